@@ -1,0 +1,1 @@
+add_library(fftsmith_generator INTERFACE)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "fftsmith/export.hpp"
+#include "fftsmith/options.hpp"
+#include "fftsmith/transform.hpp"
+
+namespace fftsmith {
+
+/// One kernel launch.
+struct StepOutline {
+  /// The kernel function's name: letters, digits and underscores, unique within the outline.
+  std::string kernel{};
+  /// What the step does, in a line of prose.
+  std::string summary{};
+  /// The lengths that it transforms, and each one's radices. Empty if it only moves data.
+  std::vector<std::size_t> lengths{};
+  std::vector<std::vector<std::size_t>> radices{};
+  /// "input", "output" or "scratch".
+  std::string reads{};
+  std::string writes{};
+  std::size_t transforms_per_group = 0;
+  std::size_t group_size = 0;
+  std::size_t groups = 0;
+  std::size_t local_bytes = 0;
+  /// A complete OpenCL C 1.2 program.
+  std::string source{};
+};
+
+/// What a plan does in one direction, and the memory that it needs.
+struct Outline {
+  /// The name of the device or profile.
+  std::string device{};
+  /// Never `automatic`.
+  Schedule schedule = Schedule::cooperative;
+  /// Longer lengths are split over several kernels; smooth lengths up to it are not.
+  std::size_t split_threshold = 0;
+  /// The least that each buffer (each plane, if planar) must hold from its offset on.
+  std::size_t input_bytes = 0;
+  std::size_t output_bytes = 0;
+  /// The plan's scratch and constant tables, over all of its directions.
+  std::size_t scratch_bytes = 0;
+  std::size_t table_bytes = 0;
+  std::vector<StepOutline> steps{};
+};
+
+/// The names of the built-in device profiles.
+FFTSMITH_EXPORT std::vector<std::string> profile_names();
+
+/// Plans for the profile named in `options`, with no OpenCL device. The direction is
+/// `options.only_direction`, or else the first that the kind has.
+FFTSMITH_EXPORT Outline outline(const Transform& transform, const Options& options);
+
+/// The outline as a JSON object with the fields' names, less the kernels' source.
+FFTSMITH_EXPORT std::string to_json(const Outline& outline);
+
+}  // namespace fftsmith

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace fftsmith {
+
+enum class Precision { float32, float64 };
+
+/// Forward has the exponent sign -, inverse has +.
+enum class Direction { forward, inverse };
+
+enum class Placement { out_of_place, in_place };
+
+/// The direction that carries the factor 1/N, as in NumPy. `none` scales neither.
+enum class Norm { backward, ortho, forward, none };
+
+enum class Kind {
+  complex,
+  /// Forward only. The last of `axes` is halved: n reals give n/2 + 1 complex values.
+  real_to_complex,
+  /// Inverse only. `shape` is that of the real output.
+  complex_to_real,
+  // Real to real, as scipy.fft.dctn and dstn; inverse is idctn and idstn.
+  dct1,
+  dct2,
+  dct3,
+  dct4,
+  dst1,
+  dst2,
+  dst3,
+  dst4,
+};
+
+/// Where the elements of one side lie. Strides count elements of that side: complex values if it is
+/// interleaved, scalars if it is real or planar. They may be negative, and zero on the input.
+struct Layout {
+  /// One for each axis of the shape. Empty means packed and row-major; in place, the real side of a
+  /// real transform has its halved axis padded to 2 (n/2 + 1) scalars.
+  std::vector<std::ptrdiff_t> strides{};
+  /// From one member of the batch to the next. By default, the largest stride times its length.
+  std::optional<std::ptrdiff_t> batch_stride{};
+  /// Real and imaginary parts lie in two buffers.
+  bool planar = false;
+};
+
+/// OpenCL C that replaces the load of each input element or the store of each output element.
+/// With T the scalar type, T2 its pair, G `__global void*` and I `uint` or `ulong`:
+///
+///   interleaved  T2 name(G in, I index, G data)        void name(G out, I index, G data, T2 value)
+///   planar       T2 name(G re, G im, I index, G data)  void name(G re, G im, I index, G data, T,
+///   T) real         T name(G in, I index, G data)         void name(G out, I index, G data, T
+///   value)
+///
+/// Pointers are the buffers' bases; `index` includes the strides and the offset given at enqueue.
+struct Callback {
+  std::string name{};
+  std::string source{};
+  /// If above 0, the function takes a last argument `__local void*` to this many bytes.
+  std::size_t local_bytes = 0;
+};
+
+/// What to compute.
+struct Transform {
+  /// Row-major: the last axis is the fastest.
+  std::vector<std::size_t> shape{};
+  /// The axes to transform; all of them by default. The others are looped over.
+  std::optional<std::vector<std::size_t>> axes{};
+  std::size_t batch = 1;
+  Kind kind = Kind::complex;
+  Precision precision = Precision::float32;
+  Placement placement = Placement::out_of_place;
+  Norm norm = Norm::backward;
+  /// Further factors, on top of the norm's.
+  double forward_scale = 1;
+  double inverse_scale = 1;
+  /// The side that is read and the side that is written, in either direction. In place they
+  /// describe one buffer, and a complex or real-to-real `output` left unset follows `input`.
+  Layout input{};
+  Layout output{};
+  /// Lets an out-of-place transform work in its input, which can save scratch.
+  bool may_overwrite_input = false;
+  std::optional<Callback> load_callback{};
+  std::optional<Callback> store_callback{};
+};
+
+}  // namespace fftsmith

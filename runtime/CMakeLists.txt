@@ -1,0 +1,3 @@
+add_library(fftsmith INTERFACE)
+add_library(fftsmith::fftsmith ALIAS fftsmith)
+target_include_directories(fftsmith INTERFACE include ../generator/include)

@@ -1,0 +1,7 @@
+#pragma once
+
+// The whole C++ interface.
+#include "fftsmith/error.hpp"
+#include "fftsmith/outline.hpp"
+#include "fftsmith/plan.hpp"
+#include "fftsmith/transform.hpp"

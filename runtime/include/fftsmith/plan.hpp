@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "fftsmith/export.hpp"
+#include "fftsmith/handles.hpp"
+#include "fftsmith/options.hpp"
+#include "fftsmith/outline.hpp"
+#include "fftsmith/transform.hpp"
+
+namespace fftsmith {
+
+/// The memory of one enqueue.
+struct Buffers {
+  BufferView input{};
+  /// In place: unset, or the same memory as `input`.
+  BufferView output{};
+  /// The imaginary planes of planar sides.
+  BufferView input_imag{};
+  BufferView output_imag{};
+  /// Used instead of the plan's own scratch. Its offset must be a multiple of 16 bytes.
+  BufferView scratch{};
+  /// The `data` arguments of the callbacks; may be unset.
+  Borrowed<cl_mem> load_data{};
+  Borrowed<cl_mem> store_data{};
+};
+
+using WaitList = std::vector<Borrowed<cl_event>>;
+
+/// A transform compiled for one device. Copies share it, any thread may use it, and it may be
+/// destroyed with work in flight.
+class FFTSMITH_EXPORT Plan {
+ public:
+  /// Queues the transform behind `wait_for` and returns one event for all of it. Never blocks.
+  /// Enqueues that use the plan's own scratch run one after another, on whatever queues.
+  Event enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,
+                const WaitList& wait_for = {}) const;
+
+  /// The steps and kernel text of a direction; by default, of the first that was baked.
+  [[nodiscard]] const Outline& outline() const;
+  [[nodiscard]] const Outline& outline(Direction direction) const;
+
+  [[nodiscard]] const Transform& transform() const;
+  [[nodiscard]] std::size_t scratch_bytes() const { return outline().scratch_bytes; }
+
+  struct State;
+
+ private:
+  friend Plan bake(Borrowed<cl_context>, Borrowed<cl_device_id>, const Transform&, const Options&);
+  explicit Plan(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<State> state_;
+};
+
+/// Plans, generates and compiles a transform. It uses none of the caller's queues.
+FFTSMITH_EXPORT Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device,
+                          const Transform& transform, const Options& options = {});
+
+/// Bakes for the context and device of a queue.
+FFTSMITH_EXPORT Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform,
+                          const Options& options = {});
+
+/// What bake() would plan for a device, without compiling or allocating anything.
+FFTSMITH_EXPORT Outline outline(Borrowed<cl_device_id> device, const Transform& transform,
+                                const Options& options = {});
+
+}  // namespace fftsmith

@@ -1,0 +1,1 @@
+# The command, the benchmark and what they share.
