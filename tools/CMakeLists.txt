@@ -1,1 +1,5 @@
 # The command, the benchmark and what they share.
+find_package(CLI11 REQUIRED)
+
+add_subdirectory(common)
+add_subdirectory(command)

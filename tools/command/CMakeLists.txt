@@ -1,0 +1,8 @@
+add_executable(fftsmith_command
+  main.cpp
+  devices.cpp
+)
+target_link_libraries(fftsmith_command PRIVATE fftsmith_tools_common nlohmann_json::nlohmann_json)
+target_compile_definitions(fftsmith_command PRIVATE FFTSMITH_VERSION="${PROJECT_VERSION}")
+set_target_properties(fftsmith_command PROPERTIES
+  OUTPUT_NAME fftsmith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

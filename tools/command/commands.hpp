@@ -1,0 +1,17 @@
+#pragma once
+
+namespace CLI {
+class App;
+}
+
+namespace fftsmith::tools {
+
+// Each adds a subcommand whose callback does the work, and throws if it fails.
+void add_devices_command(CLI::App& app);
+void add_transform_command(CLI::App& app);
+void add_plan_command(CLI::App& app);
+void add_dump_command(CLI::App& app);
+void add_check_command(CLI::App& app);
+void add_bench_command(CLI::App& app);
+
+}  // namespace fftsmith::tools

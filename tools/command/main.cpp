@@ -1,0 +1,16 @@
+#include <CLI/CLI.hpp>
+
+#include "tools/command/commands.hpp"
+#include "tools/common/flags.hpp"
+
+int main(int argc, char** argv) {
+  using namespace fftsmith::tools;
+
+  CLI::App app("Fast Fourier transforms on any OpenCL device.", "fftsmith");
+  app.set_version_flag("--version", "fftsmith " FFTSMITH_VERSION);
+  app.require_subcommand(1);
+
+  add_devices_command(app);
+
+  return parse_and_run(app, argc, argv);
+}

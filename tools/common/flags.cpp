@@ -1,0 +1,179 @@
+#include "tools/common/flags.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cmath>
+#include <stdexcept>
+
+#include "tools/common/errors.hpp"
+#include "tools/common/text.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+constexpr const char* transform_group = "Transform";
+constexpr const char* layout_group = "Layout (strides count elements)";
+constexpr const char* planner_group = "Planner (no effect on the result beyond rounding)";
+
+template <class Target, class Enum, std::size_t Count>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& placeholder,
+                        const std::string& help, Target& target, const Names<Enum, Count>& names) {
+  return add_parsed(command, name, placeholder, help, target, [&names](const std::string& text) {
+    std::vector<std::string_view> words;
+    for (const auto& [word, value] : names) {
+      if (word == lowercase(text)) return value;
+      words.push_back(word);
+    }
+    throw std::invalid_argument(fmt::format("{:?} is not one of {}", text, fmt::join(words, ", ")));
+  });
+}
+
+std::vector<std::ptrdiff_t> parse_axes(std::string_view text) {
+  return text == "none" ? std::vector<std::ptrdiff_t>{} : parse_integers(text);
+}
+
+double parse_scale(std::string_view text) {
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end || !std::isfinite(value)) {
+    throw std::invalid_argument(fmt::format("{:?} is not a finite number such as 0.5", text));
+  }
+  return value;
+}
+
+void add_side_flags(CLI::App& command, const std::string& side, Layout& layout) {
+  add_parsed(command, "--" + side + "-strides", "LIST", "One for each axis (default: packed)",
+             layout.strides, parse_integers)
+      ->group(layout_group);
+  add_parsed(command, "--" + side + "-batch-stride", "N", "From one batch member to the next",
+             layout.batch_stride, parse_integer)
+      ->group(layout_group);
+  command.add_flag("--" + side + "-planar", layout.planar, "Real and imaginary parts lie apart")
+      ->group(layout_group);
+}
+
+}  // namespace
+
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,
+                        const std::string& help, std::function<void(const std::string&)> take) {
+  const auto take_or_refuse = [name, take = std::move(take)](const std::string& text) {
+    try {
+      take(text);
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+  };
+  return command.add_option_function<std::string>(name, take_or_refuse, help)
+      ->type_name(placeholder);
+}
+
+void add_device_flag(CLI::App& command, std::string& choice) {
+  command.add_option("--device", choice, "Index, gpu, cpu or part of a name (default: first GPU)")
+      ->type_name("DEVICE");
+}
+
+void add_kind_flags(CLI::App& command, Request& request) {
+  Problem& problem = request.problem;
+  CLI::Option* const real =
+      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real")
+          ->group(transform_group);
+  CLI::Option* const dct = add_choice(command, "--dct", "1..4", "Cosine transform of this type",
+                                      problem.transform.kind, dct_names)
+                               ->excludes(real)
+                               ->group(transform_group);
+  add_choice(command, "--dst", "1..4", "Sine transform of this type", problem.transform.kind,
+             dst_names)
+      ->excludes(real, dct)
+      ->group(transform_group);
+  command
+      .add_flag_callback(
+          "--inverse", [&problem] { problem.direction = Direction::inverse; },
+          "The inverse transform")
+      ->group(transform_group);
+  add_choice(command, "--precision", "P", "single or double", request.precision, precision_names)
+      ->group(transform_group);
+}
+
+void add_axes_flags(CLI::App& command, Request& request) {
+  add_parsed(command, "--axes", "LIST", "The axes to transform, such as 0,1 or -1 (default: all)",
+             request.axes, parse_axes)
+      ->group(transform_group);
+  add_choice(command, "--norm", "NORM", "backward (default), ortho or forward as in NumPy, or none",
+             request.problem.transform.norm, norm_names)
+      ->group(transform_group);
+  add_parsed(command, "--scale", "X", "A further factor on the result", request.scale, parse_scale)
+      ->group(transform_group);
+}
+
+void add_batch_flags(CLI::App& command, Request& request) {
+  Transform& transform = request.problem.transform;
+  add_parsed(command, "--batch", "N", "The number of transforms", transform.batch, parse_positive)
+      ->group(transform_group);
+  command
+      .add_flag_callback(
+          "--in-place", [&transform] { transform.placement = Placement::in_place; },
+          "Use one device buffer for input and output")
+      ->group(transform_group);
+}
+
+void add_layout_flags(CLI::App& command, Request& request) {
+  Transform& transform = request.problem.transform;
+  add_side_flags(command, "input", transform.input);
+  add_side_flags(command, "output", transform.output);
+  command
+      .add_flag("--overwrite-input", transform.may_overwrite_input,
+                "The transform may work in its input")
+      ->group(layout_group);
+}
+
+void add_planner_flags(CLI::App& command, Options& options) {
+  for (CLI::Option* option : {
+           add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
+                      options.max_scratch_bytes, parse_bytes),
+           add_choice(command, "--schedule", "S",
+                      "auto, cooperative (for GPUs) or lanes (for CPUs)", options.schedule,
+                      schedule_names),
+           command.add_option("--profile", options.profile, "Plan as for a named kind of device")
+               ->type_name("NAME"),
+           add_parsed(command, "--split-threshold", "N",
+                      "Split longer lengths over several kernels", options.split_threshold,
+                      parse_positive),
+           add_parsed(command, "--max-local", "BYTES", "Cap the local memory of a work-group",
+                      options.max_local_bytes, parse_bytes),
+           add_parsed(command, "--max-group-size", "N", "Cap the work-items of a work-group",
+                      options.max_group_size, parse_positive),
+       }) {
+    option->group(planner_group);
+  }
+}
+
+void add_problem_flags(CLI::App& command, Request& request) {
+  add_kind_flags(command, request);
+  add_axes_flags(command, request);
+  add_batch_flags(command, request);
+  add_layout_flags(command, request);
+  add_planner_flags(command, request.problem.options);
+}
+
+int parse_and_run(CLI::App& app, int argc, char** argv) {
+  try {
+    app.parse(argc, argv);
+    flush_output();
+    return 0;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::RuntimeError& already_reported) {
+    return already_reported.get_exit_code();
+  } catch (const CLI::ParseError& error) {
+    fmt::print(stderr, "{}: {} (see --help)\n", app.get_name(), error.what());
+    return 2;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}: {}\n", app.get_name(), explain(error));
+    return 1;
+  }
+}
+
+}  // namespace fftsmith::tools

@@ -1,0 +1,50 @@
+#pragma once
+
+// The flags that the subcommands share. Each function adds a group of them to a command; the target
+// is filled during parsing, so it must live as long as the command.
+
+#include <functional>
+#include <string>
+
+#include "fftsmith/options.hpp"
+#include "tools/common/problem.hpp"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+namespace fftsmith::tools {
+
+/// --device, for choose_device().
+void add_device_flag(CLI::App& command, std::string& choice);
+/// --real, --dct, --dst, --inverse, --precision.
+void add_kind_flags(CLI::App& command, Request& request);
+/// --axes, --norm, --scale.
+void add_axes_flags(CLI::App& command, Request& request);
+/// --batch, --in-place.
+void add_batch_flags(CLI::App& command, Request& request);
+/// --input-strides, --input-batch-stride, --input-planar, the same for output, --overwrite-input.
+void add_layout_flags(CLI::App& command, Request& request);
+/// --max-scratch, --schedule, --profile, --split-threshold, --max-local, --max-group-size.
+void add_planner_flags(CLI::App& command, Options& options);
+/// All of the above but --device: every flag that to_arguments() writes.
+void add_problem_flags(CLI::App& command, Request& request);
+
+/// Adds an option or positional whose text goes to `take`, which may throw std::invalid_argument.
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,
+                        const std::string& help, std::function<void(const std::string&)> take);
+
+/// The same for `target = parse(text)`, with a parser from numbers.hpp.
+template <class Target, class Parser>
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,
+                        const std::string& help, Target& target, Parser parse) {
+  return add_parsed(command, name, placeholder, help,
+                    [&target, parse](const std::string& text) { target = parse(text); });
+}
+
+/// Parses the command line, which runs the commands' callbacks, and returns the exit status:
+/// 0, 1 after an exception, or 2 for a wrong command line. The cause goes to standard error.
+int parse_and_run(CLI::App& app, int argc, char** argv);
+
+}  // namespace fftsmith::tools

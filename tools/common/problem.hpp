@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "fftsmith/options.hpp"
+#include "fftsmith/transform.hpp"
+#include "tools/common/numbers.hpp"
+
+namespace fftsmith::tools {
+
+/// A transform, the direction to run it in and how to plan it.
+struct Problem {
+  Transform transform{};
+  Direction direction = Direction::forward;
+  Options options{};
+};
+
+/// What the flags ask for, before the shape is known.
+struct Request {
+  /// The fields that flags set directly.
+  Problem problem{};
+  bool real = false;
+  /// Negative axes count from the end.
+  std::optional<std::vector<std::ptrdiff_t>> axes{};
+  std::optional<Precision> precision{};
+  double scale = 1;
+
+  /// The axes, or all of them, for a shape of this rank. Throws if one is out of range or repeated.
+  [[nodiscard]] std::vector<std::size_t> axes_for_rank(std::size_t rank) const;
+  /// The problem for a shape, to be baked in its one direction.
+  [[nodiscard]] Problem for_shape(Shape shape) const;
+};
+
+/// The shape and flags that give `problem` back, callbacks aside: "64x64 --real --batch 3".
+std::string to_arguments(const Problem& problem);
+
+/// In words: "forward real transform of 64x64, single precision, batch 3".
+std::string describe(const Problem& problem);
+
+/// The words that stand for an enumeration's values on the command line.
+template <class Enum, std::size_t Count>
+using Names = std::array<std::pair<std::string_view, Enum>, Count>;
+
+inline constexpr Names<Precision, 2> precision_names{
+    {{"single", Precision::float32}, {"double", Precision::float64}}};
+inline constexpr Names<Norm, 4> norm_names{{{"backward", Norm::backward},
+                                            {"ortho", Norm::ortho},
+                                            {"forward", Norm::forward},
+                                            {"none", Norm::none}}};
+inline constexpr Names<Schedule, 3> schedule_names{{{"auto", Schedule::automatic},
+                                                    {"cooperative", Schedule::cooperative},
+                                                    {"lanes", Schedule::lanes}}};
+inline constexpr Names<Kind, 4> dct_names{
+    {{"1", Kind::dct1}, {"2", Kind::dct2}, {"3", Kind::dct3}, {"4", Kind::dct4}}};
+inline constexpr Names<Kind, 4> dst_names{
+    {{"1", Kind::dst1}, {"2", Kind::dst2}, {"3", Kind::dst3}, {"4", Kind::dst4}}};
+
+/// The word for a value; empty if it has none.
+template <class Enum, std::size_t Count>
+constexpr std::string_view name_of(Enum value, const Names<Enum, Count>& names) {
+  for (const auto& [name, named] : names) {
+    if (named == value) return name;
+  }
+  return {};
+}
+
+}  // namespace fftsmith::tools

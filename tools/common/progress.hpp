@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <thread>
+
+namespace fftsmith::tools {
+
+/// A status line with a running clock on standard error. It shows only on a terminal, and only once
+/// the work has taken half a second. Any thread may use it; destruction erases it.
+class Progress {
+ public:
+  Progress();
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  /// Says what is being done now.
+  void show(std::string status);
+  /// The same, with a count: "[3/40] status".
+  void show(std::size_t done, std::size_t total, std::string_view status);
+  /// Erases the line until the next show(), so that other output can be printed.
+  void clear();
+
+ private:
+  void tick(const std::stop_token& stop);
+
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::mutex mutex_;
+  std::condition_variable_any sleep_;
+  std::string status_;
+  bool drawn_ = false;
+  std::jthread ticker_;
+};
+
+}  // namespace fftsmith::tools
