@@ -16,3 +16,7 @@ function(fftsmith_add_test name)
   target_compile_options(${name} PRIVATE -O0)
   catch_discover_tests(${name})
 endfunction()
+
+if(FFTSMITH_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()

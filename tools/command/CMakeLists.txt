@@ -1,3 +1,5 @@
+add_subdirectory(files)
+
 add_executable(fftsmith_command
   main.cpp
   devices.cpp

@@ -20,6 +20,11 @@ inline std::string lowercase(std::string_view text) {
   return lower;
 }
 
+/// "1 group", "2 groups".
+inline std::string counted(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
 /// The pieces between any of the separators, empty ones included.
 inline std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;

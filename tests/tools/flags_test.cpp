@@ -1,0 +1,124 @@
+#include "tools/common/flags.hpp"
+
+#include <CLI/CLI.hpp>
+#include <tuple>
+
+#include "tests/support/catch.hpp"
+#include "tests/tools/fuzz.hpp"
+#include "tools/common/devices.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+Problem parse(const std::string& line) {
+  CLI::App app;
+  Shape shape;
+  Request request;
+  add_parsed(app, "SHAPE", "", "", shape, parse_shape);
+  add_problem_flags(app, request);
+  app.parse(line);
+  return request.for_shape(shape);
+}
+
+auto fields(const Problem& problem) {
+  const Transform& t = problem.transform;
+  const Options& o = problem.options;
+  return std::tie(problem.direction, t.shape, t.axes, t.batch, t.kind, t.precision, t.placement,
+                  t.norm, t.forward_scale, t.inverse_scale, t.input.strides, t.input.batch_stride,
+                  t.input.planar, t.output.strides, t.output.batch_stride, t.output.planar,
+                  t.may_overwrite_input, o.schedule, o.max_scratch_bytes, o.profile,
+                  o.split_threshold, o.max_local_bytes, o.max_group_size);
+}
+
+Layout random_layout(Fuzz& fuzz, std::size_t rank) {
+  const auto stride = [&] { return static_cast<std::ptrdiff_t>(fuzz.below(200)) - 100; };
+  Layout layout{.planar = fuzz.coin()};
+  if (fuzz.coin()) std::generate_n(std::back_inserter(layout.strides), rank, stride);
+  if (fuzz.coin()) layout.batch_stride = stride();
+  return layout;
+}
+
+Transform random_transform(Fuzz& fuzz) {
+  const std::size_t rank = 1 + fuzz.below(3);
+  Transform transform{.batch = 1 + fuzz.below(3),
+                      .kind = static_cast<Kind>(fuzz.below(11)),
+                      .precision = static_cast<Precision>(fuzz.below(2)),
+                      .placement = static_cast<Placement>(fuzz.below(2)),
+                      .norm = static_cast<Norm>(fuzz.below(4)),
+                      .input = random_layout(fuzz, rank),
+                      .output = random_layout(fuzz, rank),
+                      .may_overwrite_input = fuzz.coin()};
+  if (fuzz.coin()) transform.axes.emplace();
+  for (std::size_t axis = rank; axis-- > 0;) {
+    transform.shape.push_back(1 + fuzz.below(5000));
+    if (transform.axes && fuzz.coin()) transform.axes->push_back(axis);
+  }
+  return transform;
+}
+
+Problem random_problem(Fuzz& fuzz) {
+  const auto maybe = [&](std::size_t n) { return fuzz.coin() ? std::optional(n) : std::nullopt; };
+  Problem problem{.transform = random_transform(fuzz),
+                  .options = {.schedule = static_cast<Schedule>(fuzz.below(3)),
+                              .max_scratch_bytes = maybe(0),
+                              .profile = fuzz.coin() ? "tiny-gpu" : "",
+                              .split_threshold = maybe(64),
+                              .max_local_bytes = maybe(1024),
+                              .max_group_size = maybe(32)}};
+  Transform& transform = problem.transform;
+  const bool inverse = transform.kind == Kind::complex_to_real ||
+                       (transform.kind != Kind::real_to_complex && fuzz.coin());
+  if (inverse) problem.direction = Direction::inverse;
+  if (fuzz.coin()) (inverse ? transform.inverse_scale : transform.forward_scale) = -1 / 3e7;
+  return problem;
+}
+
+}  // namespace
+
+TEST_CASE("any problem can be written as a command line") {
+  Fuzz fuzz(2);
+  for (int round = 0; round < 300; ++round) {
+    const Problem problem = random_problem(fuzz);
+    const std::string line = to_arguments(problem);
+    CAPTURE(line);
+    const Problem parsed = parse(line);
+    REQUIRE((fields(parsed) == fields(problem)));
+    REQUIRE((parsed.options.only_direction == problem.direction));
+  }
+}
+
+TEST_CASE("a command line leaves out the defaults") {
+  CHECK(to_arguments(parse("64,32 --batch 1 --norm backward --precision single")) == "64x32");
+  CHECK(to_arguments(parse("4x5x6 --inverse --axes -1,0 --real")) ==
+        "4x5x6 --real --inverse --axes 2,0");
+}
+
+TEST_CASE("wrong flags are refused with their cause") {
+  CHECK_THROWS_WITH(parse("8x8 --axes 2"), ContainsSubstring("no axis 2"));
+  CHECK_THROWS_WITH(parse("8x8 --axes -3"), ContainsSubstring("no axis -3"));
+  CHECK_THROWS_WITH(parse("8x8 --axes 1,-1"), ContainsSubstring("axis 1 is given twice"));
+  CHECK_THROWS_WITH(parse("8 --dct 5"), ContainsSubstring("1, 2, 3, 4"));
+  CHECK_THROWS_WITH(parse("8 --dct 2 --dst 2"), ContainsSubstring("excludes"));
+  CHECK_THROWS_WITH(parse("8 --real --dct 2"), ContainsSubstring("excludes"));
+  CHECK_THROWS_WITH(parse("8 --batch -1"), ContainsSubstring("--batch"));
+  CHECK_THROWS_WITH(parse("8 --scale nan"), ContainsSubstring("finite"));
+  CHECK_THROWS_WITH(parse("8 --precision half"), ContainsSubstring("single, double"));
+}
+
+TEST_CASE("a device is chosen by index or type or name") {
+  const std::vector<DeviceInfo> devices{
+      {.index = 0, .type = "cpu", .name = "EPYC 1", .platform = "Portable Computing Language"},
+      {.index = 1, .type = "gpu", .name = "H200", .platform = "NVIDIA CUDA"},
+      {.index = 2, .type = "gpu", .name = "gfx1100", .platform = "AMD"}};
+  CHECK(choose_device("", devices).index == 1);
+  CHECK(choose_device("", {devices[0]}).index == 0);
+  CHECK(choose_device("GPU", devices).index == 1);
+  CHECK(choose_device("cpu", devices).index == 0);
+  CHECK(choose_device("1", devices).index == 1);
+  CHECK(choose_device("GFX", devices).index == 2);
+  CHECK(choose_device("nvidia", devices).index == 1);
+  CHECK_THROWS_WITH(choose_device("3", devices), ContainsSubstring("2 (gpu, gfx1100)"));
+  CHECK_THROWS_WITH(choose_device("gpu", {devices[0]}), ContainsSubstring("no device matches"));
+}
+
+}  // namespace fftsmith::tools

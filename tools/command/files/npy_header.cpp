@@ -1,0 +1,192 @@
+#include "tools/command/files/npy_header.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <istream>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "tools/common/text.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+constexpr std::string_view magic = "\x93NUMPY";
+
+/// Reads the Python literals of a header, as in {'descr': '<f4', 'shape': (3, 4), }.
+class Literals {
+ public:
+  explicit Literals(std::string_view text) : rest_(text) {}
+
+  bool accept(std::string_view token) {
+    rest_ = trim(rest_);
+    if (!rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) fail(fmt::format("{:?}", token));
+  }
+
+  void expect_end() const {
+    if (!trim(rest_).empty()) fail("nothing more");
+  }
+
+  std::string_view string() {
+    const char quote = accept("\"") ? '"' : '\'';
+    if (quote == '\'') expect("'");
+    const std::size_t end = rest_.find(quote);
+    if (end == std::string_view::npos) fail("a closing quote");
+    const std::string_view content = rest_.substr(0, end);
+    rest_.remove_prefix(end + 1);
+    return content;
+  }
+
+  bool boolean() {
+    if (accept("True")) return true;
+    if (!accept("False")) fail("True or False");
+    return false;
+  }
+
+  std::size_t length() {
+    rest_ = trim(rest_);
+    std::size_t value = 0;
+    const auto [end, error] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
+    if (error != std::errc{}) fail("a length");
+    rest_.remove_prefix(static_cast<std::size_t>(end - rest_.data()));
+    accept("L");  // Python 2 wrote long integers so.
+    return value;
+  }
+
+  /// Calls `item` for each of the items between two brackets.
+  template <class Item>
+  void sequence(std::string_view open, std::string_view close, Item item) {
+    expect(open);
+    while (!accept(close)) {
+      item();
+      if (!accept(",")) return expect(close);
+    }
+  }
+
+  [[noreturn]] void fail(std::string_view expected) const {
+    throw std::runtime_error(
+        fmt::format("its header is damaged: expected {} at {:?}", expected, rest_.substr(0, 24)));
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+Shape parse_lengths(Literals& literals) {
+  Shape shape;
+  literals.sequence("(", ")", [&] { shape.push_back(literals.length()); });
+  if (shape.size() > max_npy_rank) {
+    throw std::runtime_error(
+        fmt::format("it has {} axes; the limit is {}", shape.size(), max_npy_rank));
+  }
+  return shape;
+}
+
+std::string_view parse_descr(Literals& literals) {
+  if (literals.accept("[")) {
+    throw std::runtime_error("it holds a structured array; save one of its fields instead");
+  }
+  return literals.string();
+}
+
+NpyHeader make_header(std::string_view descr, Shape shape, bool fortran_order) {
+  std::endian byte_order = std::endian::native;
+  if (descr.starts_with('<')) byte_order = std::endian::little;
+  if (descr.starts_with('>')) byte_order = std::endian::big;
+  if (descr.find_first_of("<>=|") == 0) descr.remove_prefix(1);
+  return {element_type(descr), std::move(shape), fortran_order, byte_order};
+}
+
+NpyHeader parse_dictionary(std::string_view text) {
+  std::optional<std::string_view> descr;
+  std::optional<bool> fortran_order;
+  std::optional<Shape> shape;
+  Literals literals(text);
+  literals.sequence("{", "}", [&] {
+    const Literals at_key = literals;
+    const std::string_view key = literals.string();
+    literals.expect(":");
+    if (key == "descr" && !descr) {
+      descr = parse_descr(literals);
+    } else if (key == "fortran_order" && !fortran_order) {
+      fortran_order = literals.boolean();
+    } else if (key == "shape" && !shape) {
+      shape = parse_lengths(literals);
+    } else {
+      at_key.fail("descr, fortran_order and shape once each");
+    }
+  });
+  literals.expect_end();
+  if (!descr || !fortran_order || !shape) {
+    throw std::runtime_error("its header lacks one of descr, fortran_order and shape");
+  }
+  return make_header(*descr, *shape, *fortran_order);
+}
+
+std::string read_bytes(std::istream& stream, std::size_t count) {
+  std::string bytes(count, '\0');
+  if (!stream.read(bytes.data(), static_cast<std::streamsize>(count))) {
+    throw std::runtime_error("it is truncated within its header");
+  }
+  return bytes;
+}
+
+std::size_t read_little_endian(std::istream& stream, std::size_t count) {
+  const std::string bytes = read_bytes(stream, count);
+  std::size_t value = 0;
+  while (count-- > 0) value = value << 8 | static_cast<unsigned char>(bytes[count]);
+  return value;
+}
+
+void read_magic(std::istream& stream) {
+  std::string start(magic.size(), '\0');
+  stream.read(start.data(), std::ssize(start));
+  if (stream.gcount() == 0) throw std::runtime_error("it is empty");
+  if (start.starts_with("PK\3\4")) {
+    throw std::runtime_error("it is a .npz or zip archive; unzip it to get the .npy files");
+  }
+  if (start != magic) throw std::runtime_error("it is not a .npy file, as numpy.save() writes");
+}
+
+}  // namespace
+
+NpyHeader read_npy_header(std::istream& stream) {
+  read_magic(stream);
+  const std::size_t major = read_little_endian(stream, 1);
+  const std::size_t minor = read_little_endian(stream, 1);
+  if (major < 1 || major > 3 || minor != 0) {
+    throw std::runtime_error(
+        fmt::format("its format version is {}.{}; 1.0, 2.0 and 3.0 are known", major, minor));
+  }
+  const std::size_t length = read_little_endian(stream, major == 1 ? 2 : 4);
+  if (length > max_npy_header_bytes) {
+    throw std::runtime_error(fmt::format("its header claims {} bytes; the limit is {}", length,
+                                         format_bytes(max_npy_header_bytes)));
+  }
+  return parse_dictionary(read_bytes(stream, length));
+}
+
+std::string format_npy_header(const NpyHeader& header) {
+  std::string text =
+      fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': ({}{}), }}",
+                  header.byte_order == std::endian::little ? '<' : '>', header.type.code,
+                  header.fortran_order ? "True" : "False", fmt::join(header.shape, ", "),
+                  header.shape.size() == 1 ? "," : "");
+  // The data starts at a multiple of 64 bytes, after a newline.
+  constexpr std::size_t alignment = 64;
+  constexpr std::size_t preamble = magic.size() + 4;
+  text.append(alignment - 1 - (preamble + text.size()) % alignment, ' ');
+  text += '\n';
+  return fmt::format("{}{:c}{:c}{}{}{}", magic, 1, 0, static_cast<char>(text.size() & 0xff),
+                     static_cast<char>(text.size() >> 8), text);
+}
+
+}  // namespace fftsmith::tools

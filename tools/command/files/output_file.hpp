@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string_view>
+
+namespace fftsmith::tools {
+
+/// A file that appears whole or not at all: it is written under a temporary name, which an
+/// exception or a terminating signal removes. One may be open at a time.
+/// Errors are std::system_error with the file's name.
+class OutputFile {
+ public:
+  /// Throws if `path` could not be written, so that no work is spent on it.
+  static void check(const std::filesystem::path& path);
+
+  explicit OutputFile(std::filesystem::path path);
+  ~OutputFile();
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view bytes);
+  /// Puts the file in place. If it replaces one, it takes over its permissions.
+  void commit();
+
+ private:
+  std::filesystem::path path_;
+  /// Both are empty for a pipe or device, which is written directly.
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  std::FILE* stream_ = nullptr;
+};
+
+}  // namespace fftsmith::tools
