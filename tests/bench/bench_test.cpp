@@ -1,0 +1,151 @@
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <set>
+
+#include "tests/support/catch.hpp"
+#include "tools/bench/geometry.hpp"
+#include "tools/bench/libraries/libraries.hpp"
+#include "tools/bench/measure.hpp"
+#include "tools/bench/suites.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+constexpr std::size_t capacity = 1 << 20;
+
+bool near(std::optional<double> value, double expected) {
+  return std::abs(value.value() - expected) < 1e-12;
+}
+
+Result timed(double seconds) {
+  return {.error = 1e-7, .first_result_seconds = 0.5, .samples = {seconds}};
+}
+
+Library honest() { return make_fftw({{.type = "cpu", .compute_units = 1}, capacity}); }
+
+/// FFTW, but planning something other than what was asked for.
+Library altered(const std::function<void(tools::Problem&)>& alter) {
+  Library library = honest();
+  library.plan = [alter, plan = library.plan](tools::Problem problem) {
+    alter(problem);
+    return plan(problem);
+  };
+  return library;
+}
+
+std::vector<Result> measured(const tools::Problem& problem, const std::vector<Library>& libraries) {
+  Signal signal(capacity);
+  return measure(problem, libraries, signal, 3).results;
+}
+
+TEST_CASE("bench: medians and geometric means") {
+  CHECK(median({5, 1, 100}) == 5);
+  CHECK(median({4, 1, 100, 2}) == 3);
+  CHECK(near(geometric_mean({0.5, 2, 27}), 3));
+  CHECK_FALSE(median({}));
+  CHECK_FALSE(geometric_mean({}));
+}
+
+TEST_CASE("bench: a summary compares the rows that both libraries completed") {
+  const Report report{.rows = {{{{.shape = {64}}}, {timed(1), timed(2)}},
+                               {{{.shape = {17}}}, {timed(2), timed(16)}},
+                               {{{.shape = {32}}}, {timed(1), {Status::refused}}},
+                               {{{.shape = {16}}}, {{Status::failed}, timed(9)}}}};
+  const Summary all = summarise(report, 1, Subset::all);
+  CHECK(all.rows == 2);
+  CHECK(near(all.mean_ratio, 4));
+  CHECK(near(all.lowest_ratio, 2));
+  CHECK_FALSE(all.median_double_error);
+  CHECK(near(summarise(report, 1, Subset::smooth_complex).mean_ratio, 2));
+  CHECK(near(summarise(report, 1, Subset::others).mean_ratio, 8));
+}
+
+TEST_CASE("bench: a capped row is compared with its uncapped twin") {
+  Report report;
+  double seconds = 1;
+  for (const tools::Problem& problem : make_suite(Suite::scratch, 1)) {
+    report.rows.push_back({problem, {timed(seconds++)}});
+  }
+  CHECK_FALSE(report.cost_of_cap(report.rows[0]));
+  CHECK(near(report.cost_of_cap(report.rows[1]), 2.0 / 1));
+  CHECK(near(report.cost_of_cap(report.rows[3]), 4.0 / 3));
+}
+
+TEST_CASE("bench: the suites") {
+  CHECK(make_suite(Suite::gpu, 1).size() == 40);
+  CHECK(make_suite(Suite::cpu, 1).size() == 11);
+
+  const std::vector<tools::Problem> random = make_suite(Suite::random, 1);
+  REQUIRE(random.size() == 60);
+  std::set<std::string> kinds;
+  for (std::size_t row = 0; row < random.size(); ++row) {
+    const tools::Shape& shape = random[row].transform.shape;
+    CHECK((shape.size() == 1) == (row < 40));
+    if (row < 20) CHECK(is_smooth(shape[0]));
+    kinds.insert(kind_of(random[row]));
+  }
+  CHECK(kinds.size() >= 12);
+  CHECK(to_arguments(make_suite(Suite::random, 1)[59]) == to_arguments(random[59]));
+  CHECK(to_arguments(make_suite(Suite::random, 2)[59]) != to_arguments(random[59]));
+}
+
+TEST_CASE("bench: the batch fills the input size") {
+  const auto batch_for = [](Transform transform, std::size_t bytes) {
+    fill_batch(transform, bytes);
+    return transform.batch;
+  };
+  CHECK(batch_for({.shape = {1000}, .batch = filling_batch}, 100000) == 12);
+  CHECK(batch_for({.shape = {1000}, .batch = filling_batch}, 10) == 1);
+  CHECK(batch_for({.shape = {1000}, .batch = 3}, 100000) == 3);
+}
+
+TEST_CASE("bench: only right results are timed") {
+  const std::vector<Result> results =
+      measured({{.shape = {4}, .batch = 10000}},
+               {honest(), altered([](auto& problem) { --problem.transform.batch; }),
+                altered([](auto& problem) { problem.direction = Direction::inverse; }),
+                altered([](auto&) { throw Refusal("too long"); }),
+                altered([](auto&) { throw std::runtime_error("lost the device"); })});
+  CHECK(results[0].status == Status::ok);
+  CHECK(results[0].samples.size() == 3);
+  CHECK(results[1].status == Status::wrong);
+  CHECK(results[2].status == Status::wrong);
+  CHECK(results[3].status == Status::refused);
+  CHECK(results[4].status == Status::failed);
+  CHECK(results[4].message == "lost the device");
+  CHECK(std::ranges::count_if(results, [](auto& result) { return !result.samples.empty(); }) == 1);
+}
+
+TEST_CASE("bench: runs in place stay finite") {
+  const Kind kind = GENERATE(Kind::complex, Kind::real_to_complex, Kind::dct1, Kind::dst2);
+  bool finite = true;
+  Library library = honest();
+  library.plan = [&finite, plan = library.plan, space = library.workspace](const auto& problem) {
+    return [&finite, space, launch = plan(problem)] {
+      launch();
+      float first = 0;
+      space->read(Workspace::input, 0, std::as_writable_bytes(std::span(&first, 1)));
+      finite = finite && std::isfinite(first);
+    };
+  };
+  const Transform transform{.shape = {4, 8}, .kind = kind, .placement = Placement::in_place};
+  CHECK(measured({transform}, {library})[0].samples.size() == 3);
+  CHECK(finite);
+}
+
+TEST_CASE("bench: the input of a transform from complex to real is Hermitian") {
+  const Transform transform{.shape = {3, 4}, .batch = 2, .kind = Kind::complex_to_real};
+  Signal signal(Geometry(transform).input.bytes);
+  signal.prepare(transform);
+  const auto* const second =
+      reinterpret_cast<const std::complex<float>*>(signal.bytes().data()) + 9;
+  for (const std::size_t column : {0U, 2U}) {
+    CHECK(second[column].imag() == 0);
+    CHECK(second[3 + column] == std::conj(second[6 + column]));
+  }
+  CHECK(second[3 + 1] != std::conj(second[6 + 1]));
+}
+
+}  // namespace
+}  // namespace fftsmith::bench

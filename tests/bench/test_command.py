@@ -1,0 +1,74 @@
+"""`fftsmith bench` and its report script, as a user runs them."""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+REPORT_SCRIPT = Path(__file__).parents[2] / "tools/bench/report.py"
+
+
+def run(*arguments):
+    return subprocess.run(arguments, capture_output=True, text=True, check=False)
+
+
+def bench(*arguments):
+    return run(os.environ["FFTSMITH"], "bench", *arguments)
+
+
+def test_a_run_gives_a_table_json_and_a_chart(tmp_path):
+    saved, chart = tmp_path / "run.json", tmp_path / "chart.png"
+    done = bench("16", "4x6", "--input-size", "64K", "--peers", "fftw", "--json-file", saved)
+    assert done.returncode == 0, done.stdout + done.stderr
+    report = json.loads(saved.read_text())
+    assert report["device"]["name"] in done.stdout
+    assert [(row["shape"], row["batch"]) for row in report["rows"]] == [([16], 512), ([4, 6], 341)]
+
+    ratios = []
+    for row in report["rows"]:
+        results = row["results"]
+        assert list(results) == ["fftsmith", "copy", "FFTW"]
+        assert 0 < results["fftsmith"]["error"] <= row["error_bound"]
+        for result in results.values():
+            assert (result["status"], len(result["samples"])) == ("ok", 7)
+            assert result["seconds"] == statistics.median(result["samples"])
+        ratios.append(results["FFTW"]["seconds"] / results["fftsmith"]["seconds"])
+    mean = report["summary"]["all"]["FFTW"]["mean_time_over_fftsmith"]
+    assert math.isclose(mean, statistics.geometric_mean(ratios))
+    assert f"{mean:.2f} (2)" in done.stdout
+
+    drawn = run(sys.executable, REPORT_SCRIPT, saved, "--chart", chart)
+    assert drawn.returncode == 0, drawn.stderr
+    assert "| 4x6 | single complex |" in drawn.stdout
+    assert chart.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_row_that_fftsmith_fails_is_reported_and_fails_the_run():
+    done = bench("16", "--batch", "1", "--peers", "none", "--profile", "nonesuch", "--json")
+    assert done.returncode == 1
+    ours = json.loads(done.stdout)["rows"][0]["results"]["fftsmith"]
+    assert (ours["status"], ours["seconds"]) == ("failed", None)
+    assert "nonesuch" in ours["message"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["16", "--peers", "nonesuch"], 'no peer "nonesuch"'),
+        (["--suite", "nonesuch"], "gpu, cpu, scratch or random"),
+        (["--match", "12345"], "no row"),
+        (["--real"], "SHAPE"),
+        (["2^50"], "largest buffer"),
+        (["--device", "nonesuch"], "no device matches"),
+    ],
+)
+def test_refusals(arguments, cause):
+    done = bench(*arguments)
+    assert done.returncode != 0
+    assert cause in done.stderr
+    assert done.stdout == ""

@@ -1,0 +1,85 @@
+#include "tools/bench/json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "tools/bench/geometry.hpp"
+#include "tools/verify/reference.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+Json result_json(const Row& row, std::size_t library) {
+  const Result& result = row.results[library];
+  return {{"status", name_of(result.status)},
+          {"message", result.message},
+          {"seconds", or_null(result.seconds())},
+          {"time_over_fftsmith", or_null(row.ratio(library))},
+          {"first_result_seconds", or_null(result.first_result_seconds)},
+          {"error", or_null(result.error)},
+          {"samples", result.samples}};
+}
+
+Json row_json(const Report& report, const Row& row) {
+  const Transform& transform = row.problem.transform;
+  const Geometry geometry(transform);
+  Json results = Json::object();
+  for (std::size_t library = 0; library < report.libraries.size(); ++library) {
+    results[report.libraries[library].name] = result_json(row, library);
+  }
+  return {{"shape", transform.shape},
+          {"kind", kind_of(row.problem)},
+          {"batch", transform.batch},
+          {"arguments", to_arguments(row.problem)},
+          {"input_bytes", geometry.input.bytes},
+          {"output_bytes", geometry.output.bytes},
+          {"error_bound", verify::error_bound(transform)},
+          {"time_over_uncapped", or_null(report.cost_of_cap(row))},
+          {"results", results}};
+}
+
+Json summary_json(const Report& report, Subset subset) {
+  Json summaries = Json::object();
+  for (std::size_t library = 0; library < report.libraries.size(); ++library) {
+    const Summary summary = summarise(report, library, subset);
+    summaries[report.libraries[library].name] = {
+        {"rows", summary.rows},
+        {"mean_time_over_fftsmith", or_null(summary.mean_ratio)},
+        {"lowest_time_over_fftsmith", or_null(summary.lowest_ratio)},
+        {"median_first_result_seconds", or_null(summary.median_first_result_seconds)},
+        {"median_single_error", or_null(summary.median_single_error)},
+        {"median_double_error", or_null(summary.median_double_error)}};
+  }
+  return summaries;
+}
+
+}  // namespace
+
+std::string to_json(const Report& report) {
+  Json libraries = Json::array();
+  for (const auto& [name, version] : report.libraries) {
+    libraries.push_back({{"name", name}, {"version", version}});
+  }
+  Json rows = Json::array();
+  for (const Row& row : report.rows) rows.push_back(row_json(report, row));
+  const tools::DeviceInfo& device = report.device;
+  const Json json{{"device",
+                   {{"name", device.name},
+                    {"type", device.type},
+                    {"platform", device.platform},
+                    {"driver", device.driver},
+                    {"compute_units", device.compute_units}}},
+                  {"libraries", libraries},
+                  {"rows", rows},
+                  {"summary",
+                   {{"all", summary_json(report, Subset::all)},
+                    {"smooth_complex", summary_json(report, Subset::smooth_complex)},
+                    {"others", summary_json(report, Subset::others)}}}};
+  // A driver's message need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace fftsmith::bench

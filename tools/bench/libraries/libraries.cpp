@@ -1,0 +1,97 @@
+#include "tools/bench/libraries/libraries.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/bench/geometry.hpp"
+#include "tools/bench/libraries/opencl_workspace.hpp"
+#include "tools/verify/geometry.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+struct Peer {
+  std::string name;
+  Library (*make)(const Platform&);
+  /// The type of device for which "all" includes it; empty for any.
+  std::string device_type;
+};
+
+std::vector<Peer> built_peers() {
+  return {
+#ifdef FFTSMITH_BENCH_CUFFT
+      {"cufft", make_cufft, "gpu"},
+#endif
+      {"fftw", make_fftw, "cpu"},
+#ifdef FFTSMITH_BENCH_VKFFT
+      {"vkfft", make_vkfft, ""},
+#endif
+#ifdef FFTSMITH_BENCH_CLFFT
+      {"clfft", make_clfft, ""},
+#endif
+  };
+}
+
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+void check_peer_names(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (name == "all" || name == "none" || contains(peer_names(), name)) continue;
+    throw std::invalid_argument(fmt::format("no peer {:?} in this build, which has {}", name,
+                                            fmt::join(peer_names(), ", ")));
+  }
+}
+
+Platform make_platform(const tools::DeviceInfo& device, std::size_t bytes) {
+  if (bytes > device.max_buffer_bytes) {
+    throw std::invalid_argument(fmt::format(
+        "the data take {}, and the largest buffer of {} is {}; lower --batch or --input-size",
+        tools::format_bytes(bytes), device.name, tools::format_bytes(device.max_buffer_bytes)));
+  }
+  const std::size_t capacity = round_to_copy_blocks(bytes);
+  return {device, capacity, std::make_shared<OpenClWorkspace>(device.id, capacity)};
+}
+
+}  // namespace
+
+std::vector<std::string> peer_names() {
+  std::vector<std::string> names;
+  for (const Peer& peer : built_peers()) names.push_back(peer.name);
+  return names;
+}
+
+std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
+                                    const std::vector<std::string>& peers) {
+  check_peer_names(peers);
+  const Platform platform = make_platform(device, bytes);
+  std::vector<Library> libraries{make_fftsmith(platform), make_copy(platform)};
+  for (const Peer& peer : built_peers()) {
+    const bool named = contains(peers, peer.name);
+    const bool suited = peer.device_type.empty() || peer.device_type == device.type;
+    if (!named && !(suited && contains(peers, "all"))) continue;
+    try {
+      libraries.push_back(peer.make(platform));
+    } catch (const Refusal& refusal) {
+      if (named) throw;
+      fmt::print(stderr, "Leaving out {}: {}\n", peer.name, refusal.what());
+    }
+  }
+  return libraries;
+}
+
+void require_all_axes(const Transform& transform, std::size_t max_rank) {
+  const std::vector<std::size_t> axes = Geometry(transform).axes;
+  if (axes.size() != transform.shape.size() || !std::ranges::is_sorted(axes)) {
+    throw Refusal("it is benchmarked over all axes only");
+  }
+  if (axes.size() > max_rank) throw Refusal(fmt::format("more than {} axes", max_rank));
+}
+
+void require_fourier(const Transform& transform) {
+  if (verify::is_real_to_real(transform.kind)) throw Refusal("no DCT or DST");
+}
+
+}  // namespace fftsmith::bench

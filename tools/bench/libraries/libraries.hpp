@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tools/bench/library.hpp"
+#include "tools/common/devices.hpp"
+
+namespace fftsmith::bench {
+
+class OpenClWorkspace;
+
+/// What every library is set up for.
+struct Platform {
+  tools::DeviceInfo device{};
+  /// The size of each of a workspace's buffers.
+  std::size_t capacity = 0;
+  /// Shared by the libraries that run on OpenCL.
+  std::shared_ptr<OpenClWorkspace> opencl{};
+};
+
+// Each throws a Refusal if it cannot run on the platform.
+Library make_fftsmith(const Platform& platform);
+Library make_copy(const Platform& platform);
+Library make_cufft(const Platform& platform);
+Library make_fftw(const Platform& platform);
+Library make_vkfft(const Platform& platform);
+Library make_clfft(const Platform& platform);
+
+/// The peers that were found at build time.
+std::vector<std::string> peer_names();
+
+/// fftsmith, the copy, and the named peers. "all" stands for those that run on the device, and
+/// "none" for no peer. Their buffers hold at least `bytes`.
+std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
+                                    const std::vector<std::string>& peers);
+
+/// For the peers that transform every axis, up to `max_rank` of them.
+void require_all_axes(const Transform& transform, std::size_t max_rank);
+/// For the peers without DCT and DST.
+void require_fourier(const Transform& transform);
+
+}  // namespace fftsmith::bench

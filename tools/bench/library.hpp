@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "tools/bench/workspace.hpp"
+#include "tools/common/problem.hpp"
+
+namespace fftsmith::bench {
+
+/// A library does not offer what was asked for, as opposed to failing at it.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Queues one run on the library's workspace. It owns the plan.
+using Launch = std::function<void()>;
+
+/// One column of the benchmark.
+struct Library {
+  enum class Role { subject, copy, peer };
+
+  std::string name{};
+  std::string version{};
+  Role role = Role::peer;
+  std::shared_ptr<Workspace> workspace{};
+  /// Plans an unscaled transform. It may overwrite the workspace's input and output.
+  std::function<Launch(const tools::Problem&)> plan{};
+};
+
+}  // namespace fftsmith::bench

@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "tools/bench/libraries/libraries.hpp"
+#include "tools/bench/run.hpp"
+#include "tools/common/flags.hpp"
+#include "tools/common/text.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+constexpr const char* description =
+    "Times fftsmith beside a copy kernel and other FFT libraries, on the same random data.\n"
+    "Transforms are unscaled, and each result is verified against FFTW in a higher precision.";
+
+constexpr const char* examples = R"(Examples:
+  fftsmith bench                                the suite for the device's type
+  fftsmith bench 4096 1080x1920 --real          two shapes, in batches that fill the input size
+  fftsmith bench --device gpu --peers cufft --suite gpu,scratch --json-file gpu.json
+  fftsmith bench --match 1009,double            some of the suite's rows
+
+The exit status is 1 if fftsmith fails a row or misses its accuracy bound.)";
+
+void add_shape_flags(CLI::App& app, Settings& settings) {
+  const auto take_shapes = [&settings](const std::vector<std::string>& words) {
+    for (const std::string& word : words) settings.shapes.push_back(tools::parse_shape(word));
+  };
+  CLI::Option* const shapes = app.add_option_function<std::vector<std::string>>(
+      "SHAPE", take_shapes, "Row-major, such as 4096 or 1080x1920 (default: a suite)");
+  tools::add_kind_flags(app, settings.request);
+  tools::add_batch_flags(app, settings.request);
+  tools::add_parsed(app, "--axes", "LIST", "The axes to transform (default: all)",
+                    settings.request.axes, tools::parse_integers)
+      ->group(app.get_option("--batch")->get_group());
+  for (CLI::Option* const option : app.get_options()) {
+    if (option != shapes && option != app.get_help_ptr()) option->needs(shapes);
+  }
+}
+
+void add_row_flags(CLI::App& app, Settings& settings) {
+  const auto take_suites = [&settings](const std::string& text) {
+    for (const std::string_view word : tools::split(text, ",")) {
+      const auto* const named =
+          std::ranges::find(suite_names, word, [](auto entry) { return entry.first; });
+      if (named == suite_names.end()) {
+        throw std::invalid_argument(fmt::format("{:?} is not gpu, cpu, scratch or random", word));
+      }
+      settings.suites.push_back(named->second);
+    }
+  };
+  tools::add_parsed(app, "--suite", "LIST", "Of gpu, cpu, scratch and random (default: by device)",
+                    take_suites);
+  tools::add_parsed(app, "--seed", "N", "Of the random suite (default: 1)", settings.seed,
+                    tools::parse_count);
+  app.add_option("--match", settings.match, "Only rows with one of these shapes or words of a kind")
+      ->type_name("LIST");
+  tools::add_parsed(app, "--input-size", "BYTES",
+                    "What the batch fills (default: 512MiB on a GPU, else 64MiB)",
+                    settings.input_bytes, tools::parse_bytes);
+}
+
+void add_run_flags(CLI::App& app, Settings& settings) {
+  tools::add_device_flag(app, settings.device);
+  tools::add_parsed(app, "--peers", "LIST",
+                    fmt::format("Of {}; none; or all that suit the device (default)",
+                                fmt::join(peer_names(), ", ")),
+                    [&settings](const std::string& text) {
+                      const std::string lower = tools::lowercase(text);
+                      const std::vector<std::string_view> names = tools::split(lower, ",");
+                      settings.peers.assign(names.begin(), names.end());
+                    });
+  tools::add_parsed(app, "--groups", "N", "Timed groups of runs, whose median counts (default: 7)",
+                    settings.groups, tools::parse_positive);
+  app.add_flag("--json", settings.json, "Print JSON instead of the table");
+  app.add_option("--json-file", settings.json_file, "Also keep the JSON in this file, row by row")
+      ->type_name("FILE");
+}
+
+}  // namespace
+}  // namespace fftsmith::bench
+
+int main(int argc, char** argv) {
+  using namespace fftsmith;
+
+  bench::Settings settings;
+  CLI::App app(bench::description, "fftsmith bench");
+  bench::add_shape_flags(app, settings);
+  bench::add_row_flags(app, settings);
+  bench::add_run_flags(app, settings);
+  tools::add_planner_flags(app, settings.request.problem.options);
+  app.footer(bench::examples);
+  app.callback([&settings] { bench::run(settings); });
+  return tools::parse_and_run(app, argc, argv);
+}

@@ -1,0 +1,157 @@
+#include "tools/bench/measure.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <limits>
+
+#include "tools/bench/geometry.hpp"
+#include "tools/bench/reference.hpp"
+#include "tools/common/errors.hpp"
+#include "tools/verify/reference.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+/// Long enough for a GPU's clocks to rise after the pause for planning.
+constexpr double warm_up_seconds = 0.03;
+/// Long enough to hide the wait at a group's end.
+constexpr double group_seconds = 0.005;
+
+template <class Work>
+double seconds_for(Work work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Some runs feed on what the last one left: those in place, and those that may work in their
+/// input, as the peers do from complex to real. Each makes the values larger,
+/// so a group has to end before they overflow.
+std::size_t most_runs_in_a_group(const Transform& transform) {
+  if (transform.placement == Placement::out_of_place && transform.kind != Kind::complex_to_real) {
+    return std::numeric_limits<std::size_t>::max();
+  }
+  double bits_per_run = 1;
+  for (const std::size_t length : Geometry(transform).lengths) {
+    bits_per_run += std::log2(4 * static_cast<double>(length)) / 2;
+  }
+  const double spare_bits = transform.precision == Precision::float32 ? 100 : 1000;
+  return static_cast<std::size_t>(std::max(1.0, spare_bits / bits_per_run));
+}
+
+/// Above this error a result is another transform, whatever the library's own standards.
+double tolerance(Precision precision) {
+  return std::sqrt(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
+                                                   : std::numeric_limits<double>::epsilon());
+}
+
+/// One library on one problem.
+class Contestant {
+ public:
+  Contestant(const Library& library, const tools::Problem& problem)
+      : library_(library),
+        workspace_(*library.workspace),
+        problem_(problem),
+        geometry_(problem.transform) {}
+
+  /// Takes a step, unless an earlier one ended the library's row. An exception ends it.
+  template <class... Arguments>
+  void attempt(void (Contestant::*step)(const Arguments&...), const Arguments&... arguments) {
+    if (result_.status != Status::ok && result_.status != Status::inaccurate) return;
+    try {
+      (this->*step)(arguments...);
+    } catch (const Refusal& refusal) {
+      result_ = {Status::refused, refusal.what()};
+    } catch (const std::exception& error) {
+      result_ = {Status::failed, tools::explain(error)};
+    }
+  }
+
+  void run_first(const Signal& signal) {
+    workspace_.load(signal);
+    const double planning = seconds_for([this] { launch_ = library_.plan(problem_); });
+    workspace_.poison_output(std::max(geometry_.output.bytes, geometry_.pass_bytes()));
+    result_.first_result_seconds = planning + time_runs(1);
+  }
+
+  void verify(const ErrorMeter& meter) {
+    const double error = meter(workspace_);
+    const double bound = verify::error_bound(problem_.transform);
+    result_.error = error;
+    if (std::isnan(error) || error > tolerance(problem_.transform.precision)) {
+      result_.status = Status::wrong;
+      result_.message = fmt::format("the error is {:.2g}", error);
+    } else if (library_.role == Library::Role::subject && error > bound) {
+      result_.status = Status::inaccurate;
+      result_.message = fmt::format("the error is {:.3g} and the bound {:.3g}", error, bound);
+    }
+  }
+
+  /// Also finds how many runs make a group.
+  void warm_up() {
+    const std::size_t most = most_runs_in_a_group(problem_.transform);
+    const auto start = std::chrono::steady_clock::now();
+    do {
+      const double wanted = std::ceil(group_seconds / time_runs(runs_));
+      runs_ = std::min(static_cast<std::size_t>(wanted), most);
+    } while (std::chrono::steady_clock::now() - start <
+             std::chrono::duration<double>(warm_up_seconds));
+  }
+
+  void time_group() { result_.samples.push_back(time_runs(runs_)); }
+
+  [[nodiscard]] const Result& result() const { return result_; }
+
+ private:
+  /// The time for each of `runs` runs that are issued back to back, from fresh input.
+  double time_runs(std::size_t runs) {
+    workspace_.restore_input(std::max(geometry_.input.bytes, geometry_.pass_bytes()));
+    workspace_.finish();
+    const double total = seconds_for([&] {
+      for (std::size_t run = 0; run < runs; ++run) launch_();
+      workspace_.finish();
+    });
+    return total / static_cast<double>(runs);
+  }
+
+  const Library& library_;
+  Workspace& workspace_;
+  const tools::Problem& problem_;
+  Geometry geometry_;
+  Launch launch_;
+  std::size_t runs_ = 1;
+  Result result_;
+};
+
+}  // namespace
+
+Row measure(const tools::Problem& problem, const std::vector<Library>& libraries, Signal& signal,
+            std::size_t groups) {
+  tools::Problem unscaled = problem;
+  unscaled.transform.norm = Norm::none;
+  unscaled.options.only_direction = problem.direction;
+  signal.prepare(unscaled.transform);
+  const ErrorMeter transform_meter = compare_with_fftw(unscaled, signal);
+  const ErrorMeter copy_meter = compare_with_signal(unscaled.transform, signal);
+
+  std::vector<Contestant> contestants;
+  for (const Library& library : libraries) {
+    Contestant& contestant = contestants.emplace_back(library, unscaled);
+    contestant.attempt(&Contestant::run_first, signal);
+    contestant.attempt(&Contestant::verify,
+                       library.role == Library::Role::copy ? copy_meter : transform_meter);
+  }
+  for (Contestant& contestant : contestants) contestant.attempt(&Contestant::warm_up);
+  for (std::size_t group = 0; group < groups; ++group) {
+    for (Contestant& contestant : contestants) contestant.attempt(&Contestant::time_group);
+  }
+
+  Row row{problem};
+  for (const Contestant& contestant : contestants) row.results.push_back(contestant.result());
+  return row;
+}
+
+}  // namespace fftsmith::bench

@@ -1,0 +1,168 @@
+#!/usr/bin/env python3
+"""Turns the JSON of `fftsmith bench` into Markdown tables, and into a chart with --chart."""
+
+import argparse
+import json
+from pathlib import Path
+from typing import TypedDict
+
+from matplotlib.figure import Figure
+
+
+class Result(TypedDict):
+    status: str
+    seconds: float | None
+
+
+class Row(TypedDict):
+    shape: list[int]
+    kind: str
+    batch: int
+    input_bytes: int
+    output_bytes: int
+    results: dict[str, Result]
+
+
+class Report(TypedDict):
+    device: dict[str, str]
+    libraries: list[dict[str, str]]
+    rows: list[Row]
+    summary: dict[str, dict[str, dict[str, float | None]]]
+
+
+# The colours stay apart for colour-blind readers; the markers stay apart in print.
+STYLES = {
+    "fftsmith": ("#0072b2", "o"),
+    "cuFFT": ("#009e73", "s"),
+    "FFTW": ("#009e73", "P"),
+    "VkFFT": ("#e69f00", "^"),
+    "clFFT": ("#cc79a7", "D"),
+}
+
+# A label, the subset of rows, the field, its scale and its format.
+SUMMARY_LINES = [
+    ("Time over fftsmith's, geometric mean", "all", "mean_time_over_fftsmith", 1, ".2f"),
+    ("The same, smooth complex rows", "smooth_complex", "mean_time_over_fftsmith", 1, ".2f"),
+    ("The same, other rows", "others", "mean_time_over_fftsmith", 1, ".2f"),
+    ("Lowest ratio", "all", "lowest_time_over_fftsmith", 1, ".2f"),
+    ("Rows compared", "all", "rows", 1, ".0f"),
+    ("Median time to the first result, ms", "all", "median_first_result_seconds", 1e3, ".0f"),
+    ("Median error, single precision", "all", "median_single_error", 1, ".1e"),
+    ("Median error, double precision", "all", "median_double_error", 1, ".1e"),
+]
+
+
+def names_of(report: Report) -> list[str]:
+    return [library["name"] for library in report["libraries"]]
+
+
+def shape_of(row: Row) -> str:
+    return "x".join(map(str, row["shape"]))
+
+
+def kind_of(row: Row) -> str:
+    return row["kind"] + (", batch 1" if row["batch"] == 1 else "")
+
+
+def markdown_table(labels: list[str], names: list[str], lines: list[list[str]]) -> str:
+    rule = ["---"] * len(labels) + ["--:"] * len(names)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [labels + names, rule, *lines])
+
+
+def time_cells(row: Row, scale: float) -> list[str]:
+    """The row's times, with the fastest transform's in bold."""
+    times = {name: result["seconds"] for name, result in row["results"].items()}
+    best = min((time for name, time in times.items() if time and name != "copy"), default=None)
+    cells = []
+    for result in row["results"].values():
+        if result["seconds"] is None:
+            cells.append(result["status"])
+            continue
+        time = result["seconds"] * scale
+        text = f"{time:.0f}" if time >= 100 else f"{time:.3g}"
+        text = f"**{text}**" if result["seconds"] == best else text
+        cells.append(text if result["status"] == "ok" else f"{text} ({result['status']})")
+    return cells
+
+
+def summary_table(report: Report) -> str:
+    names = [name for name in names_of(report) if name != "copy"]
+    lines = []
+    for label, subset, field, scale, spec in SUMMARY_LINES:
+        values = [report["summary"][subset][name][field] for name in names]
+        lines.append([label, *("-" if v is None else format(v * scale, spec) for v in values)])
+    return markdown_table([""], names, lines)
+
+
+def markdown(report: Report) -> str:
+    device = report["device"]
+    unit, scale = ("microseconds", 1e6) if device["type"] == "gpu" else ("milliseconds", 1e3)
+    versions = [f"{lib['name']} {lib['version']}" for lib in report["libraries"] if lib["version"]]
+    lines = [[shape_of(row), kind_of(row), *time_cells(row, scale)] for row in report["rows"]]
+    return "\n\n".join(
+        [
+            f"{device['name']}, driver {device['driver']}; {', '.join(versions)}. Times in {unit}.",
+            markdown_table(["shape", "kind"], names_of(report), lines),
+            summary_table(report),
+        ]
+    )
+
+
+def bandwidths(report: Report, name: str) -> dict[int, float]:
+    """Gigabytes of input and output a second, by row, where the library has a time."""
+    return {
+        index: (row["input_bytes"] + row["output_bytes"]) / seconds / 1e9
+        for index, row in enumerate(report["rows"])
+        if (seconds := row["results"][name]["seconds"])
+    }
+
+
+def chart(report: Report) -> Figure:
+    rows = report["rows"]
+    figure = Figure(figsize=(9, 1.8 + 0.23 * len(rows)), layout="constrained")
+    axes = figure.subplots()
+    for name in names_of(report):
+        speeds = bandwidths(report, name)
+        places, values = list(speeds), list(speeds.values())
+        if name == "copy" and speeds:
+            label = "copy kernel: the limit of one pass"
+            tops, bottoms = [p - 0.5 for p in places], [p + 0.5 for p in places]
+            axes.vlines(values, tops, bottoms, color="#333333", linewidth=1.5, label=label)
+        elif name == "fftsmith":
+            axes.barh(places, values, height=0.62, color=STYLES[name][0], alpha=0.55, label=name)
+        elif name in STYLES:
+            color, marker = STYLES[name]
+            axes.plot(values, places, marker, color=color, mec="white", mew=0.6, label=name)
+
+    labels = [f"{shape_of(row)} {kind_of(row).replace('single ', '')}" for row in rows]
+    axes.set_yticks(range(len(rows)), labels, fontsize=8.5)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_xlim(left=0)
+    axes.set_xlabel("GB/s of input and output (more is better; single precision unless noted)")
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x", color="#e3e3e3")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=5, frameon=False, fontsize=9)
+    figure.suptitle(f"Effective bandwidth on {report['device']['name']}", parse_math=False)
+    return figure
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("json", type=Path, help="from fftsmith bench --json-file")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="such as chart.png or chart.svg")
+    arguments = parser.parse_args()
+    try:
+        report: Report = json.loads(arguments.json.read_text(encoding="utf-8"))
+        print(markdown(report))
+        if arguments.chart:
+            chart(report).savefig(arguments.chart, dpi=130)
+    except OSError as error:
+        parser.error(str(error))
+    except (KeyError, TypeError, json.JSONDecodeError) as error:
+        parser.error(f"{arguments.json} is not the JSON of fftsmith bench: {error!r}")
+
+
+if __name__ == "__main__":
+    main()

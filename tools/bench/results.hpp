@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/common/devices.hpp"
+#include "tools/common/problem.hpp"
+
+namespace fftsmith::bench {
+
+enum class Status {
+  ok,
+  inaccurate,  ///< fftsmith's result is near the reference, but outside the accuracy bound.
+  wrong,       ///< The result is far from the reference. It is not timed.
+  refused,
+  failed,
+};
+
+/// What one library did on one row.
+struct Result {
+  Status status = Status::ok;
+  /// The cause, if the status is not `ok`.
+  std::string message{};
+  std::optional<double> error{};
+  /// Planning and one run, with whatever the driver has cached.
+  std::optional<double> first_result_seconds{};
+  /// The time of one run in each timed group. Empty if it was not timed.
+  std::vector<double> samples{};
+
+  [[nodiscard]] std::optional<double> seconds() const;
+};
+
+struct Row {
+  tools::Problem problem{};
+  /// One for each library, fftsmith's first.
+  std::vector<Result> results{};
+
+  /// A library's time over fftsmith's: above 1 where fftsmith is faster.
+  [[nodiscard]] std::optional<double> ratio(std::size_t library) const;
+};
+
+struct Report {
+  struct Column {
+    std::string name;
+    std::string version;
+  };
+
+  tools::DeviceInfo device{};
+  std::vector<Column> libraries{};
+  std::vector<Row> rows{};
+
+  /// For a row with a scratch cap, fftsmith's time over that of the same row without the cap.
+  [[nodiscard]] std::optional<double> cost_of_cap(const Row& row) const;
+};
+
+/// Which rows a summary covers.
+enum class Subset { all, smooth_complex, others };
+
+/// One library over the rows that it completed.
+struct Summary {
+  /// The rows that both it and fftsmith completed, and the statistics of their ratios.
+  std::size_t rows = 0;
+  std::optional<double> mean_ratio{};
+  std::optional<double> lowest_ratio{};
+  std::optional<double> median_first_result_seconds{};
+  std::optional<double> median_single_error{};
+  std::optional<double> median_double_error{};
+};
+
+Summary summarise(const Report& report, std::size_t library, Subset subset);
+
+/// Whether every prime factor is at most 13.
+bool is_smooth(std::size_t length);
+std::optional<double> median(std::vector<double> values);
+std::optional<double> geometric_mean(const std::vector<double>& values);
+std::string_view name_of(Status status);
+/// All but the shape and the batch: "single real, inverse, in place".
+std::string kind_of(const tools::Problem& problem);
+
+}  // namespace fftsmith::bench

@@ -1,0 +1,116 @@
+#include "tools/bench/run.hpp"
+
+#include <fmt/format.h>
+#include <fmt/os.h>
+
+#include <algorithm>
+
+#include "tools/bench/geometry.hpp"
+#include "tools/bench/json.hpp"
+#include "tools/bench/libraries/libraries.hpp"
+#include "tools/bench/measure.hpp"
+#include "tools/bench/table.hpp"
+#include "tools/common/errors.hpp"
+#include "tools/common/progress.hpp"
+#include "tools/common/text.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+using Problems = std::vector<tools::Problem>;
+
+Problems suite_problems(const Settings& settings, Suite suite) {
+  Problems problems = make_suite(suite, settings.seed);
+  for (tools::Problem& problem : problems) {
+    const std::optional<std::size_t> cap = problem.options.max_scratch_bytes;
+    problem.options = settings.request.problem.options;
+    if (cap) problem.options.max_scratch_bytes = cap;
+  }
+  return problems;
+}
+
+/// Whether the shape is one of the wanted words, or the kind holds one.
+bool matches(const tools::Problem& problem, std::string_view wanted) {
+  return std::ranges::any_of(tools::split(wanted, ","), [&problem](std::string_view word) {
+    const bool shape = word.find_first_of("0123456789") == 0;
+    return shape ? tools::parse_shape(word) == problem.transform.shape
+                 : kind_of(problem).find(word) != std::string::npos;
+  });
+}
+
+Problems choose_problems(const Settings& settings, bool on_gpu) {
+  Problems problems;
+  for (const tools::Shape& shape : settings.shapes) {
+    problems.push_back(settings.request.for_shape(shape));
+  }
+  std::vector<Suite> suites = settings.suites;
+  if (problems.empty() && suites.empty()) suites.push_back(on_gpu ? Suite::gpu : Suite::cpu);
+  for (const Suite suite : suites) {
+    std::ranges::move(suite_problems(settings, suite), std::back_inserter(problems));
+  }
+  std::erase_if(problems, [&](const auto& problem) { return !matches(problem, settings.match); });
+  if (problems.empty()) {
+    throw std::invalid_argument(fmt::format("--match: no row has {:?}", settings.match));
+  }
+  for (tools::Problem& problem : problems) {
+    fill_batch(problem.transform, settings.input_bytes.value_or((on_gpu ? 512 : 64) << 20));
+  }
+  return problems;
+}
+
+std::size_t largest_side(const Problems& problems) {
+  std::size_t bytes = 0;
+  for (const tools::Problem& problem : problems) {
+    const Geometry geometry(problem.transform);
+    bytes = std::max({bytes, geometry.input.bytes, geometry.output.bytes});
+  }
+  return bytes;
+}
+
+/// Shows a piece of the table and saves the report so far, so that a run cut short is not lost.
+void publish(const Settings& settings, const Report& report, const std::string& piece) {
+  if (!settings.json_file.empty()) {
+    auto file = fmt::output_file(settings.json_file,
+                                 fmt::file::WRONLY | fmt::file::CREATE | fmt::file::TRUNC);
+    file.print("{}", to_json(report));
+    file.close();
+  }
+  if (!settings.json) fmt::print("{}", piece);
+  tools::flush_output();
+}
+
+}  // namespace
+
+void run(const Settings& settings) {
+  const bool needs_gpu =
+      settings.device.empty() && std::ranges::count(settings.suites, Suite::gpu) > 0;
+  Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
+  const Problems problems = choose_problems(settings, report.device.type == "gpu");
+  const std::size_t bytes = largest_side(problems);
+  const std::vector<Library> libraries = make_libraries(report.device, bytes, settings.peers);
+  for (const Library& library : libraries) {
+    report.libraries.push_back({library.name, library.version});
+  }
+
+  const Table table(report, problems);
+  publish(settings, report, table.heading());
+  Signal signal(bytes);
+  tools::Progress progress;
+  for (const tools::Problem& problem : problems) {
+    progress.show(report.rows.size() + 1, problems.size(), describe(problem));
+    report.rows.push_back(measure(problem, libraries, signal, settings.groups));
+    progress.clear();
+    publish(settings, report, table.line(report.rows.back()));
+  }
+  fmt::print("{}", settings.json ? to_json(report) : table.footing());
+  tools::flush_output();
+
+  const auto faults = std::ranges::count_if(
+      report.rows, [](const Row& row) { return row.results.front().status != Status::ok; });
+  if (faults > 0) {
+    throw std::runtime_error(
+        fmt::format("fftsmith did not pass {} of {} rows", faults, problems.size()));
+  }
+}
+
+}  // namespace fftsmith::bench

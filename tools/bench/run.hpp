@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/bench/suites.hpp"
+#include "tools/common/problem.hpp"
+
+namespace fftsmith::bench {
+
+/// What the command line asks for.
+struct Settings {
+  std::string device{};
+  std::vector<tools::Shape> shapes{};
+  /// For the shapes. Its planner options hold for the suites too.
+  tools::Request request{.problem = {{.batch = filling_batch}}};
+  std::vector<Suite> suites{};
+  std::uint64_t seed = 1;
+  std::string match{};
+  std::optional<std::size_t> input_bytes{};
+  std::vector<std::string> peers{"all"};
+  std::size_t groups = 7;
+  bool json = false;
+  std::string json_file{};
+};
+
+/// Measures and prints. Throws afterwards if fftsmith did not pass every row.
+void run(const Settings& settings);
+
+}  // namespace fftsmith::bench

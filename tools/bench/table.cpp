@@ -1,0 +1,122 @@
+#include "tools/bench/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "tools/verify/reference.hpp"
+
+namespace fftsmith::bench {
+namespace {
+
+/// A value after multiplying by `scale`, or a dash.
+std::string show(fmt::format_string<double> format, std::optional<double> value, double scale = 1) {
+  return value ? fmt::format(format, *value * scale) : "-";
+}
+
+/// At least three digits, and no exponent.
+std::string show_time(double time) {
+  return fmt::format("{:.{}f}", time, time >= 100 ? 0 : time >= 10 ? 1 : time >= 1 ? 2 : 4);
+}
+
+}  // namespace
+
+Table::Table(const Report& report, const std::vector<tools::Problem>& problems)
+    : report_(report), microseconds_(report.device.type == "gpu") {
+  for (const tools::Problem& problem : problems) {
+    shape_width_ = std::max(shape_width_, tools::format_shape(problem.transform.shape).size());
+    kind_width_ = std::max(kind_width_, kind_of(problem).size());
+  }
+}
+
+std::string Table::label(const std::string& shape, const std::string& kind,
+                         const std::string& batch) const {
+  return fmt::format("{:<{}}  {:<{}} {:>8}", shape, shape_width_, kind, kind_width_, batch);
+}
+
+std::string Table::heading() const {
+  std::vector<std::string> versions;
+  std::string columns = label("shape", "kind", "batch");
+  for (const auto& [name, version] : report_.libraries) {
+    if (!version.empty()) versions.push_back(fmt::format("{} {}", name, version));
+    columns += name == report_.libraries.front().name
+                   ? fmt::format("{:>9}{:>7}{:>7}", name, "error", "first")
+                   : fmt::format("{:>9}{:>7}", name, "ratio");
+  }
+  return fmt::format(
+      "{} ({}, driver {})\n{}\n"
+      "Times in {}. error: a share of the accuracy bound. first: ms to the first result.\n"
+      "ratio: the time over fftsmith's, above 1 where fftsmith is faster.\n\n{}\n",
+      report_.device.name, report_.device.platform, report_.device.driver,
+      fmt::join(versions, ", "), microseconds_ ? "microseconds" : "milliseconds", columns);
+}
+
+std::string Table::line(const Row& row) const {
+  const Transform& transform = row.problem.transform;
+  std::string text = label(tools::format_shape(transform.shape), kind_of(row.problem),
+                           fmt::to_string(transform.batch));
+  for (std::size_t library = 0; library < row.results.size(); ++library) {
+    const Result& result = row.results[library];
+    const std::optional<double> seconds = result.seconds();
+    text += fmt::format(" {:>8}", seconds ? show_time(*seconds * (microseconds_ ? 1e6 : 1e3))
+                                          : std::string(name_of(result.status)));
+    if (library == 0) {
+      const double per_bound = 1 / verify::error_bound(transform);
+      text += fmt::format(" {:>6} {:>6}",
+                          show("{:.2f}", seconds ? result.error : std::nullopt, per_bound),
+                          show("{:.0f}", result.first_result_seconds, 1e3));
+    } else {
+      text += fmt::format(" {:>6}", show("{:.2f}", row.ratio(library)));
+    }
+  }
+  if (const auto cost = report_.cost_of_cap(row)) {
+    text += fmt::format("  {:.2f}x the time without the cap", *cost);
+  }
+  return text + '\n';
+}
+
+template <class Cell>
+std::string Table::summary_line(const std::string& label, Subset subset, Cell cell) const {
+  std::string text = fmt::format("{:<34}", label);
+  for (std::size_t library = 0; library < report_.libraries.size(); ++library) {
+    text += fmt::format(" {:>11}", cell(summarise(report_, library, subset)));
+  }
+  return text + '\n';
+}
+
+std::string Table::footing() const {
+  std::string text = fmt::format("\n{:<34}", "");
+  for (const auto& library : report_.libraries) text += fmt::format(" {:>11}", library.name);
+  text += '\n';
+  const auto mean = [](const Summary& s) {
+    return fmt::format("{} ({})", show("{:.2f}", s.mean_ratio), s.rows);
+  };
+  text += summary_line("Geometric mean of ratios (rows)", Subset::all, mean);
+  text += summary_line("  complex, no prime factor over 13", Subset::smooth_complex, mean);
+  text += summary_line("  the other rows", Subset::others, mean);
+  const auto add = [&](const std::string& label, std::optional<double> Summary::*field,
+                       fmt::format_string<double> format, double scale = 1) {
+    text += summary_line(label, Subset::all,
+                         [&](const Summary& s) { return show(format, s.*field, scale); });
+  };
+  add("Lowest ratio", &Summary::lowest_ratio, "{:.2f}");
+  add("Median ms to the first result", &Summary::median_first_result_seconds, "{:.0f}", 1e3);
+  add("Median error, single precision", &Summary::median_single_error, "{:.1e}");
+  add("Median error, double precision", &Summary::median_double_error, "{:.1e}");
+  return text + notes();
+}
+
+std::string Table::notes() const {
+  std::string text;
+  for (const Row& row : report_.rows) {
+    for (std::size_t library = 0; library < row.results.size(); ++library) {
+      const Result& result = row.results[library];
+      if (result.status == Status::ok) continue;
+      text += fmt::format("{}: {} {}: {}\n", to_arguments(row.problem),
+                          report_.libraries[library].name, name_of(result.status), result.message);
+    }
+  }
+  return text.empty() ? text : '\n' + text;
+}
+
+}  // namespace fftsmith::bench
