@@ -1,0 +1,38 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages of each job, and the function that installs them.
+# "a | b" means either: names differ between releases.
+
+library_packages=(
+  g++ cmake ninja-build libfmt-dev nlohmann-json3-dev
+  ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+)
+tool_packages=(libcli11-dev libfftw3-dev)
+test_packages=(
+  'libcatch2-dev | catch2' dpkg-dev file git make oclgrind pkg-config
+  python3-matplotlib python3-numpy python3-pytest python3-scipy
+  libclfft-dev python3-gpyfft python3-parameterized
+)
+# The tests of these further clients of clFFT run only where they are installed.
+ci_packages=(
+  clfft-client libufo-bin ufo-filters
+  clang-format-14 clang-tidy-14 libvkfft-dev python3-venv shellcheck
+)
+
+# Installs those of its arguments that are missing, as root or through sudo.
+install_missing() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. Going on as if these were installed: $*" >&2
+    return
+  fi
+  local plan
+  if plan=$(apt-get --simulate --no-install-recommends satisfy "$@" 2>/dev/null) &&
+    ! grep -q '^Inst ' <<<"$plan"; then
+    return
+  fi
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  echo "Installing what is missing of: $*"
+  # One unreachable source need not stop the others from serving the packages.
+  "${as_root[@]}" apt-get -q update || true
+  "${as_root[@]}" apt-get -q --yes --no-remove --no-install-recommends satisfy "$@"
+}

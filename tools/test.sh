@@ -1,0 +1,12 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds everything in build/ and runs the tests.
+# Arguments go to CMake: tools/test.sh -DFFTSMITH_WERROR=ON
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source tools/packages.sh
+
+install_missing "${library_packages[@]}" "${tool_packages[@]}" "${test_packages[@]}"
+# Unlike -G, the variable leaves an existing build folder with the generator that it has.
+CMAKE_GENERATOR=Ninja cmake -S . -B build -DBUILD_TESTING=ON "$@"
+cmake --build build --parallel "$(nproc)"
+ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error
