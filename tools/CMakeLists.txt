@@ -2,4 +2,5 @@
 find_package(CLI11 REQUIRED)
 
 add_subdirectory(common)
+add_subdirectory(verify)
 add_subdirectory(command)

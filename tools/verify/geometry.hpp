@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "fftsmith/transform.hpp"
+
+namespace fftsmith::verify {
+
+// What a Transform's fields mean, worked out from the public header alone.
+
+/// The transformed axes, in the order given.
+std::vector<std::size_t> axes_of(const Transform& transform);
+bool is_real_to_real(Kind kind);
+bool is_half_complex(Kind kind);
+std::size_t least_length(Kind kind);
+std::size_t scalar_bytes(Precision precision);
+std::size_t product(const std::vector<std::size_t>& lengths);
+
+/// The input or the output of a transform, with every default filled in. Axis 0 is the batch.
+struct Side {
+  std::vector<std::size_t> lengths{};
+  std::vector<std::ptrdiff_t> strides{};
+  bool complex = false;
+  bool planar = false;
+
+  [[nodiscard]] std::size_t planes() const { return planar ? 2 : 1; }
+  /// The scalars that a stride of 1 steps over.
+  [[nodiscard]] std::size_t width() const { return complex && !planar ? 2 : 1; }
+  /// The elements spanned before element 0, which negative strides reach, and from it on.
+  [[nodiscard]] std::size_t reach_back() const;
+  [[nodiscard]] std::size_t reach_forward() const;
+  /// The place of each element, in row-major order, when element 0 is at `offset`.
+  [[nodiscard]] std::vector<std::size_t> places(std::size_t offset) const;
+};
+
+Side input_side(const Transform& transform);
+Side output_side(const Transform& transform);
+
+}  // namespace fftsmith::verify
