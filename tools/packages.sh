@@ -8,13 +8,14 @@ library_packages=(
 )
 tool_packages=(libcli11-dev libfftw3-dev)
 test_packages=(
-  'libcatch2-dev | catch2' dpkg-dev file git make oclgrind pkg-config
+  'libcatch2-dev | catch2' dpkg-dev file git make pkg-config
   python3-matplotlib python3-numpy python3-pytest python3-scipy
   libclfft-dev python3-gpyfft python3-parameterized
 )
-# The tests of these further clients of clFFT run only where they are installed.
+# Not in every release. Their tests run only where they are installed.
+optional_test_packages=(oclgrind)
 ci_packages=(
-  clfft-client libufo-bin ufo-filters
+  "${optional_test_packages[@]}" clfft-client libufo-bin ufo-filters
   clang-format-14 clang-tidy-14 libvkfft-dev python3-venv shellcheck
 )
 
