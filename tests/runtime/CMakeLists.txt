@@ -1,0 +1,49 @@
+find_library(FFTSMITH_fftw3l_LIBRARY fftw3l REQUIRED)
+find_path(FFTSMITH_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+fftsmith_add_test(reference_test
+  SOURCES reference_test.cpp
+  LIBRARIES fftsmith_verify ${FFTSMITH_fftw3l_LIBRARY})
+target_include_directories(reference_test SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
+
+fftsmith_add_test(runtime_test
+  SOURCES callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp fixture.cpp
+          limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp state_test.cpp trial_test.cpp
+  LIBRARIES fftsmith_verify ${CMAKE_DL_LIBS})
+
+# Few machines have a decimal-comma locale installed. localedef's status is 1 here, because this
+# one defines numbers alone.
+execute_process(
+  COMMAND localedef --quiet --force --charmap locale/charmap --inputfile locale/comma
+          ${CMAKE_CURRENT_BINARY_DIR}/comma
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(runtime_test PRIVATE FFTSMITH_LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+add_test(NAME "Two devices in one context" COMMAND runtime_test "[devices]")
+set_tests_properties("Two devices in one context" PROPERTIES
+  ENVIRONMENT "POCL_DEVICES=pthread pthread")
+
+add_executable(other_client other_client.cpp)
+target_link_libraries(other_client PRIVATE fftsmith OpenCL::OpenCL)
+add_test(NAME "A client with other OpenCL settings works and exits cleanly" COMMAND other_client)
+
+find_program(FFTSMITH_OCLGRIND oclgrind)
+if(FFTSMITH_OCLGRIND)
+  # Oclgrind leaves the exit status alone, so its reports are caught by their words.
+  function(add_simulated_test name)
+    add_test(NAME "Oclgrind: ${name}" COMMAND ${FFTSMITH_OCLGRIND} --data-races --uninitialized
+             --check-api --max-errors 5 ${ARGN})
+    set_tests_properties("Oclgrind: ${name}" PROPERTIES
+      ENVIRONMENT FFTSMITH_TEST_DEVICE=oclgrind
+      FAIL_REGULAR_EXPRESSION "Kernel:|Invalid|Uninitialized|data race|runtime error|FATAL")
+  endfunction()
+
+  set(check $<TARGET_FILE:fftsmith_command> check --device oclgrind --guard 0)
+  foreach(profile gpu cpu tiny-gpu tiny-cpu)
+    add_simulated_test("random problems as for ${profile}"
+      ${check} --profile ${profile} --random 20 --max-length 200 --max-elements 600)
+  endforeach()
+  foreach(profile tiny-gpu tiny-cpu)
+    add_simulated_test("no scratch as for ${profile}"
+      ${check} --profile ${profile} 144 150 --forward --in-place --max-scratch 0)
+  endforeach()
+endif()

@@ -1,0 +1,68 @@
+#include "tests/runtime/fixture.hpp"
+#include "tests/runtime/spy.hpp"
+
+namespace fftsmith::test {
+namespace {
+
+void expect_within(const Outline& outline, std::size_t group_size, std::size_t local_bytes) {
+  for (const StepOutline& step : outline.steps) {
+    CHECK(step.group_size <= group_size);
+    CHECK(step.local_bytes <= local_bytes);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("Plans keep within lowered limits") {
+  using Limits = std::pair<std::size_t, std::size_t>;
+  const auto [items, bytes] = GENERATE(Limits{1, 16384}, Limits{32, 1024}, Limits{256, 1 << 30});
+  const Options options{
+      .schedule = Schedule::cooperative, .max_local_bytes = bytes, .max_group_size = items};
+  const Plan plan = expect_right({{.shape = {256}, .batch = 5}, options});
+  CHECK(plan.outline().schedule == Schedule::cooperative);
+  expect_within(plan.outline(), items, bytes);
+}
+
+TEST_CASE("Vector lanes can be forced on any device, with little local memory") {
+  const Plan plan =
+      expect_right({{.shape = {64}, .batch = 5},
+                    {.schedule = Schedule::lanes, .profile = "gpu", .max_local_bytes = 1024}});
+  CHECK(plan.outline().schedule == Schedule::lanes);
+  expect_within(plan.outline(), 256, 1024);
+}
+
+TEST_CASE("A kernel that allows fewer items than planned is planned again") {
+  const Problem problem{{.shape = {1024}, .batch = 9}, {.profile = "gpu"}};
+  const StepOutline first = outline(device(), problem.transform, problem.options).steps.front();
+  Spy spy;
+  spy.kernel_group_limit = first.group_size / 2;
+  expect_within(expect_right(problem).outline(), spy.kernel_group_limit, 32768);
+}
+
+TEST_CASE("Kernels are strict OpenCL C 1.2 and declare the local memory that was planned") {
+  const Outline planned = outline(
+      device(), {.shape = {2942, 2942}, .kind = Kind::real_to_complex, .precision = float64},
+      each_schedule());
+  for (const StepOutline& step : planned.steps) {
+    CAPTURE(step.summary);
+    const cl::Program program(context(), step.source);
+    CHECK(clBuildProgram(program(), 0, nullptr, "-cl-std=CL1.2 -Werror", nullptr, nullptr) == 0);
+    INFO(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device()));
+    const cl::Kernel kernel(program, step.kernel.c_str());
+    const cl_ulong declared = kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device());
+    // A driver may round up, and add a few bytes of its own.
+    CHECK(declared >= step.local_bytes);
+    CHECK(declared <= step.local_bytes + 128);
+  }
+}
+
+TEST_CASE("Indices have 64 bits only where they need them") {
+  const Options options = each_schedule();
+  const auto source = [&](std::size_t batch) {
+    return outline({.shape = {64}, .batch = batch}, options).steps.front().source;
+  };
+  CHECK_THAT(source(4), !ContainsSubstring("long"));
+  CHECK_THAT(source(std::size_t{1} << 27), ContainsSubstring("long"));
+}
+
+}  // namespace fftsmith::test

@@ -1,0 +1,49 @@
+#include "tests/runtime/spy.hpp"
+
+#include <dlfcn.h>
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+
+namespace {
+
+std::atomic<fftsmith::test::Spy*> active_spy = nullptr;
+
+template <class Function>
+Function* loaders(Function* /*ours*/, const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+}  // namespace
+
+fftsmith::test::Spy::Spy() { active_spy = this; }
+fftsmith::test::Spy::~Spy() { active_spy = nullptr; }
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
+                      cl_int* status) {
+  if (auto* const spy = active_spy.load()) spy->allocated_bytes += size;
+  return loaders(clCreateBuffer, __func__)(context, flags, size, host, status);
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info name, size_t size, void* value,
+                                size_t* size_out) {
+  const cl_int status =
+      loaders(clGetKernelWorkGroupInfo, __func__)(kernel, device, name, size, value, size_out);
+  const auto* const spy = active_spy.load();
+  if (spy && spy->kernel_group_limit > 0 && name == CL_KERNEL_WORK_GROUP_SIZE && value) {
+    size_t& allowed = *static_cast<size_t*>(value);
+    allowed = std::min(allowed, spy->kernel_group_limit);
+  }
+  return status;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint wait_count, const cl_event* wait_for, cl_event* event) {
+  if (auto* const spy = active_spy.load()) ++spy->launches;
+  return loaders(clEnqueueNDRangeKernel, __func__)(queue, kernel, rank, offset, global, local,
+                                                   wait_count, wait_for, event);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
