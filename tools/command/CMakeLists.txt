@@ -2,6 +2,7 @@ add_subdirectory(files)
 
 add_executable(fftsmith_command
   main.cpp
+  bench.cpp
   devices.cpp
 )
 target_link_libraries(fftsmith_command PRIVATE fftsmith_tools_common nlohmann_json::nlohmann_json)

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
 
   add_devices_command(app);
+  add_bench_command(app);
 
   return parse_and_run(app, argc, argv);
 }
