@@ -26,6 +26,11 @@ add_executable(other_client other_client.cpp)
 target_link_libraries(other_client PRIVATE fftsmith OpenCL::OpenCL)
 add_test(NAME "A client with other OpenCL settings works and exits cleanly" COMMAND other_client)
 
+find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED)
+add_test(NAME command_check COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_check
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(command_check PROPERTIES ENVIRONMENT FFTSMITH=$<TARGET_FILE:fftsmith_command>)
+
 find_program(FFTSMITH_OCLGRIND oclgrind)
 if(FFTSMITH_OCLGRIND)
   # Oclgrind leaves the exit status alone, so its reports are caught by their words.
