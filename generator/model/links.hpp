@@ -1,0 +1,95 @@
+#pragma once
+
+#include <variant>
+
+#include "generator/model/roots.hpp"
+
+/// Links stand between memory and a kernel's body. Each maps values by their position along the
+/// transformed axis, and serves in a load chain or, transposed, in a store chain.
+namespace fftsmith::link {
+
+/// Multiplies by a factor and may conjugate, by the direction of the enqueue.
+struct Scale {
+  struct Effect {
+    Exact factor = 1;
+    bool conjugate = false;
+    bool operator==(const Effect&) const = default;
+  };
+  Effect forward{};
+  Effect inverse{};
+};
+
+/// Positions from `length` on load as zero and are not stored.
+struct Pad {
+  Int length;
+};
+
+/// Multiplies position n < count by exp(-i pi n^2 / length).
+struct Chirp {
+  Int count;
+  Int length;
+};
+
+/// Multiplies position n < count by exp(-2 pi i (step n + start) / modulus).
+struct Rotate {
+  Int count;
+  Int step;
+  Int start;
+  Int modulus;
+};
+
+/// Memory holds the lower half of the spectrum of `length` reals. The body sees the positions whose
+/// residue modulo `period` is at most period / 2, from both halves.
+struct Fold {
+  Int length;
+  Int period;
+};
+
+/// Even samples first, then odd samples backwards.
+struct EvenOdd {
+  Int length;
+};
+
+/// Position k is the reals at k and length - k.
+struct HalfComplex {
+  Int length;
+};
+
+/// Position n is the reals at 2 n and length - 1 - 2 n.
+struct Pair {
+  Int length;
+};
+
+/// Continues `length` reals as an even or odd periodic sequence. Loads each twice; never stores.
+struct Extend {
+  Int length;
+  bool odd;
+};
+
+/// Stores the sine coefficient of position k in 1..length at k - 1. Never loads.
+struct SineBins {
+  Int length;
+};
+
+struct Reverse {
+  Int length;
+};
+
+/// Negates odd positions.
+struct Alternate {};
+
+/// Multiplies one position by a factor.
+struct Weight {
+  Int position;
+  Exact factor;
+};
+
+}  // namespace fftsmith::link
+
+namespace fftsmith {
+
+using Link = std::variant<link::Scale, link::Pad, link::Chirp, link::Rotate, link::Fold,
+                          link::EvenOdd, link::HalfComplex, link::Pair, link::Extend,
+                          link::SineBins, link::Reverse, link::Alternate, link::Weight>;
+
+}  // namespace fftsmith

@@ -1,0 +1,119 @@
+#include "generator/model/problem.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <limits>
+#include <tuple>
+
+namespace fftsmith {
+namespace {
+
+void append_link(Side& side, Pitch& axis, const Link& link) {
+  if (!side.position_stride) {
+    side.position_stride = axis.stride;
+    axis = {.position = 1};
+  }
+  side.links.push_back(link);
+}
+
+bool continues(const Dim& inner, const Dim& outer) {
+  return outer.in == inner.in * inner.length && outer.out == inner.out * inner.length &&
+         outer.frequency == inner.frequency * inner.length;
+}
+
+}  // namespace
+
+Int Side::distance(Pitch pitch) const {
+  return std::abs(pitch.stride + pitch.position * position_stride.value_or(0));
+}
+
+bool Side::shares_memory_with(const Side& other) const {
+  return buffer == other.buffer && byte_offset == other.byte_offset;
+}
+
+bool Side::holds_intermediates() const {
+  return writable && format != Format::real && callback == nullptr && !position_stride;
+}
+
+Side Side::plain() const {
+  return {.buffer = buffer, .byte_offset = byte_offset, .format = format};
+}
+
+Int Problem::lines() const { return product(lengths_of(loops)); }
+
+std::vector<Dim> Problem::dims() const {
+  std::vector<Dim> all = axes;
+  all.insert(all.end(), loops.begin(), loops.end());
+  return all;
+}
+
+std::vector<Int> lengths_of(const std::vector<Dim>& dims) {
+  std::vector<Int> lengths(dims.size());
+  std::ranges::transform(dims, lengths.begin(), &Dim::length);
+  return lengths;
+}
+
+Problem mirror(Problem problem) {
+  std::swap(problem.in, problem.out);
+  for (Dim& axis : problem.axes) std::swap(axis.in, axis.out);
+  for (Dim& loop : problem.loops) std::swap(loop.in, loop.out);
+  problem.mirrored = !problem.mirrored;
+  return problem;
+}
+
+void link_in(Problem& problem, const Link& link) {
+  append_link(problem.in, problem.axes.front().in, link);
+}
+
+void link_out(Problem& problem, const Link& link) {
+  append_link(problem.out, problem.axes.front().out, link);
+}
+
+Problem with_tidy_loops(Problem problem) {
+  std::erase_if(problem.loops, [](const Dim& loop) { return loop.length == 1; });
+
+  // A side that an axis already walks closely gains less from neighbouring lines.
+  Int axis_in = std::numeric_limits<Int>::max();
+  Int axis_out = axis_in;
+  for (const Dim& axis : problem.axes) {
+    if (axis.length == 1) continue;
+    axis_in = std::min(axis_in, problem.in.distance(axis.in));
+    axis_out = std::min(axis_out, problem.out.distance(axis.out));
+  }
+  const bool by_out = axis_out == axis_in ? !problem.mirrored : axis_in == 1 || axis_out > 1;
+  std::ranges::stable_sort(problem.loops, {}, [&](const Dim& loop) {
+    return by_out ? problem.out.distance(loop.out) : problem.in.distance(loop.in);
+  });
+
+  std::vector<Dim> joined;
+  for (const Dim& loop : problem.loops) {
+    if (!joined.empty() && continues(joined.back(), loop)) {
+      joined.back().length *= loop.length;
+    } else {
+      joined.push_back(loop);
+    }
+  }
+  problem.loops = std::move(joined);
+  return problem;
+}
+
+bool lines_are_independent(const Problem& problem) {
+  const Side& in = problem.in;
+  const Side& out = problem.out;
+  if (!in.shares_memory_with(out) || problem.lines() == 1) return true;
+
+  const auto stays_put = [&](const Dim& dim) {
+    return dim.length == 1 || (dim.in.position == 0 && dim.out.position == 0 &&
+                               dim.in.stride * in.scalars() == dim.out.stride * out.scalars());
+  };
+  const std::vector<Dim> dims = problem.dims();
+  if (problem.axes.empty()) return std::ranges::all_of(dims, stays_put);
+  if (!std::all_of(dims.begin() + 1, dims.end(), stays_put)) return false;
+
+  // Links move values only along the first axis. A packed real row lies within its spectrum's row.
+  const Int in_stride = in.position_stride.value_or(dims.front().in.stride);
+  const Int out_stride = out.position_stride.value_or(dims.front().out.stride);
+  return in_stride == out_stride && (in.format == out.format || in_stride == 1);
+}
+
+}  // namespace fftsmith

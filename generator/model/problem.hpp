@@ -1,0 +1,117 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fftsmith/transform.hpp"
+#include "generator/model/links.hpp"
+#include "generator/model/numbers.hpp"
+
+namespace fftsmith {
+
+constexpr Int scalar_bytes(Precision precision) { return precision == Precision::float32 ? 4 : 8; }
+constexpr Int complex_bytes(Precision precision) { return 2 * scalar_bytes(precision); }
+
+/// How one step along a dimension moves on one side: through memory directly, or along the
+/// position that the side's links see.
+struct Pitch {
+  Int stride = 0;
+  Int position = 0;
+
+  bool operator==(const Pitch&) const = default;
+  Pitch operator*(Int steps) const { return {stride * steps, position * steps}; }
+};
+
+struct Dim {
+  Int length = 1;
+  Pitch in{};
+  Pitch out{};
+  /// A loop's weight in the frequency that earlier kernels have resolved; see Problem::resolved.
+  Int frequency = 0;
+};
+
+/// In place, both of the user's sides are `input`.
+enum class Buffer { input, output, scratch };
+
+enum class Format { interleaved, planar, real };
+
+/// One end of a problem: some memory and the links that lead to it.
+struct Side {
+  Buffer buffer = Buffer::input;
+  /// Where the side begins in scratch.
+  Int byte_offset = 0;
+  Format format = Format::interleaved;
+  bool writable = true;
+  /// Owned by the Transform.
+  const Callback* callback = nullptr;
+  /// From memory towards the body.
+  std::vector<Link> links{};
+  /// The memory stride of a position; set once a link depends on positions.
+  std::optional<Int> position_stride{};
+
+  [[nodiscard]] Int scalars() const { return format == Format::interleaved ? 2 : 1; }
+  /// The distance in memory that a pitch covers, were the links not there.
+  [[nodiscard]] Int distance(Pitch pitch) const;
+  [[nodiscard]] bool shares_memory_with(const Side& other) const;
+  /// Whether a transform may keep partial results here, at the side's own strides.
+  [[nodiscard]] bool holds_intermediates() const;
+  /// The same memory without links.
+  [[nodiscard]] Side plain() const;
+};
+
+/// Bluestein's filter exp(i pi n^2 / length), for -inputs < n < outputs.
+struct ChirpFilter {
+  Int length;
+  Int inputs;
+  Int outputs;
+};
+
+/// A forward DFT over `axes`, in that order, for every point of `loops`.
+///
+/// The DFT matrix is symmetric, so an algorithm run backwards with every step transposed computes
+/// the same transform. Strategies are therefore written one way only, and a `mirrored` problem is
+/// run from `out` to `in`. That makes complex-to-real of real-to-complex, and lets a split keep its
+/// partial results on either side.
+struct Problem {
+  std::vector<Dim> axes{};
+  std::vector<Dim> loops{};
+  Side in{};
+  Side out{};
+  Precision precision = Precision::float32;
+  /// The first axis has real values on `in` and the lower half of their spectrum on `out`.
+  bool real = false;
+  bool mirrored = false;
+  /// The first axis is the last factor of a length `resolved` times as long. Its element n is first
+  /// multiplied by exp(-2 pi i k n / (resolved * length)), k being the loops' frequency.
+  Int resolved = 1;
+  /// In place of the DFT: the conjugate of the circular convolution with this filter.
+  std::optional<ChirpFilter> filter{};
+  /// Scratch below this many bytes belongs to enclosing problems.
+  Int scratch_in_use = 0;
+
+  [[nodiscard]] const Side& loaded() const { return mirrored ? out : in; }
+  [[nodiscard]] const Side& stored() const { return mirrored ? in : out; }
+  [[nodiscard]] Pitch load_pitch(const Dim& dim) const { return mirrored ? dim.out : dim.in; }
+  [[nodiscard]] Pitch store_pitch(const Dim& dim) const { return mirrored ? dim.in : dim.out; }
+  [[nodiscard]] Int lines() const;
+  /// Axes, then loops.
+  [[nodiscard]] std::vector<Dim> dims() const;
+};
+
+std::vector<Int> lengths_of(const std::vector<Dim>& dims);
+
+/// The same work, described from the other end.
+Problem mirror(Problem problem);
+
+/// Appends a link that depends on the position along the first axis, which must not be split yet.
+void link_in(Problem& problem, const Link& link);
+void link_out(Problem& problem, const Link& link);
+
+/// Drops loops of length 1, joins those that continue each other, and puts first the loop whose
+/// lines are worth handling together because they lie side by side.
+Problem with_tidy_loops(Problem problem);
+
+/// Whether a kernel that handles whole lines cannot overwrite what another line has yet to read.
+bool lines_are_independent(const Problem& problem);
+
+}  // namespace fftsmith

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+
+#include "fftsmith/options.hpp"
+#include "generator/model/numbers.hpp"
+
+namespace fftsmith {
+
+constexpr Int kibibyte = 1024;
+
+/// A device as plain data. The defaults are a modest GPU.
+struct DeviceProfile {
+  std::string name{};
+  Schedule schedule = Schedule::cooperative;
+  bool has_double = true;
+
+  // Limits.
+  Int max_group_size = 256;
+  Int local_bytes = 32 * kibibyte;
+  Int max_buffer_bytes = Int{1} << 40;
+  /// The longest length that one kernel may transform, whatever local memory would allow.
+  Int max_kernel_length = Int{1} << 40;
+
+  // What the cost model knows of a compute unit.
+  Int compute_units = 32;
+  /// Work-items that run in lockstep.
+  Int warp_size = 32;
+  /// The width of the lanes schedule's vectors.
+  Int vector_bytes = 32;
+  Int unit_local_bytes = 64 * kibibyte;
+  Int unit_items = 2048;
+  /// 32-bit registers.
+  Int unit_registers = 65536;
+  Int item_registers = 128;
+  /// Single-precision operations, and bytes of global memory, in each cycle.
+  double operations_per_cycle = 64;
+  double bytes_per_cycle = 8;
+  /// How many times longer an operation takes in double precision.
+  double double_slowdown = 8;
+};
+
+/// Throws for a name that is not among profile_names().
+DeviceProfile named_profile(const std::string& name);
+
+/// The profile to plan with: `device`, or the profile that the options name within the limits of
+/// `device`, with the options' schedule and lowered limits.
+DeviceProfile apply_options(const DeviceProfile& device, const Options& options);
+
+}  // namespace fftsmith
