@@ -1,0 +1,66 @@
+#include <algorithm>
+#include <cmath>
+
+#include "generator/plan/division.hpp"
+#include "generator/plan/footprint.hpp"
+#include "generator/plan/strategies.hpp"
+
+namespace fftsmith {
+namespace {
+
+/// Beyond this many axes the search gives way to taking as many as fit.
+constexpr std::size_t most_axes_searched = 4;
+
+/// Two kernels that share the axis at `index`, where whole axes would need three or starve memory.
+Attempt sharing_an_axis(Planner& planner, const Problem& problem, std::size_t index) {
+  const std::vector<Int> lengths = lengths_of(problem.axes);
+  const Int before = product({lengths.begin(), lengths.begin() + static_cast<Int>(index)});
+  const Int total = product(lengths);
+  const Int threshold = split_threshold(problem.precision, planner.profile());
+  Attempt best;
+  for (const Int factor : divisors(lengths[index])) {
+    const Int first_elements = before * factor;
+    if (factor == 1 || factor == lengths[index] || total / first_elements > threshold) continue;
+    if (first_elements > threshold * (problem.real ? 2 : 1)) break;
+    const auto [first, rest] =
+        divide_within_axis(problem, index, factor, meeting_within_axis(problem));
+    if (Attempt start = planner.one_kernel(first)) {
+      keep_better(best, joined(std::move(start), planner.one_kernel(rest), problem.mirrored));
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Attempt by_axes(Planner& planner, const Problem& problem) {
+  const std::size_t rank = problem.axes.size();
+  Attempt best;
+  for (std::size_t count = std::min(rank - 1, most_axes_in_a_kernel); count > 0; --count) {
+    const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem));
+    if (Attempt start = count == 1 ? planner.solve(first) : planner.one_kernel(first)) {
+      keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
+    }
+    if (best && rank > most_axes_searched) return best;
+  }
+
+  const bool is_lean =
+      best && best->steps.size() <= 2 && std::ranges::none_of(best->steps, [&](const Step& step) {
+        return starves_memory(planner, {.steps = {step}});
+      });
+  if (is_lean || rank > most_axes_in_a_kernel) return best;
+  for (std::size_t index = problem.real ? 1 : 0; index < rank; ++index) {
+    keep_better(best, sharing_an_axis(planner, problem, index));
+  }
+  return best;
+}
+
+Attempt kernel_then_copy(Planner& planner, const Problem& problem) {
+  if (lines_are_independent(problem) || problem.filter) return {};
+  const auto [first, rest] = divide_axes(problem, problem.axes.size(), Meeting::in_scratch);
+  Attempt start = planner.one_kernel(first);
+  if (!start) return {};
+  return joined(std::move(start), planner.one_kernel(rest), problem.mirrored);
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,105 @@
+#include "generator/plan/division.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace fftsmith {
+namespace {
+
+constexpr Int scratch_alignment = 128;
+
+/// Packed strides for `dims`, in the order that they have on the side `like`.
+std::vector<Pitch> packed_pitches(const std::vector<Dim>& dims, const Side& like) {
+  std::vector<std::size_t> order(dims.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return like.distance(dims[i].in); });
+  std::vector<Pitch> pitches(dims.size());
+  Int stride = 1;
+  for (const std::size_t i : order) {
+    pitches[i] = {.stride = stride};
+    stride *= dims[i].length;
+  }
+  return pitches;
+}
+
+bool has_one_layout(const Problem& problem) {
+  return std::ranges::all_of(problem.dims(),
+                             [](const Dim& dim) { return dim.length == 1 || dim.in == dim.out; });
+}
+
+}  // namespace
+
+Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting, Format format) {
+  const std::vector<Dim> dims = problem.dims();
+  std::vector<Dim> between = dims;
+  if (problem.real) between.front().length = between.front().length / 2 + 1;
+
+  Division parts{problem, problem};
+  auto& [first, rest] = parts;
+  std::vector<Pitch> pitches(dims.size());
+  if (meeting == Meeting::in_scratch) {
+    pitches = packed_pitches(between, problem.in);
+    first.out = {.buffer = Buffer::scratch,
+                 .byte_offset = round_up(problem.scratch_in_use, scratch_alignment),
+                 .format = format};
+    const Int scalars = product(lengths_of(between)) * first.out.scalars();
+    first.scratch_in_use = first.out.byte_offset + scalars * scalar_bytes(problem.precision);
+    rest.scratch_in_use = first.scratch_in_use;
+  } else {
+    const bool at_in = meeting == Meeting::at_in;
+    first.out = (at_in ? problem.in : problem.out).plain();
+    std::ranges::transform(dims, pitches.begin(), at_in ? &Dim::in : &Dim::out);
+  }
+  rest.in = first.out;
+  rest.real = false;
+  rest.resolved = 1;
+
+  first.axes = first.loops = rest.axes = rest.loops = {};
+  for (std::size_t i = 0; i < dims.size(); ++i) {
+    (i < count ? first.axes : first.loops)
+        .push_back({dims[i].length, dims[i].in, pitches[i], dims[i].frequency});
+    (i >= count && i < problem.axes.size() ? rest.axes : rest.loops)
+        .push_back({between[i].length, pitches[i], dims[i].out});
+  }
+  return parts;
+}
+
+Division divide_within_axis(const Problem& problem, std::size_t index, Int factor,
+                            Meeting meeting) {
+  // Element n1 * cofactor + n2 goes to frequency k1 + factor * k2.
+  const Dim axis = problem.axes[index];
+  const Int cofactor = axis.length / factor;
+  Problem factored = problem;
+  factored.axes[index] = {factor, axis.in * cofactor, axis.out};
+  factored.axes.insert(factored.axes.begin() + static_cast<Int>(index) + 1,
+                       {cofactor, axis.in, axis.out * factor});
+  Division parts = divide_axes(factored, index + 1, meeting);
+
+  // The twiddle between the factors merges with one that the axis already had.
+  Problem& rest = parts.rest;
+  const Int resolved = index == 0 ? problem.resolved : 1;
+  rest.resolved = resolved * factor;
+  rest.loops[index].frequency = resolved;
+  for (std::size_t loop = 0; index == 0 && loop < problem.loops.size(); ++loop) {
+    rest.loops[loop + 1].frequency = problem.loops[loop].frequency;
+  }
+  return parts;
+}
+
+Meeting meeting_between_axes(const Problem& problem) {
+  const bool one_memory = problem.in.shares_memory_with(problem.out);
+  // In place with two layouts, only scratch lets the elements move.
+  if (one_memory && !(problem.real ? lines_are_independent(problem) : has_one_layout(problem))) {
+    return Meeting::in_scratch;
+  }
+  if (problem.out.holds_intermediates()) return Meeting::at_out;
+  return problem.in.holds_intermediates() ? Meeting::at_in : Meeting::in_scratch;
+}
+
+Meeting meeting_within_axis(const Problem& problem) {
+  const bool usable =
+      problem.in.holds_intermediates() && !problem.in.shares_memory_with(problem.out);
+  return usable ? Meeting::at_in : Meeting::in_scratch;
+}
+
+}  // namespace fftsmith

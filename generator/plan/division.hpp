@@ -1,0 +1,29 @@
+#pragma once
+
+#include "generator/model/problem.hpp"
+
+namespace fftsmith {
+
+/// A problem as two that meet in an intermediate array.
+struct Division {
+  Problem first;
+  Problem rest;
+};
+
+/// Where the intermediate array lies.
+enum class Meeting { at_in, at_out, in_scratch };
+
+/// `first` transforms the leading `count` axes and `rest` the others.
+/// `format` is that of an intermediate in scratch.
+Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
+                     Format format = Format::interleaved);
+
+/// Like divide_axes, but the axis at `index` is shared: `first` ends with its leading `factor` and
+/// `rest` begins with the cofactor. `rest` reorders the axis, so they cannot meet at `out`.
+Division divide_within_axis(const Problem& problem, std::size_t index, Int factor, Meeting meeting);
+
+/// The cheapest place to meet for divide_axes, and for divide_within_axis.
+Meeting meeting_between_axes(const Problem& problem);
+Meeting meeting_within_axis(const Problem& problem);
+
+}  // namespace fftsmith

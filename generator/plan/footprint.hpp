@@ -1,0 +1,36 @@
+#pragma once
+
+#include "generator/model/profile.hpp"
+#include "generator/plan/kernel_shape.hpp"
+#include "generator/plan/step.hpp"
+
+namespace fftsmith {
+
+/// What a kernel takes of a compute unit.
+struct Footprint {
+  /// Complex values in the tile for each line, before padding.
+  Int line_elements = 0;
+  /// With the least padding that the planner sets aside.
+  Int local_bytes = 0;
+  /// 32-bit registers of a work-item.
+  Int registers = 0;
+  /// Work-groups that a compute unit holds at once; 0 if the kernel does not fit.
+  Int resident_groups = 0;
+};
+
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice,
+                    const DeviceProfile& profile);
+
+/// The most local memory that a kernel may spend on padding and keep as many groups resident.
+Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile);
+
+/// The longest complex line that fits one kernel.
+Int split_threshold(Precision precision, const DeviceProfile& profile, Int reserved_bytes = 0);
+
+/// Lines that share each element of the tile: the vector width for lanes, else 1.
+Int lane_count(Precision precision, const DeviceProfile& profile);
+
+/// Butterflies whose inputs a work-item loads from global memory before it computes any.
+Int butterflies_in_flight(Int radix, Int element_bytes);
+
+}  // namespace fftsmith

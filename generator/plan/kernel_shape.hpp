@@ -1,0 +1,55 @@
+#pragma once
+
+#include <compare>
+#include <vector>
+
+#include "generator/model/problem.hpp"
+
+namespace fftsmith {
+
+/// How a kernel meets global memory on one side.
+struct Access {
+  enum class Pattern {
+    /// The elements along one of the kernel's axes are neighbours.
+    along,
+    /// The same elements of successive lines are neighbours.
+    across,
+    scattered,
+  };
+  Pattern pattern = Pattern::scattered;
+  /// Along which axis.
+  std::size_t axis = 0;
+  /// The number of neighbours in a row.
+  Int run = 1;
+  Int element_bytes = 8;
+  /// Along: one line's run continues into the next line's.
+  bool lines_adjoin = false;
+  /// Runs begin on a memory sector.
+  bool aligned = true;
+  /// No link depends on positions and there is no callback, so whole vectors can move at once.
+  bool uniform = true;
+  /// How many sixteenths of the elements are really moved, padding aside.
+  Int sixteenths = 16;
+
+  auto operator<=>(const Access&) const = default;
+};
+
+/// All that the choice of a kernel depends on.
+struct KernelShape {
+  Precision precision = Precision::float32;
+  std::vector<Int> lengths{};
+  bool real = false;
+  bool convolves = false;
+  bool twiddled = false;
+  Int lines = 1;
+  Access in{};
+  Access out{};
+  Int callback_local_bytes = 0;
+
+  auto operator<=>(const KernelShape&) const = default;
+};
+
+/// The problem's loops must be tidy.
+KernelShape shape_of(const Problem& problem);
+
+}  // namespace fftsmith

@@ -1,0 +1,88 @@
+#include "generator/plan/planner.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "generator/plan/choices.hpp"
+#include "generator/plan/cost.hpp"
+#include "generator/plan/strategies.hpp"
+
+namespace fftsmith {
+
+Planner::Planner(DeviceProfile profile, Int scratch_cap)
+    : profile_(std::move(profile)),
+      scratch_cap_(std::min(scratch_cap, profile_.max_buffer_bytes)) {}
+
+Attempt Planner::one_kernel(Problem problem) {
+  if (problem.scratch_in_use > scratch_cap_) return {};
+  if (problem.axes.empty()) problem.axes.emplace_back();
+  problem = with_tidy_loops(std::move(problem));
+  if (!lines_are_independent(problem)) return {};
+
+  const KernelShape shape = shape_of(problem);
+  // Line counts that are close, or that fill the device many times over, share a choice.
+  KernelShape key = shape;
+  const auto coarse = [](Int count) {
+    return count <= 16 ? count
+                       : static_cast<Int>(std::bit_floor(as_size(std::min(count, Int{1} << 24))));
+  };
+  key.lines = coarse(key.lines);
+  for (Access* access : {&key.in, &key.out}) {
+    if (access->pattern == Access::Pattern::across)
+      access->run = coarse(std::min<Int>(access->run, 256));
+  }
+  const auto [known, is_new] = choices_.try_emplace(key);
+  if (is_new) known->second = cheapest_choice(key, profile_);
+  if (!known->second) return {};
+
+  const KernelChoice& choice = *known->second;
+  Solution solution{
+      .cycles = kernel_cycles(shape, choice, footprint(shape, choice, profile_), profile_),
+      .scratch_bytes = problem.scratch_in_use};
+  solution.steps.emplace_back(FftKernel{std::move(problem), choice});
+  return solution;
+}
+
+Attempt Planner::solve(const Problem& problem) {
+  if (problem.scratch_in_use > scratch_cap_) return {};
+  Attempt best = one_kernel(problem);
+  if (!best) best = kernel_then_copy(*this, problem);
+  if (problem.axes.empty()) return best;
+  if (problem.axes.size() > 1) {
+    keep_better(best, by_axes(*this, problem));
+    return best;
+  }
+
+  // A line that fits on chip is split only if it is strided and leaves no room for its neighbours.
+  const Dim& axis = problem.axes.front();
+  const bool smooth = is_smooth(axis.length);
+  if (!best || (!smooth && axis.length > 64) || starves_memory(*this, *best)) {
+    keep_better(best, split(*this, problem));
+  }
+  if (!smooth || !best) keep_better(best, bluestein(*this, problem));
+  if (!best) best = split_in_place(*this, problem);
+  return best;
+}
+
+void keep_better(Attempt& best, Attempt other) {
+  if (!other) return;
+  if (best) {
+    constexpr double scratch_worth = 1.03;
+    double handicap = 1;
+    if (other->scratch_bytes * 2 < best->scratch_bytes) handicap = 1 / scratch_worth;
+    if (best->scratch_bytes * 2 < other->scratch_bytes) handicap = scratch_worth;
+    if (other->cycles * handicap >= best->cycles) return;
+  }
+  best = std::move(other);
+}
+
+Attempt joined(Attempt first, Attempt second, bool mirrored) {
+  if (!first || !second) return {};
+  if (mirrored) std::swap(first, second);
+  std::ranges::move(second->steps, std::back_inserter(first->steps));
+  first->cycles += second->cycles;
+  first->scratch_bytes = std::max(first->scratch_bytes, second->scratch_bytes);
+  return first;
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,74 @@
+#include "generator/plan/split.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "generator/plan/division.hpp"
+#include "generator/plan/factorings.hpp"
+#include "generator/plan/footprint.hpp"
+#include "generator/plan/strategies.hpp"
+
+namespace fftsmith {
+namespace {
+
+/// Runs shorter than this leave much of each memory transaction unused.
+constexpr Int short_run_bytes = 64;
+
+}  // namespace
+
+std::vector<Int> column_lengths(const Planner& planner, Precision precision, Int length) {
+  const Int threshold = split_threshold(precision, planner.profile());
+  // Only the first kernel can use Rader's algorithm, so a large prime must go into it.
+  const Int prime = largest_prime_factor(length);
+  const Int required = prime > largest_butterfly_prime(precision, planner.profile()) ? prime : 1;
+  std::vector<Int> all = divisors(length);
+  std::erase_if(all,
+                [&](Int n) { return n == 1 || n == length || n > threshold || n % required != 0; });
+  if (all.empty()) return {};
+
+  // Even shares for the fewest kernels, and for one more, whose tiles are smaller and wider.
+  const double size = std::log(as_real(length));
+  const double fewest = std::max(std::ceil(size / std::log(as_real(threshold))), 2.0);
+  const bool is_roomy = std::exp(size / fewest) * 32 <= as_real(threshold);
+  std::vector<Int> chosen;
+  for (const double kernels : {fewest, fewest + 1}) {
+    std::ranges::stable_sort(
+        all, {}, [&](Int n) { return std::abs(std::log(as_real(n)) - size / kernels); });
+    const std::size_t wanted = kernels == 2 ? 6 : kernels == 3 ? 3 : 1;
+    for (std::size_t i = 0; i < std::min(wanted, all.size()); ++i) {
+      if (std::ranges::count(chosen, all[i]) == 0) chosen.push_back(all[i]);
+    }
+    if (is_roomy || fewest > 2) break;
+  }
+  return chosen;
+}
+
+Attempt split(Planner& planner, const Problem& problem) {
+  const Int length = problem.axes.front().length;
+  Attempt best;
+  for (const Int columns : column_lengths(planner, problem.precision, length)) {
+    Problem whole = problem;
+    // Real columns yield half their frequencies; the rows then produce some of the spectrum's upper
+    // half, which stands in for the missing conjugates.
+    if (problem.real) link_out(whole, link::Fold{length, columns});
+    const auto [first, rest] = divide_within_axis(whole, 0, columns, meeting_within_axis(whole));
+    if (Attempt start = planner.one_kernel(first)) {
+      keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
+    }
+  }
+  return best;
+}
+
+bool starves_memory(const Planner& planner, const Solution& solution) {
+  const auto* kernel = std::get_if<FftKernel>(&solution.steps.front());
+  if (solution.steps.size() > 1 || kernel == nullptr) return false;
+  const KernelShape shape = shape_of(kernel->problem);
+  const Int lanes = lane_count(shape.precision, planner.profile());
+  return std::ranges::any_of(std::array{shape.in, shape.out}, [&](const Access& access) {
+    return access.pattern == Access::Pattern::across && access.run > kernel->choice.lines &&
+           kernel->choice.lines * access.element_bytes <= (lanes > 1 ? 0 : short_run_bytes);
+  });
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "generator/model/problem.hpp"
+
+namespace fftsmith {
+
+constexpr std::size_t most_axes_in_a_kernel = 3;
+
+/// How one axis is transformed inside a kernel: a pass for each radix, then, if `prime` is set,
+/// Rader's convolution of length prime - 1 for that remaining factor.
+struct Factoring {
+  std::vector<Int> radices{};
+  Int prime = 0;
+  std::vector<Int> rader_radices{};
+
+  bool operator==(const Factoring&) const = default;
+  [[nodiscard]] Int first_radix() const { return radices.empty() ? 1 : radices.front(); }
+};
+
+/// The free values of an FFT kernel.
+struct KernelChoice {
+  std::vector<Factoring> axes{};
+  /// Transforms in each work-group.
+  Int lines = 1;
+  Int group_size = 1;
+  /// The side passes through the tile in memory order, instead of meeting the butterflies directly.
+  bool stage_in = false;
+  bool stage_out = false;
+
+  bool operator==(const KernelChoice&) const = default;
+};
+
+/// Transforms whole lines on chip. The problem's loops are tidy.
+struct FftKernel {
+  Problem problem;
+  KernelChoice choice;
+};
+
+/// A kernel that permutes elements in place, for every point of its problem's loops. It treats
+/// `depth` neighbouring points of the loops together.
+struct Permutation {
+  /// Has no axes; `in` and `out` are the same plain memory.
+  Problem problem;
+  /// Between consecutive elements.
+  Int stride = 1;
+  Int depth = 1;
+  Int group_size = 1;
+};
+
+/// Transposes a square matrix by swapping mirrored tiles.
+struct SquareTranspose : Permutation {
+  Int side = 1;
+  Int tile = 1;
+};
+
+/// Moves row k of `rows` to k * columns mod (rows - 1), along the cycles of that permutation.
+struct LineSwap : Permutation {
+  Int rows = 1;
+  Int columns = 1;
+  Int columns_per_group = 1;
+};
+
+/// One kernel launch.
+using Step = std::variant<FftKernel, SquareTranspose, LineSwap>;
+
+/// A way to solve a problem: steps in the order of launch.
+struct Solution {
+  std::vector<Step> steps{};
+  /// The cost model's estimate.
+  double cycles = 0;
+  Int scratch_bytes = 0;
+};
+
+}  // namespace fftsmith

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "generator/plan/planner.hpp"
+
+namespace fftsmith {
+
+/// Some of the axes, then the others. A long axis may give a factor to each part.
+Attempt by_axes(Planner& planner, const Problem& problem);
+
+/// One kernel into scratch and a copy from there, for lines that would overwrite each other.
+Attempt kernel_then_copy(Planner& planner, const Problem& problem);
+
+/// One axis of length N1 N2 as columns of length N1, then rows of length N2.
+Attempt split(Planner& planner, const Problem& problem);
+
+/// Whether a solution is a single kernel that reads or writes in runs too short for the memory.
+bool starves_memory(const Planner& planner, const Solution& solution);
+
+/// The same without scratch: columns and rows stay in place, and the matrix is then transposed.
+Attempt split_in_place(Planner& planner, const Problem& problem);
+
+/// One axis of any length as a convolution of a smooth length.
+Attempt bluestein(Planner& planner, const Problem& problem);
+
+/// A DCT or DST of the given kind over the problem's axes, scaled as SciPy's "backward" norm.
+/// `orthogonal` adds the edge weights of its "ortho" norm.
+Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool orthogonal);
+
+}  // namespace fftsmith

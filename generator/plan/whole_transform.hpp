@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "generator/model/geometry.hpp"
+#include "generator/plan/planner.hpp"
+
+namespace fftsmith {
+
+/// The steps for one or both directions. Those of a complex transform serve both.
+struct Course {
+  std::vector<Direction> directions;
+  Solution solution;
+};
+
+/// The directions that a kind has, forward first, or just the one that the options ask for.
+std::vector<Direction> directions_of(Kind kind, const std::optional<Direction>& only);
+
+/// Plans every direction, or throws an Error that says which limit is in the way. The steps point
+/// to the transform's callbacks.
+std::vector<Course> plan_transform(Planner& planner, const Transform& transform,
+                                   const Geometry& geometry,
+                                   const std::vector<Direction>& directions);
+
+}  // namespace fftsmith
