@@ -1,0 +1,167 @@
+#include "generator/emit/draft.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "generator/codelet/print.hpp"
+#include "generator/emit/callbacks.hpp"
+#include "kernel_templates.hpp"
+
+namespace fftsmith {
+namespace {
+
+/// A bound on every index that the kernel computes.
+Int largest_index(const Problem& problem, Int reach) {
+  Int largest = 2 * problem.lines();
+  if (!problem.axes.empty())
+    largest = std::max(largest, problem.resolved * problem.axes.front().length);
+  for (const auto& [side, pitch] :
+       {std::pair(&problem.in, &Dim::in), std::pair(&problem.out, &Dim::out)}) {
+    Int offset = reach;
+    Int position = 0;
+    for (const Dim& dim : problem.dims()) {
+      offset += std::abs((dim.*pitch).stride) * (dim.length - 1);
+      position += (dim.*pitch).position * (dim.length - 1);
+    }
+    // Links may double a position.
+    const Int stride = std::max<Int>(std::abs(side->position_stride.value_or(0)), 1);
+    largest = std::max(largest, offset + (2 * position + 1) * stride);
+  }
+  return largest;
+}
+
+std::string name_of(Buffer buffer) {
+  if (buffer == Buffer::scratch) return "scratch";
+  return buffer == Buffer::input ? "input" : "output";
+}
+
+}  // namespace
+
+std::string scalar_type(Precision precision) {
+  return precision == Precision::float32 ? "float" : "double";
+}
+
+Draft::Draft(const Problem& problem, Int lanes, Int reach)
+    : problem_(problem),
+      lanes_(lanes),
+      wide_(largest_index(problem, reach) >= std::numeric_limits<std::int32_t>::max()) {}
+
+std::string Draft::real(Exact value) const { return literal(value, problem_.precision); }
+
+std::string Draft::for_lanes(const std::string& function) const {
+  return lanes_ > 1 ? function + "_lanes" : function;
+}
+
+std::string Draft::spread(const std::string& pair) const {
+  return lanes_ > 1 ? "spread(" + pair + ")" : pair;
+}
+
+void Draft::add_parameter(const std::string& declaration, Argument argument) {
+  parameters_.push_back(declaration);
+  arguments_.push_back(std::move(argument));
+}
+
+void Draft::add_field(const std::string& type, const std::string& name, const std::string& value) {
+  fields_.push_back(fmt::format("  {} {};", type, name));
+  field_values_.push_back(value);
+}
+
+void Draft::add_local_array(const std::string& type, const std::string& name, Int count,
+                            Int element_bytes) {
+  local_arrays_.push_back(fmt::format("__local {} {}[{}];", type, name, count));
+  local_bytes_ += count * element_bytes;
+}
+
+std::string Draft::table(const std::string& name, Table table) {
+  if (needs_defining(name)) {
+    const std::string type = fmt::format("__global const {}*", table.type);
+    add_parameter(type + " restrict " + name, std::move(table));
+    add_field(type, name, name);
+  }
+  return "io->" + name;
+}
+
+std::string Draft::inverse_flag() {
+  if (needs_defining("inverse")) {
+    add_parameter("const int inverse", argument::Inverse{});
+    add_field("int", "inverse", "inverse");
+  }
+  return "io->inverse";
+}
+
+void Draft::define_for_lines(const std::string& name, const std::string& parameter,
+                             const std::string& pair) {
+  const std::string heading =
+      fmt::format("complex_t {}(const io_t* io, const line_t* place, {})", name, parameter);
+  if (lanes_ == 1) return helpers_.function("", heading, {fmt::format("return {};", pair)});
+  helpers_.function(
+      "", heading,
+      {"pair_t pairs[LANES];",
+       fmt::format("UNROLL for (int lane = 0; lane < LANES; ++lane, ++place) pairs[lane] = {};",
+                   pair),
+       "return join_lanes(pairs);"});
+}
+
+void Draft::write_types(Writer& out) const {
+  const std::string scalar = scalar_type(problem_.precision);
+  out.line("typedef {} real_t;", scalar);
+  out.line("typedef {}2 pair_t;", scalar);
+  out.line("typedef {} index_t;", wide_ ? "long" : "int");
+  out.line("typedef {} count_t;", wide_ ? "ulong" : "uint");
+  if (lanes_ > 1) {
+    out.line("typedef {}{} lane_t;", scalar, lanes_);
+    out.line("#define LANES {}", lanes_);
+  } else {
+    out.line("typedef real_t lane_t;");
+    out.line("typedef pair_t complex_t;");
+  }
+  out.blank();
+  out.verbatim(templates::complex);
+  if (lanes_ > 1) {
+    out.blank();
+    out.verbatim(templates::lanes);
+  }
+  out.blank();
+  out.line("typedef struct {{");
+  out.lines(fields_);
+  out.line("}} io_t;");
+}
+
+void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const {
+  out.blank();
+  out.line("__kernel __attribute__((reqd_work_group_size({}, 1, 1)))", outline.group_size);
+  const auto kernel =
+      out.block("void {}(\n    {})", outline.kernel, fmt::join(parameters_, ",\n    "));
+  out.lines(local_arrays_);
+  out.line("const io_t arguments = {{{}}};", fmt::join(field_values_, ", "));
+  out.line("const io_t* io = &arguments;");
+  out.verbatim(body.text());
+}
+
+Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
+                     const Writer& body) {
+  outline.reads = name_of(problem_.loaded().buffer);
+  outline.writes = name_of(problem_.stored().buffer);
+  outline.local_bytes = as_size(local_bytes_);
+
+  Writer own;
+  write_types(own);
+  own.verbatim(helpers_.text());
+  write_kernel(own, outline, body);
+
+  Writer out;
+  out.line("// {}", outline.summary);
+  out.line("// Reads {}, writes {}.", outline.reads, outline.writes);
+  for (const std::string& note : notes) out.line("// {}", note);
+  out.line("// Launch: {} groups of {} work-items, with {} bytes of local memory each.",
+           outline.groups, outline.group_size, outline.local_bytes);
+  out.line("// Written by fftsmith.");
+  out.blank();
+  if (problem_.precision == Precision::float64)
+    out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
+  outline.source = out.text() + callback_prelude(problem_, own.text()) + own.text();
+  return {std::move(outline), std::move(arguments_)};
+}
+
+}  // namespace fftsmith

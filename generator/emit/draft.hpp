@@ -1,0 +1,69 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "generator/emit/launch.hpp"
+#include "generator/emit/writer.hpp"
+
+namespace fftsmith {
+
+/// A kernel's program while it is written. Its parts ask for arguments, tables and helper functions
+/// as they need them. Helpers reach every argument through one struct, `io`.
+class Draft {
+ public:
+  /// `lanes` is the number of transforms in a `complex_t`. `reach` is how far beyond the problem's
+  /// own dimensions the kernel indexes.
+  Draft(const Problem& problem, Int lanes, Int reach = 0);
+
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] Int lanes() const { return lanes_; }
+  /// Whether indices need 64 bits.
+  [[nodiscard]] bool is_wide() const { return wide_; }
+  [[nodiscard]] std::string real(Exact value) const;
+  /// The name of a function of complex.cl, in its form for `complex_t`.
+  [[nodiscard]] std::string for_lanes(const std::string& function) const;
+  /// A `pair_t` expression as a `complex_t`.
+  [[nodiscard]] std::string spread(const std::string& pair) const;
+
+  void add_parameter(const std::string& declaration, Argument argument);
+  void add_field(const std::string& type, const std::string& name, const std::string& value);
+  /// Declared at the top of the kernel function.
+  void add_local_array(const std::string& type, const std::string& name, Int count,
+                       Int element_bytes);
+  // These return the expression that helpers use.
+  std::string table(const std::string& name, Table table);
+  std::string inverse_flag();
+
+  /// True the first time that it is asked about a name.
+  bool needs_defining(const std::string& name) { return defined_.insert(name).second; }
+  Writer& helpers() { return helpers_; }
+  /// Defines `complex_t name(io, place, n)`, whose lanes are a `pair_t` expression of each `place`.
+  void define_for_lines(const std::string& name, const std::string& parameter,
+                        const std::string& pair);
+
+  /// Completes the outline's source, buffers and local memory. `notes` go into the header comment.
+  Launch finish(StepOutline outline, const std::vector<std::string>& notes, const Writer& body);
+
+ private:
+  void write_types(Writer& out) const;
+  void write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const;
+
+  const Problem& problem_;
+  Int lanes_;
+  bool wide_;
+  std::vector<Argument> arguments_;
+  std::vector<std::string> parameters_;
+  std::vector<std::string> fields_;
+  std::vector<std::string> field_values_;
+  std::vector<std::string> local_arrays_;
+  Int local_bytes_ = 0;
+  std::set<std::string> defined_;
+  Writer helpers_;
+};
+
+/// "float" or "double".
+std::string scalar_type(Precision precision);
+
+}  // namespace fftsmith

@@ -1,0 +1,142 @@
+#include "generator/emit/launch.hpp"
+
+#include "generator/emit/chains.hpp"
+#include "generator/emit/layout.hpp"
+#include "generator/emit/schedules.hpp"
+#include "generator/emit/tables.hpp"
+#include "generator/plan/footprint.hpp"
+#include "kernel_templates.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+
+std::string summary_of(const Problem& problem) {
+  const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
+  const char* precision = problem.precision == Precision::float32 ? "single" : "double";
+  if (lengths == "1")
+    return format("Copies {} values in {} precision.", problem.lines(), precision);
+
+  const char* what = "complex transform";
+  if (problem.real)
+    what = problem.mirrored ? "complex-to-real transform" : "real-to-complex transform";
+  if (problem.filter) what = "chirp convolution";
+  const std::string twiddles = problem.resolved == 1
+                                   ? ""
+                                   : format(", with the twiddles of length {}",
+                                            problem.resolved * problem.axes.front().length);
+  return format("{} {}{} of length {} in {} precision{}.", problem.lines(), what,
+                problem.lines() == 1 ? "" : "s", lengths, precision, twiddles);
+}
+
+std::string note_on(const Factoring& factoring, const std::string& axis) {
+  std::string note = format("Axis {}:", axis);
+  if (!factoring.radices.empty()) note += format(" radices {}", fmt::join(factoring.radices, ", "));
+  if (factoring.prime > 0) {
+    note += format("{} {} by Rader's convolution with radices {}",
+                   factoring.radices.empty() ? "" : ", then", factoring.prime,
+                   fmt::join(factoring.rader_radices, ", "));
+  }
+  return note + ".";
+}
+
+Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const std::string& prefix) {
+  const auto& [problem, choice] = kernel;
+  const Int lanes = lane_count(problem.precision, profile);
+  const Tile tile = lay_out(kernel, profile);
+  Draft draft(problem, lanes);
+  define_chains(draft);
+  define_locate(draft, choice.lines);
+  if (tile.size > 0)
+    draft.add_local_array("complex_t", "tile", tile.size, complex_bytes(problem.precision) * lanes);
+  const Writer body =
+      lanes > 1 ? lanes_body(draft, tile, choice) : cooperative_body(draft, tile, choice);
+
+  const std::vector<Int> lengths = lengths_of(problem.axes);
+  const char* verb = problem.filter ? "convolve" : problem.real ? "real_fft" : "fft";
+  StepOutline outline{.kernel = product(lengths) == 1
+                                    ? prefix + "copy"
+                                    : format("{}{}_{}", prefix, verb, fmt::join(lengths, "x")),
+                      .summary = summary_of(problem),
+                      .transforms_per_group = as_size(choice.lines),
+                      .group_size = as_size(choice.group_size),
+                      .groups = as_size(ceil_div(problem.lines(), choice.lines))};
+  std::vector<std::string> notes;
+  for (std::size_t axis = 0; axis < lengths.size() && product(lengths) > 1; ++axis) {
+    const Factoring& factoring = choice.axes[axis];
+    outline.lengths.push_back(as_size(lengths[axis]));
+    outline.radices.emplace_back(factoring.radices.begin(), factoring.radices.end());
+    if (factoring.prime > 0) outline.radices.back().push_back(as_size(factoring.prime));
+    notes.push_back(note_on(factoring, axis_name(problem, axis)));
+  }
+  notes.push_back(format("Lines in a group: {}{}.", choice.lines,
+                         lanes > 1 ? format(", in vectors of {} lanes", lanes) : ""));
+  return draft.finish(std::move(outline), notes, body);
+}
+
+using Constants = std::vector<std::pair<const char*, Int>>;
+
+/// Sets a template to work on the step's memory. `groups` is for each block of `depth` lines.
+Launch permutation_launch(Draft& draft, const Permutation& step, StepOutline outline, Int groups,
+                          Constants constants, std::string_view kernel_template, const char* call) {
+  define_chains(draft);
+  define_locate(draft, step.depth);
+  constants.insert(constants.end(), {{"STRIDE", step.stride},
+                                     {"LINES", step.problem.lines()},
+                                     {"DEPTH", step.depth},
+                                     {"GROUP_SIZE", step.group_size}});
+  Writer& helpers = draft.helpers();
+  helpers.blank();
+  for (const auto& [name, value] : constants) helpers.line("#define {} {}", name, value);
+  helpers.verbatim(kernel_template);
+
+  Writer body;
+  body.verbatim(call);
+  outline.group_size = as_size(step.group_size);
+  outline.groups = as_size(groups * ceil_div(step.problem.lines(), step.depth));
+  return draft.finish(std::move(outline), {}, body);
+}
+
+Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
+                 const std::string& prefix) {
+  Draft draft(step.problem, 1, step.side * step.side * std::abs(step.stride));
+  draft.add_local_array("pair_t", "tiles", 2 * step.tile * (step.tile + 1) * step.depth,
+                        complex_bytes(step.problem.precision));
+  const Int tiles = ceil_div(step.side, step.tile);
+  return permutation_launch(
+      draft, step,
+      {.kernel = format("{}transpose_{}", prefix, step.side),
+       .summary = format("Transposes {0} matrices of {1} x {1} in place, by tiles of {2} x {2}.",
+                         step.problem.lines(), step.side, step.tile)},
+      tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}},
+      templates::square_transpose, "transpose(io, tiles);");
+}
+
+Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/,
+                 const std::string& prefix) {
+  Draft draft(step.problem, 1, step.rows * step.columns * std::abs(step.stride));
+  const std::vector<Int> leaders = cycle_leaders(step.columns, step.rows - 1);
+  const Int cycles = std::ssize(leaders);
+  draft.table("leaders", index_table(format("leaders {} {}", step.rows, step.columns), cycles,
+                                     step.rows, [=] { return leaders; }));
+  return permutation_launch(
+      draft, step,
+      {.kernel = format("{}swap_lines_{}x{}", prefix, step.rows, step.columns),
+       .summary = format("Reorders {} rows of {} in place in each of {} matrices, along {} cycles.",
+                         step.rows, step.columns, step.problem.lines(), cycles)},
+      cycles * ceil_div(step.columns, step.columns_per_group),
+      {{"ROWS", step.rows},
+       {"COLUMNS", step.columns},
+       {"STRIP", step.columns_per_group},
+       {"CYCLES", cycles}},
+      templates::line_swap, "swap_lines(io);");
+}
+
+}  // namespace
+
+Launch emit(const Step& step, const DeviceProfile& profile, const std::string& name_prefix) {
+  return std::visit([&](const auto& one) { return launch_of(one, profile, name_prefix); }, step);
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,215 @@
+#include "generator/emit/layout.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "generator/plan/footprint.hpp"
+
+namespace fftsmith {
+namespace {
+
+using Order = std::vector<std::size_t>;
+
+/// Local memory serves this many bytes at once, if they fall into different banks.
+constexpr Int bank_bytes = 128;
+constexpr std::size_t no_digit = ~std::size_t{0};
+
+/// Each stride is the least that clears the digits inside it and has its residue, if it has one.
+struct Padding {
+  Int modulus;
+  std::vector<std::optional<Int>> residues;
+};
+
+Order digits_except(const Tile& tile, std::size_t excluded) {
+  Order order(tile.digits.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t i) { return i == excluded || tile.digits[i].extent == 1; });
+  return order;
+}
+
+Order memory_order(const Tile& tile, const Problem& problem, bool is_in, std::size_t excluded) {
+  Order order = digits_except(tile, excluded);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    return is_in ? problem.in.distance(tile.digits[i].in)
+                 : problem.out.distance(tile.digits[i].out);
+  });
+  return order;
+}
+
+/// For each sequence, its depth in the tile: that of its axis or loop on the `in` side.
+std::vector<Int> sequence_depths(const Tile& tile, const Problem& problem, bool lanes) {
+  std::vector<Int> depths{lanes ? std::numeric_limits<Int>::max()
+                                : 4 * problem.in.distance(tile.digits[0].in)};
+  for (const Dim& axis : problem.axes) depths.push_back(4 * problem.in.distance(axis.in) + 2);
+  // Rader's digits lie inside the others of their axis.
+  depths.push_back(depths.back() - 1);
+  return depths;
+}
+
+/// Within a sequence, digits come in the order of time; or, `by_frequency`, those up to `turn` come
+/// first, in the order of frequency.
+Order tile_order(const Tile& tile, const std::vector<Int>& depths, std::size_t turn,
+                 bool by_frequency) {
+  Order order = digits_except(tile, turn);
+  std::ranges::sort(order, {}, [&](std::size_t i) {
+    const Digit& digit = tile.digits[i];
+    const bool own = turn != no_digit && tile.digits[turn].sequence == digit.sequence;
+    const bool is_frequency = own ? i < turn : by_frequency;
+    return std::tuple(depths[digit.sequence], digit.sequence, is_frequency != by_frequency,
+                      is_frequency ? digit.frequency : digit.time);
+  });
+  return order;
+}
+
+void assign_strides(Tile& tile, const Order& nesting, const Padding& padding) {
+  Int span = 1;
+  Int rader_innermost = 0;
+  for (const std::size_t i : nesting) {
+    Digit& digit = tile.digits[i];
+    digit.stride = span;
+    if (const std::optional<Int> residue = padding.residues[i]) {
+      digit.stride += ((*residue - span) % padding.modulus + padding.modulus) % padding.modulus;
+    }
+    const bool is_rader = digit.sequence == tile.rader_sequence;
+    if (is_rader && rader_innermost == 0) rader_innermost = span;
+    span = is_rader && digit.rank == 0 ? digit.stride * digit.extent + rader_innermost
+                                       : digit.stride * (digit.extent - 1) + span;
+  }
+  tile.size = span;
+}
+
+/// The cycles that the first work-items take for one access each, in an order.
+Int bank_cycles(const Tile& tile, const Order& order, Int banks) {
+  constexpr Int accesses_simulated = 12;
+  Int cycles = 0;
+  Int slot = 0;
+  std::vector<Int> counters(order.size());
+  for (Int access = 0; access < accesses_simulated; ++access) {
+    std::array<Int, bank_bytes / 8> hits{};
+    bool wrapped = false;
+    for (Int item = 0; item < banks && !wrapped; ++item) {
+      ++hits[as_size(slot % banks)];
+      std::size_t place = 0;
+      for (; place < order.size(); ++place) {
+        const Digit& digit = tile.digits[order[place]];
+        slot += digit.stride;
+        if (++counters[place] < digit.extent) break;
+        slot -= digit.stride * std::exchange(counters[place], 0);
+      }
+      wrapped = place == order.size();
+    }
+    cycles += std::ranges::max(hits);
+  }
+  return cycles;
+}
+
+/// One trip of the work-items over the tile, in any of some orders.
+struct Sweep {
+  std::vector<Order> orders;
+  /// Reads plus writes.
+  Int accesses;
+
+  [[nodiscard]] const Order& best_order(const Tile& tile, Int banks) const {
+    if (orders.size() == 1) return orders.front();
+    return *std::ranges::min_element(
+        orders, {}, [&](const Order& order) { return bank_cycles(tile, order, banks); });
+  }
+};
+
+/// A sweep for each pass, then those of staging.
+std::vector<Sweep> sweeps_of(const Tile& tile, const FftKernel& kernel,
+                             const std::vector<Int>& depths) {
+  const Problem& problem = kernel.problem;
+  std::vector<Sweep> sweeps;
+  for (const Pass& pass : tile.passes) {
+    if (pass.loads || pass.stores) {
+      sweeps.push_back(
+          {{memory_order(tile, problem, pass.loads != problem.mirrored, pass.digit)}, 1});
+    } else {
+      sweeps.push_back({{tile_order(tile, depths, pass.digit, false),
+                         tile_order(tile, depths, pass.digit, true)},
+                        2});
+    }
+  }
+  // Rader's permutations conflict at random, whatever the layout.
+  if (tile.rader_sequence) return sweeps;
+  if (kernel.choice.stage_in) sweeps.push_back({{memory_order(tile, problem, true, no_digit)}, 1});
+  if (kernel.choice.stage_out)
+    sweeps.push_back({{memory_order(tile, problem, false, no_digit)}, 1});
+  return sweeps;
+}
+
+/// Tries every residue for one digit at a time, outermost first, until nothing improves.
+void pad_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& sweeps, Int banks,
+                   Int capacity) {
+  const auto score = [&](const Padding& padding) {
+    assign_strides(tile, nesting, padding);
+    Int cycles = 0;
+    for (const Sweep& sweep : sweeps)
+      cycles += sweep.accesses * bank_cycles(tile, sweep.best_order(tile, banks), banks);
+    return std::tuple(tile.size > capacity, cycles, tile.size);
+  };
+  Padding best{banks, std::vector<std::optional<Int>>(tile.digits.size())};
+  auto best_score = score(best);
+  for (bool improved = true; std::exchange(improved, false);) {
+    for (std::size_t depth = nesting.size(); depth-- > 1;) {
+      for (Int residue = 0; residue < banks; ++residue) {
+        Padding trial = best;
+        trial.residues[nesting[depth]] = residue;
+        if (const auto trial_score = score(trial); trial_score < best_score) {
+          best = trial;
+          best_score = trial_score;
+          improved = true;
+        }
+      }
+    }
+  }
+  assign_strides(tile, nesting, best);
+}
+
+/// Odd strides spread a butterfly's points over the sets of a cache. Short strides do so anyway.
+void pad_for_cache(Tile& tile, const Order& nesting, Int capacity) {
+  Padding padding{2, std::vector<std::optional<Int>>(tile.digits.size())};
+  assign_strides(tile, nesting, padding);
+  for (std::size_t depth = nesting.size();
+       depth-- > 1 && tile.digits[nesting[depth]].stride >= 16;) {
+    padding.residues[nesting[depth]] = 1;
+    assign_strides(tile, nesting, padding);
+    if (tile.size > capacity) padding.residues[nesting[depth]].reset();
+  }
+  assign_strides(tile, nesting, padding);
+}
+
+}  // namespace
+
+Tile lay_out(const FftKernel& kernel, const DeviceProfile& profile) {
+  const Problem& problem = kernel.problem;
+  const Int lanes = lane_count(problem.precision, profile);
+  const Int element_bytes = complex_bytes(problem.precision) * lanes;
+  const KernelShape shape = shape_of(problem);
+  const Footprint used = footprint(shape, kernel.choice, profile);
+  const Int tile_bytes = used.local_bytes - shape.callback_local_bytes;
+  const Int capacity =
+      (tile_bytes + std::min(spare_local_bytes(used, profile), tile_bytes / 4)) / element_bytes;
+
+  Tile tile = tile_of(kernel, lanes);
+  const std::vector<Int> depths = sequence_depths(tile, problem, lanes > 1);
+  const Order nesting = tile_order(tile, depths, no_digit, false);
+  const std::vector<Sweep> sweeps = sweeps_of(tile, kernel, depths);
+  const Int banks = bank_bytes / complex_bytes(problem.precision);
+  if (lanes > 1) {
+    pad_for_cache(tile, nesting, capacity);
+  } else if (tile_bytes > 0) {
+    pad_for_banks(tile, nesting, sweeps, banks, capacity);
+  }
+  for (std::size_t i = 0; i < tile.passes.size(); ++i) {
+    tile.passes[i].order = lanes > 1 ? sweeps[i].orders.front() : sweeps[i].best_order(tile, banks);
+  }
+  return tile;
+}
+
+}  // namespace fftsmith

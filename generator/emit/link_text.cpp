@@ -1,0 +1,189 @@
+#include "generator/emit/link_text.hpp"
+
+#include "generator/emit/tables.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+using Statements = std::vector<std::string>;
+
+class LinkPrinter {
+ public:
+  LinkPrinter(Draft& draft, const NextLink& next, bool stores)
+      : draft_(draft), next_(next), stores_(stores) {}
+
+  LinkText operator()(const link::Scale& scale) {
+    return {"scaled", "Scales, and conjugates to make a forward transform an inverse one.",
+            changing_value(scale_statements(draft_, scale))};
+  }
+
+  LinkText operator()(link::Pad pad) {
+    if (stores_) return {"cropped", "", {format("if (n < {}) {};", pad.length, next_.store())}};
+    return {"padded", "", {format("return n < {} ? {} : (pair_t)(0);", pad.length, next_.load())}};
+  }
+
+  LinkText operator()(link::Chirp chirp) {
+    const Int modulus = 2 * chirp.length;
+    const std::string table =
+        roots("chirp", format("chirp {} {}", chirp.count, chirp.length), chirp.count, modulus,
+              [=](Int n) { return multiply_mod(n, n, modulus); });
+    return {"chirped", format("Multiplies by exp(-i pi n^2 / {}).", chirp.length),
+            changing_value({format("v = cmul(v, {}[n]);", table)})};
+  }
+
+  LinkText operator()(link::Rotate turn) {
+    const std::string angle = format("({} n + {}) / {}", turn.step, turn.start, turn.modulus);
+    const std::string table =
+        roots("rotation", format("rotation {} {}", turn.count, angle), turn.count, turn.modulus,
+              [=](Int n) { return (turn.step * n + turn.start) % turn.modulus; });
+    return {"rotated", format("Multiplies by exp(-2 pi i {}).", angle),
+            changing_value({format("v = cmul(v, {}[n]);", table)})};
+  }
+
+  LinkText operator()(link::Fold fold) {
+    // Where the body sees both a position and its mirror image, only the lower one counts.
+    Statements text{format("const bool upper = n > {};", fold.length / 2),
+                    format("const bool twinned = (count_t)n % {} == 0;",
+                           fold.period % 2 == 0 ? fold.period / 2 : fold.period)};
+    const std::string source = format("upper ? {} - n : n", fold.length);
+    const std::string fix =
+        format("v.y = n == 0 || 2 * n == {} ? 0 : upper ? -v.y : v.y;", fold.length);
+    if (stores_) {
+      text.insert(text.end(), {fix, format("if (!upper || !twinned) {};", next_.store(source))});
+    } else {
+      text.insert(text.end(),
+                  {"if (upper && twinned) return (pair_t)(0);",
+                   format("pair_t v = {};", next_.load(source)), fix,
+                   format("return twinned && n != 0 && 2 * n != {} ? v + v : v;", fold.length)});
+    }
+    return {"folded",
+            "Memory holds the lower half of the spectrum; the upper half is its conjugate.", text};
+  }
+
+  LinkText operator()(link::EvenOdd order) {
+    return {
+        "reordered", "Even samples first, then odd samples backwards.",
+        moving_to(format("2 * n < {} ? 2 * n : {} - 2 * n", order.length, 2 * order.length - 1))};
+  }
+
+  LinkText operator()(link::HalfComplex half) {
+    const std::string comment = format("Position n is the reals at n and {} - n.", half.length);
+    const std::string opposite = format("{} - n", half.length);
+    if (stores_) {
+      return {"unpacked",
+              comment,
+              {next_.store() + ";", format("if (n != 0 && n != {}) {};", opposite,
+                                           next_.store(opposite, "(pair_t)(-v.y, 0)"))}};
+    }
+    return {"packed",
+            comment,
+            {format("const real_t x = {}.x;", next_.load()),
+             format("return (pair_t)(x, n == 0 ? 0 : n == {} ? x : {}.x);", opposite,
+                    next_.load(opposite))}};
+  }
+
+  LinkText operator()(link::Pair pair) {
+    const std::string opposite = format("{} - 2 * n", pair.length - 1);
+    const std::string comment = format("Position n is the reals at 2 n and {}.", opposite);
+    if (stores_) {
+      return {"unpaired",
+              comment,
+              {next_.store("2 * n") + ";", next_.store(opposite, "(pair_t)(-v.y, 0)") + ";"}};
+    }
+    return {"paired",
+            comment,
+            {format("return (pair_t)({}.x, {}.x);", next_.load("2 * n"), next_.load(opposite))}};
+  }
+
+  LinkText operator()(link::Extend extend) {
+    const Int n = extend.length;
+    if (!extend.odd) {
+      return {"extended", "The even continuation.",
+              moving_to(format("n < {} ? n : {} - n", n, 2 * n - 2))};
+    }
+    return {"extended",
+            "The odd continuation.",
+            {format("if (n == 0 || n == {}) return (pair_t)(0);", n + 1),
+             format("const pair_t v = {};",
+                    next_.load(format("n <= {} ? n - 1 : {} - n", n, 2 * n + 1))),
+             format("return n <= {} ? v : -v;", n)}};
+  }
+
+  LinkText operator()(link::SineBins bins) {
+    return {"sines",
+            "",
+            {format("if (n >= 1 && n <= {}) {};", bins.length,
+                    next_.store("n - 1", "(pair_t)(-v.y, 0)"))}};
+  }
+
+  LinkText operator()(link::Reverse reverse) {
+    return {"reversed", "", moving_to(format("{} - n", reverse.length - 1))};
+  }
+
+  LinkText operator()(link::Alternate /*unused*/) {
+    return {"alternated", "", changing_value({"if (n & 1) v = -v;"})};
+  }
+
+  LinkText operator()(link::Weight weight) {
+    return {"weighted", "",
+            changing_value(
+                {format("if (n == {}) v *= {};", weight.position, draft_.real(weight.factor))})};
+  }
+
+ private:
+  [[nodiscard]] Statements changing_value(Statements change) const {
+    if (!stores_) change.insert(change.begin(), format("pair_t v = {};", next_.load()));
+    change.push_back(stores_ ? next_.store() + ";" : "return v;");
+    return change;
+  }
+
+  [[nodiscard]] Statements moving_to(const std::string& position) const {
+    return {stores_ ? next_.store(position) + ";" : format("return {};", next_.load(position))};
+  }
+
+  std::string roots(const std::string& name, const std::string& key, Int count, Int modulus,
+                    std::function<Int(Int)> exponent) {
+    return draft_.table(
+        (stores_ ? "out_" : "in_") + name,
+        root_table(key, count, modulus, draft_.problem().precision, std::move(exponent)));
+  }
+
+  Draft& draft_;
+  const NextLink& next_;
+  bool stores_;
+};
+
+}  // namespace
+
+std::string NextLink::load(const std::string& position) const {
+  return format("{}(io, at{})", function, has_position ? ", " + position : "");
+}
+
+std::string NextLink::store(const std::string& position, const std::string& value) const {
+  return format("{}(io, at{}, {})", function, has_position ? ", " + position : "", value);
+}
+
+LinkText link_text(Draft& draft, const Link& link, const NextLink& next, bool stores) {
+  return std::visit(LinkPrinter(draft, next, stores), link);
+}
+
+std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale) {
+  Statements statements;
+  for (const char part : {'x', 'y'}) {
+    const auto factor = [&](link::Scale::Effect effect) {
+      return effect.conjugate && part == 'y' ? -effect.factor : effect.factor;
+    };
+    const std::string forward = draft.real(factor(scale.forward));
+    const std::string inverse = draft.real(factor(scale.inverse));
+    if (forward != inverse) {
+      statements.push_back(
+          format("v.{} *= {} ? {} : {};", part, draft.inverse_flag(), inverse, forward));
+    } else if (factor(scale.forward) != 1) {
+      statements.push_back(format("v.{} *= {};", part, forward));
+    }
+  }
+  return statements;
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,245 @@
+#include "generator/emit/pass_text.hpp"
+
+#include <algorithm>
+
+#include "generator/codelet/print.hpp"
+#include "generator/emit/slots.hpp"
+#include "generator/emit/tables.hpp"
+#include "generator/emit/twiddles.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+
+/// A counter with its weight in each index that the pass computes.
+struct Weights {
+  Counter counter;
+  Int slot = 0;
+  Pitch load{};
+  Pitch store{};
+  Int frequency = 0;
+  Int time = 0;
+
+  [[nodiscard]] bool continues(const Weights& inner) const {
+    const Int n = inner.counter.extent;
+    return slot == inner.slot * n && load == inner.load * n && store == inner.store * n &&
+           frequency == inner.frequency * n && time == inner.time * n;
+  }
+};
+
+std::string each_value(Int count, const std::string& statement) {
+  return format("UNROLL for (int r = 0; r < {}; ++r) {}", count, statement);
+}
+
+class PassPrinter {
+ public:
+  PassPrinter(Draft& draft, const Tile& tile, const Pass& pass)
+      : draft_(draft),
+        problem_(draft.problem()),
+        tile_(tile),
+        pass_(pass),
+        digit_(tile.digits[pass.digit]),
+        leads_(digit_.sequence == 1 && digit_.rank == 0),
+        is_rader_(digit_.sequence == tile.rader_sequence),
+        is_split_(leads_ && problem_.resolved > 1),
+        convolves_rows_(pass.role == Pass::Role::convolve && problem_.resolved > 1) {}
+
+  PassText print() {
+    collect_counters();
+    declare_indices();
+    const auto [reads, writes] = value_counts();
+    text_.values = std::max(reads, writes);
+    text_.stores = pass_.stores;
+    text_.needs_place = pass_.loads || pass_.stores || is_split_ || convolves_rows_;
+    const std::string element =
+        format("tile[{}]", Sum().add("slot").add("r", digit_.stride).text());
+    if (pass_.loads) {
+      text_.load = each_value(reads, format("v[r] = load(io, {});", arguments(false)));
+      text_.loaded_values = reads;
+    } else {
+      add(each_value(reads, format("v[r] = {};", element)));
+    }
+
+    if (pass_.role != Pass::Role::mirrored) twiddle();
+    butterfly();
+    if (pass_.role == Pass::Role::convolve) {
+      multiply_by_spectrum();
+      butterfly();
+    }
+    if (pass_.role != Pass::Role::forward) twiddle();
+    if (is_rader_ && digit_.rank == 0 && pass_.role != Pass::Role::forward) {
+      add(each_value(writes, "v[r].y = -v[r].y;"));
+    }
+
+    add(each_value(writes, pass_.stores ? format("store(io, {}, v[r]);", arguments(true))
+                                        : element + " = v[r];"));
+    text_.comment = comment();
+    return text_;
+  }
+
+ private:
+  void add(std::string statement) { text_.statements.push_back(std::move(statement)); }
+
+  [[nodiscard]] bool is_real() const { return problem_.real && leads_ && digit_.radix > 1; }
+  [[nodiscard]] bool meets_memory_as_reals() const {
+    return problem_.mirrored ? pass_.stores : pass_.loads;
+  }
+
+  [[nodiscard]] std::pair<Int, Int> value_counts() const {
+    if (!is_real()) return {digit_.radix, digit_.radix};
+    const Int reals = meets_memory_as_reals() ? digit_.radix : ceil_div(digit_.radix, 2);
+    return problem_.mirrored ? std::pair(digit_.extent, reals) : std::pair(reals, digit_.extent);
+  }
+
+  [[nodiscard]] Weights weights_of(const Digit& digit) const {
+    const bool own = digit.sequence == digit_.sequence;
+    return {.counter = {digit.name, digit.extent},
+            .slot = digit.stride,
+            .load = !pass_.loads        ? Pitch{}
+                    : problem_.mirrored ? digit.out
+                                        : digit.in,
+            .store = !pass_.stores       ? Pitch{}
+                     : problem_.mirrored ? digit.in
+                                         : digit.out,
+            .frequency = own && digit.rank < digit_.rank ? digit.frequency : 0,
+            .time = own && is_split_ ? digit.time : 0};
+  }
+
+  /// Neighbouring digits that act as one number share a counter, which saves divisions.
+  void collect_counters() {
+    bool may_join = false;
+    for (const std::size_t index : pass_.order) {
+      const Digit& digit = tile_.digits[index];
+      const Weights weights = weights_of(digit);
+      if (digit.sequence == tile_.rader_sequence && !is_rader_) {
+        // Passes over the other factor also cover the element that Rader's convolution leaves out.
+        if (!std::exchange(covers_prime_, true))
+          weights_.push_back({{"m", digit.time * digit.radix * digit.frequency + 1}});
+        may_join = false;
+      } else if (may_join && index != 0 && weights.continues(weights_.back())) {
+        Counter& counter = weights_.back().counter;
+        counter = {digit.name + counter.name, digit.extent * counter.extent};
+      } else {
+        weights_.push_back(weights);
+        may_join = index != 0;
+      }
+    }
+    for (const Weights& weights : weights_) text_.counters.push_back(weights.counter);
+  }
+
+  void declare_indices() {
+    const auto sum_of = [&](Int Weights::*weight) {
+      Sum sum;
+      for (const Weights& weights : weights_) sum.add(weights.counter.name, weights.*weight);
+      return sum;
+    };
+    if (!pass_.loads || !pass_.stores) {
+      Sum slot = sum_of(&Weights::slot);
+      if (covers_prime_) {
+        define_rader_slot(draft_, tile_);
+        slot.add("rader_slot(m)");
+      }
+      add(format("const int slot = {};", slot.text()));
+    }
+    if (digit_.rank > 0 || pass_.role == Pass::Role::convolve)
+      add(format("const int k = {};", sum_of(&Weights::frequency).text()));
+    if (is_split_) add(format("const int n = {};", sum_of(&Weights::time).text()));
+  }
+
+  [[nodiscard]] std::string arguments(bool stores) const {
+    std::vector<Move> moves;
+    for (const Weights& weights : weights_) {
+      if (weights.counter.name != "line")
+        moves.push_back({weights.counter.name, stores ? weights.store : weights.load});
+    }
+    const Weights own = weights_of(digit_);
+    moves.push_back({"r", stores ? own.store : own.load});
+    return chain_arguments(draft_, stores, "place", moves);
+  }
+
+  void twiddle() {
+    if (digit_.rank > 0) add(inner_twiddle(draft_, digit_));
+    if (!is_split_) return;
+    OuterTwiddle outer = outer_twiddle(draft_, digit_);
+    text_.for_each_line = std::move(outer.preparation);
+    add(outer.statement);
+  }
+
+  void butterfly() {
+    if (digit_.radix == 1) return;
+    Symmetry symmetry = Symmetry::none;
+    if (is_real()) symmetry = problem_.mirrored ? Symmetry::real_output : Symmetry::real_input;
+    const char* suffix = !is_real() ? "" : problem_.mirrored ? "_to_real" : "_of_real";
+    const std::string name = format("dft{}{}", digit_.radix, suffix);
+    add(name + "(v);");
+    if (!draft_.needs_defining(name)) return;
+
+    const auto packing = [&](Symmetry real_side) {
+      return symmetry == real_side && meets_memory_as_reals() ? Packing::real_parts
+                                                              : Packing::both_parts;
+    };
+    draft_.helpers().function(
+        "", format("void {}(complex_t* v)", name),
+        print_butterfly(derive_butterfly(digit_.radix, symmetry), packing(Symmetry::real_input),
+                        packing(Symmetry::real_output), problem_.precision));
+  }
+
+  /// The inverse transform that follows is a forward one of the conjugate.
+  void multiply_by_spectrum() {
+    const Int length = digit_.frequency * digit_.radix;
+    const std::string table = draft_.table(
+        "spectrum", is_rader_ ? rader_spectrum(length + 1, problem_.mirrored, problem_.precision)
+                              : chirp_spectrum(problem_.filter.value(), problem_.resolved, length,
+                                               problem_.precision));
+    const std::string index = Sum().add("k").add("r", digit_.frequency).text();
+    std::string factor = draft_.spread(format("{}[{}]", table, index));
+    if (convolves_rows_) {
+      draft_.define_for_lines("row_spectrum", "int n",
+                              format("{}[place->frequency * {} + n]", table, length));
+      factor = format("row_spectrum(io, {}place, {})", draft_.lanes() > 1 ? "" : "&", index);
+    }
+    const std::string product =
+        each_value(digit_.radix, format("v[r] = {}({}(v[r], {}));", draft_.for_lanes("conjugate"),
+                                        draft_.for_lanes("cmul"), factor));
+    if (!is_rader_) return add(product);
+
+    // Element 0 gains the sum of the others, and joins each of them by way of frequency 0.
+    const std::string zero = format("tile[slot + {}]", tile_.rader_zero_slot());
+    add("const complex_t sum = v[0];");
+    add(product);
+    add(
+        format("if (k == 0) {{\n  v[0].x += {0}.x, v[0].y -= {0}.y;\n  {0}.x += sum.x, {0}.y += "
+               "sum.y;\n}}",
+               zero));
+  }
+
+  [[nodiscard]] std::string comment() const {
+    std::string text = format("Radix {} over digit {}", digit_.radix, digit_.name);
+    if (pass_.role == Pass::Role::convolve) text += ", the product with the filter, and back";
+    if (pass_.loads) text += ", from memory";
+    if (pass_.stores) text += ", to memory";
+    return text + ".";
+  }
+
+  Draft& draft_;
+  const Problem& problem_;
+  const Tile& tile_;
+  const Pass& pass_;
+  const Digit& digit_;
+  bool leads_;
+  bool is_rader_;
+  bool is_split_;
+  bool convolves_rows_;
+  bool covers_prime_ = false;
+  std::vector<Weights> weights_;
+  PassText text_;
+};
+
+}  // namespace
+
+PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass) {
+  return PassPrinter(draft, tile, pass).print();
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "generator/emit/chains.hpp"
+#include "generator/emit/tile.hpp"
+
+namespace fftsmith {
+
+/// A variable that runs over some digits.
+struct Counter {
+  std::string name;
+  Int extent;
+};
+
+/// What both schedules say of one pass. They differ in how they make the counters run.
+/// The statements use the counters, `complex_t v[values]`, and `place` if `needs_place`.
+struct PassText {
+  std::string comment{};
+  /// The fastest first. The one for lines is called "line", and is absent if there is only one.
+  std::vector<Counter> counters{};
+  Int values = 1;
+  bool needs_place = false;
+  /// It writes global memory.
+  bool stores = false;
+  /// These depend on no counter but "line".
+  std::vector<std::string> for_each_line{};
+  /// Fills `v` from global memory, if the pass does.
+  std::string load{};
+  Int loaded_values = 0;
+  /// The rest, through to the writing of `v`.
+  std::vector<std::string> statements{};
+};
+
+/// Also defines the helper functions that the pass calls.
+PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass);
+
+}  // namespace fftsmith

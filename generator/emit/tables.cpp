@@ -1,0 +1,101 @@
+#include "generator/emit/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+namespace fftsmith {
+namespace {
+
+template <class Stored, class Entry>
+std::vector<std::byte> bytes_of(Int count, const Entry& entry) {
+  std::vector<std::byte> bytes(as_size(count) * sizeof(Stored));
+  for (Int i = 0; i < count; ++i) {
+    const auto value = static_cast<Stored>(entry(i));
+    std::memcpy(&bytes[as_size(i) * sizeof(Stored)], &value, sizeof(Stored));
+  }
+  return bytes;
+}
+
+using Entries = std::function<ExactComplex(Int)>;
+
+/// `prepare` runs when the table is filled and returns the function of its entries.
+Table prepared_table(const std::string& key, Int count, Precision precision,
+                     std::function<Entries()> prepare) {
+  return {key, "pair_t", count * complex_bytes(precision), [=, prepare = std::move(prepare)] {
+            return precision == Precision::float32
+                       ? bytes_of<std::complex<float>>(count, prepare())
+                       : bytes_of<std::complex<double>>(count, prepare());
+          }};
+}
+
+template <class Real>
+Entries spectrum_in(Int size, const Entries& filter) {
+  std::vector<std::complex<Real>> values(as_size(size));
+  for (Int i = 0; i < size; ++i) values[as_size(i)] = std::complex<Real>(filter(i));
+  return [spectrum = host_dft(std::move(values)), size](Int k) {
+    return ExactComplex(spectrum[as_size(k)] / static_cast<Real>(size));
+  };
+}
+
+/// Computed in the next precision up.
+Entries spectrum_of(Int size, Precision precision, const Entries& filter) {
+  return precision == Precision::float32 ? spectrum_in<double>(size, filter)
+                                         : spectrum_in<Exact>(size, filter);
+}
+
+}  // namespace
+
+Table complex_table(const std::string& key, Int count, Precision precision, Entries entry) {
+  return prepared_table(key, count, precision, [entry = std::move(entry)] { return entry; });
+}
+
+Table index_table(const std::string& key, Int count, Int largest,
+                  std::function<std::vector<Int>()> entries) {
+  const bool narrow = largest <= std::numeric_limits<std::uint16_t>::max();
+  return {key, narrow ? "ushort" : "uint", count * (narrow ? 2 : 4),
+          [=, entries = std::move(entries)] {
+            const auto entry = [values = entries()](Int i) { return values[as_size(i)]; };
+            return narrow ? bytes_of<std::uint16_t>(count, entry)
+                          : bytes_of<std::uint32_t>(count, entry);
+          }};
+}
+
+Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
+                 std::function<Int(Int)> exponent) {
+  return prepared_table(key, count, precision, [=, exponent = std::move(exponent)]() -> Entries {
+    if (count < 256) return [=](Int i) { return unit_root(exponent(i), modulus); };
+    return [=, roots = UnitRoots(modulus)](Int i) { return roots(exponent(i)); };
+  });
+}
+
+Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precision) {
+  const Int size = rows * length;
+  const std::string key = fmt::format("chirp spectrum {} {} {} {} {}", filter.length, filter.inputs,
+                                      filter.outputs, rows, length);
+  return prepared_table(key, size, precision, [=]() -> Entries {
+    const UnitRoots roots(2 * filter.length);
+    Entries spectrum = spectrum_of(size, precision, [&](Int i) {
+      const Int n = i < filter.outputs ? i : size - i;
+      const bool is_used = i < filter.outputs || n < filter.inputs;
+      return is_used ? std::conj(roots(multiply_mod(n, n, 2 * filter.length))) : ExactComplex{};
+    });
+    return [=, spectrum = std::move(spectrum)](Int i) {
+      return spectrum(i / length + rows * (i % length));
+    };
+  });
+}
+
+Table rader_spectrum(Int prime, bool mirrored, Precision precision) {
+  const Int size = prime - 1;
+  return prepared_table(fmt::format("rader spectrum {} {}", prime, mirrored), size, precision, [=] {
+    const std::vector<Int> powers = generator_powers(prime);
+    return spectrum_of(size, precision, [&](Int m) {
+      return unit_root(powers[as_size(mirrored ? m : (size - m) % size)], prime);
+    });
+  });
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "generator/emit/draft.hpp"
+#include "generator/emit/tile.hpp"
+
+namespace fftsmith {
+
+/// The statement that multiplies each v[r] by w^(k r), where `k` is the frequency that earlier
+/// digits of the sequence have resolved.
+std::string inner_twiddle(Draft& draft, const Digit& digit);
+
+/// The same for the frequency that earlier kernels have resolved, which belongs to the line
+/// `place`.
+struct OuterTwiddle {
+  /// Needed once for each line.
+  std::vector<std::string> preparation;
+  /// For a butterfly whose first element is `n`.
+  std::string statement;
+};
+
+OuterTwiddle outer_twiddle(Draft& draft, const Digit& digit);
+
+}  // namespace fftsmith

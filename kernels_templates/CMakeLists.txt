@@ -1,0 +1,16 @@
+# Embeds each template as a string in kernel_templates.hpp, so that the library needs no files.
+set(definitions "")
+foreach(name complex lanes line_swap square_transpose)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name}.cl)
+  file(READ ${name}.cl text)
+  string(APPEND definitions "inline constexpr std::string_view ${name} = R\"cl(${text})cl\";\n")
+endforeach()
+file(CONFIGURE OUTPUT kernel_templates.hpp @ONLY CONTENT [[
+#pragma once
+#include <string_view>
+namespace fftsmith::templates {
+@definitions@}
+]])
+
+add_library(fftsmith_templates INTERFACE)
+target_include_directories(fftsmith_templates INTERFACE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,103 @@
+#define NO_UNROLL _Pragma("unroll 1")
+
+// One complex value from each of LANES transforms.
+typedef struct {
+  lane_t x, y;
+} complex_t;
+
+INLINE complex_t make_lanes(lane_t x, lane_t y) {
+  const complex_t value = {x, y};
+  return value;
+}
+
+INLINE complex_t spread(pair_t a) { return make_lanes((lane_t)(a.x), (lane_t)(a.y)); }
+
+INLINE complex_t cmul_lanes(complex_t a, complex_t b) {
+  return make_lanes(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+INLINE complex_t conjugate_lanes(complex_t a) { return make_lanes(a.x, -a.y); }
+
+// Shuffles stay within the halves of a vector, where they are cheap; loads and stores cross them.
+#define HALF (LANES / 2)
+#if LANES == 8
+#define load_half vload4
+#define store_half vstore4
+#define load_vector vload8
+#define store_vector vstore8
+
+INLINE lane_t zip_low(lane_t a, lane_t b) {
+  return (lane_t)(a.s0, b.s0, a.s1, b.s1, a.s4, b.s4, a.s5, b.s5);
+}
+
+INLINE lane_t zip_high(lane_t a, lane_t b) {
+  return (lane_t)(a.s2, b.s2, a.s3, b.s3, a.s6, b.s6, a.s7, b.s7);
+}
+
+INLINE void transpose_halves(lane_t* v) {
+  const lane_t a = zip_low(v[0], v[2]), b = zip_high(v[0], v[2]);
+  const lane_t c = zip_low(v[1], v[3]), d = zip_high(v[1], v[3]);
+  v[0] = zip_low(a, c), v[1] = zip_high(a, c), v[2] = zip_low(b, d), v[3] = zip_high(b, d);
+}
+#else
+#define load_half vload2
+#define store_half vstore2
+#define load_vector vload4
+#define store_vector vstore4
+
+INLINE lane_t zip_low(lane_t a, lane_t b) { return (lane_t)(a.s0, b.s0, a.s2, b.s2); }
+
+INLINE lane_t zip_high(lane_t a, lane_t b) { return (lane_t)(a.s1, b.s1, a.s3, b.s3); }
+
+INLINE void transpose_halves(lane_t* v) {
+  const lane_t a = zip_low(v[0], v[1]), b = zip_high(v[0], v[1]);
+  v[0] = a, v[1] = b;
+}
+#endif
+
+// Scalar i of each row goes to its lane of v[i], for HALF scalars.
+INLINE void read_rows(lane_t* v, __global const real_t* at, const long* rows) {
+  UNROLL for (int i = 0; i < HALF; ++i) {
+    v[i] = (lane_t)(load_half(0, at + rows[i]), load_half(0, at + rows[i + HALF]));
+  }
+  transpose_halves(v);
+}
+
+INLINE void write_rows(lane_t* v, __global real_t* at, const long* rows) {
+  transpose_halves(v);
+  UNROLL for (int i = 0; i < HALF; ++i) {
+    store_half(v[i].lo, 0, at + rows[i]);
+    store_half(v[i].hi, 0, at + rows[i + HALF]);
+  }
+}
+
+// LANES neighbouring complex values.
+INLINE complex_t read_pairs(__global const real_t* at) {
+  const lane_t a = load_vector(0, at), b = load_vector(1, at);
+  return make_lanes((lane_t)(a.even, b.even), (lane_t)(a.odd, b.odd));
+}
+
+INLINE void write_pairs(complex_t v, __global real_t* at) {
+  const lane_t low = zip_low(v.x, v.y), high = zip_high(v.x, v.y);
+  store_vector((lane_t)(low.lo, high.lo), 0, at);
+  store_vector((lane_t)(low.hi, high.hi), 1, at);
+}
+
+INLINE complex_t join_lanes(const pair_t* p) {
+#if LANES == 8
+  const lane_t a = (lane_t)(p[0], p[1], p[2], p[3]), b = (lane_t)(p[4], p[5], p[6], p[7]);
+#else
+  const lane_t a = (lane_t)(p[0], p[1]), b = (lane_t)(p[2], p[3]);
+#endif
+  return make_lanes((lane_t)(a.even, b.even), (lane_t)(a.odd, b.odd));
+}
+
+INLINE void split_lanes(complex_t v, pair_t* p) {
+  const lane_t low = zip_low(v.x, v.y), high = zip_high(v.x, v.y);
+#if LANES == 8
+  p[0] = low.s01, p[1] = low.s23, p[2] = high.s01, p[3] = high.s23;
+  p[4] = low.s45, p[5] = low.s67, p[6] = high.s45, p[7] = high.s67;
+#else
+  p[0] = low.s01, p[1] = high.s01, p[2] = low.s23, p[3] = high.s23;
+#endif
+}
