@@ -1,3 +1,7 @@
-add_library(fftsmith INTERFACE)
+add_library(fftsmith SHARED bake.cpp bindings.cpp compile.cpp device.cpp opencl.cpp plan.cpp)
 add_library(fftsmith::fftsmith ALIAS fftsmith)
-target_include_directories(fftsmith INTERFACE include ../generator/include)
+target_compile_features(fftsmith PUBLIC cxx_std_20)
+target_include_directories(fftsmith PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
+target_link_libraries(fftsmith PRIVATE fftsmith_generator OpenCL::OpenCL Threads::Threads)

@@ -3,9 +3,14 @@ add_subdirectory(files)
 add_executable(fftsmith_command
   main.cpp
   bench.cpp
+  check.cpp
   devices.cpp
+  dump.cpp
+  outline_request.cpp
+  plan.cpp
+  transform.cpp
 )
-target_link_libraries(fftsmith_command PRIVATE fftsmith_tools_common nlohmann_json::nlohmann_json)
+target_link_libraries(fftsmith_command PRIVATE fftsmith_tools_common fftsmith_verify fftsmith_tools_files nlohmann_json::nlohmann_json)
 target_compile_definitions(fftsmith_command PRIVATE FFTSMITH_VERSION="${PROJECT_VERSION}")
 set_target_properties(fftsmith_command PROPERTIES
   OUTPUT_NAME fftsmith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -11,6 +11,10 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
 
   add_devices_command(app);
+  add_transform_command(app);
+  add_plan_command(app);
+  add_dump_command(app);
+  add_check_command(app);
   add_bench_command(app);
 
   return parse_and_run(app, argc, argv);

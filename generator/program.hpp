@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "fftsmith/options.hpp"
+#include "generator/emit/launch.hpp"
+#include "generator/model/geometry.hpp"
+
+namespace fftsmith {
+
+/// The launches that serve some directions.
+struct Route {
+  std::vector<Direction> directions;
+  std::vector<Launch> launches;
+  Outline outline;
+};
+
+/// All that the generator makes of a transform.
+struct Program {
+  Geometry geometry;
+  std::vector<Route> routes;
+};
+
+/// Validates, plans and emits. The options' limits must already be in the profile.
+Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
+
+}  // namespace fftsmith

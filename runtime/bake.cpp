@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <future>
+
+#include "generator/model/fail.hpp"
+#include "runtime/compile.hpp"
+#include "runtime/device.hpp"
+#include "runtime/plan_state.hpp"
+
+namespace fftsmith {
+namespace {
+
+using Kernels = std::vector<std::vector<OwnedKernel>>;
+
+/// Every kernel on a thread of its own, since compiling is most of a bake.
+Kernels compile_all(const Plan::State& state) {
+  std::vector<std::vector<std::future<OwnedKernel>>> pending;
+  for (const Route& route : state.program.routes) {
+    pending.emplace_back();
+    for (const Launch& launch : route.launches) {
+      const auto policy =
+          &launch == &route.launches.front() ? std::launch::deferred : std::launch::async;
+      pending.back().push_back(std::async(policy, compile, state.context.get(), state.device,
+                                          std::cref(launch.outline)));
+    }
+  }
+  Kernels kernels;
+  for (std::vector<std::future<OwnedKernel>>& route : pending) {
+    kernels.emplace_back();
+    for (std::future<OwnedKernel>& kernel : route) kernels.back().push_back(kernel.get());
+  }
+  return kernels;
+}
+
+/// Lowers the profile's limits to what the compiled kernels allow, and says whether it had to.
+bool lower_to_compiled_limits(const Plan::State& state, DeviceProfile& profile) {
+  const auto before = std::pair(profile.max_group_size, profile.local_bytes);
+  const Int local_limit = std::max(profile.local_bytes, reported_local_bytes(state.device));
+  for (std::size_t route = 0; route < state.kernels.size(); ++route) {
+    for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
+      const StepOutline& planned = state.program.routes[route].launches[step].outline;
+      const auto info = [&]<class Value>(Value /*type*/, cl_kernel_work_group_info name) {
+        return static_cast<Int>(query<Value>("query a kernel", clGetKernelWorkGroupInfo,
+                                             state.kernels[route][step].get(), state.device, name));
+      };
+      const Int items = info(std::size_t{}, CL_KERNEL_WORK_GROUP_SIZE);
+      if (as_size(items) < planned.group_size)
+        profile.max_group_size = std::min(profile.max_group_size, items);
+      const Int excess = info(cl_ulong{}, CL_KERNEL_LOCAL_MEM_SIZE) - local_limit;
+      if (excess > 0)
+        profile.local_bytes =
+            std::min(profile.local_bytes, static_cast<Int>(planned.local_bytes) - excess);
+    }
+  }
+  return before != std::pair(profile.max_group_size, profile.local_bytes);
+}
+
+bool uses_more_local_than(const Program& program, Int bytes) {
+  return std::ranges::any_of(program.routes, [&](const Route& route) {
+    return std::ranges::any_of(route.outline.steps, [&](const StepOutline& step) {
+      return step.local_bytes > as_size(bytes);
+    });
+  });
+}
+
+/// Plans and compiles until the driver accepts the kernels as they were planned.
+void build_kernels(Plan::State& state, const Options& options) {
+  DeviceProfile profile = apply_options(profile_of(state.device), options);
+  const Int reported = reported_local_bytes(state.device);
+  while (true) {
+    state.program = generate(state.transform, profile, options);
+    try {
+      state.kernels = compile_all(state);
+    } catch (const Error&) {
+      // Local memory beyond the reported size is no right of ours.
+      if (!uses_more_local_than(state.program, reported)) throw;
+      profile.local_bytes = reported;
+      continue;
+    }
+    if (!lower_to_compiled_limits(state, profile)) return;
+  }
+}
+
+cl_mem table_memory(Plan::State& state, const Table& table) {
+  OwnedMemory& memory = state.tables[table.key];
+  if (!memory) {
+    std::vector<std::byte> bytes = table.fill();
+    memory = create<OwnedMemory>("allocate a table", clCreateBuffer, state.context.get(),
+                                 cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
+                                 bytes.size(), bytes.data());
+  }
+  return memory.get();
+}
+
+void bind_tables(Plan::State& state) {
+  for (std::size_t route = 0; route < state.kernels.size(); ++route) {
+    for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
+      const std::vector<Argument>& arguments = state.program.routes[route].launches[step].arguments;
+      for (cl_uint index = 0; index < arguments.size(); ++index) {
+        const auto* table = std::get_if<Table>(&arguments[index]);
+        if (table == nullptr) continue;
+        cl_mem memory = table_memory(state, *table);
+        check(clSetKernelArg(state.kernels[route][step].get(), index, sizeof(cl_mem), &memory),
+              "set a table");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
+          const Options& options) {
+  if (context.get() == nullptr) fail(ErrorCode::invalid_argument, "the context is null");
+  auto state = std::make_shared<Plan::State>();
+  check(clRetainContext(context.get()), "retain the context");
+  state->context.reset(context.get());
+  state->device = device.get();
+  state->transform = transform;
+
+  build_kernels(*state, options);
+  const std::size_t scratch_bytes = state->program.routes.front().outline.scratch_bytes;
+  if (scratch_bytes > 0 && !options.caller_scratch) {
+    state->scratch = create<OwnedMemory>("allocate scratch", clCreateBuffer, context.get(),
+                                         cl_mem_flags{CL_MEM_READ_WRITE}, scratch_bytes, nullptr);
+  }
+  bind_tables(*state);
+  return Plan(std::move(state));
+}
+
+Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Options& options) {
+  if (queue.get() == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
+  return bake(query<cl_context>("query the queue", clGetCommandQueueInfo, queue.get(),
+                                cl_command_queue_info{CL_QUEUE_CONTEXT}),
+              query<cl_device_id>("query the queue", clGetCommandQueueInfo, queue.get(),
+                                  cl_command_queue_info{CL_QUEUE_DEVICE}),
+              transform, options);
+}
+
+Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
+  return generate(transform, apply_options(profile_of(device.get()), options), options)
+      .routes.front()
+      .outline;
+}
+
+}  // namespace fftsmith

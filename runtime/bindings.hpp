@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/plan_state.hpp"
+
+namespace fftsmith {
+
+/// A buffer and the byte at which element 0 lies.
+struct Binding {
+  cl_mem memory = nullptr;
+  Int byte_offset = 0;
+};
+
+/// The memory of one enqueue, found fit for the plan.
+struct Bindings {
+  Binding input{};
+  Binding input_imag{};
+  Binding output{};
+  Binding output_imag{};
+  Binding scratch{};
+  bool uses_own_scratch = false;
+
+  [[nodiscard]] const Binding& of(argument::Memory memory) const;
+};
+
+/// Throws ErrorCode::invalid_buffer for a buffer that is missing, short, or in another's way.
+Bindings bind_buffers(const Plan::State& state, const Buffers& buffers);
+
+}  // namespace fftsmith

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "generator/model/profile.hpp"
+#include "runtime/opencl.hpp"
+
+namespace fftsmith {
+
+/// The device's limits, and what is known of its family. Its local memory may be more than
+/// reported_local_bytes(), which a bake then has to verify.
+DeviceProfile profile_of(cl_device_id device);
+
+Int reported_local_bytes(cl_device_id device);
+
+}  // namespace fftsmith

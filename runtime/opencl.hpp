@@ -1,0 +1,59 @@
+#pragma once
+
+// The library uses OpenCL's C interface: the C++ bindings are inline code that depends on macros,
+// and a client's settings must not meet ours at link time.
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <memory>
+#include <string>
+#include <type_traits>
+
+namespace fftsmith {
+
+/// Throws an Error that names the action and the status, unless that is CL_SUCCESS.
+void check(cl_int status, const char* action);
+
+template <auto release>
+struct Releaser {
+  template <class Raw>
+  void operator()(Raw raw) const {
+    release(raw);
+  }
+};
+
+template <class Raw, auto release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Raw>, Releaser<release>>;
+
+using OwnedContext = Owned<cl_context, clReleaseContext>;
+using OwnedKernel = Owned<cl_kernel, clReleaseKernel>;
+using OwnedMemory = Owned<cl_mem, clReleaseMemObject>;
+using OwnedProgram = Owned<cl_program, clReleaseProgram>;
+using OwnedQueue = Owned<cl_command_queue, clReleaseCommandQueue>;
+
+/// The value of one of the clGet...Info functions; `what` is its arguments up to the name.
+template <class Value, class Getter, class... What>
+Value query(const char* action, Getter getter, What... what) {
+  if constexpr (std::is_same_v<Value, std::string>) {
+    std::size_t size = 0;
+    check(getter(what..., 0, nullptr, &size), action);
+    std::string text(size, '\0');
+    check(getter(what..., size, text.data(), nullptr), action);
+    return text.substr(0, text.find('\0'));
+  } else {
+    Value value{};
+    check(getter(what..., sizeof(Value), &value, nullptr), action);
+    return value;
+  }
+}
+
+/// Calls a clCreate... function, whose last argument takes the status.
+template <class Owner, class Creator, class... Arguments>
+Owner create(const char* action, Creator creator, Arguments... arguments) {
+  cl_int status = CL_SUCCESS;
+  Owner made(creator(arguments..., &status));
+  check(status, action);
+  return made;
+}
+
+}  // namespace fftsmith

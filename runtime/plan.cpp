@@ -1,0 +1,125 @@
+#include <algorithm>
+
+#include "generator/model/fail.hpp"
+#include "runtime/bindings.hpp"
+
+namespace fftsmith {
+namespace {
+
+template <class Value>
+Value queue_info(cl_command_queue queue, cl_command_queue_info name) {
+  return query<Value>("query the queue", clGetCommandQueueInfo, queue, name);
+}
+
+void check_queue(const Plan::State& state, cl_command_queue queue) {
+  if (queue == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
+  if (queue_info<cl_context>(queue, CL_QUEUE_CONTEXT) != state.context.get()) {
+    throw Error(ErrorCode::invalid_argument, "the queue belongs to another context than the plan",
+                CL_INVALID_CONTEXT);
+  }
+  if (queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE) != state.device) {
+    throw Error(ErrorCode::invalid_argument,
+                "the queue is for another device than the plan was baked for", CL_INVALID_DEVICE);
+  }
+}
+
+void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, const Bindings& bound,
+                   const Buffers& buffers, Direction direction) {
+  for (cl_uint index = 0; index < arguments.size(); ++index) {
+    const auto set = [&]<class Value>(Value value) {
+      check(clSetKernelArg(kernel, index, sizeof(Value), &value), "set an argument");
+    };
+    const Argument& argument = arguments[index];
+    if (const auto* memory = std::get_if<argument::Memory>(&argument)) {
+      set(bound.of(*memory).memory);
+    } else if (const auto* offset = std::get_if<argument::Offset>(&argument)) {
+      set(cl_long{(bound.of(offset->memory).byte_offset + offset->extra_bytes) /
+                  offset->element_bytes});
+    } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
+      set((data->of_store ? buffers.store_data : buffers.load_data).get());
+    } else if (std::holds_alternative<argument::Inverse>(argument)) {
+      set(cl_int{direction == Direction::inverse ? 1 : 0});
+    }
+  }
+}
+
+/// Makes this enqueue wait for the last that used the plan's scratch, unless the queue sees to
+/// that.
+void wait_for_scratch(Plan::State& state, cl_command_queue queue, bool in_order,
+                      std::vector<cl_event>& waits) {
+  cl_event last = state.scratch_user.get();
+  const bool same_queue = state.scratch_queue.get() == queue;
+  if (last == nullptr || (same_queue && in_order)) return;
+  // A failed command is over too, and must not fail the next one.
+  if (query<cl_int>("query an event", clGetEventInfo, last,
+                    cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) <= CL_COMPLETE)
+    return;
+  if (!same_queue) check(clFlush(state.scratch_queue.get()), "flush a queue");
+  waits.push_back(last);
+}
+
+void note_scratch_user(Plan::State& state, cl_command_queue queue, const Event& event) {
+  if (state.scratch_queue.get() != queue) {
+    check(clRetainCommandQueue(queue), "retain the queue");
+    state.scratch_queue.reset(queue);
+  }
+  state.scratch_user = event;
+}
+
+}  // namespace
+
+std::size_t Plan::State::route_of(Direction direction) const {
+  for (std::size_t route = 0; route < program.routes.size(); ++route) {
+    if (std::ranges::count(program.routes[route].directions, direction) > 0) return route;
+  }
+  fail(ErrorCode::invalid_argument, "this plan is for the {} direction only",
+       direction == Direction::forward ? "inverse" : "forward");
+}
+
+Event Plan::enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,
+                    const WaitList& wait_for) const {
+  State& state = *state_;
+  const std::size_t route = state.route_of(direction);
+  check_queue(state, queue.get());
+  const Bindings bound = bind_buffers(state, buffers);
+  const std::vector<Launch>& launches = state.program.routes[route].launches;
+  const bool in_order = (queue_info<cl_command_queue_properties>(queue.get(), CL_QUEUE_PROPERTIES) &
+                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  std::vector<cl_event> waits(wait_for.size());
+  std::ranges::transform(wait_for, waits.begin(), &Borrowed<cl_event>::get);
+
+  const std::lock_guard lock(state.enqueue_mutex);
+  for (std::size_t step = 0; step < launches.size(); ++step) {
+    set_arguments(state.kernels[route][step].get(), launches[step].arguments, bound, buffers,
+                  direction);
+  }
+  if (bound.uses_own_scratch) wait_for_scratch(state, queue.get(), in_order, waits);
+
+  Event done;
+  for (std::size_t step = 0; step < launches.size(); ++step) {
+    const StepOutline& launch = launches[step].outline;
+    const std::size_t items = launch.groups * launch.group_size;
+    // Events cost time, and a queue in order needs none between steps.
+    const bool needs_event = !in_order || step + 1 == launches.size();
+    cl_event event = nullptr;
+    check(clEnqueueNDRangeKernel(queue.get(), state.kernels[route][step].get(), 1, nullptr, &items,
+                                 &launch.group_size, static_cast<cl_uint>(waits.size()),
+                                 waits.empty() ? nullptr : waits.data(),
+                                 needs_event ? &event : nullptr),
+          "enqueue a kernel");
+    done = Event(event);
+    waits.assign(in_order ? 0 : 1, event);
+  }
+  if (bound.uses_own_scratch) note_scratch_user(state, queue.get(), done);
+  return done;
+}
+
+const Outline& Plan::outline() const { return state_->program.routes.front().outline; }
+
+const Outline& Plan::outline(Direction direction) const {
+  return state_->program.routes[state_->route_of(direction)].outline;
+}
+
+const Transform& Plan::transform() const { return state_->transform; }
+
+}  // namespace fftsmith

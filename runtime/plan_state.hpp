@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "fftsmith/plan.hpp"
+#include "generator/program.hpp"
+#include "runtime/opencl.hpp"
+
+namespace fftsmith {
+
+struct Plan::State {
+  Transform transform;
+  OwnedContext context;
+  cl_device_id device = nullptr;
+  Program program;
+  /// For each route, a kernel for each launch, with its tables already set as arguments.
+  std::vector<std::vector<OwnedKernel>> kernels;
+  std::map<std::string, OwnedMemory> tables;
+  OwnedMemory scratch;
+
+  /// Guards the kernels' arguments and the two members below.
+  std::mutex enqueue_mutex;
+  /// The last enqueue that used `scratch`, and its queue.
+  Event scratch_user;
+  OwnedQueue scratch_queue;
+
+  /// Throws if the direction was not baked.
+  [[nodiscard]] std::size_t route_of(Direction direction) const;
+};
+
+}  // namespace fftsmith
