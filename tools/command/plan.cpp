@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <memory>
 
 #include "tools/command/commands.hpp"
@@ -33,12 +34,22 @@ void print_step(std::size_t number, const StepOutline& step) {
              format_bytes(step.local_bytes));
 }
 
+std::string describe_data(const Transform& transform, const Outline& outline) {
+  const auto size = [](std::size_t bytes, const Layout& layout) {
+    return (layout.planar ? "2 planes of " : "") + format_bytes(bytes);
+  };
+  if (transform.placement == Placement::in_place) {
+    return "data " + size(std::max(outline.input_bytes, outline.output_bytes), transform.input);
+  }
+  return fmt::format("input {}, output {}", size(outline.input_bytes, transform.input),
+                     size(outline.output_bytes, transform.output));
+}
+
 void print_text(const Problem& problem, const Outline& outline) {
   fmt::print("problem   {}\n", describe(problem));
   fmt::print("device    {}, {} schedule, split threshold {}\n", outline.device,
              name_of(outline.schedule, schedule_names), outline.split_threshold);
-  fmt::print("memory    input {}, output {}, scratch {}, tables {}\n",
-             format_bytes(outline.input_bytes), format_bytes(outline.output_bytes),
+  fmt::print("memory    {}, scratch {}, tables {}\n", describe_data(problem.transform, outline),
              format_bytes(outline.scratch_bytes), format_bytes(outline.table_bytes));
   for (std::size_t i = 0; i < outline.steps.size(); ++i) print_step(i + 1, outline.steps[i]);
 }

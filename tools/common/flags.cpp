@@ -7,6 +7,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "fftsmith/outline.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/text.hpp"
 
@@ -130,14 +131,14 @@ void add_layout_flags(CLI::App& command, Request& request) {
 }
 
 void add_planner_flags(CLI::App& command, Options& options) {
+  const std::string profile_help = fmt::format("Plan as for: {}", fmt::join(profile_names(), ", "));
   for (CLI::Option* option : {
            add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
                       options.max_scratch_bytes, parse_bytes),
            add_choice(command, "--schedule", "S",
                       "auto, cooperative (for GPUs) or lanes (for CPUs)", options.schedule,
                       schedule_names),
-           command.add_option("--profile", options.profile, "Plan as for a named kind of device")
-               ->type_name("NAME"),
+           command.add_option("--profile", options.profile, profile_help)->type_name("NAME"),
            add_parsed(command, "--split-threshold", "N",
                       "Split longer lengths over several kernels", options.split_threshold,
                       parse_positive),

@@ -1,0 +1,129 @@
+"""The files that `fftsmith transform` takes, refuses and leaves behind."""
+
+import io
+import os
+import pty
+import resource
+import signal
+import subprocess
+
+import numpy as np
+from command import FFTSMITH, CommandTest, random_array
+
+SAMPLE = random_array((6, 20), "c8")
+SPECTRUM = np.fft.fftn(SAMPLE.astype("c16"))
+
+
+def npy_bytes(array, version=None):
+    stream = io.BytesIO()
+    np.lib.format.write_array(stream, array, version)
+    return stream.getvalue()
+
+
+class Taken(CommandTest):
+    def test_versions_orders_and_byte_orders(self):
+        for version, order, dtype in [(1, "F", ">c8"), (2, "C", ">c16"), (3, "F", "<c16")]:
+            with self.subTest(version=version, order=order, dtype=dtype):
+                self.input.write_bytes(npy_bytes(SAMPLE.astype(dtype, order), (version, 0)))
+                self.succeed("transform in.npy out.npy --precision single")
+                self.assert_close(np.load(self.output), SPECTRUM, "c8")
+
+    def test_output_may_be_the_input_and_is_as_numpy_saves_it(self):
+        np.save(self.input, SAMPLE)
+        self.succeed("transform in.npy in.npy")
+        self.assert_close(np.load(self.input), SPECTRUM, "c8")
+        self.assertEqual(self.files(), {self.input: npy_bytes(np.load(self.input))})
+
+    def test_an_empty_looped_axis_gives_an_empty_result(self):
+        result = self.transform(np.zeros((0, 8), "f4"), "--real --axes 1")
+        self.assertEqual((result.dtype, result.shape), (np.dtype("c8"), (0, 5)))
+
+    def test_output_to_a_pipe(self):
+        np.save(self.input, SAMPLE)
+        os.mkfifo(self.output)
+        with os.fdopen(os.open(self.output, os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+            self.succeed("transform in.npy out.npy")
+            self.assert_close(np.load(io.BytesIO(pipe.read())), SPECTRUM, "c8")
+        self.assertTrue(self.output.is_fifo())
+
+
+class Refused(CommandTest):
+    def setUp(self):
+        super().setUp()
+        np.save(self.input, SAMPLE)
+        self.output.write_text("precious")
+
+    def test_wrong_files(self):
+        good = npy_bytes(SAMPLE)
+        archive = io.BytesIO()
+        np.savez(archive, SAMPLE)
+        for content, cause in [
+            (b"", "empty"),
+            (b"1.0,2.0\n", "not a .npy file"),
+            (archive.getvalue(), "unzip"),
+            (good[:40], "truncated within its header"),
+            (good[:-1], "takes 960 bytes, and 959 follow"),
+            (good + good, "more than one array"),
+            (good.replace(b"(6, 20), }" + b" " * 12, b"(6000000, 20000000), }"), "truncated"),
+            (npy_bytes(np.array(["text"])), '"U4" is not supported'),
+            (npy_bytes(np.zeros(3, "f4,f4")), "structured"),
+            (npy_bytes(np.array(1.0)), "0-d"),
+            (npy_bytes(np.zeros((3, 0))), "axis 1 has length 0"),
+        ]:
+            with self.subTest(cause=cause):
+                self.input.write_bytes(content)
+                self.refuse("transform in.npy out.npy", cause)
+
+    def test_wrong_paths(self):
+        self.refuse("transform missing.npy out.npy", '"missing.npy": No such file')
+        self.refuse("transform . out.npy", "directory")
+        self.refuse("transform in.npy missing/out.npy", '"missing/out.npy": No such file')
+
+    def test_flags_that_do_not_suit_the_array(self):
+        for flags, cause in [
+            ("--axes 2", "no axis 2"),
+            ("--real", "needs real data"),
+            ("--real --inverse --length 40", "give 38 or 39"),
+            ("--real --inverse --axes none", "needs an axis"),
+            ("--batch 5", "(5, ...), not (6, 20)"),
+            ("--device no-such-thing", "no device matches"),
+            ("--profile no-such-thing", "no-such-thing"),
+        ]:
+            with self.subTest(flags=flags):
+                self.refuse(f"transform in.npy out.npy {flags}", cause)
+        self.refuse("transform in.npy out.npy --length 39", "requires", status=2)
+
+    def test_no_opencl(self):
+        self.hide_opencl()
+        self.refuse("transform in.npy out.npy", "no OpenCL platform")
+
+    def test_a_failed_write(self):
+        # An empty result needs no kernel, whose compiler would also meet the limit.
+        np.save(self.input, np.zeros((0, 8)))
+        self.refuse(
+            "transform in.npy out.npy --axes 1",
+            "File too large",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50)),
+        )
+
+
+class Interrupted(CommandTest):
+    def test_progress_shows_on_a_terminal_and_an_interrupt_stops_the_work(self):
+        np.save(self.input, SAMPLE)
+        # Nobody reads this pipe, so the command cannot finish before its progress shows.
+        os.mkfifo(self.output)
+        screen, terminal = pty.openpty()
+        with (
+            os.fdopen(screen, "rb", buffering=0) as shown,
+            subprocess.Popen(
+                [FFTSMITH, "transform", self.input, self.output],
+                stderr=terminal,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            ) as process,
+        ):
+            os.close(terminal)
+            line = shown.read(200)
+            process.send_signal(signal.SIGINT)
+            self.assertEqual(process.wait(), -signal.SIGINT)
+        self.assertRegex(line, rb"\w+ \(\d+ s\)")
+        self.assertEqual(self.files(), {self.input: npy_bytes(SAMPLE)})

@@ -1,0 +1,89 @@
+"""The subcommands that compile nothing: devices, plan and dump."""
+
+import json
+import math
+import re
+
+from command import CommandTest
+
+
+class Usage(CommandTest):
+    def test_wrong_command_lines(self):
+        self.refuse("", "devices, transform, plan, dump", status=2)
+        self.refuse("trasnform", "trasnform", status=2)
+        self.refuse("plan", "SHAPE", status=2)
+        self.refuse("plan 64x0", "zero", status=2)
+        self.refuse("plan 64 --max-scratch lots", "--max-scratch", status=2)
+        self.refuse("dump 64", "--out", status=2)
+
+    def test_the_examples_in_the_help_work(self):
+        for command in ("plan", "dump"):
+            examples = re.findall(r"^  fftsmith (.*)", self.succeed(f"{command} --help"), re.M)
+            self.assertTrue(examples)
+            for example in examples:
+                self.assertTrue(self.succeed(example))
+
+
+class WithDevice(CommandTest):
+    def test_each_listed_device_can_be_chosen(self):
+        devices = json.loads(self.succeed("devices --json"))
+        listing = self.succeed("devices")
+        self.assertEqual(sum(device["default"] for device in devices), 1)
+        for device in devices:
+            self.assertIn(f"{device['index']}: {device['name']}", listing)
+            plan = json.loads(self.succeed(f"plan 64 --json --device {device['index']}"))
+            self.assertIn(device["name"], plan["device"])
+
+
+class WithoutDevice(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.hide_opencl()
+
+    def plan(self, arguments):
+        return json.loads(self.succeed(f"plan {arguments} --profile gpu --json"))
+
+    def test_the_way_out_is_named(self):
+        self.refuse("devices", "no OpenCL platform")
+        self.refuse("plan 64", "--profile")
+        self.refuse("plan 64 --profile gpu --device 0", "no OpenCL platform")
+        self.refuse("dump 64 --profile nonsense --out kernels", "hopper")
+        self.assertFalse((self.folder / "kernels").exists())
+
+    def test_lengths_are_split_above_the_threshold(self):
+        threshold = self.plan("64")["split_threshold"]
+        self.assertEqual(len(self.plan(threshold)["steps"]), 1)
+        self.assertGreater(len(self.plan(2 * threshold)["steps"]), 1)
+        self.assertGreater(len(self.plan("64 --split-threshold 16")["steps"]), 1)
+
+    def test_flags_reach_the_planner(self):
+        self.assertEqual(self.plan("8 --batch 3 --precision double")["input_bytes"], 384)
+        self.assertEqual(self.plan("8 --input-strides 3 --input-planar")["input_bytes"], 88)
+        self.assertEqual(self.plan("9 --real --inverse")["input_bytes"], 40)
+        self.assertEqual(self.plan("64 --schedule lanes")["schedule"], "lanes")
+        self.assertEqual(self.plan("2^20 --in-place --max-scratch 0")["scratch_bytes"], 0)
+        for step in self.plan("4096 --max-local 8K --max-group-size 32")["steps"]:
+            self.assertLessEqual(step["local_bytes"], 8192)
+            self.assertLessEqual(step["group_size"], 32)
+
+    def test_text_gives_radices_that_make_the_lengths(self):
+        text = self.succeed("plan 1080x1920 --profile gpu")
+        found = re.findall(r"radices (.*) for length (\d+)", text)
+        for radices, length in found:
+            self.assertEqual(math.prod(map(int, radices.split(" x "))), int(length))
+        self.assertEqual(math.prod(int(length) for _, length in found), 1080 * 1920)
+
+    def test_text_counts_each_buffer_once(self):
+        self.assertIn("data 512 B,", self.succeed("plan 64 --in-place --profile gpu"))
+        planar = self.succeed("plan 64 --input-planar --profile gpu")
+        self.assertIn("input 2 planes of 256 B, output 512 B,", planar)
+
+    def test_dump_writes_a_file_for_each_step(self):
+        paths = self.succeed("dump 2^20 --profile gpu --out a/b").split()
+        self.assertEqual(sorted(self.files()), [self.folder / path for path in paths])
+        for path, step in zip(paths, self.plan("2^20")["steps"], strict=True):
+            self.assertIn(f"{step['kernel']}(", (self.folder / path).read_text())
+
+    def test_dump_refuses_a_file_as_its_directory(self):
+        self.output.write_text("precious")
+        self.refuse("dump 64 --profile gpu --out out.npy", "Not a directory")
