@@ -7,3 +7,5 @@ function(fftsmith_add_example source)
     add_test(NAME example.${name} COMMAND ${name})
   endif()
 endfunction()
+
+fftsmith_add_example(tones.cpp)
