@@ -18,5 +18,6 @@ function(fftsmith_add_test name)
 endfunction()
 
 if(FFTSMITH_BUILD_TOOLS)
+  add_subdirectory(bench)
   add_subdirectory(tools)
 endif()
