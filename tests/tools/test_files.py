@@ -124,6 +124,9 @@ class Interrupted(CommandTest):
             os.close(terminal)
             line = shown.read(200)
             process.send_signal(signal.SIGINT)
-            self.assertEqual(process.wait(), -signal.SIGINT)
-        self.assertRegex(line, rb"\w+ \(\d+ s\)")
+            try:
+                self.assertEqual(process.wait(timeout=60), -signal.SIGINT)
+            finally:
+                process.kill()
+        self.assertRegex(line, rb"(compiling|reading|transforming).* \(\d+ s\)")
         self.assertEqual(self.files(), {self.input: npy_bytes(SAMPLE)})

@@ -34,7 +34,7 @@ void dump(const Outline& outline, const fs::path& directory) {
   make_directory(directory);
   std::vector<fs::path> paths;
   for (const StepOutline& step : outline.steps) {
-    paths.push_back(directory / fmt::format("{:02}_{}.cl", paths.size() + 1, step.kernel));
+    paths.push_back(directory / (step.kernel + ".cl"));
     OutputFile::check(paths.back());
   }
   for (std::size_t i = 0; i < paths.size(); ++i) {
