@@ -1,0 +1,1 @@
+target_sources(fftsmith PRIVATE boundary.cpp options.cpp outline.cpp plan.cpp transform.cpp)

@@ -1,0 +1,78 @@
+#include "boundary.hpp"
+
+#include <exception>
+#include <new>
+
+namespace fftsmith::c {
+namespace {
+
+// Holding the exception keeps its message alive without an allocation, which could fail too.
+struct Failure {
+  std::exception_ptr exception{};
+  const char* message = "";
+  int opencl_status = 0;
+};
+
+thread_local Failure last_failure;
+
+fftsmith_status to_status(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::invalid_transform:
+      return FFTSMITH_INVALID_TRANSFORM;
+    case ErrorCode::invalid_argument:
+      return FFTSMITH_INVALID_ARGUMENT;
+    case ErrorCode::invalid_buffer:
+      return FFTSMITH_INVALID_BUFFER;
+    case ErrorCode::no_double:
+      return FFTSMITH_NO_DOUBLE;
+    case ErrorCode::does_not_fit:
+      return FFTSMITH_DOES_NOT_FIT;
+    case ErrorCode::build_failed:
+      return FFTSMITH_BUILD_FAILED;
+    case ErrorCode::opencl:
+      return FFTSMITH_OPENCL_FAILED;
+  }
+  return FFTSMITH_INTERNAL_ERROR;
+}
+
+}  // namespace
+
+fftsmith_status record_failure() noexcept {
+  last_failure = {.exception = std::current_exception(), .message = "unknown exception"};
+  try {
+    throw;
+  } catch (const Error& error) {
+    last_failure.message = error.what();
+    last_failure.opencl_status = error.opencl_status();
+    return to_status(error.code());
+  } catch (const std::bad_alloc&) {
+    last_failure.message = "out of host memory";
+    return FFTSMITH_OUT_OF_HOST_MEMORY;
+  } catch (const std::exception& error) {
+    last_failure.message = error.what();
+    return FFTSMITH_INTERNAL_ERROR;
+  } catch (...) {
+    return FFTSMITH_INTERNAL_ERROR;
+  }
+}
+
+void refuse(const std::string& message) { throw Error(ErrorCode::invalid_argument, message); }
+
+void refuse_enumerator(const char* type, int value) {
+  refuse(std::to_string(value) + " is not a value of " + type);
+}
+
+Direction to_direction(fftsmith_direction direction) {
+  return choose(direction, "fftsmith_direction",
+                std::array{Direction::forward, Direction::inverse});
+}
+
+Options or_defaults(const fftsmith_options* options) {
+  return options != nullptr ? Options(*options) : Options();
+}
+
+}  // namespace fftsmith::c
+
+const char* fftsmith_last_error() { return fftsmith::c::last_failure.message; }
+
+int fftsmith_last_opencl_status() { return fftsmith::c::last_failure.opencl_status; }

@@ -1,0 +1,67 @@
+#pragma once
+
+// What every function of the C interface needs: its handles, checked arguments and error statuses.
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fftsmith/fftsmith.h"
+#include "fftsmith/fftsmith.hpp"
+
+struct fftsmith_transform : fftsmith::Transform {};
+struct fftsmith_options : fftsmith::Options {};
+struct fftsmith_plan : fftsmith::Plan {};
+
+namespace fftsmith::c {
+
+/// Keeps the exception in flight as the thread's last error.
+fftsmith_status record_failure() noexcept;
+
+/// Runs the body of an exported function, which no exception may leave.
+fftsmith_status guarded(const std::invocable auto& body) noexcept {
+  try {
+    body();
+    return FFTSMITH_SUCCESS;
+  } catch (...) {
+    return record_failure();
+  }
+}
+
+[[noreturn]] void refuse(const std::string& message);
+[[noreturn]] void refuse_enumerator(const char* type, int value);
+
+/// What the argument called `name` points to.
+template <class T>
+T& pointee(T* pointer, const char* name) {
+  if (pointer == nullptr) refuse(std::string(name) + " is NULL");
+  return *pointer;
+}
+
+template <class T>
+std::span<const T> to_span(std::size_t count, const T* values, const char* name) {
+  if (count == 0) return {};
+  return {&pointee(values, name), count};
+}
+
+template <class T>
+std::vector<T> to_vector(std::size_t count, const T* values, const char* name) {
+  const auto span = to_span(count, values, name);
+  return {span.begin(), span.end()};
+}
+
+/// The choice that an enumerator of the C header stands for, given in the header's order.
+template <class T, std::size_t count>
+T choose(int enumerator, const char* type, const std::array<T, count>& choices) {
+  const auto index = static_cast<std::size_t>(enumerator);
+  if (index >= count) refuse_enumerator(type, enumerator);
+  return choices[index];
+}
+
+Direction to_direction(fftsmith_direction direction);
+Options or_defaults(const fftsmith_options* options);
+
+}  // namespace fftsmith::c

@@ -1,0 +1,67 @@
+#include "boundary.hpp"
+
+using namespace fftsmith;
+using namespace fftsmith::c;
+
+namespace {
+
+fftsmith_status edit(fftsmith_options* options, const std::invocable<Options&> auto& change) {
+  return guarded([&] { change(pointee(options, "options")); });
+}
+
+std::vector<const char*> c_strings(const std::vector<std::string>& strings) {
+  std::vector<const char*> result;
+  result.reserve(strings.size());
+  for (const std::string& string : strings) result.push_back(string.c_str());
+  return result;
+}
+
+}  // namespace
+
+fftsmith_status fftsmith_options_create(fftsmith_options** options) {
+  return guarded([&] {
+    auto& result = pointee(options, "options");
+    result = new fftsmith_options{};
+  });
+}
+
+void fftsmith_options_destroy(fftsmith_options* options) { delete options; }
+
+fftsmith_status fftsmith_options_set_schedule(fftsmith_options* options,
+                                              fftsmith_schedule schedule) {
+  static constexpr std::array schedules{Schedule::automatic, Schedule::cooperative,
+                                        Schedule::lanes};
+  return edit(options,
+              [&](Options& it) { it.schedule = choose(schedule, "fftsmith_schedule", schedules); });
+}
+
+fftsmith_status fftsmith_options_set_limit(fftsmith_options* options, fftsmith_limit limit,
+                                           size_t value) {
+  static constexpr std::array limits{&Options::max_scratch_bytes, &Options::split_threshold,
+                                     &Options::max_local_bytes, &Options::max_group_size};
+  return edit(options, [&](Options& it) { it.*choose(limit, "fftsmith_limit", limits) = value; });
+}
+
+fftsmith_status fftsmith_options_set_caller_scratch(fftsmith_options* options,
+                                                    bool caller_scratch) {
+  return edit(options, [&](Options& it) { it.caller_scratch = caller_scratch; });
+}
+
+fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
+                                                    fftsmith_direction direction) {
+  return edit(options, [&](Options& it) { it.only_direction = to_direction(direction); });
+}
+
+fftsmith_status fftsmith_options_set_profile(fftsmith_options* options, const char* name) {
+  return edit(options, [&](Options& it) { it.profile = &pointee(name, "name"); });
+}
+
+fftsmith_status fftsmith_profile_names(size_t* count, const char* const** names) {
+  return guarded([&] {
+    static const std::vector<std::string> profiles = profile_names();
+    static const std::vector<const char*> list = c_strings(profiles);
+    auto& result = pointee(names, "names");
+    pointee(count, "count") = list.size();
+    result = list.data();
+  });
+}

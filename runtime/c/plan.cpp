@@ -1,0 +1,80 @@
+#include <span>
+
+#include "boundary.hpp"
+
+using namespace fftsmith;
+using namespace fftsmith::c;
+
+namespace {
+
+void bind(const fftsmith_buffer& buffer, Buffers& buffers) {
+  if (buffer.role == FFTSMITH_BUFFER_LOAD_DATA || buffer.role == FFTSMITH_BUFFER_STORE_DATA) {
+    if (buffer.offset != 0) refuse("a callback's data takes no offset; pass a sub-buffer");
+    (buffer.role == FFTSMITH_BUFFER_LOAD_DATA ? buffers.load_data : buffers.store_data) =
+        buffer.memory;
+    return;
+  }
+  static constexpr std::array views{&Buffers::input, &Buffers::output, &Buffers::input_imag,
+                                    &Buffers::output_imag, &Buffers::scratch};
+  buffers.*choose(buffer.role, "fftsmith_role", views) = BufferView(buffer.memory, buffer.offset);
+}
+
+Buffers to_buffers(std::span<const fftsmith_buffer> list) {
+  Buffers buffers;
+  unsigned roles_seen = 0;
+  for (const fftsmith_buffer& buffer : list) {
+    bind(buffer, buffers);
+    const unsigned role = 1U << buffer.role;
+    if ((roles_seen & role) != 0)
+      refuse("two buffers have the role " + std::to_string(buffer.role));
+    roles_seen |= role;
+  }
+  return buffers;
+}
+
+}  // namespace
+
+fftsmith_status fftsmith_bake(cl_context context, cl_device_id device,
+                              const fftsmith_transform* transform, const fftsmith_options* options,
+                              fftsmith_plan** plan) {
+  return guarded([&] {
+    auto& result = pointee(plan, "plan");
+    result = new fftsmith_plan{
+        bake(context, device, pointee(transform, "transform"), or_defaults(options))};
+  });
+}
+
+fftsmith_status fftsmith_bake_for_queue(cl_command_queue queue, const fftsmith_transform* transform,
+                                        const fftsmith_options* options, fftsmith_plan** plan) {
+  return guarded([&] {
+    auto& result = pointee(plan, "plan");
+    result = new fftsmith_plan{bake(queue, pointee(transform, "transform"), or_defaults(options))};
+  });
+}
+
+void fftsmith_plan_destroy(fftsmith_plan* plan) { delete plan; }
+
+fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan, cl_command_queue queue,
+                                 fftsmith_direction direction, size_t buffer_count,
+                                 const fftsmith_buffer* buffers, size_t wait_count,
+                                 const cl_event* wait_for, cl_event* event) {
+  return guarded([&] {
+    const Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
+    const auto waits = to_span(wait_count, wait_for, "wait_for");
+    Event done =
+        pointee(plan, "plan")
+            .enqueue(queue, to_direction(direction), bound, WaitList(waits.begin(), waits.end()));
+    if (event != nullptr) *event = done.release();
+  });
+}
+
+fftsmith_status fftsmith_plan_scratch_bytes(const fftsmith_plan* plan, size_t* bytes) {
+  return guarded([&] { pointee(bytes, "bytes") = pointee(plan, "plan").scratch_bytes(); });
+}
+
+fftsmith_status fftsmith_plan_transform(const fftsmith_plan* plan, fftsmith_transform** transform) {
+  return guarded([&] {
+    auto& result = pointee(transform, "transform");
+    result = new fftsmith_transform{pointee(plan, "plan").transform()};
+  });
+}

@@ -1,0 +1,115 @@
+#include "boundary.hpp"
+
+using namespace fftsmith;
+using namespace fftsmith::c;
+
+namespace {
+
+fftsmith_status edit(fftsmith_transform* transform, const std::invocable<Transform&> auto& change) {
+  return guarded([&] { change(pointee(transform, "transform")); });
+}
+
+template <class T>
+T& on_side(fftsmith_side side, T& input, T& output) {
+  return *choose(side, "fftsmith_side", std::array{&input, &output});
+}
+
+Layout& layout(Transform& transform, fftsmith_side side) {
+  return on_side(side, transform.input, transform.output);
+}
+
+}  // namespace
+
+fftsmith_status fftsmith_transform_create(size_t rank, const size_t* shape,
+                                          fftsmith_transform** transform) {
+  return guarded([&] {
+    auto& result = pointee(transform, "transform");
+    result = new fftsmith_transform{{.shape = to_vector(rank, shape, "shape")}};
+  });
+}
+
+void fftsmith_transform_destroy(fftsmith_transform* transform) { delete transform; }
+
+fftsmith_status fftsmith_transform_set_shape(fftsmith_transform* transform, size_t rank,
+                                             const size_t* shape) {
+  return edit(transform, [&](Transform& it) { it.shape = to_vector(rank, shape, "shape"); });
+}
+
+fftsmith_status fftsmith_transform_set_axes(fftsmith_transform* transform, size_t count,
+                                            const size_t* axes) {
+  return edit(transform, [&](Transform& it) { it.axes = to_vector(count, axes, "axes"); });
+}
+
+fftsmith_status fftsmith_transform_set_batch(fftsmith_transform* transform, size_t batch) {
+  return edit(transform, [&](Transform& it) { it.batch = batch; });
+}
+
+fftsmith_status fftsmith_transform_set_kind(fftsmith_transform* transform, fftsmith_kind kind) {
+  using enum Kind;
+  static constexpr std::array kinds{
+      complex, real_to_complex, complex_to_real, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4};
+  return edit(transform, [&](Transform& it) { it.kind = choose(kind, "fftsmith_kind", kinds); });
+}
+
+fftsmith_status fftsmith_transform_set_precision(fftsmith_transform* transform,
+                                                 fftsmith_precision precision) {
+  static constexpr std::array precisions{Precision::float32, Precision::float64};
+  return edit(transform, [&](Transform& it) {
+    it.precision = choose(precision, "fftsmith_precision", precisions);
+  });
+}
+
+fftsmith_status fftsmith_transform_set_placement(fftsmith_transform* transform,
+                                                 fftsmith_placement placement) {
+  static constexpr std::array placements{Placement::out_of_place, Placement::in_place};
+  return edit(transform, [&](Transform& it) {
+    it.placement = choose(placement, "fftsmith_placement", placements);
+  });
+}
+
+fftsmith_status fftsmith_transform_set_norm(fftsmith_transform* transform, fftsmith_norm norm) {
+  static constexpr std::array norms{Norm::backward, Norm::ortho, Norm::forward, Norm::none};
+  return edit(transform, [&](Transform& it) { it.norm = choose(norm, "fftsmith_norm", norms); });
+}
+
+fftsmith_status fftsmith_transform_set_scale(fftsmith_transform* transform,
+                                             fftsmith_direction direction, double scale) {
+  return edit(transform, [&](Transform& it) {
+    (to_direction(direction) == Direction::forward ? it.forward_scale : it.inverse_scale) = scale;
+  });
+}
+
+fftsmith_status fftsmith_transform_set_strides(fftsmith_transform* transform, fftsmith_side side,
+                                               size_t count, const ptrdiff_t* strides) {
+  return edit(transform, [&](Transform& it) {
+    layout(it, side).strides = to_vector(count, strides, "strides");
+  });
+}
+
+fftsmith_status fftsmith_transform_set_batch_stride(fftsmith_transform* transform,
+                                                    fftsmith_side side, ptrdiff_t stride) {
+  return edit(transform, [&](Transform& it) { layout(it, side).batch_stride = stride; });
+}
+
+fftsmith_status fftsmith_transform_set_planar(fftsmith_transform* transform, fftsmith_side side,
+                                              bool planar) {
+  return edit(transform, [&](Transform& it) { layout(it, side).planar = planar; });
+}
+
+fftsmith_status fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform,
+                                                           bool allowed) {
+  return edit(transform, [&](Transform& it) { it.may_overwrite_input = allowed; });
+}
+
+fftsmith_status fftsmith_transform_set_callback(fftsmith_transform* transform, fftsmith_side side,
+                                                const char* name, const char* source,
+                                                size_t local_bytes) {
+  return edit(transform, [&](Transform& it) {
+    auto& callback = on_side(side, it.load_callback, it.store_callback);
+    if (name == nullptr) {
+      callback.reset();
+    } else {
+      callback = Callback{name, &pointee(source, "source"), local_bytes};
+    }
+  });
+}

@@ -1,0 +1,270 @@
+/* The C interface. It mirrors the C++ one, whose headers describe each setting in full.
+ *
+ * A function that fails changes none of its arguments, and leaves a message for
+ * fftsmith_last_error(). Arrays and strings are copied. The destroy functions accept NULL.
+ *
+ * Later releases keep this ABI: they add functions, enumerators, and fields at the end of the
+ * structures that the library allocates.
+ */
+#ifndef FFTSMITH_FFTSMITH_H
+#define FFTSMITH_FFTSMITH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define FFTSMITH_API __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+/* Gives the enumerations the range that they have in C. */
+#define FFTSMITH_INT : int
+extern "C" {
+#else
+#define FFTSMITH_INT
+#endif
+
+/* cl_mem is `struct _cl_mem*`, and so on. The client alone includes and configures OpenCL. */
+struct _cl_command_queue;
+struct _cl_context;
+struct _cl_device_id;
+struct _cl_event;
+struct _cl_mem;
+
+/* Errors */
+
+typedef enum fftsmith_status FFTSMITH_INT {
+  FFTSMITH_SUCCESS,
+  FFTSMITH_INVALID_TRANSFORM, /* The description contradicts itself or passes a stated limit. */
+  FFTSMITH_INVALID_ARGUMENT,  /* A pointer is NULL, or a handle, enumerator or option is wrong. */
+  FFTSMITH_INVALID_BUFFER,    /* A buffer is missing, too short, or overlaps another. */
+  FFTSMITH_NO_DOUBLE,         /* Double precision on a device without fp64. */
+  FFTSMITH_DOES_NOT_FIT,      /* No plan meets the device's limits or the scratch cap. */
+  FFTSMITH_BUILD_FAILED,      /* The driver refused a kernel; the message holds its log. */
+  FFTSMITH_OPENCL_FAILED,     /* See fftsmith_last_opencl_status(). */
+  FFTSMITH_OUT_OF_HOST_MEMORY,
+  FFTSMITH_INTERNAL_ERROR
+} fftsmith_status;
+
+/* The message of this thread's last failure, or "". It is valid until the thread's next one. */
+FFTSMITH_API const char* fftsmith_last_error(void);
+/* The OpenCL status behind that failure, or 0. */
+FFTSMITH_API int fftsmith_last_opencl_status(void);
+
+/* What to compute */
+
+typedef struct fftsmith_transform fftsmith_transform;
+
+typedef enum fftsmith_kind FFTSMITH_INT {
+  FFTSMITH_COMPLEX,
+  FFTSMITH_REAL_TO_COMPLEX,
+  FFTSMITH_COMPLEX_TO_REAL,
+  FFTSMITH_DCT1,
+  FFTSMITH_DCT2,
+  FFTSMITH_DCT3,
+  FFTSMITH_DCT4,
+  FFTSMITH_DST1,
+  FFTSMITH_DST2,
+  FFTSMITH_DST3,
+  FFTSMITH_DST4
+} fftsmith_kind;
+
+typedef enum fftsmith_precision FFTSMITH_INT {
+  FFTSMITH_FLOAT32,
+  FFTSMITH_FLOAT64
+} fftsmith_precision;
+
+typedef enum fftsmith_placement FFTSMITH_INT {
+  FFTSMITH_OUT_OF_PLACE,
+  FFTSMITH_IN_PLACE
+} fftsmith_placement;
+
+typedef enum fftsmith_norm FFTSMITH_INT {
+  FFTSMITH_NORM_BACKWARD,
+  FFTSMITH_NORM_ORTHO,
+  FFTSMITH_NORM_FORWARD,
+  FFTSMITH_NORM_NONE
+} fftsmith_norm;
+
+typedef enum fftsmith_direction FFTSMITH_INT {
+  FFTSMITH_FORWARD,
+  FFTSMITH_INVERSE
+} fftsmith_direction;
+
+typedef enum fftsmith_side FFTSMITH_INT { FFTSMITH_INPUT, FFTSMITH_OUTPUT } fftsmith_side;
+
+/* One packed complex transform over all axes of a row-major shape: single precision, out of place,
+ * with the backward norm. */
+FFTSMITH_API fftsmith_status fftsmith_transform_create(size_t rank, const size_t* shape,
+                                                       fftsmith_transform** transform);
+FFTSMITH_API void fftsmith_transform_destroy(fftsmith_transform* transform);
+
+FFTSMITH_API fftsmith_status fftsmith_transform_set_shape(fftsmith_transform* transform,
+                                                          size_t rank, const size_t* shape);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_axes(fftsmith_transform* transform,
+                                                         size_t count, const size_t* axes);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_batch(fftsmith_transform* transform,
+                                                          size_t batch);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_kind(fftsmith_transform* transform,
+                                                         fftsmith_kind kind);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_precision(fftsmith_transform* transform,
+                                                              fftsmith_precision precision);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_placement(fftsmith_transform* transform,
+                                                              fftsmith_placement placement);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_norm(fftsmith_transform* transform,
+                                                         fftsmith_norm norm);
+/* A further factor, on top of the norm's. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_scale(fftsmith_transform* transform,
+                                                          fftsmith_direction direction,
+                                                          double scale);
+/* One stride for each axis of the shape. A count of 0 means packed. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_strides(fftsmith_transform* transform,
+                                                            fftsmith_side side, size_t count,
+                                                            const ptrdiff_t* strides);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_batch_stride(fftsmith_transform* transform,
+                                                                 fftsmith_side side,
+                                                                 ptrdiff_t stride);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_planar(fftsmith_transform* transform,
+                                                           fftsmith_side side, bool planar);
+FFTSMITH_API fftsmith_status
+fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform, bool allowed);
+/* The load callback of the input, or the store callback of the output. A NULL name removes it. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_callback(fftsmith_transform* transform,
+                                                             fftsmith_side side, const char* name,
+                                                             const char* source,
+                                                             size_t local_bytes);
+
+/* How to compute it. Wherever options are read, NULL stands for the defaults. */
+
+typedef struct fftsmith_options fftsmith_options;
+
+typedef enum fftsmith_schedule FFTSMITH_INT {
+  FFTSMITH_SCHEDULE_AUTOMATIC,
+  FFTSMITH_SCHEDULE_COOPERATIVE,
+  FFTSMITH_SCHEDULE_LANES
+} fftsmith_schedule;
+
+typedef enum fftsmith_limit FFTSMITH_INT {
+  FFTSMITH_MAX_SCRATCH_BYTES,
+  FFTSMITH_SPLIT_THRESHOLD,
+  FFTSMITH_MAX_LOCAL_BYTES,
+  FFTSMITH_MAX_GROUP_SIZE
+} fftsmith_limit;
+
+FFTSMITH_API fftsmith_status fftsmith_options_create(fftsmith_options** options);
+FFTSMITH_API void fftsmith_options_destroy(fftsmith_options* options);
+
+FFTSMITH_API fftsmith_status fftsmith_options_set_schedule(fftsmith_options* options,
+                                                           fftsmith_schedule schedule);
+FFTSMITH_API fftsmith_status fftsmith_options_set_limit(fftsmith_options* options,
+                                                        fftsmith_limit limit, size_t value);
+FFTSMITH_API fftsmith_status fftsmith_options_set_caller_scratch(fftsmith_options* options,
+                                                                 bool caller_scratch);
+FFTSMITH_API fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
+                                                                 fftsmith_direction direction);
+FFTSMITH_API fftsmith_status fftsmith_options_set_profile(fftsmith_options* options,
+                                                          const char* name);
+
+/* The names of the built-in device profiles, in a list that lasts as long as the library. */
+FFTSMITH_API fftsmith_status fftsmith_profile_names(size_t* count, const char* const** names);
+
+/* Plans. Any thread may use a plan, and it may be destroyed with work in flight. */
+
+typedef struct fftsmith_plan fftsmith_plan;
+
+typedef enum fftsmith_role FFTSMITH_INT {
+  FFTSMITH_BUFFER_INPUT,
+  FFTSMITH_BUFFER_OUTPUT,
+  FFTSMITH_BUFFER_INPUT_IMAG,
+  FFTSMITH_BUFFER_OUTPUT_IMAG,
+  FFTSMITH_BUFFER_SCRATCH,
+  FFTSMITH_BUFFER_LOAD_DATA,
+  FFTSMITH_BUFFER_STORE_DATA
+} fftsmith_role;
+
+/* One buffer of an enqueue. The offset counts its side's elements, or bytes for scratch; it is 0
+ * for a callback's data. */
+typedef struct fftsmith_buffer {
+  fftsmith_role role;
+  struct _cl_mem* memory;
+  size_t offset;
+} fftsmith_buffer;
+
+FFTSMITH_API fftsmith_status fftsmith_bake(struct _cl_context* context,
+                                           struct _cl_device_id* device,
+                                           const fftsmith_transform* transform,
+                                           const fftsmith_options* options, fftsmith_plan** plan);
+FFTSMITH_API fftsmith_status fftsmith_bake_for_queue(struct _cl_command_queue* queue,
+                                                     const fftsmith_transform* transform,
+                                                     const fftsmith_options* options,
+                                                     fftsmith_plan** plan);
+FFTSMITH_API void fftsmith_plan_destroy(fftsmith_plan* plan);
+
+/* Queues the transform behind `wait_for` and never blocks. Unless `event` is NULL, it receives one
+ * event for the whole transform, which the caller releases. */
+FFTSMITH_API fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan,
+                                              struct _cl_command_queue* queue,
+                                              fftsmith_direction direction, size_t buffer_count,
+                                              const fftsmith_buffer* buffers, size_t wait_count,
+                                              struct _cl_event* const* wait_for,
+                                              struct _cl_event** event);
+
+FFTSMITH_API fftsmith_status fftsmith_plan_scratch_bytes(const fftsmith_plan* plan, size_t* bytes);
+/* A copy of the plan's transform, to change and bake again. The caller destroys it. */
+FFTSMITH_API fftsmith_status fftsmith_plan_transform(const fftsmith_plan* plan,
+                                                     fftsmith_transform** transform);
+
+/* Outlines: read-only reports that only the library allocates. */
+
+typedef struct fftsmith_step_axis {
+  size_t length;
+  size_t radix_count;
+  const size_t* radices;
+} fftsmith_step_axis;
+
+/* One kernel launch. */
+typedef struct fftsmith_step {
+  const char* kernel;
+  const char* summary;
+  const char* reads;
+  const char* writes;
+  const char* source;
+  size_t transforms_per_group;
+  size_t group_size;
+  size_t groups;
+  size_t local_bytes;
+  size_t axis_count;
+  const fftsmith_step_axis* const* axes;
+} fftsmith_step;
+
+typedef struct fftsmith_outline {
+  const char* device;
+  const char* json;
+  fftsmith_schedule schedule;
+  size_t split_threshold;
+  size_t input_bytes;
+  size_t output_bytes;
+  size_t scratch_bytes;
+  size_t table_bytes;
+  size_t step_count;
+  const fftsmith_step* const* steps;
+} fftsmith_outline;
+
+FFTSMITH_API fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan,
+                                                   fftsmith_direction direction,
+                                                   const fftsmith_outline** outline);
+/* What a bake would plan for the device, without compiling or allocating anything on it. */
+FFTSMITH_API fftsmith_status fftsmith_device_outline(struct _cl_device_id* device,
+                                                     const fftsmith_transform* transform,
+                                                     const fftsmith_options* options,
+                                                     const fftsmith_outline** outline);
+/* The same for the profile named in `options`, with no OpenCL device. */
+FFTSMITH_API fftsmith_status fftsmith_profile_outline(const fftsmith_transform* transform,
+                                                      const fftsmith_options* options,
+                                                      const fftsmith_outline** outline);
+FFTSMITH_API void fftsmith_outline_destroy(const fftsmith_outline* outline);
+
+#ifdef __cplusplus
+}
+#endif
+#undef FFTSMITH_INT
+
+#endif

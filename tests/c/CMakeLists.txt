@@ -1,0 +1,1 @@
+fftsmith_add_test(c_tests SOURCES c_test.cpp LIBRARIES fftsmith_tools_common fftsmith_verify)

@@ -1,0 +1,261 @@
+// The C interface must do exactly what the C++ one does with the same settings.
+
+#include <array>
+#include <future>
+#include <memory>
+#include <string>
+
+#include "fftsmith/fftsmith.h"
+#include "fftsmith/fftsmith.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/device.hpp"
+#include "tools/verify/trial.hpp"
+
+using namespace fftsmith;
+
+namespace {
+
+void ok(fftsmith_status status) {
+  INFO(fftsmith_last_error());
+  REQUIRE(status == FFTSMITH_SUCCESS);
+}
+
+/// One description in both interfaces, and the handles that come of it.
+struct Twins {
+  Twins() {
+    ok(fftsmith_transform_create(transform.shape.size(), transform.shape.data(), &c_transform));
+    ok(fftsmith_options_create(&c_options));
+  }
+  ~Twins() {
+    fftsmith_outline_destroy(c_outline);
+    fftsmith_plan_destroy(c_plan);
+    fftsmith_options_destroy(c_options);
+    fftsmith_transform_destroy(c_transform);
+  }
+
+  void set_profile(const char* name) {
+    options.profile = name;
+    ok(fftsmith_options_set_profile(c_options, name));
+  }
+  void set_shape(std::vector<size_t> shape) {
+    ok(fftsmith_transform_set_shape(c_transform, shape.size(), shape.data()));
+    transform.shape = std::move(shape);
+  }
+  fftsmith_status plan_for_profile() {
+    return fftsmith_profile_outline(c_transform, c_options, &c_outline);
+  }
+
+  Transform transform{.shape = {6, 64}};
+  Options options;
+  fftsmith_transform* c_transform = nullptr;
+  fftsmith_options* c_options = nullptr;
+  fftsmith_plan* c_plan = nullptr;
+  const fftsmith_outline* c_outline = nullptr;
+};
+
+struct OnDevice : Twins {
+  cl::Device device{test_device()};
+  cl::Context context{device};
+  cl::CommandQueue queue{context, device};
+};
+
+void check_same(const fftsmith_step& c, const StepOutline& step) {
+  CHECK(std::array<std::string, 5>{c.kernel, c.summary, c.reads, c.writes, c.source} ==
+        std::array{step.kernel, step.summary, step.reads, step.writes, step.source});
+  CHECK(std::array{c.transforms_per_group, c.group_size, c.groups, c.local_bytes} ==
+        std::array{step.transforms_per_group, step.group_size, step.groups, step.local_bytes});
+  REQUIRE(c.axis_count == step.lengths.size());
+  for (size_t i = 0; i < c.axis_count; ++i) {
+    const fftsmith_step_axis& axis = *c.axes[i];
+    CHECK(axis.length == step.lengths[i]);
+    CHECK(std::vector(axis.radices, axis.radices + axis.radix_count) == step.radices[i]);
+  }
+}
+
+void check_same(const fftsmith_outline& c, const Outline& outline) {
+  CHECK(c.device == outline.device);
+  CHECK(c.json == to_json(outline));
+  CHECK((c.schedule == FFTSMITH_SCHEDULE_LANES) == (outline.schedule == Schedule::lanes));
+  CHECK(std::array{c.split_threshold, c.input_bytes, c.output_bytes, c.scratch_bytes,
+                   c.table_bytes} == std::array{outline.split_threshold, outline.input_bytes,
+                                                outline.output_bytes, outline.scratch_bytes,
+                                                outline.table_bytes});
+  REQUIRE(c.step_count == outline.steps.size());
+  for (size_t i = 0; i < c.step_count; ++i) check_same(*c.steps[i], outline.steps[i]);
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(Twins, "C: each setter changes what its C++ field changes") {
+  set_profile("gpu");
+  SECTION("kind") {
+    const int kind = GENERATE(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
+    transform.kind = static_cast<Kind>(kind);
+    ok(fftsmith_transform_set_kind(c_transform, static_cast<fftsmith_kind>(kind)));
+  }
+  SECTION("norm and direction") {
+    const int norm = GENERATE(0, 1, 2, 3);
+    transform.norm = static_cast<Norm>(norm);
+    transform.inverse_scale = 3;
+    options.only_direction = Direction::inverse;
+    ok(fftsmith_transform_set_norm(c_transform, static_cast<fftsmith_norm>(norm)));
+    ok(fftsmith_transform_set_scale(c_transform, FFTSMITH_INVERSE, 3));
+    ok(fftsmith_options_set_only_direction(c_options, FFTSMITH_INVERSE));
+  }
+  SECTION("axes, batch, precision and layout") {
+    transform.axes = {{0}};
+    transform.batch = 3;
+    transform.precision = Precision::float64;
+    transform.output = {.strides = {1, 7}, .batch_stride = 500, .planar = true};
+    ok(fftsmith_transform_set_axes(c_transform, 1, transform.axes->data()));
+    ok(fftsmith_transform_set_batch(c_transform, 3));
+    ok(fftsmith_transform_set_precision(c_transform, FFTSMITH_FLOAT64));
+    ok(fftsmith_transform_set_strides(c_transform, FFTSMITH_OUTPUT, 2,
+                                      transform.output.strides.data()));
+    ok(fftsmith_transform_set_batch_stride(c_transform, FFTSMITH_OUTPUT, 500));
+    ok(fftsmith_transform_set_planar(c_transform, FFTSMITH_OUTPUT, true));
+  }
+  SECTION("overwriting the input") {
+    set_shape({512, 512});
+    transform.kind = Kind::complex_to_real;
+    transform.may_overwrite_input = true;
+    ok(fftsmith_transform_set_kind(c_transform, FFTSMITH_COMPLEX_TO_REAL));
+    ok(fftsmith_transform_set_may_overwrite_input(c_transform, true));
+  }
+  SECTION("callbacks") {
+    transform.store_callback = {"store", "/* text */", 16};
+    ok(fftsmith_transform_set_callback(c_transform, FFTSMITH_OUTPUT, "store", "/* text */", 16));
+    ok(fftsmith_transform_set_callback(c_transform, FFTSMITH_INPUT, "load", "", 0));
+    ok(fftsmith_transform_set_callback(c_transform, FFTSMITH_INPUT, nullptr, nullptr, 0));
+  }
+  SECTION("schedule") {
+    options.schedule = Schedule::lanes;
+    ok(fftsmith_options_set_schedule(c_options, FFTSMITH_SCHEDULE_LANES));
+  }
+  SECTION("placement and limits") {
+    set_shape({4096});
+    transform.placement = Placement::in_place;
+    options = {.max_scratch_bytes = 0,
+               .profile = "gpu",
+               .split_threshold = 128,
+               .max_local_bytes = 4096,
+               .max_group_size = 32};
+    ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));
+    ok(fftsmith_options_set_limit(c_options, FFTSMITH_MAX_SCRATCH_BYTES, 0));
+    ok(fftsmith_options_set_limit(c_options, FFTSMITH_SPLIT_THRESHOLD, 128));
+    ok(fftsmith_options_set_limit(c_options, FFTSMITH_MAX_LOCAL_BYTES, 4096));
+    ok(fftsmith_options_set_limit(c_options, FFTSMITH_MAX_GROUP_SIZE, 32));
+  }
+  ok(plan_for_profile());
+  check_same(*c_outline, outline(transform, options));
+}
+
+TEST_CASE("C: the profiles are listed") {
+  size_t count = 0;
+  const char* const* names = nullptr;
+  ok(fftsmith_profile_names(&count, &names));
+  CHECK(std::vector<std::string>(names, names + count) == profile_names());
+}
+
+TEST_CASE_METHOD(Twins, "C: a failure gives a status and a message, to its own thread") {
+  const auto check_refused = [](fftsmith_status status, const std::string& message) {
+    CHECK(status == FFTSMITH_INVALID_ARGUMENT);
+    CHECK_THAT(fftsmith_last_error(), ContainsSubstring(message));
+  };
+  check_refused(fftsmith_transform_set_batch(nullptr, 1), "transform is NULL");
+  check_refused(fftsmith_transform_set_axes(c_transform, 1, nullptr), "axes is NULL");
+  check_refused(fftsmith_transform_set_kind(c_transform, fftsmith_kind{-1}),
+                "-1 is not a value of fftsmith_kind");
+  check_refused(fftsmith_options_set_limit(c_options, fftsmith_limit{4}, 0), "fftsmith_limit");
+  check_refused(fftsmith_options_create(nullptr), "options is NULL");
+  check_refused(fftsmith_plan_scratch_bytes(nullptr, nullptr), "is NULL");
+  set_profile("abacus");
+  check_refused(plan_for_profile(), "abacus");
+  CHECK(std::async([] { return std::string(fftsmith_last_error()); }).get().empty());
+
+  set_profile("gpu");
+  set_shape({0});
+  CHECK(plan_for_profile() == FFTSMITH_INVALID_TRANSFORM);
+  set_shape({100003});
+  ok(fftsmith_options_set_limit(c_options, FFTSMITH_MAX_SCRATCH_BYTES, 0));
+  CHECK(plan_for_profile() == FFTSMITH_DOES_NOT_FIT);
+  CHECK(c_outline == nullptr);
+}
+
+TEST_CASE_METHOD(OnDevice, "C: a callback that does not compile leaves the compiler's log") {
+  set_shape({8});
+  ok(fftsmith_transform_set_callback(c_transform, FFTSMITH_INPUT, "load", "not_a_type load;", 0));
+  CHECK(fftsmith_bake_for_queue(queue(), c_transform, nullptr, &c_plan) == FFTSMITH_BUILD_FAILED);
+  CHECK_THAT(fftsmith_last_error(), ContainsSubstring("not_a_type"));
+  CHECK(fftsmith_last_opencl_status() == CL_BUILD_PROGRAM_FAILURE);
+  CHECK(c_plan == nullptr);
+}
+
+TEST_CASE_METHOD(OnDevice, "C: a plan takes buffers by role, a wait list and an event") {
+  set_shape({8});
+  transform.input.planar = transform.output.planar = true;
+  ok(fftsmith_transform_set_planar(c_transform, FFTSMITH_INPUT, true));
+  ok(fftsmith_transform_set_planar(c_transform, FFTSMITH_OUTPUT, true));
+  ok(fftsmith_options_set_caller_scratch(c_options, true));
+  ok(fftsmith_bake(context(), device(), c_transform, c_options, &c_plan));
+  size_t scratch_bytes = 1;
+  ok(fftsmith_plan_scratch_bytes(c_plan, &scratch_bytes));
+  CHECK(scratch_bytes == 0);
+
+  verify::Trial trial(context, {.transform = transform, .input_offset = 3, .output_offset = 5});
+  const Buffers views = trial.buffers();
+  const auto as = [](fftsmith_role role, BufferView view) {
+    return fftsmith_buffer{role, view.memory(), view.offset()};
+  };
+  const std::array buffers{
+      as(FFTSMITH_BUFFER_OUTPUT_IMAG, views.output_imag), as(FFTSMITH_BUFFER_INPUT, views.input),
+      as(FFTSMITH_BUFFER_INPUT_IMAG, views.input_imag), as(FFTSMITH_BUFFER_OUTPUT, views.output),
+      as(FFTSMITH_BUFFER_OUTPUT, views.input)};
+  cl::UserEvent gate(context);
+  cl::Event done;
+  const auto enqueue_first = [&](size_t count) {
+    return fftsmith_enqueue(c_plan, queue(), FFTSMITH_INVERSE, count, buffers.data(), 1, &gate(),
+                            &done());
+  };
+  CHECK(enqueue_first(3) == FFTSMITH_INVALID_BUFFER);
+  CHECK(enqueue_first(5) == FFTSMITH_INVALID_ARGUMENT);
+  ok(enqueue_first(4));
+  CHECK(done.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING);
+  gate.setStatus(CL_COMPLETE);
+  CHECK(trial.judge(queue, Direction::inverse).faults == std::vector<std::string>{});
+
+  ok(fftsmith_plan_outline(c_plan, FFTSMITH_FORWARD, &c_outline));
+  check_same(*c_outline, outline(device, transform));
+  fftsmith_outline_destroy(c_outline);
+  fftsmith_transform_destroy(c_transform);
+  ok(fftsmith_plan_transform(c_plan, &c_transform));
+  ok(fftsmith_device_outline(device(), c_transform, nullptr, &c_outline));
+  check_same(*c_outline, outline(device, transform));
+}
+
+TEST_CASE_METHOD(OnDevice, "C: each callback gets its own data") {
+  set_shape({1});
+  ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));
+  ok(fftsmith_transform_set_callback(c_transform, FFTSMITH_INPUT, "load", R"(
+    float2 load(__global void* in, uint i, __global void* data) {
+      return *(__global float2*)data;
+    })",
+                                     0));
+  ok(fftsmith_transform_set_callback(c_transform, FFTSMITH_OUTPUT, "store", R"(
+    void store(__global void* out, uint i, __global void* data, float2 value) {
+      *(__global float2*)data = value;
+    })",
+                                     0));
+  ok(fftsmith_bake_for_queue(queue(), c_transform, nullptr, &c_plan));
+  std::array<float, 2> sent{3, 4};
+  std::array<float, 2> received{};
+  const cl::Buffer unused(context, CL_MEM_READ_WRITE, sizeof sent);
+  const cl::Buffer from(queue, sent.begin(), sent.end(), true);
+  const cl::Buffer to(queue, received.begin(), received.end(), false);
+  const std::array<fftsmith_buffer, 3> buffers{{{FFTSMITH_BUFFER_INPUT, unused(), 0},
+                                                {FFTSMITH_BUFFER_LOAD_DATA, from(), 0},
+                                                {FFTSMITH_BUFFER_STORE_DATA, to(), 0}}};
+  ok(fftsmith_enqueue(c_plan, queue(), FFTSMITH_FORWARD, 3, buffers.data(), 0, nullptr, nullptr));
+  cl::copy(queue, to, received.begin(), received.end());
+  CHECK(received == sent);
+}
