@@ -1,0 +1,88 @@
+// The exported functions that set the library up, and that make, run and destroy plans.
+
+#include <algorithm>
+#include <vector>
+
+#include "clFFT.h"
+#include "library.hpp"
+
+using namespace fftsmith::clfft;
+
+clfftStatus clfftSetup(const clfftSetupData* data) {
+  return guarded([&] { library().set_up(data); });
+}
+
+clfftStatus clfftTeardown() {
+  return guarded([] { library().tear_down(); });
+}
+
+clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* patch) {
+  return guarded([&] {
+    pointee(major) = clfftVersionMajor;
+    pointee(minor) = clfftVersionMinor;
+    pointee(patch) = clfftVersionPatch;
+  });
+}
+
+clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim,
+                                   const size_t* lengths) {
+  return guarded([&] {
+    clfftPlanHandle& result = pointee(plan);
+    result = library().create(context, default_settings(read_sizes(dim, lengths)));
+  });
+}
+
+clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle plan) {
+  return with_plan(plan, [&](const ClientPlan& original) {
+    clfftPlanHandle& result = pointee(copy);
+    result = library().create(context, original.settings());
+  });
+}
+
+clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queue_count, cl_command_queue* queues,
+                          void(CL_CALLBACK* notify)(clfftPlanHandle, void*), void* notify_data) {
+  if (queue_count > 1 || notify != nullptr || notify_data != nullptr) return CLFFT_NOTIMPLEMENTED;
+  return with_plan(plan, [&](ClientPlan& found) { found.bake(queues); });
+}
+
+clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes) {
+  return with_plan(plan, [&](ClientPlan& found) { pointee(bytes) = found.temporary_bytes(); });
+}
+
+clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction,
+                                  cl_uint queue_count, cl_command_queue* queues, cl_uint wait_count,
+                                  const cl_event* wait_for, cl_event* event, cl_mem* inputs,
+                                  cl_mem* outputs, cl_mem temporary) {
+  if (queue_count > 1) return CLFFT_NOTIMPLEMENTED;
+  return with_plan(plan, [&](ClientPlan& found) {
+    require(wait_count == 0 || wait_for != nullptr, CLFFT_INVALID_EVENT_WAIT_LIST);
+    const fftsmith::WaitList waits(wait_for, wait_for + wait_count);
+    auto done = found.enqueue(pointee(queues), direction, {inputs, outputs, temporary}, waits);
+    if (event != nullptr) *event = done.release();
+  });
+}
+
+clfftStatus clfftDestroyPlan(clfftPlanHandle* plan) {
+  return guarded([&] {
+    library().destroy(pointee(plan));
+    *plan = 0;
+  });
+}
+
+// clFFT exports this function, but its header does not declare it.
+extern "C" CLFFTAPI clfftStatus clfftLocalMemSize(clfftPlanHandle plan, cl_ulong* bytes) {
+  return with_plan(plan, [&](const ClientPlan& found) {
+    cl_uint count = 0;
+    check(clGetContextInfo(found.context(), CL_CONTEXT_NUM_DEVICES, sizeof count, &count, nullptr));
+    std::vector<cl_device_id> devices(count);
+    check(clGetContextInfo(found.context(), CL_CONTEXT_DEVICES, count * sizeof(cl_device_id),
+                           devices.data(), nullptr));
+    cl_ulong least = 32768;
+    for (cl_device_id device : devices) {
+      cl_ulong local = 0;
+      check(clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, nullptr));
+      least = std::min(least, local);
+    }
+    pointee(bytes) = least;
+  });
+}

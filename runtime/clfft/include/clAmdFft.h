@@ -1,0 +1,49 @@
+/* The interface under the names of clAmdFft, clFFT's predecessor. */
+#pragma once
+
+#include "clAmdFft.version.h"
+#include "clFFT.h"
+
+typedef clfftStatus clAmdFftStatus;
+typedef clfftDim clAmdFftDim;
+typedef clfftLayout clAmdFftLayout;
+typedef clfftPrecision clAmdFftPrecision;
+typedef clfftDirection clAmdFftDirection;
+typedef clfftResultLocation clAmdFftResultLocation;
+typedef clfftResultTransposed clAmdFftResultTransposed;
+typedef clfftSetupData clAmdFftSetupData;
+typedef clfftPlanHandle clAmdFftPlanHandle;
+
+#define clAmdFftInitSetupData clfftInitSetupData
+#define clAmdFftSetup clfftSetup
+#define clAmdFftTeardown clfftTeardown
+#define clAmdFftGetVersion clfftGetVersion
+#define clAmdFftCreateDefaultPlan clfftCreateDefaultPlan
+#define clAmdFftCopyPlan clfftCopyPlan
+#define clAmdFftBakePlan clfftBakePlan
+#define clAmdFftDestroyPlan clfftDestroyPlan
+#define clAmdFftEnqueueTransform clfftEnqueueTransform
+#define clAmdFftGetPlanContext clfftGetPlanContext
+#define clAmdFftGetTmpBufSize clfftGetTmpBufSize
+#define clAmdFftGetPlanPrecision clfftGetPlanPrecision
+#define clAmdFftSetPlanPrecision clfftSetPlanPrecision
+#define clAmdFftGetPlanScale clfftGetPlanScale
+#define clAmdFftSetPlanScale clfftSetPlanScale
+#define clAmdFftGetPlanBatchSize clfftGetPlanBatchSize
+#define clAmdFftSetPlanBatchSize clfftSetPlanBatchSize
+#define clAmdFftGetPlanDim clfftGetPlanDim
+#define clAmdFftSetPlanDim clfftSetPlanDim
+#define clAmdFftGetPlanLength clfftGetPlanLength
+#define clAmdFftSetPlanLength clfftSetPlanLength
+#define clAmdFftGetPlanInStride clfftGetPlanInStride
+#define clAmdFftSetPlanInStride clfftSetPlanInStride
+#define clAmdFftGetPlanOutStride clfftGetPlanOutStride
+#define clAmdFftSetPlanOutStride clfftSetPlanOutStride
+#define clAmdFftGetPlanDistance clfftGetPlanDistance
+#define clAmdFftSetPlanDistance clfftSetPlanDistance
+#define clAmdFftGetPlanTransposeResult clfftGetPlanTransposeResult
+#define clAmdFftSetPlanTransposeResult clfftSetPlanTransposeResult
+#define clAmdFftGetLayout clfftGetLayout
+#define clAmdFftSetLayout clfftSetLayout
+#define clAmdFftGetResultLocation clfftGetResultLocation
+#define clAmdFftSetResultLocation clfftSetResultLocation

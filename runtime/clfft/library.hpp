@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <concepts>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+
+#include "client_plan.hpp"
+#include "recipe.hpp"
+#include "status.hpp"
+
+namespace fftsmith::clfft {
+
+/// The state that clFFT keeps for a whole process: handles, compiled programs and flags.
+class Library {
+ public:
+  void set_up(const clfftSetupData* data);
+  void tear_down();
+  [[nodiscard]] bool avoids_scratch() const { return avoids_scratch_; }
+
+  clfftPlanHandle create(cl_context context, Settings settings);
+  [[nodiscard]] std::shared_ptr<ClientPlan> find(clfftPlanHandle handle);
+  void destroy(clfftPlanHandle handle);
+  clfftPlanHandle fresh_number() { return next_number_++; }
+
+  /// The native plan for a recipe. Recent ones outlive their handles, because clFFT's clients
+  /// count on a second bake of a shape being cheap. `handle` numbers the dump of a new one.
+  Plan compiled(const Recipe& recipe, clfftPlanHandle handle);
+
+ private:
+  std::optional<Plan> recall(const Recipe& recipe);
+  void remember(const Recipe& recipe, const Plan& plan);
+
+  std::atomic<bool> dumps_programs_ = false;
+  std::atomic<bool> avoids_scratch_ = false;
+  std::atomic<clfftPlanHandle> next_number_ = 1;
+
+  std::mutex mutex_;
+  std::unordered_map<clfftPlanHandle, std::shared_ptr<ClientPlan>> plans_;
+  /// The most recently used first.
+  std::list<std::pair<Recipe, Plan>> compiled_;
+};
+
+Library& library();
+
+/// Runs the body of an exported function on the plan behind a handle, under that plan's lock.
+clfftStatus with_plan(clfftPlanHandle handle, const std::invocable<ClientPlan&> auto& body) {
+  return guarded([&] {
+    const std::shared_ptr<ClientPlan> plan = library().find(handle);
+    const std::scoped_lock lock(plan->mutex());
+    body(*plan);
+  });
+}
+
+}  // namespace fftsmith::clfft

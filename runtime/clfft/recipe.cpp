@@ -1,0 +1,37 @@
+#include "recipe.hpp"
+
+#include <algorithm>
+
+#include "fftsmith/error.hpp"
+
+namespace fftsmith::clfft {
+namespace {
+
+bool same_callback(const std::optional<Callback>& a, const std::optional<Callback>& b) {
+  if (!a || !b) return !a && !b;
+  return a->name == b->name && a->source == b->source && a->local_bytes == b->local_bytes;
+}
+
+}  // namespace
+
+bool operator==(const Recipe& a, const Recipe& b) {
+  return a.context == b.context && a.device == b.device && a.settings == b.settings &&
+         a.avoid_scratch == b.avoid_scratch &&
+         std::ranges::equal(a.callbacks, b.callbacks, same_callback);
+}
+
+Plan compile(const Recipe& recipe) {
+  Transform transform = to_transform(recipe.settings);
+  transform.load_callback = recipe.callbacks[PRECALLBACK];
+  transform.store_callback = recipe.callbacks[POSTCALLBACK];
+  if (recipe.avoid_scratch) {
+    try {
+      return bake(recipe.context, recipe.device, transform, {.max_scratch_bytes = 0});
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::does_not_fit) throw;
+    }
+  }
+  return bake(recipe.context, recipe.device, transform, {.caller_scratch = true});
+}
+
+}  // namespace fftsmith::clfft

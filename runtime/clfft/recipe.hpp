@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "fftsmith/plan.hpp"
+#include "settings.hpp"
+
+namespace fftsmith::clfft {
+
+/// Everything that a native plan depends on.
+struct Recipe {
+  cl_context context = nullptr;
+  cl_device_id device = nullptr;
+  Settings settings{};
+  /// By clfftCallbackType.
+  std::array<std::optional<Callback>, 2> callbacks{};
+  /// Prefers a plan that needs no temporary buffer.
+  bool avoid_scratch = false;
+};
+
+bool operator==(const Recipe& a, const Recipe& b);
+
+/// Compiles a plan that takes its scratch at each enqueue, so that many handles can share it.
+Plan compile(const Recipe& recipe);
+
+}  // namespace fftsmith::clfft
