@@ -9,3 +9,6 @@ function(fftsmith_add_example source)
 endfunction()
 
 fftsmith_add_example(tones.cpp)
+fftsmith_add_example(round_trip.cpp)
+fftsmith_add_example(spectrum.c)
+fftsmith_add_example(window.cpp)

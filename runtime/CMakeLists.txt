@@ -4,4 +4,11 @@ target_compile_features(fftsmith PUBLIC cxx_std_20)
 target_include_directories(fftsmith PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
-target_link_libraries(fftsmith PRIVATE fftsmith_generator OpenCL::OpenCL Threads::Threads)
+target_link_libraries(fftsmith PUBLIC OpenCL::OpenCL PRIVATE fftsmith_generator Threads::Threads)
+set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+fftsmith_export_only(fftsmith exports.map)
+
+add_subdirectory(c)
+if(FFTSMITH_BUILD_CLFFT)
+  add_subdirectory(clfft)
+endif()

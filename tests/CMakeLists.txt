@@ -21,3 +21,11 @@ if(FFTSMITH_BUILD_TOOLS)
   add_subdirectory(bench)
   add_subdirectory(tools)
 endif()
+
+if(FFTSMITH_BUILD_TOOLS AND FFTSMITH_BUILD_CLFFT AND FFTSMITH_INSTALL)
+  # Where the fixture "installed" puts the project.
+  set(FFTSMITH_TEST_PREFIX ${CMAKE_CURRENT_BINARY_DIR}/prefix)
+  add_subdirectory(c)
+  add_subdirectory(clfft)
+  add_subdirectory(package)
+endif()

@@ -1,0 +1,13 @@
+// A client with no OpenCL header, which plans and catches the library's exception.
+
+#include <fftsmith/fftsmith.hpp>
+
+int main() {
+  if (fftsmith::outline({.shape = {64}}, {.profile = "gpu"}).steps.size() != 1) return 1;
+  try {
+    fftsmith::outline({.shape = {0}}, {.profile = "gpu"});
+  } catch (const fftsmith::Error& error) {
+    return error.code() == fftsmith::ErrorCode::invalid_transform ? 0 : 1;
+  }
+  return 1;
+}
