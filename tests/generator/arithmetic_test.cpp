@@ -1,0 +1,222 @@
+// Number theory, roots of unity and butterflies, each against its definition.
+
+#include <algorithm>
+#include <limits>
+#include <numbers>
+#include <random>
+
+#include "generator/codelet/print.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fftsmith::test {
+namespace {
+
+using Ints = std::vector<Int>;
+using Signal = std::vector<ExactComplex>;
+
+constexpr Exact epsilon = std::numeric_limits<Exact>::epsilon();
+
+template <class Predicate>
+Ints numbers_where(Int low, Int high, Predicate holds) {
+  Ints found;
+  for (Int n = low; n <= high; ++n) {
+    if (holds(n)) found.push_back(n);
+  }
+  return found;
+}
+
+ExactComplex direct_root(Int k, Int n) {
+  const Exact turns = static_cast<Exact>(k % n) / static_cast<Exact>(n);
+  return std::polar(1.0L, -2 * std::numbers::pi_v<Exact> * turns);
+}
+
+Signal direct_dft(const Signal& x) {
+  const Int n = std::ssize(x);
+  Signal y(x.size());
+  for (Int k = 0; k < n; ++k) {
+    for (Int j = 0; j < n; ++j) y[as_size(k)] += x[as_size(j)] * direct_root(j * k, n);
+  }
+  return y;
+}
+
+Signal random_signal(Int length) {
+  std::mt19937 engine(static_cast<unsigned>(length));
+  std::uniform_real_distribution<Exact> part(-1, 1);
+  Signal x(as_size(length));
+  for (ExactComplex& value : x) value = {part(engine), part(engine)};
+  return x;
+}
+
+/// Real parts alone, or real and imaginary parts by turns.
+std::vector<Exact> scalars_of(const Signal& x, bool real) {
+  std::vector<Exact> scalars;
+  for (const ExactComplex& value : x) {
+    scalars.push_back(value.real());
+    if (!real) scalars.push_back(value.imag());
+  }
+  return scalars;
+}
+
+Exact relative_error(const std::vector<Exact>& result, const std::vector<Exact>& expected) {
+  REQUIRE(result.size() == expected.size());
+  Exact error = 0;
+  Exact size = 0;
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    error = std::hypot(error, result[i] - expected[i]);
+    size = std::hypot(size, expected[i]);
+  }
+  return error / size;
+}
+
+/// Inputs that are not given are NaN, so that reading one spoils the result.
+void expect_butterfly(Int radix, Symmetry symmetry, std::vector<Exact> inputs,
+                      const std::vector<Exact>& expected) {
+  CAPTURE(radix);
+  const auto [graph, outputs] = derive_butterfly(radix, symmetry);
+  inputs.resize(graph.inputs(), std::numeric_limits<Exact>::quiet_NaN());
+  CHECK(relative_error(graph.evaluate(inputs, outputs), expected) < 16 * epsilon);
+}
+
+/// Additions, fused multiply-adds and lone multiplications.
+std::size_t operations(Int radix, Symmetry symmetry = Symmetry::none) {
+  const auto [graph, outputs] = derive_butterfly(radix, symmetry);
+  const auto is_scaled = [](Term term) { return !term.is_zero() && std::abs(term.factor) != 1; };
+  return graph.sums_behind(outputs).size() + as_size(std::ranges::count_if(outputs, is_scaled));
+}
+
+}  // namespace
+
+TEST_CASE("Factors and divisors agree with trial division") {
+  for (Int n = 1; n <= 1000; ++n) {
+    CAPTURE(n);
+    REQUIRE(divisors(n) == numbers_where(1, n, [&](Int d) { return n % d == 0; }));
+    const Ints primes = prime_factors(n);
+    REQUIRE(product(primes) == n);
+    REQUIRE(std::ranges::is_sorted(primes));
+    REQUIRE(std::ranges::all_of(primes, [](Int p) { return divisors(p).size() == 2; }));
+  }
+  CHECK(prime_factors((Int{1} << 32) + 1) == Ints{641, 6700417});
+  CHECK(largest_prime_factor((Int{1} << 44) - 17) == (Int{1} << 44) - 17);
+  CHECK(largest_prime_factor(1) == 1);
+}
+
+TEST_CASE("Smooth numbers are listed in order and in full") {
+  CHECK(smooth_numbers(7, 20, {2, 3, 5}) == Ints{8, 9, 10, 12, 15, 16, 18, 20});
+  CHECK(smooth_numbers(100, 5000, {2, 3, 5, 7, 11, 13}) == numbers_where(100, 5000, is_smooth));
+  CHECK(smooth_numbers(1, std::numeric_limits<Int>::max(), {2}).size() == 63);
+}
+
+TEST_CASE("Modular products do not overflow") {
+  constexpr Int modulus = (Int{1} << 61) - 1;
+  CHECK(multiply_mod(modulus - 1, modulus - 1, modulus) == 1);
+  CHECK(multiply_mod(Int{1} << 40, Int{1} << 40, modulus) == 1 << 19);
+}
+
+TEST_CASE("A generator's powers are every residue once") {
+  CHECK(generator_powers(7) == Ints{1, 3, 2, 6, 4, 5});
+  for (const Int prime : {3, 29, 191, 409, 65537}) {
+    Ints powers = generator_powers(prime);
+    std::ranges::sort(powers);
+    CHECK(powers == numbers_where(1, prime - 1, [](Int /*n*/) { return true; }));
+  }
+}
+
+TEST_CASE("Cycle leaders are the least of each cycle that moves") {
+  for (const Int squares : {2, 3, 5, 6, 30}) {
+    for (const Int side : {2, 3, 16, 45}) {
+      CAPTURE(squares, side);
+      const Int modulus = squares * side - 1;
+      const auto leads = [&](Int first) {
+        Int k = first * side % modulus;
+        if (k == first) return false;
+        while (k > first) k = k * side % modulus;
+        return k == first;
+      };
+      CHECK(cycle_leaders(side, modulus) == numbers_where(1, modulus - 1, leads));
+    }
+  }
+}
+
+TEST_CASE("Roots of unity are accurate and exactly symmetric") {
+  for (const Int n : Ints{1, 2, 7, 8, 360, 1000003, Int{1} << 26}) {
+    const UnitRoots roots(n);
+    for (Int k = 0; k < n; k += n / 101 + 1) {
+      CAPTURE(n, k);
+      REQUIRE(std::abs(unit_root(k, n) - direct_root(k, n)) < 8 * epsilon);
+      REQUIRE(std::abs(roots(k) - unit_root(k, n)) < 4 * epsilon);
+      REQUIRE(unit_root(-k, n) == std::conj(unit_root(k, n)));
+      REQUIRE(unit_root(3 * k, 3 * n) == unit_root(k, n));
+      REQUIRE(unit_root(4 * k + n, 4 * n) == unit_root(k, n) * ExactComplex(0, -1));
+    }
+  }
+  CHECK(unit_root(0, 5) == ExactComplex(1, 0));
+  CHECK(unit_root(1, 8).real() == -unit_root(1, 8).imag());
+}
+
+TEST_CASE("The host's DFT equals the direct sum") {
+  for (const Int length : {1, 2, 13, 64, 150, 210}) {
+    CAPTURE(length);
+    const Signal x = random_signal(length);
+    CHECK(relative_error(scalars_of(host_dft(x), false), scalars_of(direct_dft(x), false)) <
+          16 * epsilon);
+  }
+}
+
+TEST_CASE("Complex butterflies equal the direct sum") {
+  for (Int radix = 1; radix <= 64; ++radix) {
+    const Signal x = random_signal(radix);
+    expect_butterfly(radix, Symmetry::none, scalars_of(x, false), scalars_of(direct_dft(x), false));
+  }
+}
+
+TEST_CASE("Butterflies of reals give the lower half of the spectrum") {
+  for (Int radix = 1; radix <= 64; ++radix) {
+    const std::vector<Exact> reals = scalars_of(random_signal(radix), true);
+    Signal half = direct_dft({reals.begin(), reals.end()});
+    half.resize(as_size(radix / 2 + 1));
+    expect_butterfly(radix, Symmetry::real_input, reals, scalars_of(half, false));
+  }
+}
+
+TEST_CASE("Butterflies to reals read only what a real signal's spectrum can hold") {
+  for (Int radix = 1; radix <= 64; ++radix) {
+    const std::size_t n = as_size(radix);
+    Signal x = random_signal(radix);
+    std::vector<Exact> half;
+    for (std::size_t k = 0; k <= n / 2; ++k) {
+      const bool is_real = 2 * k % n == 0;
+      half.push_back(x[k].real());
+      half.push_back(is_real ? std::numeric_limits<Exact>::quiet_NaN() : x[k].imag());
+      x[(n - k) % n] = is_real ? x[k].real() : std::conj(x[k]);
+    }
+    expect_butterfly(radix, Symmetry::real_output, half, scalars_of(direct_dft(x), true));
+  }
+}
+
+TEST_CASE("Butterflies take no more operations than the best known with fused multiply-add") {
+  const std::vector<std::pair<Int, std::size_t>> known{{1, 0},  {2, 4},  {3, 12}, {4, 16},  {5, 32},
+                                                       {6, 36}, {7, 60}, {8, 52}, {16, 144}};
+  for (const auto& [radix, count] : known) {
+    INFO("radix " << radix);
+    CHECK(operations(radix) <= count);
+  }
+}
+
+TEST_CASE("Real butterflies take about half the operations of complex ones") {
+  for (Int radix = 2; radix <= 64; ++radix) {
+    CAPTURE(radix);
+    CHECK(2 * operations(radix, Symmetry::real_input) <= operations(radix));
+    CHECK(2 * operations(radix, Symmetry::real_output) <= operations(radix));
+  }
+}
+
+TEST_CASE("Literals are the shortest that read back as the rounded value") {
+  CHECK(literal(2, Precision::float32) == "2.0f");
+  CHECK(literal(-0.1L, Precision::float64) == "-0.1");
+  CHECK(literal(1.0L / 3, Precision::float32) == "0.33333334f");
+  CHECK(literal(1.0L / 3, Precision::float64) == "0.3333333333333333");
+  CHECK(literal(1e-20L, Precision::float32) == "1e-20f");
+  CHECK(literal(-1e300L, Precision::float32) == "-INFINITY");
+}
+
+}  // namespace fftsmith::test

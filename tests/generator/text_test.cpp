@@ -1,0 +1,227 @@
+// What the generator hands out: kernel text, outlines and their JSON.
+
+#include <algorithm>
+#include <locale>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
+
+#include "generator/model/profile.hpp"
+#include "tests/generator/support.hpp"
+
+namespace fftsmith::test {
+namespace {
+
+bool mentions(const StepOutline& step, const std::string& text) {
+  return step.source.find(text) != std::string::npos;
+}
+
+/// The word that follows the first `start` in the source, or "" if there is none.
+std::string word_after(const std::string& source, const std::string& start) {
+  std::string word;
+  if (const std::size_t at = source.find(start); at != std::string::npos) {
+    std::istringstream(source.substr(at + start.size(), 32)) >> word;
+  }
+  return word;
+}
+
+/// Adds up the lines of the form `__local type name[count];`.
+std::size_t declared_local_bytes(const std::string& source, Precision precision) {
+  const std::size_t pair = precision == Precision::float32 ? 8 : 16;
+  const std::string lanes = word_after(source, "#define LANES ");
+  const std::map<std::string, std::size_t> type_bytes{
+      {"pair_t", pair},
+      {"complex_t", pair * (lanes.empty() ? 1 : std::stoul(lanes))},
+      {"long16", 128}};
+  std::size_t bytes = 0;
+  std::istringstream lines(source.substr(source.find("__kernel")));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with("  __local ")) continue;
+    bytes +=
+        type_bytes.at(word_after(line, "__local ")) * std::stoul(line.substr(line.find('[') + 1));
+  }
+  return bytes;
+}
+
+/// Each step must declare what the outline says, and that must be within the limits.
+void expect_within_limits(const Transform& transform, const Options& options) {
+  INFO(options.profile << ": " << describe(transform));
+  const DeviceProfile limits = named_profile(options.profile);
+  for (const StepOutline& step : outline(transform, options).steps) {
+    CAPTURE(step.kernel);
+    CHECK(step.local_bytes == declared_local_bytes(step.source, transform.precision));
+    CHECK(step.local_bytes <= as_size(limits.local_bytes));
+    CHECK(step.local_bytes <= options.max_local_bytes.value_or(step.local_bytes));
+    CHECK(step.group_size == std::stoul(word_after(step.source, "reqd_work_group_size(")));
+    CHECK(step.group_size <= as_size(limits.max_group_size));
+    CHECK(step.group_size <= options.max_group_size.value_or(step.group_size));
+  }
+}
+
+void expect_all_within_limits(Precision precision, Options options) {
+  for (const Transform& transform : assorted_transforms(precision)) {
+    expect_within_limits(transform, options);
+  }
+  options.max_scratch_bytes = 0;
+  expect_within_limits({.shape = {354294}, .precision = precision, .placement = in_place}, options);
+}
+
+std::size_t wide_steps(const Outline& plan) {
+  return as_size(std::ranges::count_if(
+      plan.steps, [](const StepOutline& step) { return mentions(step, "typedef long index_t"); }));
+}
+
+std::string text_of(const Outline& plan) {
+  std::string text = to_json(plan);
+  for (const StepOutline& step : plan.steps) text += step.source;
+  return text;
+}
+
+/// Writes 1234.5 as 1.234,5.
+struct DecimalComma : std::numpunct<char> {
+  [[nodiscard]] char do_decimal_point() const override { return ','; }
+  [[nodiscard]] char do_thousands_sep() const override { return '.'; }
+  [[nodiscard]] std::string do_grouping() const override { return "\3"; }
+};
+
+}  // namespace
+
+TEST_CASE("Kernels declare what their outline says and stay within each profile's limits") {
+  const std::string profile = each_profile();
+  expect_all_within_limits(each_precision(profile), {.profile = profile});
+}
+
+TEST_CASE("Kernels stay within a lowered work-group limit") {
+  const std::size_t items = GENERATE(1U, 32U, 256U);
+  CAPTURE(items);
+  expect_all_within_limits(each_precision("hopper"),
+                           {.profile = "hopper", .max_group_size = items});
+}
+
+TEST_CASE("Kernels stay within a lowered local memory limit") {
+  const std::string profile = GENERATE("hopper", "cpu");
+  const std::size_t bytes = GENERATE(1024U, 16384U);
+  CAPTURE(bytes);
+  expect_all_within_limits(each_precision(profile), {.profile = profile, .max_local_bytes = bytes});
+}
+
+TEST_CASE("Either schedule can be forced and the lanes' transforms have no barrier") {
+  const std::string profile = GENERATE("gpu", "cpu");
+  for (const Transform& transform : assorted_transforms(Precision::float32)) {
+    INFO(profile << ": " << describe(transform));
+    const Outline plan = outline(transform, {.schedule = Schedule::lanes, .profile = profile});
+    CHECK(plan.schedule == Schedule::lanes);
+    for (const StepOutline& step : plan.steps) CHECK_FALSE(mentions(step, "barrier("));
+  }
+  const Outline plan =
+      outline({.shape = {1024}}, {.schedule = Schedule::cooperative, .profile = profile});
+  CHECK(plan.schedule == Schedule::cooperative);
+  CHECK(mentions(plan.steps.front(), "barrier("));
+}
+
+TEST_CASE("Steps run from input to output and leave the input alone") {
+  const std::string profile = GENERATE("gpu", "tiny-cpu");
+  for (const Transform& transform : assorted_transforms(Precision::float32)) {
+    INFO(profile << ": " << describe(transform));
+    const Outline plan = outline(transform, {.profile = profile});
+    std::string holder = "input";
+    std::set<std::string> written;
+    std::set<std::string> kernels;
+    for (const StepOutline& step : plan.steps) {
+      CHECK(step.reads == holder);
+      holder = step.writes;
+      written.insert(holder);
+      CHECK(kernels.insert(step.kernel).second);
+      CHECK(mentions(step, "void " + step.kernel + "("));
+    }
+    const bool is_in_place = transform.placement == in_place;
+    CHECK(holder == (is_in_place ? "input" : "output"));
+    CHECK(written.contains("input") == is_in_place);
+    if (written.contains("scratch")) CHECK(plan.scratch_bytes > 0);
+  }
+}
+
+TEST_CASE("Indices have 64 bits only where 32 would not do") {
+  const Options options{.max_scratch_bytes = GENERATE(std::size_t{0}, ~std::size_t{0}),
+                        .profile = GENERATE("gpu", "cpu")};
+  constexpr std::ptrdiff_t far = std::ptrdiff_t{1} << 31;
+  for (const Transform& narrow :
+       {Transform{.shape = {1024}, .batch = 1 << 20},
+        Transform{.shape = {1 << 30}, .placement = in_place},
+        Transform{.shape = {8}, .batch = 2, .input = {.batch_stride = far / 2}}}) {
+    INFO(describe(narrow));
+    CHECK(wide_steps(outline(narrow, options)) == 0);
+  }
+  for (const Transform& wide :
+       {Transform{.shape = {1024}, .batch = (1 << 21) + 1},
+        Transform{.shape = {1UL << 33}, .placement = in_place},
+        Transform{.shape = {8}, .batch = 2, .input = {.batch_stride = far}},
+        Transform{.shape = {8}, .output = {.strides = {-far / 4}}},
+        Transform{.shape = {8}, .kind = Kind::dct2, .input = {.strides = {far / 4}}}}) {
+    INFO(describe(wide));
+    const Outline plan = outline(wide, options);
+    CHECK(wide_steps(plan) == plan.steps.size());
+  }
+}
+
+TEST_CASE("The text is the same under a decimal-comma locale") {
+  const Options options{.profile = GENERATE("gpu", "cpu")};
+  const auto all_text = [&] {
+    std::string text;
+    for (const Transform& transform : assorted_transforms(Precision::float64)) {
+      text += text_of(outline(transform, options));
+    }
+    return text;
+  };
+  const std::string usual = all_text();
+  const std::locale before = std::locale::global({std::locale(), new DecimalComma});
+  CHECK((std::ostringstream() << 1234.5).str() == "1.234,5");
+  const bool is_same = all_text() == usual;
+  std::locale::global(before);
+  CHECK(is_same);
+}
+
+TEST_CASE("An outline gives the bytes that each buffer needs") {
+  const Outline real =
+      outline({.shape = {5, 7}, .batch = 2, .kind = Kind::real_to_complex}, {.profile = "gpu"});
+  CHECK(real.input_bytes == 2 * 5 * 7 * sizeof(float));
+  CHECK(real.output_bytes == 2 * 5 * 4 * 2 * sizeof(float));
+  const Outline strided = outline({.shape = {8},
+                                   .precision = Precision::float64,
+                                   .input = {.strides = {3}, .planar = true},
+                                   .output = {.strides = {-1}}},
+                                  {.profile = "gpu"});
+  CHECK(strided.input_bytes == (7 * 3 + 1) * sizeof(double));
+  CHECK(strided.output_bytes == 2 * sizeof(double));
+}
+
+TEST_CASE("The JSON holds every field but the source") {
+  const Outline plan{.device = "a \"quoted\"\n\xff name",
+                     .schedule = Schedule::lanes,
+                     .split_threshold = 1,
+                     .input_bytes = 2,
+                     .output_bytes = 3,
+                     .scratch_bytes = 1UL << 40,
+                     .table_bytes = 5,
+                     .steps = {{.kernel = "k",
+                                .summary = "s",
+                                .lengths = {6, 7},
+                                .radices = {{3, 2}, {7}},
+                                .reads = "input",
+                                .writes = "scratch",
+                                .transforms_per_group = 8,
+                                .group_size = 9,
+                                .groups = 10,
+                                .local_bytes = 11,
+                                .source = "text"}}};
+  CHECK(nlohmann::json::parse(to_json(plan)).dump() == nlohmann::json::parse(R"({
+    "device": "a \"quoted\"\n\ufffd name", "schedule": "lanes", "split_threshold": 1,
+    "input_bytes": 2, "output_bytes": 3, "scratch_bytes": 1099511627776, "table_bytes": 5,
+    "steps": [{"kernel": "k", "summary": "s", "lengths": [6, 7], "radices": [[3, 2], [7]],
+               "reads": "input", "writes": "scratch", "transforms_per_group": 8, "group_size": 9,
+               "groups": 10, "local_bytes": 11}]})")
+                                                           .dump());
+}
+
+}  // namespace fftsmith::test
