@@ -20,6 +20,7 @@ endfunction()
 add_subdirectory(generator)
 if(FFTSMITH_BUILD_TOOLS)
   add_subdirectory(bench)
+  add_subdirectory(runtime)
   add_subdirectory(tools)
 endif()
 

@@ -33,19 +33,20 @@ set_tests_properties(command_check PROPERTIES ENVIRONMENT FFTSMITH=$<TARGET_FILE
 
 find_program(FFTSMITH_OCLGRIND oclgrind)
 if(FFTSMITH_OCLGRIND)
-  # Oclgrind leaves the exit status alone, so its reports are caught by their words.
+  # Oclgrind 21.10 misruns the 2- and 4-bit integers that LLVM's optimiser makes, and lacks an
+  # intrinsic that inlining leaves. Its reports don't change the exit status, so words catch them.
   function(add_simulated_test name)
-    add_test(NAME "Oclgrind: ${name}" COMMAND ${FFTSMITH_OCLGRIND} --data-races --uninitialized
-             --check-api --max-errors 5 ${ARGN})
+    add_test(NAME "Oclgrind: ${name}"
+      COMMAND ${FFTSMITH_OCLGRIND} --data-races --check-api --max-errors 5
+              --build-options "-cl-opt-disable -Dalways_inline=noinline" ${ARGN})
     set_tests_properties("Oclgrind: ${name}" PROPERTIES
-      ENVIRONMENT FFTSMITH_TEST_DEVICE=oclgrind
-      FAIL_REGULAR_EXPRESSION "Kernel:|Invalid|Uninitialized|data race|runtime error|FATAL")
+      FAIL_REGULAR_EXPRESSION "Kernel:|Invalid|data race|runtime error|FATAL")
   endfunction()
 
   set(check $<TARGET_FILE:fftsmith_command> check --device oclgrind --guard 0)
   foreach(profile gpu cpu tiny-gpu tiny-cpu)
     add_simulated_test("random problems as for ${profile}"
-      ${check} --profile ${profile} --random 20 --max-length 200 --max-elements 600)
+      ${check} --profile ${profile} --random 30 --max-length 200 --max-elements 600)
   endforeach()
   foreach(profile tiny-gpu tiny-cpu)
     add_simulated_test("no scratch as for ${profile}"

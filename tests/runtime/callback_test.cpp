@@ -102,15 +102,18 @@ TEST_CASE("Callbacks run once for each element of a one-kernel plan") {
 
 TEST_CASE("Callbacks run once for each element of a multi-pass plan") {
   const Options options = each_tiny_profile();
-  expect_one_call_each(GENERATE(Transform{.shape = {96}, .batch = 2}, Transform{.shape = {107}},
+  expect_one_call_each(GENERATE(Transform{.shape = {96}, .batch = 2, .placement = in_place},
+                                Transform{.shape = {107}},
                                 Transform{.shape = {3, 140}, .kind = Kind::real_to_complex}),
                        options);
 }
 
-TEST_CASE("Callbacks run once for each element of a plan without scratch") {
+TEST_CASE("Memory behind a callback never serves as scratch") {
+  Transform transform{.shape = {150}, .placement = in_place};
+  transform.store_callback = counting_store(verify::output_side(transform));
   Options options = each_tiny_profile();
   options.max_scratch_bytes = 0;
-  expect_one_call_each({.shape = {150}, .placement = in_place}, options);
+  expect_error(ErrorCode::does_not_fit, "scratch", [&] { bake({transform, options}); });
 }
 
 TEST_CASE("A callback's new text gives a new plan") {

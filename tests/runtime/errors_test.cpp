@@ -77,7 +77,7 @@ TEST_CASE("An in-place plan refuses a second buffer and a direction that was not
   const Plan plan = bake(multi_pass_problem());
   const cl::Buffer data = zeros(plan.outline().input_bytes);
   expect_refusal(plan, {data, zeros(plan.outline().output_bytes)}, "place");
-  expect_error(ErrorCode::invalid_argument, "inverse",
+  expect_error(ErrorCode::invalid_argument, "direction",
                [&] { plan.enqueue(queue(), inverse, {data}); });
 }
 

@@ -61,8 +61,8 @@ TEST_CASE("Indices have 64 bits only where they need them") {
   const auto source = [&](std::size_t batch) {
     return outline({.shape = {64}, .batch = batch}, options).steps.front().source;
   };
-  CHECK_THAT(source(4), !ContainsSubstring("long"));
-  CHECK_THAT(source(std::size_t{1} << 27), ContainsSubstring("long"));
+  CHECK_THAT(source(4), ContainsSubstring("typedef int index_t"));
+  CHECK_THAT(source(std::size_t{1} << 27), ContainsSubstring("typedef long index_t"));
 }
 
 }  // namespace fftsmith::test

@@ -58,11 +58,11 @@ TEST_CASE("Complex to real in several dimensions keeps its input") {
 }
 
 TEST_CASE("An input that may be overwritten saves scratch") {
-  Transform transform{.shape = {10, 12}, .axes = {{1, 0}}, .kind = c2r};
-  const std::size_t usual = outline(device(), transform).scratch_bytes;
+  Transform transform{.shape = {20, 24}, .axes = {{1, 0}}, .kind = c2r};
+  const Options options{.profile = "tiny-gpu"};
+  CHECK(outline(transform, options).scratch_bytes > 0);
   transform.may_overwrite_input = true;
-  CHECK(expect_right({transform}).scratch_bytes() == 0);
-  CHECK(usual > 0);
+  CHECK(expect_right({transform, options}).scratch_bytes() == 0);
 }
 
 // The inverses of types II and III are each other, so these six cover all eight.

@@ -5,6 +5,8 @@
 #include <CL/opencl.hpp>
 #include <algorithm>
 
+#include "fftsmith/export.hpp"
+
 namespace {
 
 std::atomic<fftsmith::test::Spy*> active_spy = nullptr;
@@ -20,15 +22,15 @@ fftsmith::test::Spy::Spy() { active_spy = this; }
 fftsmith::test::Spy::~Spy() { active_spy = nullptr; }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
-                      cl_int* status) {
+FFTSMITH_EXPORT cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size,
+                                      void* host, cl_int* status) {
   if (auto* const spy = active_spy.load()) spy->allocated_bytes += size;
   return loaders(clCreateBuffer, __func__)(context, flags, size, host, status);
 }
 
-cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
-                                cl_kernel_work_group_info name, size_t size, void* value,
-                                size_t* size_out) {
+FFTSMITH_EXPORT cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                                cl_kernel_work_group_info name, size_t size,
+                                                void* value, size_t* size_out) {
   const cl_int status =
       loaders(clGetKernelWorkGroupInfo, __func__)(kernel, device, name, size, value, size_out);
   const auto* const spy = active_spy.load();
@@ -39,9 +41,11 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
   return status;
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
-                              const size_t* offset, const size_t* global, const size_t* local,
-                              cl_uint wait_count, const cl_event* wait_for, cl_event* event) {
+FFTSMITH_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
+                                              cl_uint rank, const size_t* offset,
+                                              const size_t* global, const size_t* local,
+                                              cl_uint wait_count, const cl_event* wait_for,
+                                              cl_event* event) {
   if (auto* const spy = active_spy.load()) ++spy->launches;
   return loaders(clEnqueueNDRangeKernel, __func__)(queue, kernel, rank, offset, global, local,
                                                    wait_count, wait_for, event);

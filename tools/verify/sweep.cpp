@@ -47,9 +47,13 @@ void sweep(const cl::Device& device, const Suite& suite, std::size_t jobs,
       tell(listener.finished, problem, attempt(queue, problem));
     }
   };
-  std::vector<std::future<void>> workers(std::min(jobs, suite.size));
-  for (std::future<void>& worker : workers) worker = std::async(std::launch::async, work);
-  for (std::future<void>& worker : workers) worker.get();
+  // This thread is one of the jobs, since Oclgrind wants a context used where it was made.
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < std::min(jobs, suite.size)) {
+    others.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& other : others) other.get();
 }
 
 }  // namespace fftsmith::verify
