@@ -16,7 +16,7 @@ endfunction()
 function(fftsmith_install_dependent target folder)
   fftsmith_path_between(to_library ${folder} ${CMAKE_INSTALL_LIBDIR})
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
-  install(TARGETS ${target} DESTINATION ${folder})
+  install(TARGETS ${target} DESTINATION ${folder} ${ARGN})
 endfunction()
 
 install(TARGETS fftsmith EXPORT fftsmith INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -37,6 +37,9 @@ install(FILES ${generated}/fftsmith.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgco
 if(FFTSMITH_BUILD_TOOLS)
   fftsmith_install_dependent(fftsmith_command ${CMAKE_INSTALL_BINDIR})
 endif()
+if(TARGET fftsmith_bench)
+  fftsmith_install_dependent(fftsmith_bench ${CMAKE_INSTALL_BINDIR} COMPONENT bench)
+endif()
 
 # A prefix of its own, where no linker or loader looks unless it is told to.
 set(FFTSMITH_CLFFT_ROOT ${CMAKE_INSTALL_LIBDIR}/fftsmith/clfft)
@@ -52,6 +55,8 @@ endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
+  # Without the benchmark's component, whose peers would become the package's dependencies.
+  set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} Unspecified /)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The fftsmith authors" CACHE STRING "The .deb's maintainer")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

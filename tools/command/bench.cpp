@@ -23,7 +23,7 @@ namespace {
   const int cause = errno;
   throw std::system_error(
       cause, std::generic_category(),
-      fmt::format("cannot run {}, which is built where FFTW (libfftw3-dev) is installed", program));
+      fmt::format("cannot run {}, which is built from source where FFTW is installed", program));
 }
 
 }  // namespace
