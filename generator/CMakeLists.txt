@@ -37,6 +37,7 @@ add_library(fftsmith_generator OBJECT
   plan/split_in_place.cpp
   plan/trigonometric.cpp
   plan/whole_transform.cpp
+  plan/workload.cpp
   program.cpp)
 target_include_directories(fftsmith_generator PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftsmith_generator

@@ -38,14 +38,11 @@ bool lower_to_compiled_limits(const Plan::State& state, DeviceProfile& profile) 
   for (std::size_t route = 0; route < state.kernels.size(); ++route) {
     for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
       const StepOutline& planned = state.program.routes[route].launches[step].outline;
-      const auto info = [&]<class Value>(Value /*type*/, cl_kernel_work_group_info name) {
-        return static_cast<Int>(query<Value>("query a kernel", clGetKernelWorkGroupInfo,
-                                             state.kernels[route][step].get(), state.device, name));
-      };
-      const Int items = info(std::size_t{}, CL_KERNEL_WORK_GROUP_SIZE);
+      cl_kernel kernel = state.kernels[route][step].get();
+      const Int items = kernel_group_limit(kernel, state.device);
       if (as_size(items) < planned.group_size)
         profile.max_group_size = std::min(profile.max_group_size, items);
-      const Int excess = info(cl_ulong{}, CL_KERNEL_LOCAL_MEM_SIZE) - local_limit;
+      const Int excess = kernel_local_bytes(kernel, state.device) - local_limit;
       if (excess > 0)
         profile.local_bytes =
             std::min(profile.local_bytes, static_cast<Int>(planned.local_bytes) - excess);

@@ -14,10 +14,20 @@ Value device_info(cl_device_id device, cl_device_info name) {
   return query<Value>("query the device", clGetDeviceInfo, device, name);
 }
 
+template <class Value>
+Int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name) {
+  return static_cast<Int>(query<Value>("query a kernel", clGetKernelWorkGroupInfo, kernel, device, name));
+}
+
+bool has_extension(cl_device_id device, const char* name) {
+  return device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
+}
+
+bool is_nvidia(cl_device_id device) { return has_extension(device, "cl_nv_device_attribute_query"); }
+
 std::string family_of(cl_device_id device) {
   if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return "cpu";
-  const auto extensions = device_info<std::string>(device, CL_DEVICE_EXTENSIONS);
-  if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
+  if (is_nvidia(device)) {
     return device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) == 9 ? "hopper"
                                                                                     : "gpu";
   }
@@ -39,13 +49,22 @@ Int reported_local_bytes(cl_device_id device) {
   return static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
 }
 
+Int kernel_group_limit(cl_kernel kernel, cl_device_id device) {
+  // NVIDIA's driver answers 256 for every kernel, yet compiles each to fit its required size.
+  if (is_nvidia(device)) return static_cast<Int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  return kernel_info<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
+}
+
+Int kernel_local_bytes(cl_kernel kernel, cl_device_id device) {
+  return kernel_info<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+}
+
 DeviceProfile profile_of(cl_device_id device) {
   if (device == nullptr) fail(ErrorCode::invalid_argument, "the device is null");
   const std::string family = family_of(device);
   DeviceProfile profile = named_profile(family);
   profile.name = device_info<std::string>(device, CL_DEVICE_NAME);
-  profile.has_double = device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp64") !=
-                       std::string::npos;
+  profile.has_double = has_extension(device, "cl_khr_fp64");
   profile.compute_units =
       std::max<Int>(device_info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
   profile.max_buffer_bytes =

@@ -11,4 +11,9 @@ DeviceProfile profile_of(cl_device_id device);
 
 Int reported_local_bytes(cl_device_id device);
 
+/// The largest work-group that a compiled kernel can be launched with.
+Int kernel_group_limit(cl_kernel kernel, cl_device_id device);
+
+Int kernel_local_bytes(cl_kernel kernel, cl_device_id device);
+
 }  // namespace fftsmith

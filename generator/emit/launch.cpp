@@ -41,8 +41,19 @@ std::string note_on(const Factoring& factoring, const std::string& axis) {
   return note + ".";
 }
 
-Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const std::string& prefix) {
-  const auto& [problem, choice] = kernel;
+/// Unstaged, the butterflies meet both halves of a real signal's spectrum.
+FftKernel with_fold(FftKernel kernel) {
+  Problem& problem = kernel.problem;
+  if (problem.real && !kernel.choice.stage_out) {
+    link_out(problem, link::Fold{problem.axes.front().length, kernel.choice.axes.front().first_radix()});
+  }
+  return kernel;
+}
+
+Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const std::string& prefix) {
+  const FftKernel kernel = with_fold(planned);
+  const Problem& problem = kernel.problem;
+  const KernelChoice& choice = kernel.choice;
   const Int lanes = lane_count(problem.precision, profile);
   const Tile tile = lay_out(kernel, profile);
   Draft draft(problem, lanes);

@@ -29,6 +29,8 @@ struct DeviceProfile {
   /// The width of the lanes schedule's vectors.
   Int vector_bytes = 32;
   Int unit_local_bytes = 64 * kibibyte;
+  /// The last this much of a unit's local memory is taken from its cache, which slows its loads.
+  Int local_bytes_from_cache = 0;
   Int unit_items = 2048;
   /// 32-bit registers.
   Int unit_registers = 65536;

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "generator/plan/cost.hpp"
 #include "generator/plan/division.hpp"
 #include "generator/plan/footprint.hpp"
 #include "generator/plan/split.hpp"

@@ -9,7 +9,7 @@
 namespace fftsmith {
 namespace {
 
-using Visit = std::function<void(const KernelChoice&, const Footprint&)>;
+using Visit = std::function<void(const KernelChoice&, const Workload&)>;
 
 /// A side whose runs are this long gains nothing from staging.
 constexpr Int full_run_bytes = 128;
@@ -42,34 +42,31 @@ std::vector<std::vector<Factoring>> factorings_of_axes(const KernelShape& shape,
 
 /// Whether to stage a side: always, never, or either way.
 std::vector<bool> stagings(const KernelShape& shape, const KernelChoice& choice, bool is_in) {
-  if (choice.axes.front().prime > 0 || (shape.real && !is_in)) return {true};
-  const Access& access = is_in ? shape.in : shape.out;
-  const bool first_pass = is_in || shape.convolves;
-  const std::size_t axis = first_pass ? 0 : shape.lengths.size() - 1;
-  if (access.pattern != Access::Pattern::along || access.axis != axis) return {false};
-  const std::vector<Int>& radices = choice.axes[axis].radices;
-  const Int run = shape.lengths[axis] / (first_pass ? radices.front() : radices.back());
-  if (run * access.element_bytes >= full_run_bytes) return {false};
+  // Only staging can permute for Rader's algorithm, or mirror a half spectrum along several axes.
+  const bool is_halved = shape.real && !is_in;
+  if (choice.axes.front().prime > 0 || (is_halved && choice.axes.size() > 1)) return {true};
+  const std::optional<Int> run = direct_run(shape, choice.axes, is_in);
+  if (!run) return {false};
+  const Int run_bytes = *run * (is_in ? shape.in : shape.out).element_bytes;
+  if (run_bytes >= full_run_bytes && !is_halved) return {false};
   return {false, true};
 }
 
-/// Sizes that give the widest pass one butterfly an item, or two, or that follow the narrowest.
-std::vector<Int> group_sizes(const KernelChoice& choice, Int elements, bool real,
-                             const DeviceProfile& profile) {
-  std::vector<Int> points;
-  for (const Factoring& axis : choice.axes) {
-    points.insert(points.end(), axis.radices.begin(), axis.radices.end());
-    points.insert(points.end(), axis.rader_radices.begin(), axis.rader_radices.end());
+/// Sizes that give an item one butterfly of the widest pass, or of a narrower one. An item takes
+/// more only of small butterflies, or where the tile is too large to share a unit.
+std::vector<Int> group_sizes(const Workload& work, Int lines, bool fills_unit, const DeviceProfile& profile) {
+  const Int most = work.most_points;
+  Int narrower = most;
+  for (const PassWork& pass : work.passes) {
+    if (2 * pass.points > most) narrower = std::min(narrower, pass.points);
   }
-  if (real) points.front() = points.front() / 2 + 1;
-  const auto [fewest, most] = std::ranges::minmax(points);
+  const Int wider = most < 8 ? round_up(8, most) : fills_unit ? 2 * most : most;
 
   std::vector<Int> sizes;
-  for (const Int each : {fewest, most, 2 * most, most < 4 ? 8 : most}) {
-    const Int items = std::max<Int>(elements / each, 1);
+  for (const Int each : {most, narrower, wider}) {
+    const Int items = std::max<Int>(work.elements * lines / each, 1);
     const Int rounds = ceil_div(items, profile.max_group_size);
-    const Int size =
-        std::min(round_up(ceil_div(items, rounds), profile.warp_size), profile.max_group_size);
+    const Int size = std::min(round_up(ceil_div(items, rounds), profile.warp_size), profile.max_group_size);
     if (std::ranges::count(sizes, size) == 0) sizes.push_back(size);
   }
   return sizes;
@@ -97,20 +94,20 @@ std::vector<Int> line_counts(const KernelShape& shape, const DeviceProfile& prof
   return counts;
 }
 
-void visit_launches(const KernelShape& shape, KernelChoice& choice, const std::vector<Int>& counts,
+void visit_launches(const KernelShape& shape, KernelChoice& choice, const Workload& work, const std::vector<Int>& counts,
                     const DeviceProfile& profile, const Visit& visit) {
   for (const Int lines : counts) {
     choice.lines = lines;
     choice.group_size = 1;
-    const Footprint single = footprint(shape, choice, profile);
+    const Footprint single = footprint(shape, choice, work, profile);
     if (single.resident_groups == 0) return;
     if (profile.schedule == Schedule::lanes) {
-      visit(choice, single);
+      visit(choice, work);
       continue;
     }
-    for (const Int size : group_sizes(choice, single.line_elements * lines, shape.real, profile)) {
+    for (const Int size : group_sizes(work, lines, single.resident_groups == 1, profile)) {
       choice.group_size = size;
-      visit(choice, footprint(shape, choice, profile));
+      visit(choice, work);
     }
   }
 }
@@ -128,11 +125,12 @@ void for_each_choice(const KernelShape& shape, const DeviceProfile& profile, con
   const bool lanes = profile.schedule == Schedule::lanes;
   for (const std::vector<Factoring>& axes : factorings_of_axes(shape, profile)) {
     KernelChoice choice{.axes = axes};
+    const Workload work = workload_of(shape, axes);
     for (const bool stage_in : lanes ? always : stagings(shape, choice, true)) {
       for (const bool stage_out : lanes ? always : stagings(shape, choice, false)) {
         choice.stage_in = stage_in;
         choice.stage_out = stage_out;
-        visit_launches(shape, choice, counts, profile, visit);
+        visit_launches(shape, choice, work, counts, profile, visit);
       }
     }
   }
@@ -142,8 +140,8 @@ std::optional<KernelChoice> cheapest_choice(const KernelShape& shape,
                                             const DeviceProfile& profile) {
   std::optional<KernelChoice> best;
   double least = std::numeric_limits<double>::infinity();
-  for_each_choice(shape, profile, [&](const KernelChoice& choice, const Footprint& used) {
-    const double cycles = kernel_cycles(shape, choice, used, profile);
+  for_each_choice(shape, profile, [&](const KernelChoice& choice, const Workload& work) {
+    const double cycles = kernel_cycles(shape, choice, work, profile);
     if (cycles < least) {
       least = cycles;
       best = choice;

@@ -9,7 +9,7 @@ namespace fftsmith {
 
 /// Calls `visit` with each kernel for the shape that fits and is worth a thought.
 void for_each_choice(const KernelShape& shape, const DeviceProfile& profile,
-                     const std::function<void(const KernelChoice&, const Footprint&)>& visit);
+                     const std::function<void(const KernelChoice&, const Workload&)>& visit);
 
 /// The choice that the cost model likes best; none if the shape needs more than one kernel.
 std::optional<KernelChoice> cheapest_choice(const KernelShape& shape, const DeviceProfile& profile);

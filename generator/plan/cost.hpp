@@ -5,13 +5,9 @@
 namespace fftsmith {
 
 /// The estimated time of a kernel that fits, in cycles of a compute unit.
-double kernel_cycles(const KernelShape& shape, const KernelChoice& choice, const Footprint& used,
-                     const DeviceProfile& profile);
+double kernel_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile);
 
 /// The estimated time of a kernel that only moves this many bytes in and out again.
 double copy_cycles(Int bytes, const DeviceProfile& profile);
-
-/// Real operations for each point of a butterfly.
-double butterfly_operations(Int radix);
 
 }  // namespace fftsmith

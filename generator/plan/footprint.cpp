@@ -11,58 +11,43 @@ constexpr Int padding_share = 64;
 constexpr Int group_overhead_bytes = kibibyte;
 constexpr Int max_resident_groups = 32;
 
-Int tile_elements_per_line(const KernelShape& shape, const KernelChoice& choice) {
-  const Int elements = product(shape.lengths);
-  const Int first = choice.axes.front().first_radix();
-  return shape.real ? elements / first * (first / 2 + 1) : elements;
-}
-
-bool needs_tile(const KernelChoice& choice) {
-  return choice.stage_in || choice.stage_out || choice.axes.size() > 1 ||
-         choice.axes.front().radices.size() > 1;
-}
-
-Int item_registers(const KernelShape& shape, const KernelChoice& choice, Int elements) {
+/// Fitted to what NVIDIA's compiler allots.
+Int item_registers(const KernelShape& shape, const KernelChoice& choice, const Workload& work) {
   const Int bytes = complex_bytes(shape.precision);
-  Int points = 1;
-  for (const Factoring& axis : choice.axes) {
-    const bool starts_real = shape.real && &axis == &choice.axes.front();
-    for (const Int& radix : axis.radices) {
-      points = std::max(points, starts_real && &radix == axis.radices.data() ? radix / 2 : radix);
-    }
-    for (const Int radix : axis.rader_radices) points = std::max(points, radix);
-  }
-  const Int loaded =
-      std::min(ceil_div(elements, choice.group_size), butterflies_in_flight(1, bytes));
-  // The data, a quarter as much again for twiddles and temporaries, and the addresses.
-  return round_up(std::max(points * 5 / 4, loaded) * bytes / 4 + 16, 8);
+  const Int loaded = std::min(ceil_div(work.elements * choice.lines, choice.group_size), butterflies_in_flight(1, bytes));
+  const Int points = std::max(work.most_points, loaded) * 13 / 10 + (shape.twiddled ? 7 : 0) + (work.convolves ? 8 : 0);
+  return std::max<Int>(round_up(points * bytes / 4 + 8, 8), 32);
 }
 
 }  // namespace
 
-Footprint footprint(const KernelShape& shape, const KernelChoice& choice,
-                    const DeviceProfile& profile) {
-  Footprint used{.line_elements = tile_elements_per_line(shape, choice),
-                 .local_bytes = shape.callback_local_bytes};
-  const Int elements = used.line_elements * choice.lines;
-  if (needs_tile(choice)) {
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const DeviceProfile& profile) {
+  return footprint(shape, choice, workload_of(shape, choice.axes), profile);
+}
+
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile) {
+  Footprint used{.local_bytes = shape.callback_local_bytes};
+  if (choice.stage_in || choice.stage_out || work.passes.size() > 1) {
+    const Int elements = work.elements * choice.lines;
     used.local_bytes += (elements + elements / padding_share) * complex_bytes(shape.precision);
   }
-  if (used.local_bytes > profile.local_bytes || choice.group_size > profile.max_group_size) {
-    return used;
-  }
-  used.registers = item_registers(shape, choice, elements);
+  if (used.local_bytes > profile.local_bytes || choice.group_size > profile.max_group_size) return used;
+
+  used.registers = item_registers(shape, choice, work);
   const Int items = round_up(choice.group_size, profile.warp_size);
-  const Int resident =
-      std::min({profile.unit_local_bytes / (used.local_bytes + group_overhead_bytes),
-                profile.unit_registers / (used.registers * items), profile.unit_items / items,
-                max_resident_groups});
+  const Int resident = std::min({profile.unit_local_bytes / (used.local_bytes + group_overhead_bytes),
+                                 profile.unit_registers / (used.registers * items),
+                                 profile.unit_items / items, max_resident_groups});
   used.resident_groups = profile.schedule == Schedule::lanes ? 1 : std::max<Int>(resident, 1);
   return used;
 }
 
+Int unit_local_bytes(const Footprint& used) { return used.resident_groups * (used.local_bytes + group_overhead_bytes); }
+
 Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile) {
-  const Int share = profile.unit_local_bytes / used.resident_groups - group_overhead_bytes;
+  const Int free_of_cache = profile.unit_local_bytes - profile.local_bytes_from_cache;
+  const Int unit = unit_local_bytes(used) <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
+  const Int share = unit / used.resident_groups - group_overhead_bytes;
   return std::max<Int>(std::min(share, profile.local_bytes) - used.local_bytes, 0);
 }
 

@@ -1,15 +1,12 @@
 #pragma once
 
 #include "generator/model/profile.hpp"
-#include "generator/plan/kernel_shape.hpp"
-#include "generator/plan/step.hpp"
+#include "generator/plan/workload.hpp"
 
 namespace fftsmith {
 
 /// What a kernel takes of a compute unit.
 struct Footprint {
-  /// Complex values in the tile for each line, before padding.
-  Int line_elements = 0;
   /// With the least padding that the planner sets aside.
   Int local_bytes = 0;
   /// 32-bit registers of a work-item.
@@ -18,8 +15,12 @@ struct Footprint {
   Int resident_groups = 0;
 };
 
-Footprint footprint(const KernelShape& shape, const KernelChoice& choice,
-                    const DeviceProfile& profile);
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const DeviceProfile& profile);
+/// The same, given the workload of the choice's factorings.
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile);
+
+/// What the resident groups take of a unit's local memory together.
+Int unit_local_bytes(const Footprint& used);
 
 /// The most local memory that a kernel may spend on padding and keep as many groups resident.
 Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile);

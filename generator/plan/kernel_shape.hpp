@@ -39,6 +39,7 @@ struct KernelShape {
   Precision precision = Precision::float32;
   std::vector<Int> lengths{};
   bool real = false;
+  bool mirrored = false;
   bool convolves = false;
   bool twiddled = false;
   Int lines = 1;

@@ -37,7 +37,7 @@ Attempt Planner::one_kernel(Problem problem) {
 
   const KernelChoice& choice = *known->second;
   Solution solution{
-      .cycles = kernel_cycles(shape, choice, footprint(shape, choice, profile_), profile_),
+      .cycles = kernel_cycles(shape, choice, workload_of(shape, choice.axes), profile_),
       .scratch_bytes = problem.scratch_in_use};
   solution.steps.emplace_back(FftKernel{std::move(problem), choice});
   return solution;
