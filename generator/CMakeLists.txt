@@ -18,6 +18,7 @@ add_library(fftsmith_generator OBJECT
   emit/tile.cpp
   emit/twiddles.cpp
   emit/writer.cpp
+  model/array.cpp
   model/geometry.cpp
   model/numbers.cpp
   model/problem.cpp

@@ -11,14 +11,14 @@ namespace {
 
 using Kernels = std::vector<std::vector<OwnedKernel>>;
 
-/// Every kernel on a thread of its own, since compiling is most of a bake.
+/// Compiling is most of a bake, so each kernel gets a thread where the driver allows.
 Kernels compile_all(const Plan::State& state) {
+  const bool in_parallel = builds_in_parallel(state.device);
   std::vector<std::vector<std::future<OwnedKernel>>> pending;
   for (const Route& route : state.program.routes) {
     pending.emplace_back();
     for (const Launch& launch : route.launches) {
-      const auto policy =
-          &launch == &route.launches.front() ? std::launch::deferred : std::launch::async;
+      const auto policy = in_parallel ? std::launch::async : std::launch::deferred;
       pending.back().push_back(std::async(policy, compile, state.context.get(), state.device,
                                           std::cref(launch.outline)));
     }

@@ -1,7 +1,6 @@
 #include "runtime/bindings.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "generator/model/fail.hpp"
 
@@ -16,13 +15,11 @@ Value memory_info(cl_mem memory, cl_mem_info name) {
   return query<Value>("query a buffer", clGetMemObjectInfo, memory, name);
 }
 
-/// The bytes that a transform touches, within the buffer that holds any sub-buffers.
+/// The elements that a transform touches, within the buffer that holds any sub-buffers.
 struct Region {
   const char* name;
   cl_mem root;
-  Int begin;
-  Int end;
-  /// Where element 0 lies, and the layout around it; null for scratch.
+  /// The byte at which element 0 lies.
   Int origin;
   const Array* array;
   bool is_written;
@@ -36,20 +33,8 @@ std::string contents_of(const Array& array, Precision precision) {
                      precision == Precision::float32 ? "float" : "double");
 }
 
-/// Regions with the same strides may interleave, as two columns of one matrix do. They are apart if
-/// their distance is no multiple of what all strides have in common.
-bool interleave(const Region& a, const Region& b) {
-  if (a.array == nullptr || b.array == nullptr) return false;
-  Int period = 0;
-  for (const Array* array : {a.array, b.array}) {
-    for (std::size_t dim = 0; dim < array->lengths.size(); ++dim) {
-      if (array->lengths[dim] > 1)
-        period = std::gcd(period, array->strides[dim] * array->element_bytes);
-    }
-  }
-  if (period == 0) return false;
-  const Int shift = ((b.origin - a.origin) % period + period) % period;
-  return shift >= a.array->element_bytes && period - shift >= b.array->element_bytes;
+bool overlap(const Region& a, const Region& b) {
+  return a.root == b.root && may_overlap(*a.array, *b.array, b.origin - a.origin);
 }
 
 class Checker {
@@ -60,7 +45,7 @@ class Checker {
   Binding bind(const char* name, BufferView view, const Array& array, bool has_callback,
                bool is_written) {
     const Binding binding = binding_of(name, view, array.element_bytes);
-    if (!has_callback) claim(name, binding, &array, is_written);
+    if (!has_callback) claim(name, binding, array, is_written);
     return binding;
   }
 
@@ -76,23 +61,23 @@ class Checker {
     return {view.memory(), static_cast<Int>(view.offset()) * element_bytes};
   }
 
-  /// A null array stands for scratch.
-  void claim(const char* name, Binding binding, const Array* array, bool is_written) {
-    const Int begin =
-        binding.byte_offset + (array != nullptr ? array->lowest * array->element_bytes : 0);
-    const Int end =
-        binding.byte_offset +
-        (array != nullptr ? (array->highest + 1) * array->element_bytes
-                          : static_cast<Int>(state_.program.routes.front().outline.scratch_bytes));
-    if (begin < 0) {
+  void claim_scratch(Binding binding, std::size_t bytes) {
+    const auto count = static_cast<Int>(bytes);
+    scratch_ = {.lengths = {count}, .strides = {1}, .element_bytes = 1, .highest = count - 1};
+    claim("scratch", binding, scratch_, true);
+  }
+
+  void claim(const char* name, Binding binding, const Array& array, bool is_written) {
+    if (binding.byte_offset + array.lowest * array.element_bytes < 0) {
       fail(invalid, "the {} has negative strides, so its offset must be at least {} elements", name,
-           -array->lowest);
+           -array.lowest);
     }
+    const Int end = binding.byte_offset + (array.highest + 1) * array.element_bytes;
     const auto size = memory_info<std::size_t>(binding.memory, CL_MEM_SIZE);
     if (as_size(end) > size) {
       fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,
-           array != nullptr ? contents_of(*array, state_.transform.precision) + " need"
-                            : "the plan needs",
+           &array == &scratch_ ? "the plan needs"
+                               : contents_of(array, state_.transform.precision) + " need",
            end, binding.byte_offset > 0 ? " with the offset" : "");
     }
     if (is_written &&
@@ -104,17 +89,15 @@ class Checker {
         parent == nullptr
             ? 0
             : static_cast<Int>(memory_info<std::size_t>(binding.memory, CL_MEM_OFFSET));
-    regions_.push_back({name, parent != nullptr ? parent : binding.memory, base + begin, base + end,
-                        base + binding.byte_offset, array, is_written});
+    regions_.push_back({name, parent != nullptr ? parent : binding.memory,
+                        base + binding.byte_offset, &array, is_written});
   }
 
   void check_overlaps() const {
     for (auto a = regions_.begin(); a != regions_.end(); ++a) {
       for (auto b = a + 1; b != regions_.end(); ++b) {
         const bool is_both_sides = a->name == b->name;
-        if (is_both_sides || a->root != b->root || a->end <= b->begin || b->end <= a->begin)
-          continue;
-        if ((!a->is_written && !b->is_written) || interleave(*a, *b)) continue;
+        if (is_both_sides || (!a->is_written && !b->is_written) || !overlap(*a, *b)) continue;
         fail(invalid,
              "the {} and the {} overlap; give them separate memory, or bake the transform in place",
              a->name, b->name);
@@ -125,6 +108,7 @@ class Checker {
  private:
   const Plan::State& state_;
   std::vector<Region> regions_;
+  Array scratch_;
 };
 
 bool writes_input(const Program& program) {
@@ -165,7 +149,7 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
     fail(invalid,
          "in place, the offset of real input must be even, so that the complex output is aligned");
   }
-  if (!transform.store_callback) checker.claim(input_name, bound_input, &geometry.output, true);
+  if (!transform.store_callback) checker.claim(input_name, bound_input, geometry.output, true);
 }
 
 }  // namespace
@@ -194,7 +178,8 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
     fail(invalid, "a callback is given one index for both planes, so their offsets must be equal");
   }
 
-  if (state.program.routes.front().outline.scratch_bytes > 0) {
+  if (const std::size_t scratch_bytes = state.program.routes.front().outline.scratch_bytes;
+      scratch_bytes > 0) {
     bound.uses_own_scratch = buffers.scratch.memory() == nullptr && state.scratch;
     bound.scratch = bound.uses_own_scratch ? Binding{state.scratch.get()}
                                            : checker.binding_of("scratch", buffers.scratch, 1);
@@ -202,7 +187,7 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
       fail(invalid, "the scratch offset {} is not a multiple of {} bytes", buffers.scratch.offset(),
            scratch_offset_multiple);
     }
-    if (!bound.uses_own_scratch) checker.claim("scratch", bound.scratch, nullptr, true);
+    if (!bound.uses_own_scratch) checker.claim_scratch(bound.scratch, scratch_bytes);
   }
   checker.check_overlaps();
   return bound;

@@ -16,14 +16,17 @@ Value device_info(cl_device_id device, cl_device_info name) {
 
 template <class Value>
 Int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name) {
-  return static_cast<Int>(query<Value>("query a kernel", clGetKernelWorkGroupInfo, kernel, device, name));
+  return static_cast<Int>(
+      query<Value>("query a kernel", clGetKernelWorkGroupInfo, kernel, device, name));
 }
 
 bool has_extension(cl_device_id device, const char* name) {
   return device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
 }
 
-bool is_nvidia(cl_device_id device) { return has_extension(device, "cl_nv_device_attribute_query"); }
+bool is_nvidia(cl_device_id device) {
+  return has_extension(device, "cl_nv_device_attribute_query");
+}
 
 std::string family_of(cl_device_id device) {
   if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return "cpu";
@@ -49,9 +52,12 @@ Int reported_local_bytes(cl_device_id device) {
   return static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
 }
 
+bool builds_in_parallel(cl_device_id device) { return is_nvidia(device); }
+
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device) {
   // NVIDIA's driver answers 256 for every kernel, yet compiles each to fit its required size.
-  if (is_nvidia(device)) return static_cast<Int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  if (is_nvidia(device))
+    return static_cast<Int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
   return kernel_info<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
 }
 

@@ -11,6 +11,9 @@ DeviceProfile profile_of(cl_device_id device);
 
 Int reported_local_bytes(cl_device_id device);
 
+/// Whether the driver is known to gain from, and to survive, builds on several threads.
+bool builds_in_parallel(cl_device_id device);
+
 /// The largest work-group that a compiled kernel can be launched with.
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device);
 

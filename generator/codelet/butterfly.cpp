@@ -59,6 +59,8 @@ class Derivation {
   }
 
   /// Inputs j and n - j meet the same cosines and opposite sines, which halves the products.
+  /// The cosines add up to -1/2, so the last sum can be taken from the others instead of being
+  /// multiplied. That saves products, and a constant input gives exact zeros.
   Values odd_prime(const Values& x) {
     const std::size_t n = x.size();
     Values sums(n);
@@ -69,8 +71,11 @@ class Derivation {
       differences[j] = add(x[j], -x[n - j]);
       y[0] = add(y[0], sums[j]);
     }
+    const Value last = sums[n / 2];
+    for (std::size_t j = 1; 2 * j < n; ++j) sums[j] = j == n / 2 ? Value{} : add(sums[j], -last);
+    const Value base = add(x[0], last * Exact(-0.5));
     for (std::size_t k = 1; 2 * k < n; ++k) {
-      Value even = x[0];
+      Value even = base;
       Value odd;
       for (std::size_t j = 1; 2 * j < n; ++j) {
         even = add(even, sums[j] * root(j * k, n).real());

@@ -62,8 +62,9 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
 
   std::vector<std::string> assignments;
   for (const Term& output : butterfly.outputs) {
-    const std::string value = output.is_zero() ? literal(0, precision)
-                                               : fmt::format("{}{}", output.factor < 0 ? "-" : "", magnitude(output));
+    const std::string value =
+        output.is_zero() ? literal(0, precision)
+                         : fmt::format("{}{}", output.factor < 0 ? "-" : "", magnitude(output));
     assignments.push_back(scalar(assignments.size(), outputs) + " = " + value);
   }
   std::vector<std::string> lines;

@@ -50,8 +50,9 @@ std::string callback_prelude(const Problem& problem, const std::string& own_sour
   if (store != nullptr && (load == nullptr || load->source != store->source))
     source += store->source + "\n";
 
-  const std::set<std::string> their_words = captures(source, R"(\b([A-Za-z_]\w*))");
-  std::set<std::string> macros = captures(source, R"(#[ \t]*define[ \t]+(\w+))");
+  // Bounded, since std::regex recurses for each character that it matches.
+  const std::set<std::string> their_words = captures(source, R"(\b([A-Za-z_]\w{0,255}))");
+  std::set<std::string> macros = captures(source, R"(#[ \t]{0,255}define[ \t]{1,255}(\w{1,255}))");
   Writer before;
   before.line("// The user's callbacks.");
   for (const char* pattern : {R"(INLINE \w+ (\w+)\()", R"( (\w+_t);)"}) {

@@ -30,7 +30,7 @@ class StagingWriter {
   }
 
   void write() {
-    const bool is_uniform = !side_.position_stride && side_.callback == nullptr;
+    const bool is_uniform = !side_.position_stride && !skips_spare_lanes();
     const Dim& closest = problem_.axes[axes_.back()];
     const bool lines_are_closer =
         !problem_.loops.empty() &&
@@ -50,6 +50,13 @@ class StagingWriter {
   }
 
  private:
+  /// Spare lanes repeat the last line, unless a callback would notice. Those that a load callback
+  /// left empty must not be stored either.
+  [[nodiscard]] bool skips_spare_lanes() const {
+    const bool has_spare = problem_.lines() % (tile_.digits[0].extent * draft_.lanes()) != 0;
+    return side_.callback != nullptr || (has_spare && problem_.loaded().callback != nullptr);
+  }
+
   [[nodiscard]] Pitch pitch(const Dim& dim) const {
     return stores_ ? problem_.store_pitch(dim) : problem_.load_pitch(dim);
   }
@@ -113,8 +120,7 @@ class StagingWriter {
       const auto lanes = out_.block("UNROLL for (int lane = 0; lane < LANES; ++lane)");
       std::string statement = stores_ ? format("store(io, {}, pairs[lane]);", arguments)
                                       : format("pairs[lane] = load(io, {});", arguments);
-      // Spare lanes repeat the last line, which only a callback would notice.
-      if (side_.callback != nullptr) {
+      if (skips_spare_lanes()) {
         if (!stores_) out_.line("pairs[lane] = (pair_t)(0);");
         statement =
             format("if (first_line + line * LANES + lane < {}) {}", problem_.lines(), statement);

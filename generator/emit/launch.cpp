@@ -12,22 +12,28 @@ namespace {
 
 using fmt::format;
 
-std::string summary_of(const Problem& problem) {
+std::string counted(Int count, const char* noun) {
+  return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string summary_of(const FftKernel& kernel) {
+  const Problem& problem = kernel.problem;
   const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
   const char* precision = problem.precision == Precision::float32 ? "single" : "double";
   if (lengths == "1")
-    return format("Copies {} values in {} precision.", problem.lines(), precision);
+    return format("Copies {} in {} precision.", counted(problem.lines(), "value"), precision);
 
   const char* what = "complex transform";
   if (problem.real)
     what = problem.mirrored ? "complex-to-real transform" : "real-to-complex transform";
-  if (problem.filter) what = "chirp convolution";
-  const std::string twiddles = problem.resolved == 1
-                                   ? ""
-                                   : format(", with the twiddles of length {}",
-                                            problem.resolved * problem.axes.front().length);
-  return format("{} {}{} of length {} in {} precision{}.", problem.lines(), what,
-                problem.lines() == 1 ? "" : "s", lengths, precision, twiddles);
+  if (problem.filter) what = "Bluestein convolution";
+  std::string summary =
+      format("{} of length {} in {} precision", counted(problem.lines(), what), lengths, precision);
+  if (kernel.choice.axes.front().prime > 0) summary += ", by Rader's algorithm";
+  if (problem.resolved > 1)
+    summary +=
+        format(", with the twiddles of length {}", problem.resolved * problem.axes.front().length);
+  return summary + ".";
 }
 
 std::string note_on(const Factoring& factoring, const std::string& axis) {
@@ -45,12 +51,14 @@ std::string note_on(const Factoring& factoring, const std::string& axis) {
 FftKernel with_fold(FftKernel kernel) {
   Problem& problem = kernel.problem;
   if (problem.real && !kernel.choice.stage_out) {
-    link_out(problem, link::Fold{problem.axes.front().length, kernel.choice.axes.front().first_radix()});
+    link_out(problem,
+             link::Fold{problem.axes.front().length, kernel.choice.axes.front().first_radix()});
   }
   return kernel;
 }
 
-Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const std::string& prefix) {
+Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
+                 const std::string& prefix) {
   const FftKernel kernel = with_fold(planned);
   const Problem& problem = kernel.problem;
   const KernelChoice& choice = kernel.choice;
@@ -69,7 +77,7 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const s
   StepOutline outline{.kernel = product(lengths) == 1
                                     ? prefix + "copy"
                                     : format("{}{}_{}", prefix, verb, fmt::join(lengths, "x")),
-                      .summary = summary_of(problem),
+                      .summary = summary_of(kernel),
                       .transforms_per_group = as_size(choice.lines),
                       .group_size = as_size(choice.group_size),
                       .groups = as_size(ceil_div(problem.lines(), choice.lines))};
@@ -118,8 +126,8 @@ Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
   return permutation_launch(
       draft, step,
       {.kernel = format("{}transpose_{}", prefix, step.side),
-       .summary = format("Transposes {0} matrices of {1} x {1} in place, by tiles of {2} x {2}.",
-                         step.problem.lines(), step.side, step.tile)},
+       .summary = format("Transposes {0} of {1} x {1} in place, by tiles of {2} x {2}.",
+                         counted(step.problem.lines(), "square"), step.side, step.tile)},
       tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}},
       templates::square_transpose, "transpose(io, tiles);");
 }
@@ -134,8 +142,9 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/,
   return permutation_launch(
       draft, step,
       {.kernel = format("{}swap_lines_{}x{}", prefix, step.rows, step.columns),
-       .summary = format("Reorders {} rows of {} in place in each of {} matrices, along {} cycles.",
-                         step.rows, step.columns, step.problem.lines(), cycles)},
+       .summary =
+           format("Reorders {} rows of {} in place along {}, for {}.", step.rows, step.columns,
+                  counted(cycles, "cycle"), counted(step.problem.lines(), "transform"))},
       cycles * ceil_div(step.columns, step.columns_per_group),
       {{"ROWS", step.rows},
        {"COLUMNS", step.columns},

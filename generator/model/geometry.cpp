@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "generator/model/fail.hpp"
 
@@ -34,11 +33,9 @@ std::vector<Int> checked_lengths(const Transform& transform) {
 
 std::vector<std::size_t> checked_axes(const Transform& transform) {
   const std::size_t rank = transform.shape.size();
-  std::vector<std::size_t> all(rank);
-  std::iota(all.begin(), all.end(), 0);
-
   std::vector<std::size_t> axes;
-  for (const std::size_t axis : transform.axes.value_or(all)) {
+  for (std::size_t i = 0; i < (transform.axes ? transform.axes->size() : rank); ++i) {
+    const std::size_t axis = transform.axes ? (*transform.axes)[i] : i;
     if (axis >= rank) fail(invalid, "there is no axis {} in a shape of {} axes", axis, rank);
     if (std::ranges::count(axes, axis + 1) > 0) fail(invalid, "axis {} is named twice", axis);
     if (transform.kind == Kind::dct1 && transform.shape[axis] < 2) {
@@ -56,25 +53,24 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
 std::vector<Int> checked_strides(const Layout& layout, const std::vector<Int>& room,
                                  const char* side) {
   if (!layout.strides.empty() && layout.strides.size() != room.size() - 1) {
-    fail(invalid, "the {} has {} strides for a shape of {} axes", side, layout.strides.size(),
-         room.size() - 1);
+    fail(invalid, "the {} needs a stride for each of the shape's axes: {}, not {}", side,
+         room.size() - 1, layout.strides.size());
   }
-  const auto check_reach = [&](Int stride, Int length) {
+  const auto checked = [&](Int stride, Int length) -> Int {
     const Int limit = 2 * max_elements / length;
-    if (stride > limit || stride < -limit) {
-      fail(invalid, "the {} stride {} reaches past the limit of {} elements", side, stride,
-           max_elements);
-    }
+    if (stride <= limit && stride >= -limit) return stride;
+    // No step is ever taken along a length of 1.
+    if (length == 1) return 0;
+    fail(invalid, "the {} stride {} reaches past the limit of {} elements", side, stride,
+         max_elements);
   };
   std::vector<Int> strides(room.size());
   Int extent = 1;
   for (std::size_t dim = room.size() - 1; dim > 0; --dim) {
-    strides[dim] = layout.strides.empty() ? extent : layout.strides[dim - 1];
-    check_reach(strides[dim], room[dim]);
+    strides[dim] = checked(layout.strides.empty() ? extent : layout.strides[dim - 1], room[dim]);
     extent = std::max(extent, std::abs(strides[dim]) * room[dim]);
   }
-  strides[0] = layout.batch_stride.value_or(extent);
-  check_reach(strides[0], room[0]);
+  strides[0] = checked(layout.batch_stride.value_or(extent), room[0]);
   return strides;
 }
 
@@ -108,44 +104,6 @@ Array array_of(const Transform& transform, const Geometry& geometry, const Layou
     (reach < 0 ? array.lowest : array.highest) += reach;
   }
   return array;
-}
-
-struct Walk {
-  Int stride;
-  Int last;
-  /// The distance that all walks of smaller stride cover together.
-  Int reach_below;
-};
-
-/// Whether steps of the first `count` walks, forwards or backwards, can add up to `target`.
-/// `must_move` rules out taking no step at all. Nested strides settle it without a search.
-bool can_reach(const std::vector<Walk>& walks, std::size_t count, Int target, bool must_move,
-               Int& tries_left) {
-  if (count == 0) return target == 0 && !must_move;
-  const Walk& walk = walks[count - 1];
-  const Int first = must_move ? 0 : std::max(-walk.last, (target - walk.reach_below) / walk.stride);
-  const Int last = std::min(walk.last, (target + walk.reach_below) / walk.stride);
-  for (Int steps = first; steps <= last; ++steps) {
-    if (--tries_left < 0) fail(invalid, "the output's strides interleave too finely to be checked");
-    const Int rest = target - steps * walk.stride;
-    if (can_reach(walks, count - 1, rest, must_move && steps == 0, tries_left)) return true;
-  }
-  return false;
-}
-
-bool overlaps_itself(const Array& array) {
-  std::vector<Walk> walks;
-  for (std::size_t dim = 0; dim < array.lengths.size(); ++dim) {
-    if (array.lengths[dim] == 1) continue;
-    if (array.strides[dim] == 0) return true;
-    walks.push_back({std::abs(array.strides[dim]), array.lengths[dim] - 1, 0});
-  }
-  std::ranges::sort(walks, {}, &Walk::stride);
-  for (std::size_t i = 1; i < walks.size(); ++i) {
-    walks[i].reach_below = walks[i - 1].reach_below + walks[i - 1].stride * walks[i - 1].last;
-  }
-  Int tries_left = 100'000'000;
-  return can_reach(walks, walks.size(), 0, true, tries_left);
 }
 
 void check_callback(const std::optional<Callback>& callback, const char* role) {

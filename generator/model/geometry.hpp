@@ -3,25 +3,13 @@
 #include <vector>
 
 #include "fftsmith/transform.hpp"
-#include "generator/model/problem.hpp"
+#include "generator/model/array.hpp"
 
 namespace fftsmith {
 
 constexpr std::size_t max_rank = 32;
 /// The most elements that a transform may have, and the farthest that one may lie from the first.
 constexpr Int max_elements = Int{1} << 44;
-
-/// One side of a transform with its defaults filled in. Dimension 0 is the batch.
-struct Array {
-  Format format = Format::interleaved;
-  std::vector<Int> lengths{};
-  std::vector<Int> strides{};
-  /// Of one element in one buffer.
-  Int element_bytes = 0;
-  /// The least and the greatest element index.
-  Int lowest = 0;
-  Int highest = 0;
-};
 
 /// A transform that has been found valid.
 struct Geometry {

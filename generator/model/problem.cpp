@@ -110,6 +110,7 @@ bool lines_are_independent(const Problem& problem) {
   if (problem.axes.empty()) return std::ranges::all_of(dims, stays_put);
   if (!std::all_of(dims.begin() + 1, dims.end(), stays_put)) return false;
 
+  if (dims.front().length == 1 && !in.position_stride) return true;
   // Links move values only along the first axis. A packed real row lies within its spectrum's row.
   const Int in_stride = in.position_stride.value_or(dims.front().in.stride);
   const Int out_stride = out.position_stride.value_or(dims.front().out.stride);

@@ -40,8 +40,8 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
     const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem));
     if (Attempt start = count == 1 ? planner.solve(first) : planner.one_kernel(first)) {
       keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
+      if (rank > most_axes_searched) return best;
     }
-    if (best && rank > most_axes_searched) return best;
   }
 
   const bool is_lean =

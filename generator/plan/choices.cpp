@@ -47,6 +47,8 @@ std::vector<bool> stagings(const KernelShape& shape, const KernelChoice& choice,
   if (choice.axes.front().prime > 0 || (is_halved && choice.axes.size() > 1)) return {true};
   const std::optional<Int> run = direct_run(shape, choice.axes, is_in);
   if (!run) return {false};
+  // The two halves of a spectrum are stored in short runs that each end inside a sector.
+  if (is_halved && !shape.mirrored) return {true};
   const Int run_bytes = *run * (is_in ? shape.in : shape.out).element_bytes;
   if (run_bytes >= full_run_bytes && !is_halved) return {false};
   return {false, true};
@@ -54,7 +56,8 @@ std::vector<bool> stagings(const KernelShape& shape, const KernelChoice& choice,
 
 /// Sizes that give an item one butterfly of the widest pass, or of a narrower one. An item takes
 /// more only of small butterflies, or where the tile is too large to share a unit.
-std::vector<Int> group_sizes(const Workload& work, Int lines, bool fills_unit, const DeviceProfile& profile) {
+std::vector<Int> group_sizes(const Workload& work, Int lines, bool fills_unit,
+                             const DeviceProfile& profile) {
   const Int most = work.most_points;
   Int narrower = most;
   for (const PassWork& pass : work.passes) {
@@ -66,7 +69,8 @@ std::vector<Int> group_sizes(const Workload& work, Int lines, bool fills_unit, c
   for (const Int each : {most, narrower, wider}) {
     const Int items = std::max<Int>(work.elements * lines / each, 1);
     const Int rounds = ceil_div(items, profile.max_group_size);
-    const Int size = std::min(round_up(ceil_div(items, rounds), profile.warp_size), profile.max_group_size);
+    const Int size =
+        std::min(round_up(ceil_div(items, rounds), profile.warp_size), profile.max_group_size);
     if (std::ranges::count(sizes, size) == 0) sizes.push_back(size);
   }
   return sizes;
@@ -94,8 +98,9 @@ std::vector<Int> line_counts(const KernelShape& shape, const DeviceProfile& prof
   return counts;
 }
 
-void visit_launches(const KernelShape& shape, KernelChoice& choice, const Workload& work, const std::vector<Int>& counts,
-                    const DeviceProfile& profile, const Visit& visit) {
+void visit_launches(const KernelShape& shape, KernelChoice& choice, const Workload& work,
+                    const std::vector<Int>& counts, const DeviceProfile& profile,
+                    const Visit& visit) {
   for (const Int lines : counts) {
     choice.lines = lines;
     choice.group_size = 1;

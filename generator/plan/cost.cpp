@@ -21,15 +21,18 @@ struct Traffic {
 
 Traffic traffic_of(const KernelShape& shape, const KernelChoice& choice, bool is_in) {
   const Access& access = is_in ? shape.in : shape.out;
-  const Int line_bytes = product(shape.lengths) * complex_bytes(shape.precision) / (shape.real ? 2 : 1);
+  const Int line_bytes =
+      product(shape.lengths) * complex_bytes(shape.precision) / (shape.real ? 2 : 1);
   const Int group_run = access.pattern == Access::Pattern::across
                             ? std::min(access.run, choice.lines)
                             : access.run * (access.lines_adjoin ? choice.lines : 1);
   const bool staged = is_in ? choice.stage_in : choice.stage_out;
   const std::optional<Int> item_run = staged ? std::nullopt : direct_run(shape, choice.axes, is_in);
-  const bool is_folded = item_run && shape.real && !is_in;
-  return {as_real(line_bytes * choice.lines * access.sixteenths) / 16, as_real(group_run * access.element_bytes),
-          as_real(item_run.value_or(group_run) * access.element_bytes), access.aligned && !is_folded};
+  
+  return {as_real(line_bytes * choice.lines * access.sixteenths) / 16,
+          as_real(group_run * access.element_bytes),
+          as_real(item_run.value_or(group_run) * access.element_bytes),
+          access.aligned};
 }
 
 /// A maximum that also feels the runners-up, since resources never overlap perfectly.
@@ -39,71 +42,86 @@ double soft_maximum(std::initializer_list<double> values) {
   return std::cbrt(sum);
 }
 
-double cooperative_memory_cycles(const KernelShape& shape, const KernelChoice& choice, const Footprint& used,
-                                 const DeviceProfile& profile) {
+double cooperative_memory_cycles(const KernelShape& shape, const KernelChoice& choice,
+                                 const Footprint& used, const DeviceProfile& profile) {
   double bytes = 0;
+  bool ragged = product(shape.lengths) % 16 != 0;
   for (const bool is_in : {true, false}) {
     const Traffic side = traffic_of(shape, choice, is_in);
     // Each run costs as much as some more bytes would; a store to part of a sector, many more.
-    const double ragged = side.aligned ? 0 : is_in == shape.mirrored ? 56 : 1;
-    bytes += side.bytes * (1 + 12 / side.group_run + 6.5 * std::max(1 / side.item_run - 1.0 / 256, 0.0) + ragged / side.item_run);
+    const bool stores = is_in == shape.mirrored;
+    const double group_gaps = (stores ? 9 : 14) / side.group_run;
+    const double item_gaps = (stores ? 13.5 : 8) * std::max(1 / side.item_run - 1.0 / 256, 0.0);
+    bytes += side.bytes * (1 + group_gaps + item_gaps + (stores && !side.aligned ? 35 / side.item_run : 0));
+    ragged = ragged || !side.aligned;
   }
-  const Int from_cache = unit_local_bytes(used) - (profile.unit_local_bytes - profile.local_bytes_from_cache);
+  // Twiddles and the ends of ragged runs are what a shrunken cache loses first.
+  const Int from_cache = used.unit_local_bytes - (profile.unit_local_bytes - profile.local_bytes_from_cache);
   if (profile.local_bytes_from_cache > 0 && from_cache > 0) {
-    bytes *= 2 * from_cache <= profile.local_bytes_from_cache ? 1.06 : shape.twiddled ? 1.2 : 1.12;
+    const bool takes_all = 2 * from_cache > profile.local_bytes_from_cache;
+    bytes *= 1.06 + (takes_all && shape.twiddled ? 0.09 : 0) + (takes_all && ragged ? 0.1 : 0);
   }
   return bytes / profile.bytes_per_cycle;
 }
 
-double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
-                                const DeviceProfile& profile, Int groups) {
+double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& choice,
+                                const Workload& work, const DeviceProfile& profile, Int groups) {
   const Footprint used = footprint(shape, choice, work, profile);
   const double slowdown = shape.precision == Precision::float64 ? profile.double_slowdown : 1;
   const Int elements = work.elements * choice.lines;
   // Instructions of all items together, and the cycles that one item's share takes in sequence.
-  double instructions = shape.real ? 35 * as_real(elements) : 0;
-  double serial = 450;
+  double instructions = shape.real ? (choice.stage_out ? 21 : 29) * as_real(elements) : 0;
+  double serial = 1370;
   for (const PassWork& pass : work.passes) {
     const Int count = pass.butterflies * choice.lines;
     const double operations = pass.operations * slowdown;
-    instructions += as_real(round_up(count, profile.warp_size)) * (operations + 16);
-    serial += as_real(ceil_div(count, choice.group_size)) * (2.25 * operations + 1.75 * as_real(pass.points) + 20) + 28;
+    instructions += as_real(round_up(count, profile.warp_size)) * (1.1 * operations + 0.33 * as_real(pass.points) + 19);
+    serial += as_real(ceil_div(count, choice.group_size)) *
+                  (1.07 * operations + 2.6 * as_real(pass.points) + 34) + 18;
   }
   double exchanges = as_real(std::ssize(work.passes) - 1);
   for (const bool is_in : {true, false}) {
     if (!(is_in ? choice.stage_in : choice.stage_out)) continue;
     const Int count = product(shape.lengths) * choice.lines / (shape.real && !is_in ? 2 : 1);
-    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 32 : 13.5);
-    serial += as_real(ceil_div(count, choice.group_size)) * 95 + 28;
+    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 29 : 22.6);
+    serial += as_real(ceil_div(count, choice.group_size)) * 6.7 + 18;
     ++exchanges;
   }
 
   const Int bytes = complex_bytes(shape.precision);
   const Int allowed_registers =
-      std::min(profile.item_registers, profile.unit_registers / round_up(choice.group_size, profile.warp_size));
-  const double crowding = std::max(as_real(work.most_points * bytes * 5 / 16 + 16) / as_real(allowed_registers), 1.0);
+      std::min(profile.item_registers,
+               profile.unit_registers / round_up(choice.group_size, profile.warp_size));
+  const double crowding =
+      std::max(as_real(work.most_points * bytes * 5 / 16 + 16) / as_real(allowed_registers), 1.0);
   const double compute =
-      (instructions / profile.operations_per_cycle + exchanges * as_real(elements * bytes) / 100) * crowding * crowding * crowding;
+      (instructions / profile.operations_per_cycle + exchanges * as_real(elements * bytes) / 128) * crowding;
 
   // With units idle, a busy one gets more than its share of the bandwidth.
   const double share = std::clamp(as_real(profile.compute_units) / as_real(groups), 1.0, 3.0);
   const double memory = cooperative_memory_cycles(shape, choice, used, profile) / share;
-  const double alone = serial + 0.28 * memory + 0.73 * compute;
+  const double alone = serial + 0.17 * memory + 0.7 * compute;
   const Int resident = std::min(used.resident_groups, ceil_div(groups, profile.compute_units));
-  return soft_maximum({memory, compute, alone / as_real(resident), 130});
+  // Smaller tiles mix the phases of a unit's groups more finely.
+  const double coarseness = 1 + 0.032 * std::log2(std::max(as_real(used.local_bytes) / 4096, 1.0));
+  return coarseness * soft_maximum({memory, compute, alone / as_real(resident), 130});
 }
 
-double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
-                          const DeviceProfile& profile) {
+double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice,
+                          const Workload& work, const DeviceProfile& profile) {
   const Int lanes = lane_count(shape.precision, profile);
   const Int vector_tile_bytes = work.elements * lanes * complex_bytes(shape.precision);
   // Beyond the first-level cache, every pass waits for the next.
-  const double touch = vector_tile_bytes > 256 * kibibyte ? 9 : vector_tile_bytes > 32 * kibibyte ? 6 : 4;
+  const double touch = vector_tile_bytes > 256 * kibibyte  ? 9
+                       : vector_tile_bytes > 32 * kibibyte ? 6
+                                                           : 4;
   double operations = 0;
   for (const PassWork& pass : work.passes) {
     // Sixteen vector registers hold six points and their temporaries.
-    const double spills = as_real(std::max<Int>(pass.points - 6, 0)) * std::log2(as_real(pass.points));
-    operations += as_real(pass.butterflies) * (pass.operations + touch * as_real(pass.points) + spills + 8);
+    const double spills =
+        as_real(std::max<Int>(pass.points - 6, 0)) * std::log2(as_real(pass.points));
+    operations +=
+        as_real(pass.butterflies) * (pass.operations + touch * as_real(pass.points) + spills + 8);
   }
 
   double bytes = 0;
@@ -120,13 +138,16 @@ double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice, 
 }  // namespace
 
 double copy_cycles(Int bytes, const DeviceProfile& profile) {
-  return launch_cycles + 2 * as_real(bytes) / profile.bytes_per_cycle / as_real(profile.compute_units);
+  return launch_cycles +
+         2 * as_real(bytes) / profile.bytes_per_cycle / as_real(profile.compute_units);
 }
 
-double kernel_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile) {
+double kernel_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
+                     const DeviceProfile& profile) {
   const Int groups = ceil_div(shape.lines, choice.lines);
-  const double each = profile.schedule == Schedule::lanes ? lanes_group_cycles(shape, choice, work, profile)
-                                                          : cooperative_group_cycles(shape, choice, work, profile, groups);
+  const double each = profile.schedule == Schedule::lanes
+                          ? lanes_group_cycles(shape, choice, work, profile)
+                          : cooperative_group_cycles(shape, choice, work, profile, groups);
   return launch_cycles + as_real(ceil_div(groups, profile.compute_units)) * each;
 }
 

@@ -5,7 +5,8 @@
 namespace fftsmith {
 
 /// The estimated time of a kernel that fits, in cycles of a compute unit.
-double kernel_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile);
+double kernel_cycles(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
+                     const DeviceProfile& profile);
 
 /// The estimated time of a kernel that only moves this many bytes in and out again.
 double copy_cycles(Int bytes, const DeviceProfile& profile);

@@ -14,40 +14,47 @@ constexpr Int max_resident_groups = 32;
 /// Fitted to what NVIDIA's compiler allots.
 Int item_registers(const KernelShape& shape, const KernelChoice& choice, const Workload& work) {
   const Int bytes = complex_bytes(shape.precision);
-  const Int loaded = std::min(ceil_div(work.elements * choice.lines, choice.group_size), butterflies_in_flight(1, bytes));
-  const Int points = std::max(work.most_points, loaded) * 13 / 10 + (shape.twiddled ? 7 : 0) + (work.convolves ? 8 : 0);
-  return std::max<Int>(round_up(points * bytes / 4 + 8, 8), 32);
+  const Int loaded = std::min(ceil_div(work.elements * choice.lines, choice.group_size),
+                              butterflies_in_flight(1, bytes));
+  const Int points = std::max(work.most_points, loaded);
+  const Int quarters = 5 * points + (shape.twiddled ? 30 : 0) + (work.convolves ? 38 : 0);
+  return std::max<Int>(round_up(quarters * bytes / 16 + 7, 8), 32);
 }
 
 }  // namespace
 
-Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const DeviceProfile& profile) {
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice,
+                    const DeviceProfile& profile) {
   return footprint(shape, choice, workload_of(shape, choice.axes), profile);
 }
 
-Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile) {
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
+                    const DeviceProfile& profile) {
   Footprint used{.local_bytes = shape.callback_local_bytes};
   if (choice.stage_in || choice.stage_out || work.passes.size() > 1) {
     const Int elements = work.elements * choice.lines;
     used.local_bytes += (elements + elements / padding_share) * complex_bytes(shape.precision);
   }
-  if (used.local_bytes > profile.local_bytes || choice.group_size > profile.max_group_size) return used;
+  if (used.local_bytes > profile.local_bytes || choice.group_size > profile.max_group_size)
+    return used;
 
   used.registers = item_registers(shape, choice, work);
   const Int items = round_up(choice.group_size, profile.warp_size);
-  const Int resident = std::min({profile.unit_local_bytes / (used.local_bytes + group_overhead_bytes),
-                                 profile.unit_registers / (used.registers * items),
+  const Int claimed = used.local_bytes + group_overhead_bytes;
+  const auto resident = [&](Int registers) {
+    const Int groups = std::min({profile.unit_local_bytes / claimed, profile.unit_registers / (registers * items),
                                  profile.unit_items / items, max_resident_groups});
-  used.resident_groups = profile.schedule == Schedule::lanes ? 1 : std::max<Int>(resident, 1);
+    return profile.schedule == Schedule::lanes ? 1 : std::max<Int>(groups, 1);
+  };
+  used.resident_groups = resident(used.registers);
+  used.unit_local_bytes = claimed * resident(round_up(used.registers * 4 / 5, 8));
   return used;
 }
 
-Int unit_local_bytes(const Footprint& used) { return used.resident_groups * (used.local_bytes + group_overhead_bytes); }
-
 Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile) {
   const Int free_of_cache = profile.unit_local_bytes - profile.local_bytes_from_cache;
-  const Int unit = unit_local_bytes(used) <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
-  const Int share = unit / used.resident_groups - group_overhead_bytes;
+  const Int unit = used.unit_local_bytes <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
+  const Int share = (used.local_bytes + group_overhead_bytes) * unit / used.unit_local_bytes - group_overhead_bytes;
   return std::max<Int>(std::min(share, profile.local_bytes) - used.local_bytes, 0);
 }
 

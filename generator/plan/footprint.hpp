@@ -13,14 +13,16 @@ struct Footprint {
   Int registers = 0;
   /// Work-groups that a compute unit holds at once; 0 if the kernel does not fit.
   Int resident_groups = 0;
+  /// What they take of the unit's local memory together, should the compiler be thrifty with
+  /// registers and let more of them in.
+  Int unit_local_bytes = 0;
 };
 
-Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const DeviceProfile& profile);
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice,
+                    const DeviceProfile& profile);
 /// The same, given the workload of the choice's factorings.
-Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const Workload& work, const DeviceProfile& profile);
-
-/// What the resident groups take of a unit's local memory together.
-Int unit_local_bytes(const Footprint& used);
+Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
+                    const DeviceProfile& profile);
 
 /// The most local memory that a kernel may spend on padding and keep as many groups resident.
 Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile);

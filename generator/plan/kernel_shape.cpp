@@ -59,7 +59,8 @@ KernelShape shape_of(const Problem& problem) {
   return {
       .precision = problem.precision,
       .lengths = lengths_of(problem.axes),
-      .real = problem.real, .mirrored = problem.mirrored,
+      .real = problem.real,
+      .mirrored = problem.mirrored,
       .convolves = problem.filter.has_value(),
       .twiddled = problem.resolved > 1,
       .lines = problem.lines(),

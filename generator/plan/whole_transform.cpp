@@ -113,8 +113,13 @@ Attempt attempt(Planner& planner, const Transform& transform, const Geometry& ge
          possible->scratch_bytes, is_capped ? "the cap" : "the device's largest buffer",
          planner.scratch_cap());
   }
-  fail(ErrorCode::does_not_fit, "no kernel for this transform fits {} bytes of local memory on {}",
-       roomy.local_bytes, roomy.name);
+  const std::size_t callback_bytes = transform.load_callback.value_or(Callback{}).local_bytes +
+                                     transform.store_callback.value_or(Callback{}).local_bytes;
+  fail(ErrorCode::does_not_fit,
+       "no kernel for this transform fits {} bytes of local memory on {}{}", roomy.local_bytes,
+       roomy.name,
+       callback_bytes == 0 ? ""
+                           : fmt::format(", of which the callbacks ask for {}", callback_bytes));
 }
 
 }  // namespace

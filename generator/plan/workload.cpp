@@ -11,7 +11,8 @@ void add_passes(Workload& work, const std::vector<Int>& radices, Int elements, b
   for (std::size_t rank = 0; rank < radices.size(); ++rank) {
     const Int radix = radices[rank];
     const double twiddles = twiddle_operations * as_real(radix);
-    PassWork pass{radix, elements / radix, butterfly_operations(radix) * as_real(radix) + (rank > 0 ? twiddles : 0)};
+    PassWork pass{radix, elements / radix,
+                  butterfly_operations(radix) * as_real(radix) + (rank > 0 ? twiddles : 0)};
     const bool turns = convolves && rank + 1 == radices.size();
     if (turns) pass.operations += pass.operations + twiddles;
     work.passes.insert(work.passes.end(), convolves && !turns ? 2 : 1, pass);
@@ -29,7 +30,8 @@ double butterfly_operations(Int radix) {
   return operations;
 }
 
-std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factoring>& axes, bool is_in) {
+std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factoring>& axes,
+                              bool is_in) {
   const Access& access = is_in ? shape.in : shape.out;
   const bool first_pass = is_in || shape.convolves;
   const std::size_t axis = first_pass ? 0 : axes.size() - 1;
@@ -45,7 +47,8 @@ Workload workload_of(const KernelShape& shape, const std::vector<Factoring>& axe
   Workload work{.elements = product(shape.lengths) / first * kept};
   for (const Factoring& axis : axes) {
     add_passes(work, axis.radices, work.elements, shape.convolves);
-    if (axis.prime > 0) add_passes(work, axis.rader_radices, work.elements / axis.prime * (axis.prime - 1), true);
+    if (axis.prime > 0)
+      add_passes(work, axis.rader_radices, work.elements / axis.prime * (axis.prime - 1), true);
   }
 
   PassWork& lead = work.passes.front();

@@ -31,7 +31,8 @@ Workload workload_of(const KernelShape& shape, const std::vector<Factoring>& axe
 
 /// The elements in a row that neighbouring work-items touch on an unstaged side, where the radices
 /// cut its runs short.
-std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factoring>& axes, bool is_in);
+std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factoring>& axes,
+                              bool is_in);
 
 /// Real operations for each point of a butterfly.
 double butterfly_operations(Int radix);
