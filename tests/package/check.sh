@@ -54,13 +54,16 @@ check_pkg_config() {
   LD_LIBRARY_PATH=$drop_in/lib ./clfft_client
 }
 
-# It fetches the last commit, not the working tree.
+# It fetches the last commit, not the working tree. Building the library a second time takes a
+# minute or more, so that part needs FFTSMITH_SLOW_TESTS=1.
 check_fetch_content() {
   cmake -S "$here/parent" -B . -DURL="file://$SOURCE" -DCOMMIT="$(git -C "$SOURCE" rev-parse HEAD)"
-  cmake --build . --parallel 2
-  ./client
   cmake --install . --prefix "$PWD/installed"
   [[ ! -e installed ]]
+  if [[ ${FFTSMITH_SLOW_TESTS:-} ]]; then
+    cmake --build . --parallel 2
+    ./client
+  fi
 }
 
 check_deb() {
