@@ -141,6 +141,30 @@ TEST_CASE("What no plan can meet is refused by the limit in the way") {
                ErrorCode::does_not_fit, "1 bytes of local memory");
 }
 
+TEST_CASE("Callbacks that leave no local memory are named in the refusal") {
+  const Transform transform{.shape = {4096}, .load_callback = Callback{"get", "", 40000}};
+  expect_error([&] { outline(transform, {.profile = "gpu"}); }, ErrorCode::does_not_fit,
+               "the callbacks ask for 40000");
+}
+
+// Trying every grouping of the axes before it would take hours.
+TEST_CASE("A last axis that cannot meet the cap is refused at the highest rank") {
+  Transform transform{.shape = std::vector<std::size_t>(max_rank, 2), .placement = in_place};
+  transform.shape.back() = 8191;
+  expect_error([&] { outline(transform, {.max_scratch_bytes = 0, .profile = "gpu"}); },
+               ErrorCode::does_not_fit, "needs scratch");
+}
+
+TEST_CASE("The strides of a halved axis of length 1 cost no scratch") {
+  const Transform transform{.shape = {1},
+                            .batch = 8,
+                            .kind = Kind::real_to_complex,
+                            .placement = in_place,
+                            .input = {{0}, 2},
+                            .output = {{7}, 1}};
+  CHECK(outline(transform, {.profile = "gpu"}).scratch_bytes == 0);
+}
+
 TEST_CASE("The longest length and the highest rank have plans") {
   Planner planner(named_profile(each_profile()), no_cap);
   const std::vector<std::size_t> twos(max_rank, 2);

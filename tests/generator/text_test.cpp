@@ -182,6 +182,14 @@ TEST_CASE("The text is the same under a decimal-comma locale") {
   CHECK(is_same);
 }
 
+TEST_CASE("A callback's source may hold a word of any length") {
+  const std::string source = "// " + std::string(200'000, 'a');
+  const Outline plan =
+      outline({.shape = {8}, .load_callback = Callback{"get", source}}, {.profile = "gpu"});
+  const bool is_kept = mentions(plan.steps.front(), source);
+  CHECK(is_kept);
+}
+
 TEST_CASE("An outline gives the bytes that each buffer needs") {
   const Outline real =
       outline({.shape = {5, 7}, .batch = 2, .kind = Kind::real_to_complex}, {.profile = "gpu"});

@@ -63,7 +63,7 @@ TEST_CASE("Wrong axes are refused by name") {
 
 TEST_CASE("A wrong layout is refused by name") {
   constexpr std::ptrdiff_t lowest = std::numeric_limits<std::ptrdiff_t>::min();
-  expect_invalid({.shape = {4, 4}, .input = {.strides = {1}}}, "the input has 1 strides");
+  expect_invalid({.shape = {4, 4}, .input = {.strides = {1}}}, "axes: 2, not 1");
   expect_invalid({.shape = {4}, .input = {.strides = {lowest}}}, "reaches past the limit");
   expect_invalid({.shape = {4}, .batch = 2, .output = {.batch_stride = Int{1} << 62}},
                  "reaches past the limit");
@@ -126,7 +126,20 @@ TEST_CASE("An input may repeat, and is then never overwritten") {
   CHECK(validate(frames).may_overwrite_input);
   frames.input.batch_stride = GENERATE(0, 4);
   CHECK_FALSE(validate(frames).may_overwrite_input);
-  CHECK(is_valid({.shape = {1, 8}, .output = {.strides = {0, 1}, .batch_stride = 0}}));
+}
+
+TEST_CASE("A length of 1 may have any stride") {
+  const Int stride = GENERATE(Int{0}, Int{1} << 50, std::numeric_limits<Int>::min());
+  CHECK(is_valid({.shape = {1, 8}, .output = {.strides = {stride, 1}, .batch_stride = stride}}));
+}
+
+TEST_CASE("Two arrays of one layout overlap exactly when they share an element") {
+  const Array rows = validate({.shape = {4}, .batch = 3, .output = {.batch_stride = 10}}).output;
+  for (Int shift = -30; shift <= 30; ++shift) {
+    CAPTURE(shift);
+    CHECK(may_overlap(rows, rows, shift * rows.element_bytes) ==
+          has_repeats({2, 3, 4}, {shift, 10, 1}));
+  }
 }
 
 TEST_CASE("Default strides are packed, and padded for reals in place") {
