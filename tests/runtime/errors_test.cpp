@@ -108,7 +108,7 @@ TEST_CASE("A description that contradicts itself is refused") {
   expect_invalid({.shape = {4, 4}, .axes = {{2}}}, "axis 2");
   expect_invalid({.shape = {4, 4}, .axes = {{1, 1}}}, "twice");
   expect_invalid({.shape = {1}, .kind = Kind::dct1}, "at least 2");
-  expect_invalid({.shape = {4, 4}, .input = {{1}}}, "strides");
+  expect_invalid({.shape = {4, 4}, .input = {{1}}}, "stride");
   expect_invalid({.shape = {4, 4}, .output = {{3, 1}}}, "overlap");
   expect_invalid({.shape = {4}, .batch = 2, .output = {.batch_stride = 0}}, "overlap");
   expect_invalid({.shape = {4}, .kind = Kind::dct2, .input = {.planar = true}}, "planar");
