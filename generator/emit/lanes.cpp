@@ -11,11 +11,11 @@ void write_pass(Writer& out, const PassText& pass) {
   const auto scope = out.block("");
   out.lines(pass.for_each_line);
   std::vector<Writer::Block> loops;
-  for (auto counter = pass.counters.rbegin(); counter != pass.counters.rend(); ++counter) {
-    if (counter->name == "line") continue;
+  for (const Counter& counter : std::vector(pass.counters.rbegin(), pass.counters.rend())) {
+    if (counter.name == "line") continue;
     // Unrolling would cost compile time and gain nothing: a butterfly is work enough.
     loops.push_back(
-        out.block("NO_UNROLL for (int {0} = 0; {0} < {1}; ++{0})", counter->name, counter->extent));
+        out.block("NO_UNROLL for (int {0} = 0; {0} < {1}; ++{0})", counter.name, counter.extent));
   }
   out.line("complex_t v[{}];", pass.values);
   out.lines(pass.statements);

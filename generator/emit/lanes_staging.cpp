@@ -92,7 +92,7 @@ class StagingWriter {
 
   /// The side's planes, as scalars, at an element offset.
   [[nodiscard]] std::string scalars(const std::string& offset, bool imaginary = false) const {
-    const std::string at =
+    std::string at =
         format("io->{}{} + {}", stores_ ? "out" : "in", imaginary ? "_imag" : "", offset);
     if (side_.format != Format::interleaved) return at;
     return format("(__global {}real_t*)({})", stores_ ? "" : "const ", at);

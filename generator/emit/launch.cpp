@@ -137,8 +137,9 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/,
   Draft draft(step.problem, 1, step.rows * step.columns * std::abs(step.stride));
   const std::vector<Int> leaders = cycle_leaders(step.columns, step.rows - 1);
   const Int cycles = std::ssize(leaders);
-  draft.table("leaders", index_table(format("leaders {} {}", step.rows, step.columns), cycles,
-                                     step.rows, [=] { return leaders; }));
+  draft.table("leaders",
+              index_table(format("leaders {} {}", step.rows, step.columns), cycles, step.rows,
+                          [leaders]() -> const std::vector<Int>& { return leaders; }));
   return permutation_launch(
       draft, step,
       {.kernel = format("{}swap_lines_{}x{}", prefix, step.rows, step.columns),

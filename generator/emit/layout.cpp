@@ -143,15 +143,24 @@ std::vector<Sweep> sweeps_of(const Tile& tile, const FftKernel& kernel,
   return sweeps;
 }
 
+/// Elements that the tile may have.
+struct Capacity {
+  /// Without crowding out other groups or the cache.
+  Int spare;
+  Int most;
+};
+
 /// Tries every residue for one digit at a time, outermost first, until nothing improves.
 void pad_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& sweeps, Int banks,
-                   Int capacity) {
+                   Capacity capacity) {
   const auto score = [&](const Padding& padding) {
     assign_strides(tile, nesting, padding);
     Int cycles = 0;
     for (const Sweep& sweep : sweeps)
       cycles += sweep.accesses * bank_cycles(tile, sweep.best_order(tile, banks), banks);
-    return std::tuple(tile.size > capacity, cycles, tile.size);
+    // Padding has to earn its room.
+    const Int price = (2 * capacity.most + tile.size) * (tile.size > capacity.spare ? 5 : 4);
+    return std::pair(tile.size > capacity.most, cycles * price);
   };
   Padding best{banks, std::vector<std::optional<Int>>(tile.digits.size())};
   auto best_score = score(best);
@@ -193,8 +202,10 @@ Tile lay_out(const FftKernel& kernel, const DeviceProfile& profile) {
   const KernelShape shape = shape_of(problem);
   const Footprint used = footprint(shape, kernel.choice, profile);
   const Int tile_bytes = used.local_bytes - shape.callback_local_bytes;
-  const Int capacity =
-      (tile_bytes + std::min(spare_local_bytes(used, profile), tile_bytes / 4)) / element_bytes;
+  const Int most_bytes =
+      std::min(tile_bytes * 5 / 4, profile.local_bytes - shape.callback_local_bytes);
+  const Capacity capacity{(tile_bytes + spare_local_bytes(used, profile)) / element_bytes,
+                          most_bytes / element_bytes};
 
   Tile tile = tile_of(kernel, lanes);
   const std::vector<Int> depths = sequence_depths(tile, problem, lanes > 1);
@@ -202,7 +213,7 @@ Tile lay_out(const FftKernel& kernel, const DeviceProfile& profile) {
   const std::vector<Sweep> sweeps = sweeps_of(tile, kernel, depths);
   const Int banks = bank_bytes / complex_bytes(problem.precision);
   if (lanes > 1) {
-    pad_for_cache(tile, nesting, capacity);
+    pad_for_cache(tile, nesting, capacity.most);
   } else if (tile_bytes > 0) {
     pad_for_banks(tile, nesting, sweeps, banks, capacity);
   }

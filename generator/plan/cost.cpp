@@ -28,11 +28,10 @@ Traffic traffic_of(const KernelShape& shape, const KernelChoice& choice, bool is
                             : access.run * (access.lines_adjoin ? choice.lines : 1);
   const bool staged = is_in ? choice.stage_in : choice.stage_out;
   const std::optional<Int> item_run = staged ? std::nullopt : direct_run(shape, choice.axes, is_in);
-  
+
   return {as_real(line_bytes * choice.lines * access.sixteenths) / 16,
           as_real(group_run * access.element_bytes),
-          as_real(item_run.value_or(group_run) * access.element_bytes),
-          access.aligned};
+          as_real(item_run.value_or(group_run) * access.element_bytes), access.aligned};
 }
 
 /// A maximum that also feels the runners-up, since resources never overlap perfectly.
@@ -52,11 +51,13 @@ double cooperative_memory_cycles(const KernelShape& shape, const KernelChoice& c
     const bool stores = is_in == shape.mirrored;
     const double group_gaps = (stores ? 9 : 14) / side.group_run;
     const double item_gaps = (stores ? 13.5 : 8) * std::max(1 / side.item_run - 1.0 / 256, 0.0);
-    bytes += side.bytes * (1 + group_gaps + item_gaps + (stores && !side.aligned ? 35 / side.item_run : 0));
+    bytes += side.bytes *
+             (1 + group_gaps + item_gaps + (stores && !side.aligned ? 35 / side.item_run : 0));
     ragged = ragged || !side.aligned;
   }
   // Twiddles and the ends of ragged runs are what a shrunken cache loses first.
-  const Int from_cache = used.unit_local_bytes - (profile.unit_local_bytes - profile.local_bytes_from_cache);
+  const Int from_cache =
+      used.unit_local_bytes - (profile.unit_local_bytes - profile.local_bytes_from_cache);
   if (profile.local_bytes_from_cache > 0 && from_cache > 0) {
     const bool takes_all = 2 * from_cache > profile.local_bytes_from_cache;
     bytes *= 1.06 + (takes_all && shape.twiddled ? 0.09 : 0) + (takes_all && ragged ? 0.1 : 0);
@@ -75,9 +76,11 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   for (const PassWork& pass : work.passes) {
     const Int count = pass.butterflies * choice.lines;
     const double operations = pass.operations * slowdown;
-    instructions += as_real(round_up(count, profile.warp_size)) * (1.1 * operations + 0.33 * as_real(pass.points) + 19);
+    instructions += as_real(round_up(count, profile.warp_size)) *
+                    (1.1 * operations + 0.33 * as_real(pass.points) + 19);
     serial += as_real(ceil_div(count, choice.group_size)) *
-                  (1.07 * operations + 2.6 * as_real(pass.points) + 34) + 18;
+                  (1.07 * operations + 2.6 * as_real(pass.points) + 34) +
+              18;
   }
   double exchanges = as_real(std::ssize(work.passes) - 1);
   for (const bool is_in : {true, false}) {
@@ -95,7 +98,8 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   const double crowding =
       std::max(as_real(work.most_points * bytes * 5 / 16 + 16) / as_real(allowed_registers), 1.0);
   const double compute =
-      (instructions / profile.operations_per_cycle + exchanges * as_real(elements * bytes) / 128) * crowding;
+      (instructions / profile.operations_per_cycle + exchanges * as_real(elements * bytes) / 128) *
+      crowding;
 
   // With units idle, a busy one gets more than its share of the bandwidth.
   const double share = std::clamp(as_real(profile.compute_units) / as_real(groups), 1.0, 3.0);
@@ -104,7 +108,13 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   const Int resident = std::min(used.resident_groups, ceil_div(groups, profile.compute_units));
   // Smaller tiles mix the phases of a unit's groups more finely.
   const double coarseness = 1 + 0.032 * std::log2(std::max(as_real(used.local_bytes) / 4096, 1.0));
-  return coarseness * soft_maximum({memory, compute, alone / as_real(resident), 130});
+  const double cycles =
+      coarseness * soft_maximum({memory, compute, alone / as_real(resident), 130});
+  // However light the kernel, it does not beat a copy.
+  const double copy =
+      1.14 * (traffic_of(shape, choice, true).bytes + traffic_of(shape, choice, false).bytes) /
+      (profile.bytes_per_cycle * share);
+  return std::max(cycles, copy + (cycles - copy) / 3 + copy / 16);
 }
 
 double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice,

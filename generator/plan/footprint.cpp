@@ -17,7 +17,8 @@ Int item_registers(const KernelShape& shape, const KernelChoice& choice, const W
   const Int loaded = std::min(ceil_div(work.elements * choice.lines, choice.group_size),
                               butterflies_in_flight(1, bytes));
   const Int points = std::max(work.most_points, loaded);
-  const Int quarters = 5 * points + (shape.twiddled ? 30 : 0) + (work.convolves ? 38 : 0);
+  const Int quarters =
+      (shape.real ? 4 : 5) * points + (shape.twiddled ? 30 : 0) + (work.convolves ? 38 : 0);
   return std::max<Int>(round_up(quarters * bytes / 16 + 7, 8), 32);
 }
 
@@ -42,8 +43,9 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
   const Int items = round_up(choice.group_size, profile.warp_size);
   const Int claimed = used.local_bytes + group_overhead_bytes;
   const auto resident = [&](Int registers) {
-    const Int groups = std::min({profile.unit_local_bytes / claimed, profile.unit_registers / (registers * items),
-                                 profile.unit_items / items, max_resident_groups});
+    const Int groups =
+        std::min({profile.unit_local_bytes / claimed, profile.unit_registers / (registers * items),
+                  profile.unit_items / items, max_resident_groups});
     return profile.schedule == Schedule::lanes ? 1 : std::max<Int>(groups, 1);
   };
   used.resident_groups = resident(used.registers);
@@ -53,8 +55,10 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
 
 Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile) {
   const Int free_of_cache = profile.unit_local_bytes - profile.local_bytes_from_cache;
-  const Int unit = used.unit_local_bytes <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
-  const Int share = (used.local_bytes + group_overhead_bytes) * unit / used.unit_local_bytes - group_overhead_bytes;
+  const Int unit =
+      used.unit_local_bytes <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
+  const Int share = (used.local_bytes + group_overhead_bytes) * unit / used.unit_local_bytes -
+                    group_overhead_bytes;
   return std::max<Int>(std::min(share, profile.local_bytes) - used.local_bytes, 0);
 }
 

@@ -53,13 +53,11 @@ Attempt Planner::solve(const Problem& problem) {
     return best;
   }
 
+  if (!is_smooth(problem.axes.front().length)) keep_better(best, bluestein(*this, problem));
   // A line that fits on chip is split only if it is strided and leaves no room for its neighbours.
-  const Dim& axis = problem.axes.front();
-  const bool smooth = is_smooth(axis.length);
-  if (!best || (!smooth && axis.length > 64) || starves_memory(*this, *best)) {
+  if (!best || best->steps.size() > 1 || starves_memory(*this, *best))
     keep_better(best, split(*this, problem));
-  }
-  if (!smooth || !best) keep_better(best, bluestein(*this, problem));
+  if (!best && is_smooth(problem.axes.front().length)) best = bluestein(*this, problem);
   if (!best) best = split_in_place(*this, problem);
   return best;
 }
