@@ -23,6 +23,39 @@ void check_device(const Transform& transform, const DeviceProfile& profile) {
   }
 }
 
+/// The launch for the piece of the batch that begins with `member`.
+Launch moved_to(Launch launch, Int member, const Geometry& geometry) {
+  for (Argument& argument : launch.arguments) {
+    auto* offset = std::get_if<argument::Offset>(&argument);
+    if (offset == nullptr || offset->memory.buffer == Buffer::scratch) continue;
+    const Array& array = offset->memory.buffer == Buffer::input ? geometry.input : geometry.output;
+    offset->extra_bytes += member * array.strides.front() * array.element_bytes;
+  }
+  return launch;
+}
+
+std::vector<Launch> launches_of(const Course& course, const Geometry& geometry,
+                                const DeviceProfile& profile) {
+  int kernels = 0;
+  const auto emit_all = [&](const Solution& solution) {
+    std::vector<Launch> emitted;
+    for (const Step& step : solution.steps)
+      emitted.push_back(emit(step, profile, fmt::format("step{}_", ++kernels)));
+    return emitted;
+  };
+  const std::vector<Launch> piece = emit_all(course.solution);
+  const std::vector<Launch> remainder = emit_all(course.remainder);
+
+  const Int batch = geometry.lengths.front();
+  std::vector<Launch> launches;
+  for (Int member = 0; member < batch; member += course.members) {
+    for (const Launch& launch : member + course.members <= batch ? piece : remainder) {
+      launches.push_back(moved_to(launch, member, geometry));
+    }
+  }
+  return launches;
+}
+
 Int table_bytes(const std::vector<Route>& routes, const DeviceProfile& profile) {
   std::map<std::string, Int> sizes;
   for (const Route& route : routes) {
@@ -57,12 +90,10 @@ Program generate(const Transform& transform, const DeviceProfile& profile, const
   for (const Course& course :
        plan_transform(planner, transform, program.geometry,
                       directions_of(transform.kind, options.only_direction))) {
-    std::vector<Launch> launches;
-    for (const Step& step : course.solution.steps) {
-      launches.push_back(emit(step, profile, fmt::format("step{}_", launches.size() + 1)));
-    }
-    program.routes.push_back({course.directions, std::move(launches), {}});
-    scratch_bytes = std::max(scratch_bytes, course.solution.scratch_bytes);
+    program.routes.push_back(
+        {course.directions, launches_of(course, program.geometry, profile), {}});
+    scratch_bytes =
+        std::max({scratch_bytes, course.solution.scratch_bytes, course.remainder.scratch_bytes});
   }
 
   const Outline common{.device = profile.name,

@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <future>
+#include <map>
+#include <string_view>
 
 #include "generator/model/fail.hpp"
 #include "runtime/compile.hpp"
@@ -13,20 +15,23 @@ using Kernels = std::vector<std::vector<OwnedKernel>>;
 
 /// Compiling is most of a bake, so each kernel gets a thread where the driver allows.
 Kernels compile_all(const Plan::State& state) {
-  const bool in_parallel = builds_in_parallel(state.device);
-  std::vector<std::vector<std::future<OwnedKernel>>> pending;
+  const auto policy = builds_in_parallel(state.device) ? std::launch::async : std::launch::deferred;
+  std::map<std::string_view, std::shared_future<OwnedProgram>> programs;
   for (const Route& route : state.program.routes) {
-    pending.emplace_back();
-    for (const Launch& launch : route.launches) {
-      const auto policy = in_parallel ? std::launch::async : std::launch::deferred;
-      pending.back().push_back(std::async(policy, compile, state.context.get(), state.device,
-                                          std::cref(launch.outline)));
+    for (const StepOutline& step : route.outline.steps) {
+      if (programs.contains(step.source)) continue;
+      programs[step.source] =
+          std::async(policy, compile, state.context.get(), state.device, std::cref(step));
     }
   }
   Kernels kernels;
-  for (std::vector<std::future<OwnedKernel>>& route : pending) {
+  for (const Route& route : state.program.routes) {
     kernels.emplace_back();
-    for (std::future<OwnedKernel>& kernel : route) kernels.back().push_back(kernel.get());
+    for (const StepOutline& step : route.outline.steps) {
+      const OwnedProgram& program = programs[step.source].get();
+      kernels.back().push_back(create<OwnedKernel>("create a kernel", clCreateKernel, program.get(),
+                                                   step.kernel.c_str()));
+    }
   }
   return kernels;
 }

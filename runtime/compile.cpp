@@ -6,10 +6,10 @@
 
 namespace fftsmith {
 
-OwnedKernel compile(cl_context context, cl_device_id device, const StepOutline& step) {
+OwnedProgram compile(cl_context context, cl_device_id device, const StepOutline& step) {
   const char* text = step.source.c_str();
-  const auto program = create<OwnedProgram>("create a program", clCreateProgramWithSource, context,
-                                            1U, &text, nullptr);
+  auto program = create<OwnedProgram>("create a program", clCreateProgramWithSource, context, 1U,
+                                      &text, nullptr);
   // Warnings about a user's callback would go to the host program's terminal.
   const cl_int status = clBuildProgram(program.get(), 1, &device, "-w", nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
@@ -19,7 +19,7 @@ OwnedKernel compile(cl_context context, cl_device_id device, const StepOutline& 
                 fmt::format("the kernel {} does not compile:\n{}", step.kernel, log), status);
   }
   check(status, "build a program");
-  return create<OwnedKernel>("create a kernel", clCreateKernel, program.get(), step.kernel.c_str());
+  return program;
 }
 
 }  // namespace fftsmith

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <vector>
-
 #include "fftsmith/outline.hpp"
 #include "runtime/opencl.hpp"
 
 namespace fftsmith {
 
 /// Throws ErrorCode::build_failed with the compiler's log.
-OwnedKernel compile(cl_context context, cl_device_id device, const StepOutline& step);
+OwnedProgram compile(cl_context context, cl_device_id device, const StepOutline& step);
 
 }  // namespace fftsmith

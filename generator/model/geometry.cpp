@@ -145,7 +145,9 @@ Geometry validate(const Transform& transform) {
     fail(invalid, "in place, both sides must be planar or neither; transform out of place");
   }
   if (overlaps_itself(geometry.output)) {
-    fail(invalid, "output elements overlap: lengths {} (the batch first) have strides {}",
+    fail(invalid,
+         "output elements overlap, or interleave too finely to tell: lengths {} (the batch first) "
+         "have strides {}",
          fmt::join(geometry.output.lengths, ", "), fmt::join(geometry.output.strides, ", "));
   }
   geometry.may_overwrite_input =

@@ -11,6 +11,10 @@ namespace fftsmith {
 struct Course {
   std::vector<Direction> directions;
   Solution solution;
+  /// The members of the batch that the solution takes. To stay within a scratch cap it may be run
+  /// again and again, and `remainder` then takes the members that are left.
+  Int members = 1;
+  Solution remainder{};
 };
 
 /// The directions that a kind has, forward first, or just the one that the options ask for.

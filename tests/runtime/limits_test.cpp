@@ -32,11 +32,14 @@ TEST_CASE("Vector lanes can be forced on any device, with little local memory") 
 }
 
 TEST_CASE("A kernel that allows fewer items than planned is planned again") {
+  // NVIDIA's driver gives one answer for every kernel, so the library does not ask it.
+  const bool is_asked = device().getInfo<CL_DEVICE_VENDOR>().find("NVIDIA") == std::string::npos;
   const Problem problem{{.shape = {1024}, .batch = 9}, {.profile = "gpu"}};
   const StepOutline first = outline(device(), problem.transform, problem.options).steps.front();
   Spy spy;
   spy.kernel_group_limit = first.group_size / 2;
-  expect_within(expect_right(problem).outline(), spy.kernel_group_limit, 32768);
+  expect_within(expect_right(problem).outline(),
+                is_asked ? spy.kernel_group_limit : first.group_size, 32768);
 }
 
 TEST_CASE("Kernels are strict OpenCL C 1.2 and declare the local memory that was planned") {

@@ -53,6 +53,21 @@ TEST_CASE("With no scratch, a split transform in place transposes in place") {
   expect_right(problem);
 }
 
+TEST_CASE("A batch that passes the scratch cap is worked through in pieces") {
+  const Transform transform = GENERATE(
+      Transform{.shape = {60}, .batch = 5, .placement = in_place, .input = {.batch_stride = 64}},
+      Transform{.shape = {128},
+                .batch = 5,
+                .kind = Kind::complex_to_real,
+                .output = {.batch_stride = -130}});
+  Options options{.profile = "tiny-cpu"};
+  const Outline whole = outline(device(), transform, options);
+  options.max_scratch_bytes = whole.scratch_bytes * 3 / 5;
+  const Outline pieces = expect_right({transform, options}).outline();
+  CHECK(pieces.scratch_bytes <= *options.max_scratch_bytes);
+  CHECK(pieces.steps.size() >= 2 * whole.steps.size());
+}
+
 TEST_CASE("Every 5-smooth length has a plan without scratch") {
   Options options = each_tiny_profile();
   options.max_scratch_bytes = 0;

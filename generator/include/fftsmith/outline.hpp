@@ -12,7 +12,8 @@ namespace fftsmith {
 
 /// One kernel launch.
 struct StepOutline {
-  /// The kernel function's name: letters, digits and underscores, unique within the outline.
+  /// The kernel function's name: letters, digits and underscores. Steps with one name have one
+  /// source.
   std::string kernel{};
   /// What the step does, in a line of prose.
   std::string summary{};
