@@ -10,7 +10,8 @@
 
 namespace fftsmith {
 
-struct Plan::State {
+// A nested type would be exported with its class.
+struct __attribute__((visibility("hidden"))) Plan::State {
   Transform transform;
   OwnedContext context;
   cl_device_id device = nullptr;

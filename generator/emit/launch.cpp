@@ -29,7 +29,9 @@ std::string summary_of(const FftKernel& kernel) {
   if (problem.filter) what = "Bluestein convolution";
   std::string summary =
       format("{} of length {} in {} precision", counted(problem.lines(), what), lengths, precision);
-  if (kernel.choice.axes.front().prime > 0) summary += ", by Rader's algorithm";
+  if (const Factoring& first = kernel.choice.axes.front(); first.prime > 0) {
+    summary += format(", by Rader's algorithm over {}", fmt::join(first.rader_radices, " x "));
+  }
   if (problem.resolved > 1)
     summary +=
         format(", with the twiddles of length {}", problem.resolved * problem.axes.front().length);

@@ -24,7 +24,11 @@ The exit status is 1 if fftsmith fails a row or misses its accuracy bound.)";
 
 void add_shape_flags(CLI::App& app, Settings& settings) {
   const auto take_shapes = [&settings](const std::vector<std::string>& words) {
-    for (const std::string& word : words) settings.shapes.push_back(tools::parse_shape(word));
+    try {
+      for (const std::string& word : words) settings.shapes.push_back(tools::parse_shape(word));
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError("SHAPE", error.what());
+    }
   };
   CLI::Option* const shapes = app.add_option_function<std::vector<std::string>>(
       "SHAPE", take_shapes, "Row-major, such as 4096 or 1080x1920 (default: a suite)");

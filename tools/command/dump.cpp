@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 #include <system_error>
@@ -32,14 +33,19 @@ void make_directory(const fs::path& directory) {
 
 void dump(const Outline& outline, const fs::path& directory) {
   make_directory(directory);
+  // A batch in pieces repeats its kernels.
   std::vector<fs::path> paths;
+  std::vector<const StepOutline*> kernels;
   for (const StepOutline& step : outline.steps) {
-    paths.push_back(directory / (step.kernel + ".cl"));
-    OutputFile::check(paths.back());
+    const fs::path path = directory / (step.kernel + ".cl");
+    if (std::ranges::count(paths, path) > 0) continue;
+    OutputFile::check(path);
+    paths.push_back(path);
+    kernels.push_back(&step);
   }
   for (std::size_t i = 0; i < paths.size(); ++i) {
     OutputFile file(paths[i]);
-    file.write(outline.steps[i].source);
+    file.write(kernels[i]->source);
     file.commit();
     fmt::print("{}\n", paths[i].string());
   }

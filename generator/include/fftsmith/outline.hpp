@@ -37,7 +37,8 @@ struct Outline {
   std::string device{};
   /// Never `automatic`.
   Schedule schedule = Schedule::cooperative;
-  /// Longer lengths are split over several kernels; smooth lengths up to it are not.
+  /// The longest complex line that one kernel holds. A packed, smooth 1-D length is split over
+  /// several kernels if it is longer, and only then.
   std::size_t split_threshold = 0;
   /// The least that each buffer (each plane, if planar) must hold from its offset on.
   std::size_t input_bytes = 0;

@@ -49,10 +49,12 @@ struct Layout {
 /// OpenCL C that replaces the load of each input element or the store of each output element.
 /// With T the scalar type, T2 its pair, G `__global void*` and I `uint` or `ulong`:
 ///
-///   interleaved  T2 name(G in, I index, G data)        void name(G out, I index, G data, T2 value)
-///   planar       T2 name(G re, G im, I index, G data)  void name(G re, G im, I index, G data, T,
-///   T) real         T name(G in, I index, G data)         void name(G out, I index, G data, T
-///   value)
+///   interleaved  T2 name(G in, I index, G data)
+///                void name(G out, I index, G data, T2 value)
+///   planar       T2 name(G real, G imag, I index, G data)
+///                void name(G real, G imag, I index, G data, T real_part, T imag_part)
+///   real         T name(G in, I index, G data)
+///                void name(G out, I index, G data, T value)
 ///
 /// Pointers are the buffers' bases; `index` includes the strides and the offset given at enqueue.
 struct Callback {
