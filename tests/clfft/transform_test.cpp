@@ -1,5 +1,6 @@
 // Baking and enqueueing. Plans are reused within a case, because each bake compiles.
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <future>

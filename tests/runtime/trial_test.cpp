@@ -1,5 +1,6 @@
 // A check that cannot fail proves nothing, so each fault is staged here.
 
+#include <algorithm>
 #include <set>
 
 #include "tests/runtime/fixture.hpp"

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/run.hpp"
 #include "tools/common/flags.hpp"
