@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-// The constants are fitted to timed kernels: the cooperative ones on an H200, those for lanes on
-// AVX2 cores. They rank choices; they do not promise times.
+// The cooperative constants are fitted to kernels timed on an H200; those for lanes are estimates
+// for AVX2 cores. They rank choices; they do not promise times.
 namespace fftsmith {
 namespace {
 
