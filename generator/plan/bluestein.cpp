@@ -45,8 +45,7 @@ Attempt convolve(Planner& planner, const Problem& problem) {
         divide_within_axis(problem, 0, columns, in_place ? Meeting::at_in : Meeting::in_scratch);
     forward.filter.reset();
     rows.out = rows.in;
-    rows.axes.front().out = rows.axes.front().in;
-    for (Dim& loop : rows.loops) loop.out = loop.in;
+    rows = without_reordering(rows);
 
     // The way back is the way there, mirrored, with `out` in the place of `in`.
     Problem inverse = forward;
@@ -70,11 +69,10 @@ Attempt convolve(Planner& planner, const Problem& problem) {
 
 Attempt bluestein(Planner& planner, const Problem& problem) {
   const Dim& axis = problem.axes.front();
-  const bool is_whole = [&] {
-    return problem.resolved == 1 && std::ranges::none_of(problem.loops, [](const Dim& loop) {
-             return loop.in.position != 0 || loop.out.position != 0;
-           });
-  }();
+  const bool is_whole =
+      problem.resolved == 1 && std::ranges::none_of(problem.loops, [](const Dim& loop) {
+        return loop.in.position != 0 || loop.out.position != 0;
+      });
   if (!is_whole) return {};
 
   // n k = (n^2 + k^2 - (k - n)^2) / 2 turns the DFT into chirp, convolution, chirp.

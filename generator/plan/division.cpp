@@ -22,11 +22,6 @@ std::vector<Pitch> packed_pitches(const std::vector<Dim>& dims, const Side& like
   return pitches;
 }
 
-bool has_one_layout(const Problem& problem) {
-  return std::ranges::all_of(problem.dims(),
-                             [](const Dim& dim) { return dim.length == 1 || dim.in == dim.out; });
-}
-
 }  // namespace
 
 Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting, Format format) {
@@ -84,6 +79,17 @@ Division divide_within_axis(const Problem& problem, std::size_t index, Int facto
     rest.loops[loop + 1].frequency = problem.loops[loop].frequency;
   }
   return parts;
+}
+
+bool has_one_layout(const Problem& problem) {
+  return std::ranges::all_of(problem.dims(),
+                             [](const Dim& dim) { return dim.length == 1 || dim.in == dim.out; });
+}
+
+Problem without_reordering(Problem problem) {
+  for (Dim& axis : problem.axes) axis.out = axis.in;
+  for (Dim& loop : problem.loops) loop.out = loop.in;
+  return problem;
 }
 
 Meeting meeting_between_axes(const Problem& problem) {

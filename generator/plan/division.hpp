@@ -22,6 +22,12 @@ Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
 /// `rest` begins with the cofactor. `rest` reorders the axis, so they cannot meet at `out`.
 Division divide_within_axis(const Problem& problem, std::size_t index, Int factor, Meeting meeting);
 
+/// Whether every dimension has the same pitch on both sides.
+bool has_one_layout(const Problem& problem);
+
+/// The problem with its results left at the pitches of `in`.
+Problem without_reordering(Problem problem);
+
 /// The cheapest place to meet for divide_axes, and for divide_within_axis.
 Meeting meeting_between_axes(const Problem& problem);
 Meeting meeting_within_axis(const Problem& problem);

@@ -74,15 +74,13 @@ Attempt split_in_place(Planner& planner, const Problem& problem) {
   }
   const Dim axis = problem.axes.front();
   const Int side = square_root_part(axis.length);
-  const bool one_layout = std::ranges::all_of(
-      problem.dims(), [](const Dim& dim) { return dim.length == 1 || dim.in == dim.out; });
-  if (side == 1 || !one_layout || !problem.in.shares_memory_with(problem.out)) return {};
+  if (side == 1 || !has_one_layout(problem) || !problem.in.shares_memory_with(problem.out))
+    return {};
 
   // The data is a wide matrix of `side` rows, or `squares` square ones side by side.
-  auto [columns, rows] = divide_within_axis(problem, 0, side, Meeting::at_in);
-  rows.axes.front().out = rows.axes.front().in;
-  for (Dim& loop : rows.loops) loop.out = loop.in;
-  Attempt transforms = joined(planner.solve(columns), planner.solve(rows), false);
+  const auto [columns, rows] = divide_within_axis(problem, 0, side, Meeting::at_in);
+  Attempt transforms =
+      joined(planner.solve(columns), planner.solve(without_reordering(rows)), false);
   if (!transforms) return {};
 
   const DeviceProfile& profile = planner.profile();
