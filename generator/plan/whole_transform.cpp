@@ -9,7 +9,7 @@
 namespace fftsmith {
 namespace {
 
-bool is_trigonometric(Kind kind) { return kind >= Kind::dct1; }
+bool is_trigonometric(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
 
 /// The length whose reciprocal undoes a forward and an inverse transform.
 Exact logical_length(Kind kind, Int length) {

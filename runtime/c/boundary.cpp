@@ -19,6 +19,7 @@ fftsmith_status to_status(ErrorCode code) {
   switch (code) {
     case ErrorCode::invalid_transform:
       return FFTSMITH_INVALID_TRANSFORM;
+    case ErrorCode::invalid_tuning:
     case ErrorCode::invalid_argument:
       return FFTSMITH_INVALID_ARGUMENT;
     case ErrorCode::invalid_buffer:

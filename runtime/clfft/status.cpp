@@ -12,6 +12,7 @@ clfftStatus status_of(const Error& error) {
   switch (error.code()) {
     case ErrorCode::invalid_transform:
       return CLFFT_INVALID_PLAN;
+    case ErrorCode::invalid_tuning:
     case ErrorCode::invalid_argument:
       return CLFFT_INVALID_ARG_VALUE;
     case ErrorCode::invalid_buffer:

@@ -15,6 +15,7 @@ enum class ErrorCode {
   does_not_fit,       ///< No plan meets the device's limits or the scratch cap.
   build_failed,       ///< The driver refused a kernel; the message holds the compiler's log.
   opencl,             ///< An OpenCL call failed; see Error::opencl_status().
+  invalid_tuning,     ///< Tuning records are damaged, or their file cannot be read or written.
 };
 
 /// What the library throws. The message names the cause and the way out.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -14,6 +16,14 @@ enum class Schedule {
   cooperative,  ///< Work-items share a transform through local memory: for GPUs.
   lanes,        ///< One work-item runs transforms in vector lanes, without barriers: for CPUs.
 };
+
+/// How much work a bake puts into choosing kernels.
+enum class Effort {
+  estimate,  ///< The cost model and the tuning records; nothing is timed.
+  measure,   ///< Times candidates on the device, in buffers and a queue of its own.
+};
+
+class Tuning;
 
 /// How to compute a transform. No option changes the result beyond rounding.
 struct Options {
@@ -30,6 +40,21 @@ struct Options {
   std::optional<std::size_t> split_threshold{};
   std::optional<std::size_t> max_local_bytes{};
   std::optional<std::size_t> max_group_size{};
+
+  Effort effort = Effort::estimate;
+  /// A measuring bake starts no further candidate after this long.
+  double budget_seconds = 10;
+  /// Told, on the baking thread, how far a measuring bake has come: from 0 to 1.
+  std::function<void(double)> progress{};
+  /// Records to plan with, ahead of the default ones. A measuring bake adds what it finds.
+  std::shared_ptr<Tuning> tuning{};
+  /// Plans with the records in the file that FFTSMITH_TUNING names, and with those built in.
+  bool default_tuning = true;
+
+  /// Keeps compiled kernels in this folder; if empty, in the one that FFTSMITH_CACHE names, if any.
+  std::string cache_directory{};
+  /// Past this size, the folder loses the kernels that have gone unused the longest.
+  std::size_t max_cache_bytes = std::size_t{256} << 20;
 };
 
 }  // namespace fftsmith

@@ -20,7 +20,7 @@ struct StepOutline {
   /// The lengths that it transforms, and each one's radices. Empty if it only moves data.
   std::vector<std::size_t> lengths{};
   std::vector<std::vector<std::size_t>> radices{};
-  /// "input", "output" or "scratch".
+  /// "input", "output", "scratch" or, for a filter's steps, "spectrum".
   std::string reads{};
   std::string writes{};
   std::size_t transforms_per_group = 0;
@@ -40,6 +40,9 @@ struct Outline {
   /// The longest complex line that one kernel holds. A packed, smooth 1-D length is split over
   /// several kernels if it is longer, and only then.
   std::size_t split_threshold = 0;
+  /// The lengths of each side's array, without the batch.
+  std::vector<std::size_t> input_shape{};
+  std::vector<std::size_t> output_shape{};
   /// The least that each buffer (each plane, if planar) must hold from its offset on.
   std::size_t input_bytes = 0;
   std::size_t output_bytes = 0;
@@ -47,6 +50,9 @@ struct Outline {
   std::size_t scratch_bytes = 0;
   std::size_t table_bytes = 0;
   std::vector<StepOutline> steps{};
+  /// For a convolution: the size of a filter's spectrum, and the steps that compute it.
+  std::size_t spectrum_bytes = 0;
+  std::vector<StepOutline> filter_steps{};
 };
 
 /// The names of the built-in device profiles.

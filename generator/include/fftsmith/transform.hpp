@@ -32,6 +32,24 @@ enum class Kind {
   dst2,
   dst3,
   dst4,
+  /// Real values on both sides: a conversion, which has no axes, or a convolution.
+  real,
+};
+
+/// How a real number, or each part of a complex one, is stored. A boolean is a byte, and is for
+/// conversions only.
+enum class Scalar {
+  boolean,
+  int8,
+  uint8,
+  int16,
+  uint16,
+  int32,
+  int64,
+  float16,
+  bfloat16,
+  float32,
+  float64,
 };
 
 /// Where the elements of one side lie. Strides count elements of that side: complex values if it is
@@ -44,6 +62,30 @@ struct Layout {
   std::optional<std::ptrdiff_t> batch_stride{};
   /// Real and imaginary parts lie in two buffers.
   bool planar = false;
+  /// The side's own lengths, where they are not those that the transform reads or writes. Along a
+  /// transformed axis, a shorter input is padded with zeros and a shorter output keeps the first
+  /// values. A longer input is cropped. A half spectrum counts its complex values.
+  std::vector<std::size_t> shape{};
+  /// By default, the type of the transform's precision.
+  std::optional<Scalar> type{};
+  /// A stored number s stands for (s - bias) * scale. Only unsigned types take a bias.
+  double scale = 1;
+  double bias = 0;
+};
+
+/// Which values a convolution yields. The linear ones are those of scipy.signal.fftconvolve.
+enum class Mode { full, same, valid, circular };
+
+/// Makes a transform a convolution along its axes. Its direction is forward and it has no norm.
+struct Filter {
+  /// Of the signal's rank. An axis that is looped over has length 1, or else the signal's length
+  /// and so a filter for each of its points. The batch shares the filter.
+  std::vector<std::size_t> shape{};
+  Mode mode = Mode::full;
+  /// As scipy.signal.correlate; if circular, out[k] is the sum of in[n + k] * conj(filter[n]).
+  bool correlate = false;
+  /// Of the filter's values, which are real or complex as the signal is.
+  Layout layout{};
 };
 
 /// OpenCL C that replaces the load of each input element or the store of each output element.
@@ -68,7 +110,8 @@ struct Callback {
 struct Transform {
   /// Row-major: the last axis is the fastest.
   std::vector<std::size_t> shape{};
-  /// The axes to transform; all of them by default. The others are looped over.
+  /// The axes to transform; all of them by default. The others are looped over. With none, the plan
+  /// converts from the input's type and layout to the output's.
   std::optional<std::vector<std::size_t>> axes{};
   std::size_t batch = 1;
   Kind kind = Kind::complex;
@@ -86,6 +129,8 @@ struct Transform {
   bool may_overwrite_input = false;
   std::optional<Callback> load_callback{};
   std::optional<Callback> store_callback{};
+  /// For the kinds `complex` and `real`.
+  std::optional<Filter> filter{};
 };
 
 }  // namespace fftsmith

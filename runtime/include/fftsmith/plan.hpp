@@ -25,6 +25,8 @@ struct Buffers {
   /// The `data` arguments of the callbacks; may be unset.
   Borrowed<cl_mem> load_data{};
   Borrowed<cl_mem> store_data{};
+  /// For a convolution: what Plan::enqueue_filter() wrote. Its offset is as that of `scratch`.
+  BufferView spectrum{};
 };
 
 using WaitList = std::vector<Borrowed<cl_event>>;
@@ -37,6 +39,16 @@ class FFTSMITH_EXPORT Plan {
   /// Enqueues that use the plan's own scratch run one after another, on whatever queues.
   Event enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,
                 const WaitList& wait_for = {}) const;
+
+  /// The same, less the time that a driver takes to make an event: a third of a small transform's.
+  void enqueue_without_event(Borrowed<cl_command_queue> queue, Direction direction,
+                             const Buffers& buffers, const WaitList& wait_for = {}) const;
+
+  /// For a convolution: turns the filter in `buffers.input` into `buffers.spectrum`, which holds
+  /// `outline().spectrum_bytes` in an order that only this plan knows. A plan may have any number
+  /// of spectra, each good for any number of enqueues.
+  Event enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buffers,
+                       const WaitList& wait_for = {}) const;
 
   /// The steps and kernel text of a direction; by default, of the first that was baked.
   [[nodiscard]] const Outline& outline() const;
