@@ -5,6 +5,7 @@ add_library(fftsmith_generator OBJECT
   codelet/print.cpp
   emit/callbacks.cpp
   emit/chains.cpp
+  emit/conversions.cpp
   emit/cooperative.cpp
   emit/draft.cpp
   emit/lanes.cpp
@@ -24,6 +25,7 @@ add_library(fftsmith_generator OBJECT
   model/problem.cpp
   model/profile.cpp
   model/roots.cpp
+  model/scalar.cpp
   outline_json.cpp
   plan/bluestein.cpp
   plan/by_axes.cpp

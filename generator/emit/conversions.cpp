@@ -1,0 +1,138 @@
+#include "generator/emit/conversions.hpp"
+
+#include <array>
+#include <vector>
+
+namespace fftsmith {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+std::string suffix(int width) { return width > 1 ? std::to_string(width) : ""; }
+
+bool is_short_float(Scalar type) { return type == Scalar::float16 || type == Scalar::bfloat16; }
+
+/// The integer type holds the numbers below 2 to this power.
+int value_bits(Scalar type) {
+  return static_cast<int>(8 * scalar_bytes(type)) - (is_unsigned(type) ? 0 : 1);
+}
+
+/// Writes conversions of one vector width. The bodies convert their argument `x`, and read the same
+/// for scalars, whose comparisons give 1, as for vectors, whose comparisons give -1.
+class Converter {
+ public:
+  Converter(int width, Writer& helpers, std::set<std::string>& defined)
+      : width_(width), n_(suffix(width)), helpers_(helpers), defined_(defined) {}
+
+  std::string convert(Scalar from, Scalar to, const std::string& x) {
+    if (from == Scalar::boolean) {
+      const std::string bit = fmt::format("min({}, ({})1)", x, type(from));
+      return convert(Scalar::uint8, to == Scalar::boolean ? Scalar::uint8 : to, bit);
+    }
+    if (from == to) return x;
+    if (to == Scalar::boolean) return call(from, to, x, is_not_zero(from));
+    if (is_short_float(from))
+      return convert(Scalar::float32, to, call(from, Scalar::float32, x, widened(from)));
+    if (is_short_float(to)) {
+      const std::string single = convert(from, Scalar::float32, rounded_to_odd(from, to, x));
+      return call(Scalar::float32, to, single, narrowed(to));
+    }
+    if (is_integer(to) && !is_integer(from)) return call(from, to, x, truncated(from, to));
+    const bool saturates = is_integer(to) && (value_bits(to) < value_bits(from) ||
+                                              (is_unsigned(to) && !is_unsigned(from)));
+    return fmt::format("convert_{}{}({})", type(to), saturates ? "_sat" : "", x);
+  }
+
+ private:
+  [[nodiscard]] std::string type(Scalar scalar) const { return memory_type(scalar, width_); }
+
+  std::string call(std::string name, Scalar from, Scalar to, const std::string& x,
+                   const Lines& body, std::string_view comment = "") {
+    if (width_ > 1) name += "_x" + n_;
+    if (defined_.insert(name).second)
+      helpers_.function(comment, fmt::format("{} {}({} x)", type(to), name, type(from)), body);
+    return fmt::format("{}({})", name, x);
+  }
+
+  std::string call(Scalar from, Scalar to, const std::string& x, const Lines& body) {
+    return call(fmt::format("{}_from_{}", name_of(to), name_of(from)), from, to, x, body);
+  }
+
+  [[nodiscard]] Lines is_not_zero(Scalar from) const {
+    return {fmt::format("return convert_uchar{}({} != ({})0) & (uchar)1;", n_,
+                        is_short_float(from) ? "(x & (ushort)0x7fff)" : "x", type(from))};
+  }
+
+  [[nodiscard]] Lines widened(Scalar from) const {
+    if (from == Scalar::float16)
+      return {fmt::format("return vload_half{}(0, (const half*)&x);", n_)};
+    return {fmt::format("return as_float{0}(convert_uint{0}(x) << 16);", n_)};
+  }
+
+  [[nodiscard]] Lines narrowed(Scalar to) const {
+    if (to == Scalar::float16) {
+      return {fmt::format("ushort{} bits;", n_),
+              fmt::format("vstore_half{}_rte(x, 0, (half*)&bits);", n_), "return bits;"};
+    }
+    return {
+        fmt::format("const uint{0} bits = as_uint{0}(x);", n_),
+        fmt::format("const uint{} rounded = bits + 0x7fffu + (bits >> 16 & 1u);", n_),
+        fmt::format("return convert_ushort{}((x == x ? rounded : bits | 0x400000u) >> 16);", n_)};
+  }
+
+  /// A number on its way to a 16-bit float passes through a float. If it is first shortened to fit,
+  /// with its last bit set where any was lost, it rounds as it would have in one step.
+  std::string rounded_to_odd(Scalar from, Scalar to, const std::string& x) {
+    // An integer that is too long for a float overflows float16 either way.
+    const bool is_long_integer =
+        to == Scalar::bfloat16 && is_integer(from) && value_bits(from) > 24;
+    if (from != Scalar::float64 && !is_long_integer) return x;
+    const std::string bits = (scalar_bytes(from) == 8 ? "ulong" : "uint") + n_;
+    // 13 bits of a double are 2 more than float16 keeps, and fit where bfloat16 is subnormal.
+    const std::string lost = is_long_integer
+                                 ? fmt::format("~({0})0 >> clz(abs(x) | ({0})1) >> 24", bits)
+                                 : "0xffffffffffUL";
+    return call(fmt::format("shortened_{}", name_of(from)), from, from, x,
+                {fmt::format("const {0} bits = as_{0}(x), lost = {1};", bits, lost),
+                 fmt::format("return as_{}((bits | ((bits & lost) + lost)) & ~lost);", type(from))},
+                "Rounds to odd, so that rounding to 16 bits by way of a float rounds once.");
+  }
+
+  /// Drivers' own saturating conversions disagree on NaN and at the limits.
+  [[nodiscard]] Lines truncated(Scalar from, Scalar to) const {
+    const std::string real = type(from);
+    const std::string_view f = from == Scalar::float32 ? "f" : "";
+    const int bits = value_bits(to);
+    const std::uint64_t largest = (std::uint64_t{1} << bits) - 1;
+    const std::string least = is_unsigned(to) ? "0" : fmt::format("-0x1p{}{}", bits, f);
+    const std::string number = fmt::format("x = x == x ? x : ({})0;", real);
+    if (bits <= (from == Scalar::float32 ? 24 : 53)) {
+      return {number, fmt::format("x = clamp(x, ({0}){1}, ({0}){2});", real, least, largest),
+              fmt::format("return convert_{}(convert_int{}(x));", type(to), n_)};
+    }
+    return {number, fmt::format("x = fmax(x, ({}){});", real, least),
+            fmt::format("return convert_{0}(x < 0x1p{1}{2}) != 0 ? convert_{0}(x) : ({0}){3};",
+                        type(to), bits, f, largest)};
+  }
+
+  int width_;
+  /// The width as it ends the name of a type.
+  std::string n_;
+  Writer& helpers_;
+  std::set<std::string>& defined_;
+};
+
+}  // namespace
+
+std::string memory_type(Scalar type, int width) {
+  static constexpr std::array in_enum_order{"uchar", "char",   "uchar",  "short", "ushort", "int",
+                                            "long",  "ushort", "ushort", "float", "double"};
+  return in_enum_order.at(static_cast<std::size_t>(type)) + suffix(width);
+}
+
+std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
+                      Writer& helpers, std::set<std::string>& defined) {
+  return Converter(width, helpers, defined).convert(from, to, expression);
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "generator/emit/writer.hpp"
+#include "generator/model/scalar.hpp"
+
+namespace fftsmith {
+
+/// The OpenCL C type that holds a scalar in a buffer, or `width` of them. The 16-bit floats are
+/// held as their bits, so that no device needs cl_khr_fp16.
+std::string memory_type(Scalar type, int width = 1);
+
+/// An expression of memory_type(to, width) for one of memory_type(from, width), by the rules of
+/// docs/conversion.md. It is evaluated once. The functions that it calls are written to `helpers`,
+/// unless `defined` already holds their names.
+std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
+                      Writer& helpers, std::set<std::string>& defined);
+
+}  // namespace fftsmith
