@@ -5,3 +5,4 @@
 #include "fftsmith/outline.hpp"
 #include "fftsmith/plan.hpp"
 #include "fftsmith/transform.hpp"
+#include "fftsmith/tuning.hpp"
