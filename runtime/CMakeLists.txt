@@ -1,4 +1,12 @@
-add_library(fftsmith SHARED bake.cpp bindings.cpp compile.cpp device.cpp opencl.cpp plan.cpp)
+add_library(fftsmith SHARED
+  bake.cpp
+  bindings.cpp
+  compile.cpp
+  device.cpp
+  disk_cache.cpp
+  opencl.cpp
+  plan.cpp
+  program_cache.cpp)
 add_library(fftsmith::fftsmith ALIAS fftsmith)
 target_compile_features(fftsmith PUBLIC cxx_std_20)
 target_include_directories(fftsmith PUBLIC

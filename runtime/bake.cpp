@@ -1,37 +1,37 @@
+#include "runtime/bake.hpp"
+
 #include <algorithm>
+#include <functional>
 #include <future>
 #include <map>
 #include <string_view>
 
 #include "generator/model/fail.hpp"
-#include "runtime/compile.hpp"
 #include "runtime/device.hpp"
 #include "runtime/plan_state.hpp"
+#include "runtime/program_cache.hpp"
 
 namespace fftsmith {
 namespace {
 
 using Kernels = std::vector<std::vector<OwnedKernel>>;
+using Build = std::function<Compiled(const StepOutline&)>;
 
 /// Compiling is most of a bake, so each kernel gets a thread where the driver allows.
-Kernels compile_all(const Plan::State& state) {
+Kernels compile_all(const Plan::State& state, const Build& build) {
   const auto policy = builds_in_parallel(state.device) ? std::launch::async : std::launch::deferred;
-  std::map<std::string_view, std::shared_future<OwnedProgram>> programs;
+  std::map<std::string_view, std::shared_future<Compiled>> programs;
   for (const Route& route : state.program.routes) {
     for (const StepOutline& step : route.outline.steps) {
       if (programs.contains(step.source)) continue;
-      programs[step.source] =
-          std::async(policy, compile, state.context.get(), state.device, std::cref(step));
+      programs[step.source] = std::async(policy, build, std::cref(step));
     }
   }
   Kernels kernels;
   for (const Route& route : state.program.routes) {
     kernels.emplace_back();
-    for (const StepOutline& step : route.outline.steps) {
-      const OwnedProgram& program = programs[step.source].get();
-      kernels.back().push_back(create<OwnedKernel>("create a kernel", clCreateKernel, program.get(),
-                                                   step.kernel.c_str()));
-    }
+    for (const StepOutline& step : route.outline.steps)
+      kernels.back().push_back(programs[step.source].get().new_kernel());
   }
   return kernels;
 }
@@ -68,10 +68,13 @@ bool uses_more_local_than(const Program& program, Int bytes) {
 void build_kernels(Plan::State& state, const Options& options) {
   DeviceProfile profile = apply_options(profile_of(state.device), options);
   const Int reported = reported_local_bytes(state.device);
+  state.cache = ProgramCache::of(state.context.get(), state.device);
+  const DiskCache disk(options);
+  const Build build = [&](const StepOutline& step) { return state.cache->program(step, disk); };
   while (true) {
     state.program = generate(state.transform, profile, options);
     try {
-      state.kernels = compile_all(state);
+      state.kernels = compile_all(state, build);
     } catch (const Error&) {
       // Local memory beyond the reported size is no right of ours.
       if (!uses_more_local_than(state.program, reported)) throw;
@@ -108,25 +111,47 @@ void bind_tables(Plan::State& state) {
   }
 }
 
+std::shared_ptr<Plan::State> new_state(cl_context context, cl_device_id device,
+                                       const Transform& transform) {
+  if (context == nullptr) fail(ErrorCode::invalid_argument, "the context is null");
+  auto state = std::make_shared<Plan::State>();
+  check(clRetainContext(context), "retain the context");
+  state->context.reset(context);
+  state->device = device;
+  state->transform = transform;
+  return state;
+}
+
+void allocate(Plan::State& state, bool caller_scratch) {
+  const std::size_t scratch_bytes = state.program.routes.front().outline.scratch_bytes;
+  if (scratch_bytes > 0 && !caller_scratch) {
+    state.scratch = create<OwnedMemory>("allocate scratch", clCreateBuffer, state.context.get(),
+                                        cl_mem_flags{CL_MEM_READ_WRITE}, scratch_bytes, nullptr);
+  }
+  bind_tables(state);
+}
+
 }  // namespace
 
 Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
           const Options& options) {
-  if (context.get() == nullptr) fail(ErrorCode::invalid_argument, "the context is null");
-  auto state = std::make_shared<Plan::State>();
-  check(clRetainContext(context.get()), "retain the context");
-  state->context.reset(context.get());
-  state->device = device.get();
-  state->transform = transform;
-
+  auto state = new_state(context.get(), device.get(), transform);
   build_kernels(*state, options);
-  const std::size_t scratch_bytes = state->program.routes.front().outline.scratch_bytes;
-  if (scratch_bytes > 0 && !options.caller_scratch) {
-    state->scratch = create<OwnedMemory>("allocate scratch", clCreateBuffer, context.get(),
-                                         cl_mem_flags{CL_MEM_READ_WRITE}, scratch_bytes, nullptr);
-  }
-  bind_tables(*state);
+  allocate(*state, options.caller_scratch);
   return Plan(std::move(state));
+}
+
+Plan bake_trial(cl_context context, cl_device_id device, const Transform& transform,
+                Program program, DeviceProfile profile, bool caller_scratch) {
+  auto state = new_state(context, device, transform);
+  state->program = std::move(program);
+  state->kernels = compile_all(*state, [&](const StepOutline& step) {
+    return compile(context, device, step.source, step.kernel);
+  });
+  if (lower_to_compiled_limits(*state, profile))
+    fail(ErrorCode::does_not_fit, "the compiled kernels allow less than was planned");
+  allocate(*state, caller_scratch);
+  return Plan::State::plan_of(std::move(state));
 }
 
 Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Options& options) {

@@ -2,24 +2,68 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "fftsmith/error.hpp"
 
 namespace fftsmith {
 
-OwnedProgram compile(cl_context context, cl_device_id device, const StepOutline& step) {
-  const char* text = step.source.c_str();
+Compiled compile(cl_context context, cl_device_id device, const std::string& source,
+                 const std::string& kernel) {
+  const char* text = source.c_str();
   auto program = create<OwnedProgram>("create a program", clCreateProgramWithSource, context, 1U,
                                       &text, nullptr);
-  // Warnings about a user's callback would go to the host program's terminal.
-  const cl_int status = clBuildProgram(program.get(), 1, &device, "-w", nullptr, nullptr);
+  const cl_int status = clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const auto log = query<std::string>("read the build log", clGetProgramBuildInfo, program.get(),
                                         device, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
     throw Error(ErrorCode::build_failed,
-                fmt::format("the kernel {} does not compile:\n{}", step.kernel, log), status);
+                fmt::format("the kernel {} does not compile:\n{}", kernel, log), status);
   }
   check(status, "build a program");
-  return program;
+  return {std::move(program), kernel};
+}
+
+OwnedKernel Compiled::new_kernel() const {
+  return create<OwnedKernel>("create a kernel", clCreateKernel, program.get(), kernel.c_str());
+}
+
+std::string Compiled::binary(cl_device_id device) const try {
+  // A program has a place for each device of its context, whichever it was built for.
+  const auto devices = query_list<cl_device_id>("query a program", clGetProgramInfo, program.get(),
+                                                cl_program_info{CL_PROGRAM_DEVICES});
+  const auto sizes = query_list<std::size_t>("query a program", clGetProgramInfo, program.get(),
+                                             cl_program_info{CL_PROGRAM_BINARY_SIZES});
+  const auto ours = static_cast<std::size_t>(std::ranges::find(devices, device) - devices.begin());
+  if (sizes.size() != devices.size() || ours == devices.size()) return {};
+
+  std::vector<std::string> binaries(sizes.size());
+  std::vector<char*> places;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    binaries[i].resize(sizes[i]);
+    places.push_back(binaries[i].data());
+  }
+  check(clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*),
+                         places.data(), nullptr),
+        "read a program");
+  return std::move(binaries[ours]);
+} catch (const Error&) {
+  return {};
+}
+
+std::optional<Compiled> restore(cl_context context, cl_device_id device, const std::string& binary,
+                                const std::string& kernel) try {
+  if (binary.empty()) return {};
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  const std::size_t size = binary.size();
+  auto program = create<OwnedProgram>("load a program", clCreateProgramWithBinary, context, 1U,
+                                      &device, &size, &bytes, nullptr);
+  check(clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr),
+        "load a program");
+  const Compiled restored{std::move(program), kernel};
+  return restored.new_kernel() ? std::optional(restored) : std::nullopt;
+} catch (const Error&) {
+  return {};
 }
 
 }  // namespace fftsmith

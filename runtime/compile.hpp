@@ -1,11 +1,32 @@
 #pragma once
 
-#include "fftsmith/outline.hpp"
+#include <memory>
+#include <optional>
+#include <string>
+
 #include "runtime/opencl.hpp"
 
 namespace fftsmith {
 
+/// Warnings about a user's callback would go to the host program's terminal.
+constexpr const char* build_options = "-w";
+
+/// A built program and the name of its kernel.
+struct Compiled {
+  std::shared_ptr<OwnedProgram::element_type> program;
+  std::string kernel;
+
+  [[nodiscard]] OwnedKernel new_kernel() const;
+  /// Empty if the driver has none to give.
+  [[nodiscard]] std::string binary(cl_device_id device) const;
+};
+
 /// Throws ErrorCode::build_failed with the compiler's log.
-OwnedProgram compile(cl_context context, cl_device_id device, const StepOutline& step);
+Compiled compile(cl_context context, cl_device_id device, const std::string& source,
+                 const std::string& kernel);
+
+/// None if the binary is empty, the driver refuses it, or it lacks the kernel.
+std::optional<Compiled> restore(cl_context context, cl_device_id device, const std::string& binary,
+                                const std::string& kernel);
 
 }  // namespace fftsmith

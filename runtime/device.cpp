@@ -14,6 +14,11 @@ Value device_info(cl_device_id device, cl_device_info name) {
   return query<Value>("query the device", clGetDeviceInfo, device, name);
 }
 
+std::string platform_info(cl_device_id device, cl_platform_info name) {
+  return query<std::string>("query the platform", clGetPlatformInfo,
+                            device_info<cl_platform_id>(device, CL_DEVICE_PLATFORM), name);
+}
+
 template <class Value>
 Int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name) {
   return static_cast<Int>(
@@ -54,6 +59,19 @@ Int reported_local_bytes(cl_device_id device) {
 
 bool builds_in_parallel(cl_device_id device) { return is_nvidia(device); }
 
+std::string compiler_of(cl_device_id device) {
+  return fmt::format("{}\n{}\n{}\n{}\n{}", platform_info(device, CL_PLATFORM_NAME),
+                     platform_info(device, CL_PLATFORM_VERSION),
+                     device_info<std::string>(device, CL_DEVICE_NAME),
+                     device_info<std::string>(device, CL_DEVICE_VERSION),
+                     device_info<std::string>(device, CL_DRIVER_VERSION));
+}
+
+bool has_binaries_at_hand(cl_device_id device) {
+  // For a binary, pocl generates machine code that no launch will use.
+  return platform_info(device, CL_PLATFORM_NAME) != "Portable Computing Language";
+}
+
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device) {
   // NVIDIA's driver answers 256 for every kernel, yet compiles each to fit its required size.
   if (is_nvidia(device))
@@ -76,14 +94,11 @@ DeviceProfile profile_of(cl_device_id device) {
   profile.max_buffer_bytes =
       static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
 
-  std::vector<std::size_t> item_limits(
-      device_info<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
-  check(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES,
-                        item_limits.size() * sizeof(std::size_t), item_limits.data(), nullptr),
-        "query the device");
+  const auto item_limits = query_list<std::size_t>("query the device", clGetDeviceInfo, device,
+                                                   cl_device_info{CL_DEVICE_MAX_WORK_ITEM_SIZES});
   profile.max_group_size =
       static_cast<Int>(std::min({device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                                 item_limits.front(), std::size_t{1024}}));
+                                 item_limits.at(0), std::size_t{1024}}));
 
   if (family != "hopper") {
     // Some drivers report all of global memory, far beyond the caches that make a tile fast.

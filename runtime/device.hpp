@@ -14,6 +14,12 @@ Int reported_local_bytes(cl_device_id device);
 /// Whether the driver is known to gain from, and to survive, builds on several threads.
 bool builds_in_parallel(cl_device_id device);
 
+/// The platform, device and driver with their versions, a line each.
+std::string compiler_of(cl_device_id device);
+
+/// Whether the driver hands out a built program's binary without compiling any more for it.
+bool has_binaries_at_hand(cl_device_id device);
+
 /// The largest work-group that a compiled kernel can be launched with.
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device);
 

@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 namespace fftsmith {
 
@@ -45,6 +46,16 @@ Value query(const char* action, Getter getter, What... what) {
     check(getter(what..., sizeof(Value), &value, nullptr), action);
     return value;
   }
+}
+
+/// The same for a value that is an array.
+template <class Value, class Getter, class... What>
+std::vector<Value> query_list(const char* action, Getter getter, What... what) {
+  std::size_t bytes = 0;
+  check(getter(what..., 0, nullptr, &bytes), action);
+  std::vector<Value> values(bytes / sizeof(Value));
+  check(getter(what..., bytes, values.data(), nullptr), action);
+  return values;
 }
 
 /// Calls a clCreate... function, whose last argument takes the status.

@@ -10,11 +10,15 @@
 
 namespace fftsmith {
 
+class ProgramCache;
+
 // A nested type would be exported with its class.
 struct __attribute__((visibility("hidden"))) Plan::State {
   Transform transform;
   OwnedContext context;
   cl_device_id device = nullptr;
+  /// Lets other plans share this one's compiled programs.
+  std::shared_ptr<ProgramCache> cache;
   Program program;
   /// For each route, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<OwnedKernel>> kernels;
@@ -26,6 +30,8 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// The last enqueue that used `scratch`, and its queue.
   Event scratch_user;
   OwnedQueue scratch_queue;
+
+  static Plan plan_of(std::shared_ptr<State> state) { return Plan(std::move(state)); }
 
   /// Throws if the direction was not baked.
   [[nodiscard]] std::size_t route_of(Direction direction) const;

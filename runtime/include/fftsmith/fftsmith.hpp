@@ -1,6 +1,7 @@
 #pragma once
 
 // The whole C++ interface.
+#include "fftsmith/advisor.hpp"
 #include "fftsmith/error.hpp"
 #include "fftsmith/outline.hpp"
 #include "fftsmith/plan.hpp"

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "fftsmith/options.hpp"
+
+namespace fftsmith {
+
+/// A folder of values by key, which any threads and processes may share. Nothing that goes wrong
+/// with it is an error: the value is then just not there.
+class DiskCache {
+ public:
+  /// Holds nothing unless the options or FFTSMITH_CACHE name a folder.
+  explicit DiskCache(const Options& options);
+
+  /// Empty unless the entry is whole, unchanged and of this very key.
+  [[nodiscard]] std::string load(const std::string& key) const;
+
+  /// Makes the folder if need be, and says whether store() is worth a try.
+  [[nodiscard]] bool make_ready() const;
+  /// Others see all of the entry or none of it. Entries that are over the limit go, oldest first.
+  void store(const std::string& key, const std::string& value) const;
+
+ private:
+  std::string folder_;
+  std::size_t max_bytes_;
+};
+
+}  // namespace fftsmith
