@@ -16,25 +16,36 @@ Problem parse(const std::string& line) {
   Request request;
   add_parsed(app, "SHAPE", "", "", shape, parse_shape);
   add_problem_flags(app, request);
+  add_bake_flags(app, request.problem.options);
   app.parse(line);
   return request.for_shape(shape);
+}
+
+auto fields(const Layout& l) {
+  return std::tuple(l.strides, l.batch_stride, l.planar, l.shape, l.type, l.scale, l.bias);
 }
 
 auto fields(const Problem& problem) {
   const Transform& t = problem.transform;
   const Options& o = problem.options;
-  return std::tie(problem.direction, t.shape, t.axes, t.batch, t.kind, t.precision, t.placement,
-                  t.norm, t.forward_scale, t.inverse_scale, t.input.strides, t.input.batch_stride,
-                  t.input.planar, t.output.strides, t.output.batch_stride, t.output.planar,
-                  t.may_overwrite_input, o.schedule, o.max_scratch_bytes, o.profile,
-                  o.split_threshold, o.max_local_bytes, o.max_group_size);
+  const Filter f = t.filter.value_or(Filter{});
+  return std::tuple(problem.direction, t.shape, t.axes, t.batch, t.kind, t.precision, t.placement,
+                    t.norm, t.forward_scale, t.inverse_scale, fields(t.input), fields(t.output),
+                    t.may_overwrite_input, f.shape, f.mode, f.correlate, fields(f.layout),
+                    o.schedule, o.max_scratch_bytes, o.profile, o.split_threshold,
+                    o.max_local_bytes, o.max_group_size, o.effort, o.budget_seconds,
+                    o.default_tuning);
 }
 
-Layout random_layout(Fuzz& fuzz, std::size_t rank) {
+Layout random_layout(Fuzz& fuzz, std::size_t rank, bool of_filter = false) {
   const auto stride = [&] { return static_cast<std::ptrdiff_t>(fuzz.below(200)) - 100; };
-  Layout layout{.planar = fuzz.coin()};
+  Layout layout{.planar = fuzz.coin(),
+                .scale = fuzz.coin() ? 1 : -1 / 127.5,
+                .bias = fuzz.coin() ? 0 : 127.5};
   if (fuzz.coin()) std::generate_n(std::back_inserter(layout.strides), rank, stride);
-  if (fuzz.coin()) layout.batch_stride = stride();
+  if (fuzz.coin()) layout.type = static_cast<Scalar>(fuzz.below(11));
+  if (!of_filter && fuzz.coin()) layout.batch_stride = stride();
+  if (!of_filter && fuzz.coin()) layout.shape.assign(rank, 1 + fuzz.below(99));
   return layout;
 }
 
@@ -53,6 +64,13 @@ Transform random_transform(Fuzz& fuzz) {
     transform.shape.push_back(1 + fuzz.below(5000));
     if (transform.axes && fuzz.coin()) transform.axes->push_back(axis);
   }
+  if (fuzz.coin()) {
+    transform.filter = {Shape(rank, 1 + fuzz.below(9)), static_cast<Mode>(fuzz.below(4)),
+                        fuzz.coin(), random_layout(fuzz, rank, true)};
+  }
+  if (transform.filter || (transform.axes && transform.axes->empty())) {
+    transform.kind = fuzz.coin() ? Kind::real : Kind::complex;
+  }
   return transform;
 }
 
@@ -64,7 +82,10 @@ Problem random_problem(Fuzz& fuzz) {
                               .profile = fuzz.coin() ? "tiny-gpu" : "",
                               .split_threshold = maybe(64),
                               .max_local_bytes = maybe(1024),
-                              .max_group_size = maybe(32)}};
+                              .max_group_size = maybe(32),
+                              .effort = static_cast<Effort>(fuzz.below(2)),
+                              .budget_seconds = fuzz.coin() ? 10 : 0.25,
+                              .default_tuning = fuzz.coin()}};
   Transform& transform = problem.transform;
   const bool inverse = transform.kind == Kind::complex_to_real ||
                        (transform.kind != Kind::real_to_complex && fuzz.coin());
@@ -93,6 +114,15 @@ TEST_CASE("a command line leaves out the defaults") {
         "4x5x6 --real --inverse --axes 2,0");
 }
 
+TEST_CASE("a problem is described in words") {
+  CHECK(describe(parse("128 --input-type int16 --input-shape 100")) ==
+        "forward complex transform of 128, from int16 of 100, single precision");
+  CHECK(describe(parse("8x8 --real --axes none --output-type float16")) ==
+        "real conversion of 8x8, to float16, single precision");
+  CHECK(describe(parse("4x64 --filter 1x5 --axes 1 --mode same --correlate")) ==
+        "same complex correlation of 4x64 with 1x5 over axes 1, single precision");
+}
+
 TEST_CASE("wrong flags are refused with their cause") {
   CHECK_THROWS_WITH(parse("8x8 --axes 2"), ContainsSubstring("no axis 2"));
   CHECK_THROWS_WITH(parse("8x8 --axes -3"), ContainsSubstring("no axis -3"));
@@ -102,6 +132,10 @@ TEST_CASE("wrong flags are refused with their cause") {
   CHECK_THROWS_WITH(parse("8 --real --dct 2"), ContainsSubstring("excludes"));
   CHECK_THROWS_WITH(parse("8 --batch -1"), ContainsSubstring("--batch"));
   CHECK_THROWS_WITH(parse("8 --scale nan"), ContainsSubstring("finite"));
+  CHECK_THROWS_WITH(parse("8 --input-scale 1/0"), ContainsSubstring("finite"));
+  CHECK_THROWS_WITH(parse("8 --input-type short"), ContainsSubstring("int16, uint16"));
+  CHECK_THROWS_WITH(parse("8 --mode same"), ContainsSubstring("requires --filter"));
+  CHECK_THROWS_WITH(parse("8 --budget -1"), ContainsSubstring("negative"));
   CHECK_THROWS_WITH(parse("8 --precision half"), ContainsSubstring("single, double"));
 }
 

@@ -36,7 +36,9 @@ void dump(const Outline& outline, const fs::path& directory) {
   // A batch in pieces repeats its kernels.
   std::vector<fs::path> paths;
   std::vector<const StepOutline*> kernels;
-  for (const StepOutline& step : outline.steps) {
+  std::vector<StepOutline> steps = outline.filter_steps;
+  steps.insert(steps.end(), outline.steps.begin(), outline.steps.end());
+  for (const StepOutline& step : steps) {
     const fs::path path = directory / (step.kernel + ".cl");
     if (std::ranges::count(paths, path) > 0) continue;
     OutputFile::check(path);

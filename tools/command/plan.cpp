@@ -19,8 +19,8 @@ Examples:
   fftsmith plan 2^24 --in-place --max-scratch 0 --profile hopper
   fftsmith plan 4096 --batch 1028 --input-strides 1028 --input-batch-stride 1 --json)";
 
-void print_step(std::size_t number, const StepOutline& step) {
-  fmt::print("\nstep {:<5}{}\n", number, step.summary);
+void print_step(std::string_view label, const StepOutline& step) {
+  fmt::print("\n{:<9} {}\n", label, step.summary);
   fmt::print("  kernel  {}, {} -> {}\n", step.kernel, step.reads, step.writes);
   for (std::size_t i = 0; i < step.radices.size(); ++i) {
     if (step.radices[i].empty()) continue;
@@ -32,6 +32,12 @@ void print_step(std::size_t number, const StepOutline& step) {
   const std::string transforms = counted(step.transforms_per_group, "transform") + ", ";
   fmt::print("  a group {}{} of local memory\n", step.lengths.empty() ? "" : transforms,
              format_bytes(step.local_bytes));
+}
+
+void print_steps(std::string_view noun, const std::vector<StepOutline>& steps) {
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    print_step(fmt::format("{} {}", noun, i + 1), steps[i]);
+  }
 }
 
 std::string describe_data(const Transform& transform, const Outline& outline) {
@@ -51,7 +57,12 @@ void print_text(const Problem& problem, const Outline& outline) {
              name_of(outline.schedule, schedule_names), outline.split_threshold);
   fmt::print("memory    {}, scratch {}, tables {}\n", describe_data(problem.transform, outline),
              format_bytes(outline.scratch_bytes), format_bytes(outline.table_bytes));
-  for (std::size_t i = 0; i < outline.steps.size(); ++i) print_step(i + 1, outline.steps[i]);
+  if (problem.transform.filter) {
+    fmt::print("result    {}, with a filter spectrum of {}\n", format_shape(outline.output_shape),
+               format_bytes(outline.spectrum_bytes));
+  }
+  print_steps("filter", outline.filter_steps);
+  print_steps("step", outline.steps);
 }
 
 }  // namespace

@@ -3,8 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <cmath>
+#include <span>
 #include <stdexcept>
 
 #include "fftsmith/outline.hpp"
@@ -16,6 +15,8 @@ namespace {
 
 constexpr const char* transform_group = "Transform";
 constexpr const char* layout_group = "Layout (strides count elements)";
+constexpr const char* storage_group = "Storage (a stored s stands for (s - bias) * scale)";
+constexpr const char* filter_group = "Convolution";
 constexpr const char* planner_group = "Planner (no effect on the result beyond rounding)";
 
 template <class Target, class Enum, std::size_t Count>
@@ -35,25 +36,30 @@ std::vector<std::ptrdiff_t> parse_axes(std::string_view text) {
   return text == "none" ? std::vector<std::ptrdiff_t>{} : parse_integers(text);
 }
 
-double parse_scale(std::string_view text) {
-  double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end || !std::isfinite(value)) {
-    throw std::invalid_argument(fmt::format("{:?} is not a finite number such as 0.5", text));
-  }
-  return value;
+double parse_seconds(std::string_view text) {
+  const double seconds = parse_real(text);
+  if (seconds < 0) throw std::invalid_argument("a time cannot be negative");
+  return seconds;
 }
 
-void add_side_flags(CLI::App& command, const std::string& side, Layout& layout) {
+void add_stride_flags(CLI::App& command, const std::string& side, Layout& layout) {
   add_parsed(command, "--" + side + "-strides", "LIST", "One for each axis (default: packed)",
              layout.strides, parse_integers)
       ->group(layout_group);
-  add_parsed(command, "--" + side + "-batch-stride", "N", "From one batch member to the next",
-             layout.batch_stride, parse_integer)
-      ->group(layout_group);
   command.add_flag("--" + side + "-planar", layout.planar, "Real and imaginary parts lie apart")
       ->group(layout_group);
+}
+
+void add_type_flags(CLI::App& command, const std::string& side, Layout& layout) {
+  add_choice(command, "--" + side + "-type", "TYPE", "Of a real or a part: int16, float16, ...",
+             layout.type, scalar_names)
+      ->group(storage_group);
+  add_value_flags(command, side, layout);
+}
+
+std::array<std::pair<std::string, Layout&>, 2> sides_of(Request& request) {
+  Transform& transform = request.problem.transform;
+  return {{{"input", transform.input}, {"output", transform.output}}};
 }
 
 }  // namespace
@@ -94,6 +100,15 @@ void add_kind_flags(CLI::App& command, Request& request) {
           "--inverse", [&problem] { problem.direction = Direction::inverse; },
           "The inverse transform")
       ->group(transform_group);
+  add_precision_flag(command, request);
+}
+
+void add_scale_flag(CLI::App& command, Request& request) {
+  add_parsed(command, "--scale", "X", "A further factor on the result", request.scale, parse_real)
+      ->group(transform_group);
+}
+
+void add_precision_flag(CLI::App& command, Request& request) {
   add_choice(command, "--precision", "P", "single or double", request.precision, precision_names)
       ->group(transform_group);
 }
@@ -105,8 +120,7 @@ void add_axes_flags(CLI::App& command, Request& request) {
   add_choice(command, "--norm", "NORM", "backward (default), ortho or forward as in NumPy, or none",
              request.problem.transform.norm, norm_names)
       ->group(transform_group);
-  add_parsed(command, "--scale", "X", "A further factor on the result", request.scale, parse_scale)
-      ->group(transform_group);
+  add_scale_flag(command, request);
 }
 
 void add_batch_flags(CLI::App& command, Request& request) {
@@ -121,13 +135,57 @@ void add_batch_flags(CLI::App& command, Request& request) {
 }
 
 void add_layout_flags(CLI::App& command, Request& request) {
-  Transform& transform = request.problem.transform;
-  add_side_flags(command, "input", transform.input);
-  add_side_flags(command, "output", transform.output);
+  for (const auto& [side, layout] : sides_of(request)) {
+    add_stride_flags(command, side, layout);
+    add_parsed(command, "--" + side + "-batch-stride", "N", "From one batch member to the next",
+               layout.batch_stride, parse_integer)
+        ->group(layout_group);
+  }
   command
-      .add_flag("--overwrite-input", transform.may_overwrite_input,
+      .add_flag("--overwrite-input", request.problem.transform.may_overwrite_input,
                 "The transform may work in its input")
       ->group(layout_group);
+}
+
+void add_storage_flags(CLI::App& command, Request& request) {
+  for (const auto& [side, layout] : sides_of(request)) {
+    add_type_flags(command, side, layout);
+    add_parsed(command, "--" + side + "-shape", "SHAPE", "The side's own, to pad or crop",
+               layout.shape, parse_shape)
+        ->group(storage_group);
+  }
+}
+
+void add_value_flags(CLI::App& command, const std::string& side, Layout& layout) {
+  add_parsed(command, "--" + side + "-scale", "X", "Such as 1/32768", layout.scale, parse_real)
+      ->group(storage_group);
+  add_parsed(command, "--" + side + "-bias", "X", "For unsigned types, such as 127.5", layout.bias,
+             parse_real)
+      ->group(storage_group);
+}
+
+void add_filter_flags(CLI::App& command, Request& request) {
+  Filter& filter = request.filter;
+  CLI::Option* const shape =
+      add_parsed(command, "--filter", "SHAPE", "Convolve with a filter, of the signal's rank",
+                 filter.shape, parse_shape)
+          ->group(filter_group);
+  const std::size_t first = command.get_options().size();
+  add_mode_flags(command, filter);
+  add_type_flags(command, "filter", filter.layout);
+  add_stride_flags(command, "filter", filter.layout);
+  const std::vector<CLI::Option*> options = command.get_options();
+  for (CLI::Option* option : std::span(options).subspan(first)) {
+    option->needs(shape)->group(filter_group);
+  }
+}
+
+void add_mode_flags(CLI::App& command, Filter& filter) {
+  add_choice(command, "--mode", "MODE", "full (default), same or valid as in SciPy, or circular",
+             filter.mode, mode_names)
+      ->group(filter_group);
+  command.add_flag("--correlate", filter.correlate, "Correlate, as scipy.signal.correlate")
+      ->group(filter_group);
 }
 
 void add_planner_flags(CLI::App& command, Options& options) {
@@ -151,12 +209,38 @@ void add_planner_flags(CLI::App& command, Options& options) {
   }
 }
 
+void add_tuning_flags(CLI::App& command, Options& options) {
+  command
+      .add_flag_callback(
+          "--no-default-tuning", [&options] { options.default_tuning = false; },
+          "Ignore FFTSMITH_TUNING and the built-in tuning records")
+      ->group(planner_group);
+}
+
+void add_bake_flags(CLI::App& command, Options& options) {
+  add_choice(command, "--effort", "E", "estimate (default), or measure to time candidates",
+             options.effort, effort_names)
+      ->group(planner_group);
+  add_parsed(command, "--budget", "SECONDS",
+             fmt::format("For measuring (default: {})", options.budget_seconds),
+             options.budget_seconds, parse_seconds)
+      ->group(planner_group);
+  command
+      .add_option("--cache", options.cache_directory,
+                  "Keep compiled kernels here (default: FFTSMITH_CACHE)")
+      ->type_name("DIR")
+      ->group(planner_group);
+}
+
 void add_problem_flags(CLI::App& command, Request& request) {
   add_kind_flags(command, request);
   add_axes_flags(command, request);
   add_batch_flags(command, request);
   add_layout_flags(command, request);
+  add_storage_flags(command, request);
+  add_filter_flags(command, request);
   add_planner_flags(command, request.problem.options);
+  add_tuning_flags(command, request.problem.options);
 }
 
 int parse_and_run(CLI::App& app, int argc, char** argv) {

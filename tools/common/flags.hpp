@@ -20,16 +20,31 @@ namespace fftsmith::tools {
 void add_device_flag(CLI::App& command, std::string& choice);
 /// --real, --dct, --dst, --inverse, --precision.
 void add_kind_flags(CLI::App& command, Request& request);
+/// --precision and --scale, which the groups above and below include.
+void add_precision_flag(CLI::App& command, Request& request);
+void add_scale_flag(CLI::App& command, Request& request);
 /// --axes, --norm, --scale.
 void add_axes_flags(CLI::App& command, Request& request);
 /// --batch, --in-place.
 void add_batch_flags(CLI::App& command, Request& request);
 /// --input-strides, --input-batch-stride, --input-planar, the same for output, --overwrite-input.
 void add_layout_flags(CLI::App& command, Request& request);
+/// --input-type, --input-scale, --input-bias, --input-shape, and the same for output.
+void add_storage_flags(CLI::App& command, Request& request);
+/// Of those, --SIDE-scale and --SIDE-bias.
+void add_value_flags(CLI::App& command, const std::string& side, Layout& layout);
+/// --filter, --mode, --correlate, and the filter's type, scale, bias, strides and planes.
+void add_filter_flags(CLI::App& command, Request& request);
+/// Of those, --mode and --correlate.
+void add_mode_flags(CLI::App& command, Filter& filter);
 /// --max-scratch, --schedule, --profile, --split-threshold, --max-local, --max-group-size.
 void add_planner_flags(CLI::App& command, Options& options);
-/// All of the above but --device: every flag that to_arguments() writes.
+/// --no-default-tuning.
+void add_tuning_flags(CLI::App& command, Options& options);
+/// All of the above but --device: all that a plan depends on, unless it is measured.
 void add_problem_flags(CLI::App& command, Request& request);
+/// --effort, --budget, --cache: for a command that compiles.
+void add_bake_flags(CLI::App& command, Options& options);
 
 /// Adds an option or positional whose text goes to `take`, which may throw std::invalid_argument.
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,

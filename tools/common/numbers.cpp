@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 #include <utility>
@@ -63,6 +64,26 @@ std::ptrdiff_t integer(std::string_view padded) {
   const bool negative = text.starts_with('-');
   const auto magnitude = static_cast<std::ptrdiff_t>(count(text.substr(negative ? 1 : 0)));
   return negative ? -magnitude : magnitude;
+}
+
+double finite(double value) {
+  if (!std::isfinite(value)) throw std::invalid_argument("it is not finite");
+  return value;
+}
+
+double decimal(std::string_view text) {
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc{} || stop != end) throw std::invalid_argument("it is not a finite number");
+  return finite(value);
+}
+
+double quotient(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const double dividend = decimal(text.substr(0, slash));
+  if (slash == std::string_view::npos) return dividend;
+  return finite(dividend / decimal(text.substr(slash + 1)));
 }
 
 std::size_t bytes(std::string_view text) {
@@ -135,6 +156,10 @@ std::ptrdiff_t parse_integer(std::string_view text) {
 
 std::vector<std::ptrdiff_t> parse_integers(std::string_view text) {
   return parse_as("a list such as 0,-1", text, integers);
+}
+
+double parse_real(std::string_view text) {
+  return parse_as("a number such as 0.5 or 1/128", text, quotient);
 }
 
 std::size_t parse_bytes(std::string_view text) {

@@ -31,7 +31,11 @@ class Arguments {
   std::string text_;
 };
 
-bool is_real(Kind kind) { return kind == Kind::real_to_complex || kind == Kind::complex_to_real; }
+bool is_real(Kind kind) {
+  return kind == Kind::real || kind == Kind::real_to_complex || kind == Kind::complex_to_real;
+}
+
+bool is_conversion(const Transform& transform) { return transform.axes && transform.axes->empty(); }
 
 std::string format_axes(const std::vector<std::size_t>& axes) {
   return axes.empty() ? "none" : fmt::to_string(fmt::join(axes, ","));
@@ -50,6 +54,17 @@ void add_layout(Arguments& line, const std::string& side, const Layout& layout) 
               fmt::to_string(fmt::join(layout.strides, ",")));
   line.option(side + "-batch-stride", layout.batch_stride);
   line.flag(layout.planar, side + "-planar");
+  line.option(!layout.shape.empty(), side + "-shape", format_shape(layout.shape));
+  if (layout.type) line.option(true, side + "-type", name_of(*layout.type, scalar_names));
+  line.option(layout.scale != 1, side + "-scale", layout.scale);
+  line.option(layout.bias != 0, side + "-bias", layout.bias);
+}
+
+void add_filter(Arguments& line, const Filter& filter) {
+  line.option(true, "filter", format_shape(filter.shape));
+  line.option(filter.mode != Mode::full, "mode", name_of(filter.mode, mode_names));
+  line.flag(filter.correlate, "correlate");
+  add_layout(line, "filter", filter.layout);
 }
 
 void add_options(Arguments& line, const Options& options) {
@@ -60,6 +75,9 @@ void add_options(Arguments& line, const Options& options) {
   line.option("split-threshold", options.split_threshold);
   line.option("max-local", options.max_local_bytes);
   line.option("max-group-size", options.max_group_size);
+  line.flag(!options.default_tuning, "no-default-tuning");
+  line.option(options.effort != Effort::estimate, "effort", name_of(options.effort, effort_names));
+  line.option(options.budget_seconds != Options{}.budget_seconds, "budget", options.budget_seconds);
 }
 
 std::string describe(Kind kind) {
@@ -67,6 +85,26 @@ std::string describe(Kind kind) {
   if (is_real(kind)) return "real transform";
   const std::string_view dct = name_of(kind, dct_names);
   return dct.empty() ? fmt::format("DST-{}", name_of(kind, dst_names)) : fmt::format("DCT-{}", dct);
+}
+
+std::string describe_operation(const Problem& problem) {
+  const Transform& transform = problem.transform;
+  const std::string_view values = transform.kind == Kind::complex ? "complex" : "real";
+  if (const auto& filter = transform.filter) {
+    return fmt::format("{} {} {}", name_of(filter->mode, mode_names), values,
+                       filter->correlate ? "correlation" : "convolution");
+  }
+  if (is_conversion(transform)) return fmt::format("{} conversion", values);
+  return fmt::format("{} {}", problem.direction == Direction::forward ? "forward" : "inverse",
+                     describe(transform.kind));
+}
+
+/// ", from int16 of 100", or nothing for a side of the default type and shape.
+std::string describe_side(std::string_view preposition, const Layout& side) {
+  std::vector<std::string> facts;
+  if (side.type) facts.emplace_back(name_of(*side.type, scalar_names));
+  if (!side.shape.empty()) facts.push_back(format_shape(side.shape));
+  return facts.empty() ? "" : fmt::format(", {} {}", preposition, fmt::join(facts, " of "));
 }
 
 }  // namespace
@@ -94,7 +132,9 @@ Problem Request::for_shape(Shape shape) const {
   Transform& transform = result.transform;
   const bool forward = result.direction == Direction::forward;
   if (axes) transform.axes = axes_for_rank(shape.size());
+  if (!filter.shape.empty()) transform.filter = filter;
   if (real) transform.kind = forward ? Kind::real_to_complex : Kind::complex_to_real;
+  if (real && (transform.filter || is_conversion(transform))) transform.kind = Kind::real;
   transform.shape = std::move(shape);
   transform.precision = precision.value_or(transform.precision);
   (forward ? transform.forward_scale : transform.inverse_scale) = scale;
@@ -119,6 +159,7 @@ std::string to_arguments(const Problem& problem) {
   line.flag(transform.may_overwrite_input, "overwrite-input");
   add_layout(line, "input", transform.input);
   add_layout(line, "output", transform.output);
+  if (transform.filter) add_filter(line, *transform.filter);
   add_options(line, problem.options);
   return line.text();
 }
@@ -126,9 +167,11 @@ std::string to_arguments(const Problem& problem) {
 std::string describe(const Problem& problem) {
   const Transform& transform = problem.transform;
   std::string text =
-      fmt::format("{} {} of {}", problem.direction == Direction::forward ? "forward" : "inverse",
-                  describe(transform.kind), format_shape(transform.shape));
-  if (transform.axes) text += fmt::format(" over axes {}", format_axes(*transform.axes));
+      fmt::format("{} of {}", describe_operation(problem), format_shape(transform.shape));
+  if (transform.filter) text += " with " + format_shape(transform.filter->shape);
+  if (transform.axes && !is_conversion(transform))
+    text += " over axes " + format_axes(*transform.axes);
+  text += describe_side("from", transform.input) + describe_side("to", transform.output);
   text += fmt::format(", {} precision", name_of(transform.precision, precision_names));
   if (transform.batch != 1) text += fmt::format(", batch {}", transform.batch);
   if (transform.placement == Placement::in_place) text += ", in place";

@@ -25,11 +25,14 @@ struct Problem {
 struct Request {
   /// The fields that flags set directly.
   Problem problem{};
+  /// Real to complex or back; with a filter or no axes, real on both sides.
   bool real = false;
   /// Negative axes count from the end.
   std::optional<std::vector<std::ptrdiff_t>> axes{};
   std::optional<Precision> precision{};
   double scale = 1;
+  /// Makes the problem a convolution, once it has a shape.
+  Filter filter{};
 
   /// The axes, or all of them, for a shape of this rank. Throws if one is out of range or repeated.
   [[nodiscard]] std::vector<std::size_t> axes_for_rank(std::size_t rank) const;
@@ -37,7 +40,8 @@ struct Request {
   [[nodiscard]] Problem for_shape(Shape shape) const;
 };
 
-/// The shape and flags that give `problem` back, callbacks aside: "64x64 --real --batch 3".
+/// The shape and flags that give `problem` back, less callbacks, tuning records and the cache:
+/// "64x64 --real --batch 3".
 std::string to_arguments(const Problem& problem);
 
 /// In words: "forward real transform of 64x64, single precision, batch 3".
@@ -56,6 +60,24 @@ inline constexpr Names<Norm, 4> norm_names{{{"backward", Norm::backward},
 inline constexpr Names<Schedule, 3> schedule_names{{{"auto", Schedule::automatic},
                                                     {"cooperative", Schedule::cooperative},
                                                     {"lanes", Schedule::lanes}}};
+inline constexpr Names<Effort, 2> effort_names{
+    {{"estimate", Effort::estimate}, {"measure", Effort::measure}}};
+inline constexpr Names<Mode, 4> mode_names{{{"full", Mode::full},
+                                            {"same", Mode::same},
+                                            {"valid", Mode::valid},
+                                            {"circular", Mode::circular}}};
+/// NumPy's names.
+inline constexpr Names<Scalar, 11> scalar_names{{{"bool", Scalar::boolean},
+                                                 {"int8", Scalar::int8},
+                                                 {"uint8", Scalar::uint8},
+                                                 {"int16", Scalar::int16},
+                                                 {"uint16", Scalar::uint16},
+                                                 {"int32", Scalar::int32},
+                                                 {"int64", Scalar::int64},
+                                                 {"float16", Scalar::float16},
+                                                 {"bfloat16", Scalar::bfloat16},
+                                                 {"float32", Scalar::float32},
+                                                 {"float64", Scalar::float64}}};
 inline constexpr Names<Kind, 4> dct_names{
     {{"1", Kind::dct1}, {"2", Kind::dct2}, {"3", Kind::dct3}, {"4", Kind::dct4}}};
 inline constexpr Names<Kind, 4> dst_names{
