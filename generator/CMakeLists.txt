@@ -15,6 +15,7 @@ add_library(fftsmith_generator OBJECT
   emit/link_text.cpp
   emit/pass_text.cpp
   emit/slots.cpp
+  emit/spectrum.cpp
   emit/tables.cpp
   emit/tile.cpp
   emit/twiddles.cpp
@@ -26,13 +27,17 @@ add_library(fftsmith_generator OBJECT
   model/profile.cpp
   model/roots.cpp
   model/scalar.cpp
+  model/sides.cpp
   outline_json.cpp
   plan/bluestein.cpp
   plan/by_axes.cpp
   plan/choices.cpp
+  plan/convolution.cpp
+  plan/convolve.cpp
   plan/cost.cpp
   plan/division.cpp
   plan/factorings.cpp
+  plan/filter_spectrum.cpp
   plan/footprint.cpp
   plan/kernel_shape.cpp
   plan/planner.cpp

@@ -4,10 +4,13 @@
 
 namespace fftsmith {
 
-std::string to_json(const Outline& outline) {
-  using Json = nlohmann::ordered_json;
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_of(const std::vector<StepOutline>& outlines) {
   Json steps = Json::array();
-  for (const StepOutline& step : outline.steps) {
+  for (const StepOutline& step : outlines) {
     steps.push_back({{"kernel", step.kernel},
                      {"summary", step.summary},
                      {"lengths", step.lengths},
@@ -19,14 +22,24 @@ std::string to_json(const Outline& outline) {
                      {"groups", step.groups},
                      {"local_bytes", step.local_bytes}});
   }
+  return steps;
+}
+
+}  // namespace
+
+std::string to_json(const Outline& outline) {
   const Json whole{{"device", outline.device},
                    {"schedule", outline.schedule == Schedule::lanes ? "lanes" : "cooperative"},
                    {"split_threshold", outline.split_threshold},
+                   {"input_shape", outline.input_shape},
+                   {"output_shape", outline.output_shape},
                    {"input_bytes", outline.input_bytes},
                    {"output_bytes", outline.output_bytes},
                    {"scratch_bytes", outline.scratch_bytes},
                    {"table_bytes", outline.table_bytes},
-                   {"steps", steps}};
+                   {"steps", json_of(outline.steps)},
+                   {"spectrum_bytes", outline.spectrum_bytes},
+                   {"filter_steps", json_of(outline.filter_steps)}};
   return whole.dump(2, ' ', false, Json::error_handler_t::replace);
 }
 

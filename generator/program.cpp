@@ -15,8 +15,17 @@ std::size_t bytes_from_offset(const Array& array) {
   return as_size((array.highest + 1) * array.element_bytes);
 }
 
-void check_device(const Transform& transform, const DeviceProfile& profile) {
-  if (transform.precision == Precision::float64 && !profile.has_double) {
+std::vector<std::size_t> shape_of(const Array& array) {
+  return {array.shape.begin() + 1, array.shape.end()};
+}
+
+void check_device(const Transform& transform, const Geometry& geometry,
+                  const DeviceProfile& profile) {
+  const bool needs_double = transform.precision == Precision::float64 ||
+                            geometry.input.type == Scalar::float64 ||
+                            geometry.output.type == Scalar::float64 ||
+                            (geometry.filter && geometry.filter->type == Scalar::float64);
+  if (needs_double && !profile.has_double) {
     fail(ErrorCode::no_double,
          "{} has no double precision (cl_khr_fp64); use single precision or another device",
          profile.name);
@@ -27,25 +36,29 @@ void check_device(const Transform& transform, const DeviceProfile& profile) {
 Launch moved_to(Launch launch, Int member, const Geometry& geometry) {
   for (Argument& argument : launch.arguments) {
     auto* offset = std::get_if<argument::Offset>(&argument);
-    if (offset == nullptr || offset->memory.buffer == Buffer::scratch) continue;
+    if (offset == nullptr || offset->memory.buffer == Buffer::scratch ||
+        offset->memory.buffer == Buffer::spectrum)
+      continue;
     const Array& array = offset->memory.buffer == Buffer::input ? geometry.input : geometry.output;
     offset->extra_bytes += member * array.strides.front() * array.element_bytes;
   }
   return launch;
 }
 
+std::vector<Launch> emit_all(const std::vector<Step>& steps, const DeviceProfile& profile,
+                             const char* name, std::size_t steps_before = 0) {
+  std::vector<Launch> emitted;
+  for (const Step& step : steps)
+    emitted.push_back(
+        emit(step, profile, fmt::format("{}{}_", name, steps_before + emitted.size() + 1)));
+  return emitted;
+}
+
 std::vector<Launch> launches_of(const Course& course, const Geometry& geometry,
                                 const DeviceProfile& profile) {
-  int kernels = 0;
-  const auto emit_all = [&](const Solution& solution) {
-    std::vector<Launch> emitted;
-    for (const Step& step : solution.steps)
-      emitted.push_back(emit(step, profile, fmt::format("step{}_", ++kernels)));
-    return emitted;
-  };
-  const std::vector<Launch> piece = emit_all(course.solution);
-  const std::vector<Launch> remainder = emit_all(course.remainder);
-
+  const std::vector<Launch> piece = emit_all(course.solution.steps, profile, "step");
+  const std::vector<Launch> remainder =
+      emit_all(course.remainder.steps, profile, "step", piece.size());
   const Int batch = geometry.lengths.front();
   std::vector<Launch> launches;
   for (Int member = 0; member < batch; member += course.members) {
@@ -54,6 +67,12 @@ std::vector<Launch> launches_of(const Course& course, const Geometry& geometry,
     }
   }
   return launches;
+}
+
+std::vector<StepOutline> outlines_of(const std::vector<Launch>& launches) {
+  std::vector<StepOutline> outlines(launches.size());
+  std::ranges::transform(launches, outlines.begin(), &Launch::outline);
+  return outlines;
 }
 
 Int table_bytes(const std::vector<Route>& routes, const DeviceProfile& profile) {
@@ -81,31 +100,37 @@ Int table_bytes(const std::vector<Route>& routes, const DeviceProfile& profile) 
 
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options) {
   Program program{validate(transform), {}};
-  check_device(transform, profile);
+  check_device(transform, program.geometry, profile);
   const std::size_t no_cap = as_size(std::numeric_limits<Int>::max());
   Planner planner(profile,
                   static_cast<Int>(std::min(options.max_scratch_bytes.value_or(no_cap), no_cap)));
 
-  Int scratch_bytes = 0;
-  for (const Course& course :
-       plan_transform(planner, transform, program.geometry,
-                      directions_of(transform.kind, options.only_direction))) {
+  Outline common{.device = profile.name,
+                 .schedule = profile.schedule,
+                 .split_threshold = as_size(split_threshold(transform.precision, profile)),
+                 .input_shape = shape_of(program.geometry.input),
+                 .output_shape = shape_of(program.geometry.output),
+                 .input_bytes = bytes_from_offset(program.geometry.input),
+                 .output_bytes = bytes_from_offset(program.geometry.output)};
+  for (const Course& course : plan_transform(planner, transform, program.geometry,
+                                             directions_of(transform, options.only_direction))) {
+    const Solution& solution = course.solution;
+    const double cycles =
+        as_real(program.geometry.lengths.front() / course.members) * solution.cycles +
+        course.remainder.cycles;
     program.routes.push_back(
-        {course.directions, launches_of(course, program.geometry, profile), {}});
-    scratch_bytes =
-        std::max({scratch_bytes, course.solution.scratch_bytes, course.remainder.scratch_bytes});
+        {course.directions, launches_of(course, program.geometry, profile), {}, cycles});
+    common.scratch_bytes = std::max({common.scratch_bytes, as_size(solution.scratch_bytes),
+                                     as_size(course.remainder.scratch_bytes)});
+    if (!transform.filter) continue;
+    program.routes.push_back({{}, emit_all(solution.filter_steps, profile, "filter"), {}});
+    common.spectrum_bytes = as_size(solution.spectrum_bytes);
+    common.filter_steps = outlines_of(program.routes.back().launches);
   }
-
-  const Outline common{.device = profile.name,
-                       .schedule = profile.schedule,
-                       .split_threshold = as_size(split_threshold(transform.precision, profile)),
-                       .input_bytes = bytes_from_offset(program.geometry.input),
-                       .output_bytes = bytes_from_offset(program.geometry.output),
-                       .scratch_bytes = as_size(scratch_bytes),
-                       .table_bytes = as_size(table_bytes(program.routes, profile))};
+  common.table_bytes = as_size(table_bytes(program.routes, profile));
   for (Route& route : program.routes) {
     route.outline = common;
-    for (const Launch& launch : route.launches) route.outline.steps.push_back(launch.outline);
+    route.outline.steps = outlines_of(route.launches);
   }
   return program;
 }

@@ -8,16 +8,19 @@
 
 namespace fftsmith {
 
-/// The launches that serve some directions.
+/// The launches that serve some directions; with none, those that make a filter's spectrum.
 struct Route {
   std::vector<Direction> directions;
   std::vector<Launch> launches;
   Outline outline;
+  /// The cost model's estimate.
+  double cycles = 0;
 };
 
 /// All that the generator makes of a transform.
 struct Program {
   Geometry geometry;
+  /// A filter's comes last.
   std::vector<Route> routes;
 };
 

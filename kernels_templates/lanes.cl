@@ -55,32 +55,17 @@ INLINE void transpose_halves(lane_t* v) {
 }
 #endif
 
-// Scalar i of each row goes to its lane of v[i], for HALF scalars.
-INLINE void read_rows(lane_t* v, __global const real_t* at, const long* rows) {
-  UNROLL for (int i = 0; i < HALF; ++i) {
-    v[i] = (lane_t)(load_half(0, at + rows[i]), load_half(0, at + rows[i + HALF]));
-  }
-  transpose_halves(v);
+// LANES neighbouring complex values are two vectors in memory.
+INLINE complex_t from_pairs(lane_t first, lane_t last) {
+  return make_lanes((lane_t)(first.even, last.even), (lane_t)(first.odd, last.odd));
 }
 
-INLINE void write_rows(lane_t* v, __global real_t* at, const long* rows) {
-  transpose_halves(v);
-  UNROLL for (int i = 0; i < HALF; ++i) {
-    store_half(v[i].lo, 0, at + rows[i]);
-    store_half(v[i].hi, 0, at + rows[i + HALF]);
-  }
+INLINE lane_t first_pairs(complex_t v) {
+  return (lane_t)(zip_low(v.x, v.y).lo, zip_high(v.x, v.y).lo);
 }
 
-// LANES neighbouring complex values.
-INLINE complex_t read_pairs(__global const real_t* at) {
-  const lane_t a = load_vector(0, at), b = load_vector(1, at);
-  return make_lanes((lane_t)(a.even, b.even), (lane_t)(a.odd, b.odd));
-}
-
-INLINE void write_pairs(complex_t v, __global real_t* at) {
-  const lane_t low = zip_low(v.x, v.y), high = zip_high(v.x, v.y);
-  store_vector((lane_t)(low.lo, high.lo), 0, at);
-  store_vector((lane_t)(low.hi, high.hi), 1, at);
+INLINE lane_t last_pairs(complex_t v) {
+  return (lane_t)(zip_low(v.x, v.y).hi, zip_high(v.x, v.y).hi);
 }
 
 INLINE complex_t join_lanes(const pair_t* p) {
@@ -89,7 +74,7 @@ INLINE complex_t join_lanes(const pair_t* p) {
 #else
   const lane_t a = (lane_t)(p[0], p[1]), b = (lane_t)(p[2], p[3]);
 #endif
-  return make_lanes((lane_t)(a.even, b.even), (lane_t)(a.odd, b.odd));
+  return from_pairs(a, b);
 }
 
 INLINE void split_lanes(complex_t v, pair_t* p) {

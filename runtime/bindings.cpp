@@ -1,14 +1,16 @@
 #include "runtime/bindings.hpp"
 
 #include <algorithm>
+#include <forward_list>
 
 #include "generator/model/fail.hpp"
+#include "generator/model/scalar.hpp"
 
 namespace fftsmith {
 namespace {
 
 constexpr ErrorCode invalid = ErrorCode::invalid_buffer;
-constexpr std::size_t scratch_offset_multiple = 16;
+constexpr std::size_t byte_offset_multiple = 16;
 
 template <class Value>
 Value memory_info(cl_mem memory, cl_mem_info name) {
@@ -25,12 +27,14 @@ struct Region {
   bool is_written;
 };
 
-std::string contents_of(const Array& array, Precision precision) {
+std::string contents_of(const Array& array) {
   std::vector<Int> lengths = array.lengths;
   if (lengths.front() == 1) lengths.erase(lengths.begin());
+  const std::string_view type = array.type == Scalar::float32   ? "float"
+                                : array.type == Scalar::float64 ? "double"
+                                                                : name_of(array.type);
   return fmt::format("{} {}{}s", fmt::join(lengths, " x "),
-                     array.format == Format::interleaved ? "complex " : "",
-                     precision == Precision::float32 ? "float" : "double");
+                     array.format == Format::interleaved ? "complex " : "", type);
 }
 
 bool overlap(const Region& a, const Region& b) {
@@ -61,10 +65,26 @@ class Checker {
     return {view.memory(), static_cast<Int>(view.offset()) * element_bytes};
   }
 
-  void claim_scratch(Binding binding, std::size_t bytes) {
+  /// Scratch or a spectrum: memory whose layout is the plan's own.
+  Binding bind_bytes(const char* name, BufferView view, std::size_t bytes, bool is_written) {
+    const Binding binding = binding_of(name, view, 1);
+    if (view.offset() % byte_offset_multiple != 0) {
+      fail(invalid, "the {} offset {} is not a multiple of {} bytes", name, view.offset(),
+           byte_offset_multiple);
+    }
     const auto count = static_cast<Int>(bytes);
-    scratch_ = {.lengths = {count}, .strides = {1}, .element_bytes = 1, .highest = count - 1};
-    claim("scratch", binding, scratch_, true);
+    opaque_.push_front(
+        {.lengths = {count}, .strides = {1}, .element_bytes = 1, .highest = count - 1});
+    claim(name, binding, opaque_.front(), is_written);
+    return binding;
+  }
+
+  void bind_scratch(BufferView view, Bindings& bound) {
+    const std::size_t bytes = state_.program.routes.front().outline.scratch_bytes;
+    if (bytes == 0) return;
+    bound.uses_own_scratch = view.memory() == nullptr && state_.scratch;
+    bound.scratch = bound.uses_own_scratch ? Binding{state_.scratch.get()}
+                                           : bind_bytes("scratch", view, bytes, true);
   }
 
   void claim(const char* name, Binding binding, const Array& array, bool is_written) {
@@ -76,9 +96,8 @@ class Checker {
     const auto size = memory_info<std::size_t>(binding.memory, CL_MEM_SIZE);
     if (as_size(end) > size) {
       fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,
-           &array == &scratch_ ? "the plan needs"
-                               : contents_of(array, state_.transform.precision) + " need",
-           end, binding.byte_offset > 0 ? " with the offset" : "");
+           array.shape.empty() ? "the plan needs" : contents_of(array) + " need", end,
+           binding.byte_offset > 0 ? " with the offset" : "");
     }
     if (is_written &&
         (memory_info<cl_mem_flags>(binding.memory, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0) {
@@ -108,7 +127,7 @@ class Checker {
  private:
   const Plan::State& state_;
   std::vector<Region> regions_;
-  Array scratch_;
+  std::forward_list<Array> opaque_;
 };
 
 bool writes_input(const Program& program) {
@@ -146,8 +165,9 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
     }
   }
   if (bound_input.byte_offset % geometry.output.element_bytes != 0) {
-    fail(invalid,
-         "in place, the offset of real input must be even, so that the complex output is aligned");
+    const Int multiple = geometry.output.element_bytes / geometry.input.element_bytes;
+    fail(invalid, "in place, the input's offset must be {}, so that the output is aligned",
+         multiple == 2 ? "even" : fmt::format("a multiple of {}", multiple));
   }
   if (!transform.store_callback) checker.claim(input_name, bound_input, geometry.output, true);
 }
@@ -156,6 +176,7 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
 
 const Binding& Bindings::of(argument::Memory memory) const {
   if (memory.buffer == Buffer::scratch) return scratch;
+  if (memory.buffer == Buffer::spectrum) return spectrum;
   if (memory.buffer == Buffer::input) return memory.imaginary ? input_imag : input;
   return memory.imaginary ? output_imag : output;
 }
@@ -178,17 +199,24 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
     fail(invalid, "a callback is given one index for both planes, so their offsets must be equal");
   }
 
-  if (const std::size_t scratch_bytes = state.program.routes.front().outline.scratch_bytes;
-      scratch_bytes > 0) {
-    bound.uses_own_scratch = buffers.scratch.memory() == nullptr && state.scratch;
-    bound.scratch = bound.uses_own_scratch ? Binding{state.scratch.get()}
-                                           : checker.binding_of("scratch", buffers.scratch, 1);
-    if (as_size(bound.scratch.byte_offset) % scratch_offset_multiple != 0) {
-      fail(invalid, "the scratch offset {} is not a multiple of {} bytes", buffers.scratch.offset(),
-           scratch_offset_multiple);
-    }
-    if (!bound.uses_own_scratch) checker.claim_scratch(bound.scratch, scratch_bytes);
-  }
+  checker.bind_scratch(buffers.scratch, bound);
+  if (const std::size_t bytes = state.program.routes.front().outline.spectrum_bytes; bytes > 0)
+    bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum, bytes, false);
+  checker.check_overlaps();
+  return bound;
+}
+
+Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
+  const std::optional<Array>& filter = state.program.geometry.filter;
+  if (!filter)
+    fail(ErrorCode::invalid_argument, "this plan is no convolution, so it takes no filter");
+  Checker checker(state);
+  Bindings bound{.input = checker.bind("filter", buffers.input, *filter, false, false)};
+  if (filter->format == Format::planar)
+    bound.input_imag = checker.bind("imaginary filter", buffers.input_imag, *filter, false, false);
+  bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum,
+                                      state.program.routes.front().outline.spectrum_bytes, true);
+  checker.bind_scratch(buffers.scratch, bound);
   checker.check_overlaps();
   return bound;
 }

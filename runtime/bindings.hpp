@@ -17,6 +17,7 @@ struct Bindings {
   Binding output{};
   Binding output_imag{};
   Binding scratch{};
+  Binding spectrum{};
   bool uses_own_scratch = false;
 
   [[nodiscard]] const Binding& of(argument::Memory memory) const;
@@ -24,5 +25,8 @@ struct Bindings {
 
 /// Throws ErrorCode::invalid_buffer for a buffer that is missing, short, or in another's way.
 Bindings bind_buffers(const Plan::State& state, const Buffers& buffers);
+
+/// The same for the steps from a filter, which is the input, to its spectrum.
+Bindings bind_filter(const Plan::State& state, const Buffers& buffers);
 
 }  // namespace fftsmith

@@ -24,7 +24,7 @@ void check_queue(const Plan::State& state, cl_command_queue queue) {
 }
 
 void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, const Bindings& bound,
-                   const Buffers& buffers, Direction direction) {
+                   const Buffers& buffers, bool inverse) {
   for (cl_uint index = 0; index < arguments.size(); ++index) {
     const auto set = [&]<class Value>(Value value) {
       check(clSetKernelArg(kernel, index, sizeof(Value), &value), "set an argument");
@@ -38,7 +38,7 @@ void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, con
     } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
       set((data->of_store ? buffers.store_data : buffers.load_data).get());
     } else if (std::holds_alternative<argument::Inverse>(argument)) {
-      set(cl_int{direction == Direction::inverse ? 1 : 0});
+      set(cl_int{inverse ? 1 : 0});
     }
   }
 }
@@ -66,6 +66,54 @@ void note_scratch_user(Plan::State& state, cl_command_queue queue, const Event& 
   state.scratch_user = event;
 }
 
+struct Request {
+  cl_command_queue queue;
+  /// None for a filter.
+  std::optional<Direction> direction;
+  const Buffers& buffers;
+  const WaitList& wait_for;
+  bool wants_event;
+};
+
+Event run(Plan::State& state, const Request& request) {
+  cl_command_queue queue = request.queue;
+  const std::size_t route =
+      request.direction ? state.route_of(*request.direction) : state.program.routes.size() - 1;
+  check_queue(state, queue);
+  const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
+  const std::vector<Launch>& launches = state.program.routes[route].launches;
+  const bool in_order = (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  std::vector<cl_event> waits(request.wait_for.size());
+  std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
+
+  const std::lock_guard lock(state.enqueue_mutex);
+  for (std::size_t step = 0; step < launches.size(); ++step) {
+    set_arguments(state.kernels[route][step].get(), launches[step].arguments, bound,
+                  request.buffers, request.direction == Direction::inverse);
+  }
+  if (bound.uses_own_scratch) wait_for_scratch(state, queue, in_order, waits);
+
+  Event done;
+  for (std::size_t step = 0; step < launches.size(); ++step) {
+    const StepOutline& launch = launches[step].outline;
+    const std::size_t items = launch.groups * launch.group_size;
+    // Events cost time, and a queue in order needs none between steps.
+    const bool needs_event =
+        step + 1 < launches.size() ? !in_order : request.wants_event || bound.uses_own_scratch;
+    cl_event event = nullptr;
+    check(clEnqueueNDRangeKernel(queue, state.kernels[route][step].get(), 1, nullptr, &items,
+                                 &launch.group_size, static_cast<cl_uint>(waits.size()),
+                                 waits.empty() ? nullptr : waits.data(),
+                                 needs_event ? &event : nullptr),
+          "enqueue a kernel");
+    done = Event(event);
+    waits.assign(in_order ? 0 : 1, event);
+  }
+  if (bound.uses_own_scratch) note_scratch_user(state, queue, done);
+  return done;
+}
+
 }  // namespace
 
 std::size_t Plan::State::route_of(Direction direction) const {
@@ -78,40 +126,17 @@ std::size_t Plan::State::route_of(Direction direction) const {
 
 Event Plan::enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,
                     const WaitList& wait_for) const {
-  State& state = *state_;
-  const std::size_t route = state.route_of(direction);
-  check_queue(state, queue.get());
-  const Bindings bound = bind_buffers(state, buffers);
-  const std::vector<Launch>& launches = state.program.routes[route].launches;
-  const bool in_order = (queue_info<cl_command_queue_properties>(queue.get(), CL_QUEUE_PROPERTIES) &
-                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  std::vector<cl_event> waits(wait_for.size());
-  std::ranges::transform(wait_for, waits.begin(), &Borrowed<cl_event>::get);
+  return run(*state_, {queue.get(), direction, buffers, wait_for, true});
+}
 
-  const std::lock_guard lock(state.enqueue_mutex);
-  for (std::size_t step = 0; step < launches.size(); ++step) {
-    set_arguments(state.kernels[route][step].get(), launches[step].arguments, bound, buffers,
-                  direction);
-  }
-  if (bound.uses_own_scratch) wait_for_scratch(state, queue.get(), in_order, waits);
+void Plan::enqueue_without_event(Borrowed<cl_command_queue> queue, Direction direction,
+                                 const Buffers& buffers, const WaitList& wait_for) const {
+  run(*state_, {queue.get(), direction, buffers, wait_for, false});
+}
 
-  Event done;
-  for (std::size_t step = 0; step < launches.size(); ++step) {
-    const StepOutline& launch = launches[step].outline;
-    const std::size_t items = launch.groups * launch.group_size;
-    // Events cost time, and a queue in order needs none between steps.
-    const bool needs_event = !in_order || step + 1 == launches.size();
-    cl_event event = nullptr;
-    check(clEnqueueNDRangeKernel(queue.get(), state.kernels[route][step].get(), 1, nullptr, &items,
-                                 &launch.group_size, static_cast<cl_uint>(waits.size()),
-                                 waits.empty() ? nullptr : waits.data(),
-                                 needs_event ? &event : nullptr),
-          "enqueue a kernel");
-    done = Event(event);
-    waits.assign(in_order ? 0 : 1, event);
-  }
-  if (bound.uses_own_scratch) note_scratch_user(state, queue.get(), done);
-  return done;
+Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buffers,
+                           const WaitList& wait_for) const {
+  return run(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
 }
 
 const Outline& Plan::outline() const { return state_->program.routes.front().outline; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "generator/emit/link_text.hpp"
+#include "generator/emit/spectrum.hpp"
 
 namespace fftsmith {
 namespace {
@@ -16,15 +17,15 @@ void declare_memory(Draft& draft, const Side& side, bool stores) {
                         problem.in.callback == nullptr && problem.out.callback == nullptr;
   const std::string type =
       format("__global {}{}*", stores || side.callback != nullptr ? "" : "const ",
-             side.format == Format::interleaved ? "pair_t" : "real_t");
+             stored_type(side, side.scalars()));
   for (const bool imaginary : {false, true}) {
     if (imaginary && side.format != Format::planar) break;
     const std::string name = format("{}{}", stores ? "out" : "in", imaginary ? "_imag" : "");
     const argument::Memory memory{side.buffer, imaginary};
     draft.add_parameter(format("{} {}{}", type, is_alone ? "restrict " : "", name), memory);
-    draft.add_parameter(format("const long {}_offset", name),
-                        argument::Offset{memory, side.byte_offset,
-                                         side.scalars() * scalar_bytes(problem.precision)});
+    draft.add_parameter(
+        format("const long {}_offset", name),
+        argument::Offset{memory, side.byte_offset, side.element_bytes(problem.precision)});
     // A callback is given the buffer's base.
     draft.add_field(type, name, side.callback != nullptr ? name : format("{0} + {0}_offset", name));
   }
@@ -55,13 +56,18 @@ std::vector<std::string> callback_access(Draft& draft, const Side& side, bool st
       format("return {};", side.format == Format::real ? format("(pair_t)({}, 0)", call) : call)};
 }
 
-std::vector<std::string> direct_access(Format format, bool stores) {
-  using Statements = std::vector<std::string>;
-  if (format == Format::interleaved) return {stores ? "io->out[at] = v;" : "return io->in[at];"};
-  if (format == Format::real)
-    return {stores ? "io->out[at] = v.x;" : "return (pair_t)(io->in[at], 0);"};
-  return stores ? Statements{"io->out[at] = v.x;", "io->out_imag[at] = v.y;"}
-                : Statements{"return (pair_t)(io->in[at], io->in_imag[at]);"};
+std::vector<std::string> direct_access(Draft& draft, const Side& side, bool stores) {
+  const auto read = [&](const char* plane) {
+    return draft.decoded(side, side.scalars(), format("io->{}[at]", plane));
+  };
+  const auto write = [&](const char* plane, const char* value) {
+    return format("io->{}[at] = {};", plane, draft.encoded(side, side.scalars(), value));
+  };
+  if (side.format == Format::interleaved)
+    return {stores ? write("out", "v") : format("return {};", read("in"))};
+  const bool planar = side.format == Format::planar;
+  if (stores) return {write("out", "v.x"), planar ? write("out_imag", "v.y") : ""};
+  return {format("return (pair_t)({}, {});", read("in"), planar ? read("in_imag") : "0")};
 }
 
 void define_chain(Draft& draft, const Side& side, bool stores) {
@@ -80,7 +86,7 @@ void define_chain(Draft& draft, const Side& side, bool stores) {
 
   LinkText memory{"memory", "",
                   side.callback != nullptr ? callback_access(draft, side, stores)
-                                           : direct_access(side.format, stores)};
+                                           : direct_access(draft, side, stores)};
   if (side.position_stride) {
     memory.statements.insert(memory.statements.begin(),
                              format("at += {};", Sum().add("n", *side.position_stride).text()));
@@ -140,6 +146,10 @@ void define_locate(Draft& draft, Int lines_per_group) {
                [&](const Dim& loop) { return problem.store_pitch(loop).position; });
   }
   if (problem.resolved > 1) add_member("frequency", [](const Dim& loop) { return loop.frequency; });
+  if (has_spectrum_rows(problem)) {
+    const Int row = problem.axes.front().length * problem.filter.value().stride;
+    add_member("spectrum", [&](const Dim& loop) { return loop.spectrum + loop.frequency * row; });
+  }
   statements.emplace_back("return place;");
 
   Writer& out = draft.helpers();

@@ -14,7 +14,8 @@ namespace fftsmith {
 void define_chains(Draft& draft);
 
 /// Defines `line_t locate(group, line)`, where a group has `lines_per_group` lines. Its members are
-/// the offsets `load` and `store`, and as needed `load_position`, `store_position` and `frequency`.
+/// the offsets `load` and `store`, and as needed `load_position`, `store_position`, `frequency` and
+/// `spectrum`.
 void define_locate(Draft& draft, Int lines_per_group);
 
 /// A step of a variable along each side.

@@ -6,6 +6,8 @@
 
 #include "generator/codelet/print.hpp"
 #include "generator/emit/callbacks.hpp"
+#include "generator/emit/conversions.hpp"
+#include "generator/model/scalar.hpp"
 #include "kernel_templates.hpp"
 
 namespace fftsmith {
@@ -28,11 +30,23 @@ Int largest_index(const Problem& problem, Int reach) {
     const Int stride = std::max<Int>(std::abs(side->position_stride.value_or(0)), 1);
     largest = std::max(largest, offset + (2 * position + 1) * stride);
   }
-  return largest;
+  if (!problem.filter) return largest;
+  Int spectrum = problem.resolved * problem.axes.front().length * problem.filter->stride;
+  for (const Dim& loop : problem.loops) spectrum += loop.spectrum * (loop.length - 1);
+  return std::max(largest, spectrum);
+}
+
+bool needs_double(const Problem& problem) {
+  const auto holds_double = [](const Side& side) {
+    return side.encoding && side.encoding->type == Scalar::float64;
+  };
+  return problem.precision == Precision::float64 || holds_double(problem.in) ||
+         holds_double(problem.out);
 }
 
 std::string name_of(Buffer buffer) {
   if (buffer == Buffer::scratch) return "scratch";
+  if (buffer == Buffer::spectrum) return "spectrum";
   return buffer == Buffer::input ? "input" : "output";
 }
 
@@ -40,6 +54,12 @@ std::string name_of(Buffer buffer) {
 
 std::string scalar_type(Precision precision) {
   return precision == Precision::float32 ? "float" : "double";
+}
+
+std::string stored_type(const Side& side, Int width) {
+  if (side.encoding)
+    return memory_type(side.encoding->type) + (width > 1 ? std::to_string(width) : "");
+  return width == 1 ? "real_t" : width == 2 ? "pair_t" : "lane_t";
 }
 
 Draft::Draft(const Problem& problem, Int lanes, Int reach)
@@ -55,6 +75,22 @@ std::string Draft::for_lanes(const std::string& function) const {
 
 std::string Draft::spread(const std::string& pair) const {
   return lanes_ > 1 ? "spread(" + pair + ")" : pair;
+}
+
+std::string Draft::decoded(const Side& side, Int width, const std::string& stored) {
+  if (!side.encoding) return stored;
+  const auto [type, bias] = *side.encoding;
+  const std::string value = converted(type, scalar_of(problem_.precision), static_cast<int>(width),
+                                      stored, helpers_, defined_);
+  return bias == 0 ? value : fmt::format("{} - {}", value, real(bias));
+}
+
+std::string Draft::encoded(const Side& side, Int width, const std::string& value) {
+  if (!side.encoding) return value;
+  const auto [type, bias] = *side.encoding;
+  return converted(scalar_of(problem_.precision), type, static_cast<int>(width),
+                   bias == 0 ? value : fmt::format("{} + {}", value, real(bias)), helpers_,
+                   defined_);
 }
 
 void Draft::add_parameter(const std::string& declaration, Argument argument) {
@@ -158,8 +194,7 @@ Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
            outline.groups, outline.group_size, outline.local_bytes);
   out.line("// Written by fftsmith.");
   out.blank();
-  if (problem_.precision == Precision::float64)
-    out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
+  if (needs_double(problem_)) out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
   outline.source = out.text() + callback_prelude(problem_, own.text()) + own.text();
   return {std::move(outline), std::move(arguments_)};
 }

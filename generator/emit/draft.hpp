@@ -27,6 +27,10 @@ class Draft {
   /// A `pair_t` expression as a `complex_t`.
   [[nodiscard]] std::string spread(const std::string& pair) const;
 
+  /// An expression of `width` numbers of a side's memory as `real_t` values, and the reverse.
+  std::string decoded(const Side& side, Int width, const std::string& stored);
+  std::string encoded(const Side& side, Int width, const std::string& value);
+
   void add_parameter(const std::string& declaration, Argument argument);
   void add_field(const std::string& type, const std::string& name, const std::string& value);
   /// Declared at the top of the kernel function.
@@ -65,5 +69,8 @@ class Draft {
 
 /// "float" or "double".
 std::string scalar_type(Precision precision);
+
+/// The OpenCL C type of `width` numbers in a side's memory: 1, 2 or as many as there are lanes.
+std::string stored_type(const Side& side, Int width);
 
 }  // namespace fftsmith

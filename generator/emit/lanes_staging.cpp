@@ -95,7 +95,17 @@ class StagingWriter {
     std::string at =
         format("io->{}{} + {}", stores_ ? "out" : "in", imaginary ? "_imag" : "", offset);
     if (side_.format != Format::interleaved) return at;
-    return format("(__global {}real_t*)({})", stores_ ? "" : "const ", at);
+    return format("(__global {}{}*)({})", stores_ ? "" : "const ", stored_type(side_, 1), at);
+  }
+
+  /// The `index`th vector from a pointer to scalars on.
+  std::string read_vector(const std::string& pointer, int index = 0) {
+    return draft_.decoded(side_, draft_.lanes(), format("load_vector({}, {})", index, pointer));
+  }
+
+  std::string write_vector(const std::string& value, const std::string& pointer, int index = 0) {
+    return format("store_vector({}, {}, {});", draft_.encoded(side_, draft_.lanes(), value), index,
+                  pointer);
   }
 
   /// Moves `v` between the tile and the statements that meet memory, through the side's scaling.
@@ -144,15 +154,19 @@ class StagingWriter {
     }
     out_.line("const index_t at = {};", chain_arguments(draft_, stores_, "place[0]", moves()));
     const bool planar = side_.format == Format::planar;
-    if (side_.format == Format::interleaved) {
-      through_tile({stores_ ? format("write_pairs(v, {});", scalars("at"))
-                            : format("complex_t v = read_pairs({});", scalars("at"))});
+    const std::string first = scalars("at");
+    if (side_.format == Format::interleaved && stores_) {
+      through_tile(
+          {write_vector("first_pairs(v)", first), write_vector("last_pairs(v)", first, 1)});
+    } else if (side_.format == Format::interleaved) {
+      through_tile(
+          {format("complex_t v = from_pairs({}, {});", read_vector(first), read_vector(first, 1))});
     } else if (stores_) {
-      through_tile({format("store_vector(v.x, 0, {});", scalars("at")),
-                    planar ? format("store_vector(v.y, 0, {});", scalars("at", true)) : ""});
+      through_tile(
+          {write_vector("v.x", first), planar ? write_vector("v.y", scalars("at", true)) : ""});
     } else {
-      through_tile({format("complex_t v = make_lanes(load_vector(0, {}), {});", scalars("at"),
-                           planar ? format("load_vector(0, {})", scalars("at", true)) : "0")});
+      through_tile({format("complex_t v = make_lanes({}, {});", read_vector(first),
+                           planar ? read_vector(scalars("at", true)) : "0")});
     }
   }
 
@@ -178,13 +192,41 @@ class StagingWriter {
     }
   }
 
+  std::string define_row_mover() {
+    const std::string pointer =
+        format("__global {}{}*", stores_ ? "" : "const ", stored_type(side_, 1));
+    const std::string vector = stored_type(side_, draft_.lanes());
+    const std::string each = "UNROLL for (int i = 0; i < HALF; ++i) {";
+    std::vector<std::string> body{"transpose_halves(v);", each};
+    if (stores_) {
+      body.insert(body.end(), {format("  const {} both = {};", vector,
+                                      draft_.encoded(side_, draft_.lanes(), "v[i]")),
+                               "  store_half(both.lo, 0, at + rows[i]);",
+                               "  store_half(both.hi, 0, at + rows[i + HALF]);", "}"});
+    } else {
+      body = {each,
+              format("  const {0} both = ({0})(load_half(0, at + rows[i]), load_half(0, at + "
+                     "rows[i + HALF]));",
+                     vector),
+              format("  v[i] = {};", draft_.decoded(side_, draft_.lanes(), "both")), "}",
+              body.front()};
+    }
+    std::string name = stores_ ? "write_rows" : "read_rows";
+    if (draft_.needs_defining(name)) {
+      draft_.helpers().function(
+          "Scalar i of each row is its lane of v[i].",
+          format("void {}(lane_t* v, {} at, const long* rows)", name, pointer), body);
+    }
+    return name;
+  }
+
   void move_block(const std::string& name, Int step) {
     Sum offset(draft_.is_wide());
     for (const Move& move : moves())
       offset.add(move.variable == name ? "start" : move.variable, move.pitch.stride);
     const bool planar = side_.format == Format::planar;
     const auto transpose = [&] {
-      const char* function = stores_ ? "write_rows" : "read_rows";
+      const std::string function = define_row_mover();
       out_.line("{}(block, {}, rows);", function, scalars(offset.text()));
       if (planar) out_.line("{}(block + HALF, {}, rows);", function, scalars(offset.text(), true));
     };

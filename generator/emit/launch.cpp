@@ -20,13 +20,14 @@ std::string summary_of(const FftKernel& kernel) {
   const Problem& problem = kernel.problem;
   const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
   const char* precision = problem.precision == Precision::float32 ? "single" : "double";
-  if (lengths == "1")
+  if (lengths == "1" && !problem.filter)
     return format("Copies {} in {} precision.", counted(problem.lines(), "value"), precision);
 
   const char* what = "complex transform";
   if (problem.real)
     what = problem.mirrored ? "complex-to-real transform" : "real-to-complex transform";
-  if (problem.filter) what = "Bluestein convolution";
+  if (problem.filter) what = problem.real ? "real convolution" : "complex convolution";
+  if (problem.filter && problem.filter->chirp) what = "Bluestein convolution";
   std::string summary =
       format("{} of length {} in {} precision", counted(problem.lines(), what), lengths, precision);
   if (const Factoring& first = kernel.choice.axes.front(); first.prime > 0) {
@@ -52,7 +53,7 @@ std::string note_on(const Factoring& factoring, const std::string& axis) {
 /// Unstaged, the butterflies meet both halves of a real signal's spectrum.
 FftKernel with_fold(FftKernel kernel) {
   Problem& problem = kernel.problem;
-  if (problem.real && !kernel.choice.stage_out) {
+  if (problem.has_half_spectrum() && !kernel.choice.stage_out) {
     link_out(problem,
              link::Fold{problem.axes.front().length, kernel.choice.axes.front().first_radix()});
   }
@@ -76,7 +77,8 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
 
   const std::vector<Int> lengths = lengths_of(problem.axes);
   const char* verb = problem.filter ? "convolve" : problem.real ? "real_fft" : "fft";
-  StepOutline outline{.kernel = product(lengths) == 1
+  StepOutline outline{.kernel = product(lengths) == 1 && !problem.filter
+
                                     ? prefix + "copy"
                                     : format("{}{}_{}", prefix, verb, fmt::join(lengths, "x")),
                       .summary = summary_of(kernel),

@@ -131,6 +131,38 @@ class LinkPrinter {
                 {format("if (n == {}) v *= {};", weight.position, draft_.real(weight.factor))})};
   }
 
+  LinkText operator()(const link::Lags& lags) {
+    std::string tap = format("lag + {}", lags.start);
+    if (lags.wraps) tap = format("({} + {}) % {}", tap, lags.inputs, lags.inputs);
+    return {"by_lag",
+            "The filter's tap for each lag; the negative lags come last.",
+            {format("const index_t lag = n < {} ? n : n - {};", lags.outputs, lags.period),
+             format("const index_t tap = {};", tap),
+             format("if (lag <= -{} || tap < 0 || tap >= {}) return (pair_t)(0);", lags.inputs,
+                    lags.taps),
+             format("return {};",
+                    next_.load(lags.reversed ? format("{} - tap", lags.taps - 1) : "tap"))}};
+  }
+
+  LinkText operator()(link::Deal deal) {
+    return {"dealt", "Deals the frequencies out to the rows that the convolution has.",
+            moving_to(format("n % {0} * {1} + n / {0}", deal.rows, deal.length))};
+  }
+
+  LinkText operator()(const link::Blocks& blocks) {
+    Statements text{
+        format("const index_t block = (count_t)n / {0}, within = (count_t)n % {0};", blocks.length),
+        format("index_t m = block * {} + within{};", blocks.hop,
+               blocks.start == 0 ? "" : format(" - {}", -blocks.start))};
+    if (blocks.wraps)
+      text.push_back(format("m += m < 0 ? {0} : m >= {0} ? -{0} : 0;", blocks.count));
+    const std::string exists = format("within < {} && (count_t)m < {}", blocks.used, blocks.count);
+    text.push_back(stores_ ? format("if ({}) {};", exists, next_.store("m"))
+                           : format("return {} ? {} : (pair_t)(0);", exists, next_.load("m")));
+    return {"blocked", format("Blocks of {} that begin {} apart.", blocks.length, blocks.hop),
+            text};
+  }
+
  private:
   [[nodiscard]] Statements changing_value(Statements change) const {
     if (!stores_) change.insert(change.begin(), format("pair_t v = {};", next_.load()));

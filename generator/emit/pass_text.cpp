@@ -4,7 +4,7 @@
 
 #include "generator/codelet/print.hpp"
 #include "generator/emit/slots.hpp"
-#include "generator/emit/tables.hpp"
+#include "generator/emit/spectrum.hpp"
 #include "generator/emit/twiddles.hpp"
 
 namespace fftsmith {
@@ -43,13 +43,14 @@ class PassPrinter {
         leads_(digit_.sequence == 1 && digit_.rank == 0),
         is_rader_(digit_.sequence == tile.rader_sequence),
         is_split_(leads_ && problem_.resolved > 1),
-        convolves_rows_(pass.role == Pass::Role::convolve && problem_.resolved > 1) {}
+        convolves_rows_(pass.role == Pass::Role::convolve && has_spectrum_rows(problem_)) {}
 
   PassText print() {
     collect_counters();
     declare_indices();
-    const auto [reads, writes] = value_counts();
-    text_.values = std::max(reads, writes);
+    const Int reads = value_count(false);
+    const Int writes = value_count(true);
+    text_.values = std::max({reads, writes, digit_.extent});
     text_.stores = pass_.stores;
     text_.needs_place = pass_.loads || pass_.stores || is_split_ || convolves_rows_;
     const std::string element =
@@ -62,10 +63,10 @@ class PassPrinter {
     }
 
     if (pass_.role != Pass::Role::mirrored) twiddle();
-    butterfly();
+    butterfly(pass_.role == Pass::Role::mirrored);
     if (pass_.role == Pass::Role::convolve) {
       multiply_by_spectrum();
-      butterfly();
+      butterfly(true);
     }
     if (pass_.role != Pass::Role::forward) twiddle();
     if (is_rader_ && digit_.rank == 0 && pass_.role != Pass::Role::forward) {
@@ -82,14 +83,13 @@ class PassPrinter {
   void add(std::string statement) { text_.statements.push_back(std::move(statement)); }
 
   [[nodiscard]] bool is_real() const { return problem_.real && leads_ && digit_.radix > 1; }
-  [[nodiscard]] bool meets_memory_as_reals() const {
-    return problem_.mirrored ? pass_.stores : pass_.loads;
-  }
+  [[nodiscard]] bool meets_memory(bool writes) const { return writes ? pass_.stores : pass_.loads; }
 
-  [[nodiscard]] std::pair<Int, Int> value_counts() const {
-    if (!is_real()) return {digit_.radix, digit_.radix};
-    const Int reals = meets_memory_as_reals() ? digit_.radix : ceil_div(digit_.radix, 2);
-    return problem_.mirrored ? std::pair(digit_.extent, reals) : std::pair(reals, digit_.extent);
+  /// In the tile, two reals share a value.
+  [[nodiscard]] Int value_count(bool writes) const {
+    const bool is_spectrum = pass_.role == (writes ? Pass::Role::forward : Pass::Role::mirrored);
+    if (!is_real() || is_spectrum) return digit_.extent;
+    return meets_memory(writes) ? digit_.radix : ceil_div(digit_.radix, 2);
   }
 
   [[nodiscard]] Weights weights_of(const Digit& digit) const {
@@ -166,18 +166,18 @@ class PassPrinter {
     add(outer.statement);
   }
 
-  void butterfly() {
+  void butterfly(bool mirrored) {
     if (digit_.radix == 1) return;
     Symmetry symmetry = Symmetry::none;
-    if (is_real()) symmetry = problem_.mirrored ? Symmetry::real_output : Symmetry::real_input;
-    const char* suffix = !is_real() ? "" : problem_.mirrored ? "_to_real" : "_of_real";
+    if (is_real()) symmetry = mirrored ? Symmetry::real_output : Symmetry::real_input;
+    const char* suffix = !is_real() ? "" : mirrored ? "_to_real" : "_of_real";
     const std::string name = format("dft{}{}", digit_.radix, suffix);
     add(name + "(v);");
     if (!draft_.needs_defining(name)) return;
 
     const auto packing = [&](Symmetry real_side) {
-      return symmetry == real_side && meets_memory_as_reals() ? Packing::real_parts
-                                                              : Packing::both_parts;
+      return symmetry == real_side && meets_memory(mirrored) ? Packing::real_parts
+                                                             : Packing::both_parts;
     };
     draft_.helpers().function(
         "", format("void {}(complex_t* v)", name),
@@ -187,21 +187,11 @@ class PassPrinter {
 
   /// The inverse transform that follows is a forward one of the conjugate.
   void multiply_by_spectrum() {
-    const Int length = digit_.frequency * digit_.radix;
-    const std::string table = draft_.table(
-        "spectrum", is_rader_ ? rader_spectrum(length + 1, problem_.mirrored, problem_.precision)
-                              : chirp_spectrum(problem_.filter.value(), problem_.resolved, length,
-                                               problem_.precision));
-    const std::string index = Sum().add("k").add("r", digit_.frequency).text();
-    std::string factor = draft_.spread(format("{}[{}]", table, index));
-    if (convolves_rows_) {
-      draft_.define_for_lines("row_spectrum", "int n",
-                              format("{}[place->frequency * {} + n]", table, length));
-      factor = format("row_spectrum(io, {}place, {})", draft_.lanes() > 1 ? "" : "&", index);
-    }
+    const std::string factor = spectrum_factor(draft_, digit_.frequency * digit_.radix, is_rader_,
+                                               Sum().add("k").add("r", digit_.frequency).text());
     const std::string product =
-        each_value(digit_.radix, format("v[r] = {}({}(v[r], {}));", draft_.for_lanes("conjugate"),
-                                        draft_.for_lanes("cmul"), factor));
+        each_value(digit_.extent, format("v[r] = {}({}(v[r], {}));", draft_.for_lanes("conjugate"),
+                                         draft_.for_lanes("cmul"), factor));
     if (!is_rader_) return add(product);
 
     // Element 0 gains the sum of the others, and joins each of them by way of frequency 0.

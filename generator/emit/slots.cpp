@@ -93,16 +93,17 @@ class Staging {
         choice_(choice),
         stores_(stores),
         is_in_(stores == problem_.mirrored),
+        is_halved_(problem_.has_half_spectrum() && !is_in_),
         first_radix_(choice.axes.front().first_radix()) {}
 
   void define() {
-    const bool in_scalars = problem_.real && is_in_ && first_radix_ > 1;
+    const bool in_scalars = problem_.real && !is_halved_ && first_radix_ > 1;
     const std::string indices = "uint " + fmt::to_string(fmt::join(names(false), ", uint "));
     draft_.helpers().function("", format("uint {}(const io_t* io, {})", slot_function(), indices),
                               {format("return {};", slot_sum(in_scalars))});
 
     std::vector<std::string> body;
-    if (problem_.real && !is_in_) {
+    if (is_halved_) {
       body = stores_ ? get_half_spectrum() : put_half_spectrum();
     } else if (in_scalars) {
       const std::string scalar = format("((__local lane_t*)line)[{}]", slot(false));
@@ -115,10 +116,9 @@ class Staging {
     }
     const std::string parameters = "const io_t* io, __local complex_t* line, " + indices;
     draft_.helpers().function(
-        problem_.real && !is_in_
-            ? "The tile holds the frequencies whose first digit is in the lower half;\n// "
-              "the others are conjugates of their mirror images."
-            : "",
+        is_halved_ ? "The tile holds the frequencies whose first digit is in the lower half;\n// "
+                     "the others are conjugates of their mirror images."
+                   : "",
         stores_ ? format("complex_t tile_get({})", parameters)
                 : format("void tile_put({}, complex_t v)", parameters),
         body);
@@ -198,6 +198,7 @@ class Staging {
   const KernelChoice& choice_;
   bool stores_;
   bool is_in_;
+  bool is_halved_;
   Int first_radix_;
 };
 
@@ -208,8 +209,7 @@ void define_staging(Draft& draft, const Tile& tile, const KernelChoice& choice, 
 }
 
 Int staged_length(const Problem& problem, std::size_t axis, bool stores) {
-  const Int length = problem.axes[axis].length;
-  return problem.real && axis == 0 && stores != problem.mirrored ? length / 2 + 1 : length;
+  return stores == problem.mirrored ? problem.held_in(axis) : problem.held_out(axis);
 }
 
 std::string staging_indices(const Problem& problem) {

@@ -9,7 +9,11 @@ namespace fftsmith {
 /// One side of a transform with its defaults filled in. Dimension 0 is the batch.
 struct Array {
   Format format = Format::interleaved;
+  Scalar type = Scalar::float32;
+  /// The elements that are read or written.
   std::vector<Int> lengths{};
+  /// The array's own lengths, which a cropped input exceeds `lengths` by.
+  std::vector<Int> shape{};
   std::vector<Int> strides{};
   /// Of one element in one buffer.
   Int element_bytes = 0;

@@ -4,32 +4,12 @@
 #include <cmath>
 
 #include "generator/model/fail.hpp"
+#include "generator/model/sides.hpp"
 
 namespace fftsmith {
 namespace {
 
 constexpr ErrorCode invalid = ErrorCode::invalid_transform;
-
-std::vector<Int> checked_lengths(const Transform& transform) {
-  const std::vector<std::size_t>& shape = transform.shape;
-  if (shape.empty() || shape.size() > max_rank) {
-    fail(invalid, "the shape has {} axes; it needs 1 to {}", shape.size(), max_rank);
-  }
-  if (transform.batch == 0) fail(invalid, "the batch is 0; it must be at least 1");
-  std::vector<std::size_t> sizes{transform.batch};
-  sizes.insert(sizes.end(), shape.begin(), shape.end());
-
-  std::vector<Int> lengths;
-  for (const std::size_t size : sizes) {
-    if (size == 0) fail(invalid, "the shape {} has a length of 0", fmt::join(shape, "x"));
-    if (size > as_size(max_elements / product(lengths))) {
-      fail(invalid, "a batch of {} of the shape {} has more than the limit of {} elements",
-           transform.batch, fmt::join(shape, "x"), max_elements);
-    }
-    lengths.push_back(static_cast<Int>(size));
-  }
-  return lengths;
-}
 
 std::vector<std::size_t> checked_axes(const Transform& transform) {
   const std::size_t rank = transform.shape.size();
@@ -43,67 +23,62 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
     }
     axes.push_back(axis + 1);
   }
-  if (axes.empty() && transform.kind != Kind::complex) {
-    fail(invalid, "a real transform needs at least one axis");
+  const bool is_plain = transform.kind == Kind::complex || transform.kind == Kind::real;
+  if (axes.empty() && (!is_plain || transform.filter)) {
+    fail(invalid, "a {} needs at least one axis", is_plain ? "convolution" : "real transform");
+  }
+  if (!axes.empty() && transform.kind == Kind::real && !transform.filter) {
+    fail(invalid, "the kind real is for conversions and convolutions: give no axes, or a filter");
   }
   return axes;
 }
 
-/// `room` is the lengths that packed strides leave space for.
-std::vector<Int> checked_strides(const Layout& layout, const std::vector<Int>& room,
-                                 const char* side) {
-  if (!layout.strides.empty() && layout.strides.size() != room.size() - 1) {
-    fail(invalid, "the {} needs a stride for each of the shape's axes: {}, not {}", side,
-         room.size() - 1, layout.strides.size());
+/// The lengths of the result of a convolution, the batch first.
+std::vector<Int> convolved_lengths(const Transform& transform, const Filter& filter,
+                                   const Geometry& geometry) {
+  if (transform.kind != Kind::complex && transform.kind != Kind::real)
+    fail(invalid, "a filter needs the kind complex or real");
+  if (filter.shape.size() != transform.shape.size()) {
+    fail(invalid, "the filter has {} axes and the signal {}; give it lengths of 1 to match",
+         filter.shape.size(), transform.shape.size());
   }
-  const auto checked = [&](Int stride, Int length) -> Int {
-    const Int limit = 2 * max_elements / length;
-    if (stride <= limit && stride >= -limit) return stride;
-    // No step is ever taken along a length of 1.
-    if (length == 1) return 0;
-    fail(invalid, "the {} stride {} reaches past the limit of {} elements", side, stride,
-         max_elements);
-  };
-  std::vector<Int> strides(room.size());
-  Int extent = 1;
-  for (std::size_t dim = room.size() - 1; dim > 0; --dim) {
-    strides[dim] = checked(layout.strides.empty() ? extent : layout.strides[dim - 1], room[dim]);
-    extent = std::max(extent, std::abs(strides[dim]) * room[dim]);
+  if (!transform.input.shape.empty() || !transform.output.shape.empty() ||
+      !filter.layout.shape.empty()) {
+    fail(invalid, "the layouts of a convolution take no shape; use strides, or another mode");
   }
-  strides[0] = checked(layout.batch_stride.value_or(extent), room[0]);
-  return strides;
+  if (filter.layout.batch_stride)
+    fail(invalid, "the batch shares the filter, so that takes no batch stride");
+  const std::vector<Int> taps = checked_lengths(1, filter.shape, "filter's shape");
+  std::vector<std::size_t> result;
+  for (std::size_t dim = 1; dim < taps.size(); ++dim) {
+    const Int length = geometry.lengths[dim];
+    if (!geometry.is_axis(dim) && taps[dim] != 1 && taps[dim] != length) {
+      fail(invalid, "axis {} is looped over, so the filter's length there must be 1 or {}, not {}",
+           dim - 1, length, taps[dim]);
+    }
+    if (filter.mode == Mode::circular && taps[dim] > length) {
+      fail(invalid, "along axis {}, a circular filter of {} is longer than the signal of {}",
+           dim - 1, taps[dim], length);
+    }
+    const Mode mode = geometry.is_axis(dim) ? Mode::full : Mode::same;
+    result.push_back(as_size(convolved_length(mode, length, taps[dim])));
+  }
+  std::vector<Int> lengths = checked_lengths(transform.batch, result, "full convolution");
+  for (const std::size_t dim : geometry.axes)
+    lengths[dim] = convolved_length(filter.mode, geometry.lengths[dim], taps[dim]);
+  return lengths;
 }
 
-Array array_of(const Transform& transform, const Geometry& geometry, const Layout& layout,
-               bool is_input) {
-  const char* side = is_input ? "input" : "output";
-  const Kind kind = transform.kind;
-  const bool has_half_spectrum = kind == Kind::real_to_complex || kind == Kind::complex_to_real;
-  const bool is_complex =
-      kind == Kind::complex || kind == (is_input ? Kind::complex_to_real : Kind::real_to_complex);
-  if (layout.planar && !is_complex) fail(invalid, "the {} is real, so it cannot be planar", side);
-
-  Array array{.format = layout.planar ? Format::planar : Format::interleaved,
-              .lengths = geometry.lengths};
-  if (!is_complex) array.format = Format::real;
-  array.element_bytes = array.format == Format::interleaved ? complex_bytes(transform.precision)
-                                                            : scalar_bytes(transform.precision);
-  std::vector<Int> room = array.lengths;
-  if (has_half_spectrum) {
-    const std::size_t halved = geometry.axes.back();
-    const Int half = array.lengths[halved] / 2 + 1;
-    if (is_complex) {
-      room[halved] = array.lengths[halved] = half;
-    } else if (transform.placement == Placement::in_place) {
-      room[halved] = 2 * half;
-    }
+/// In place, an output without strides of its own has those of the input.
+Layout output_layout(const Transform& transform) {
+  Layout output = transform.output;
+  if (transform.placement == Placement::in_place && output.strides.empty() &&
+      !output.batch_stride && !output.planar && !has_half_spectrum(transform.kind)) {
+    output.strides = transform.input.strides;
+    output.batch_stride = transform.input.batch_stride;
+    output.planar = transform.input.planar;
   }
-  array.strides = checked_strides(layout, room, side);
-  for (std::size_t dim = 0; dim < room.size(); ++dim) {
-    const Int reach = array.strides[dim] * (array.lengths[dim] - 1);
-    (reach < 0 ? array.lowest : array.highest) += reach;
-  }
-  return array;
+  return output;
 }
 
 void check_callback(const std::optional<Callback>& callback, const char* role) {
@@ -124,7 +99,8 @@ void check_callback(const std::optional<Callback>& callback, const char* role) {
 }  // namespace
 
 Geometry validate(const Transform& transform) {
-  Geometry geometry{.lengths = checked_lengths(transform), .axes = checked_axes(transform)};
+  Geometry geometry{.lengths = checked_lengths(transform.batch, transform.shape, "shape"),
+                    .axes = checked_axes(transform)};
   if (!std::isfinite(transform.forward_scale) || !std::isfinite(transform.inverse_scale)) {
     fail(invalid, "the scales must be finite, but are {} and {}", transform.forward_scale,
          transform.inverse_scale);
@@ -133,13 +109,15 @@ Geometry validate(const Transform& transform) {
   check_callback(transform.store_callback, "store");
 
   const bool in_place = transform.placement == Placement::in_place;
-  const Layout& output = transform.output;
-  const bool follows_input = in_place && output.strides.empty() && !output.batch_stride &&
-                             !output.planar && transform.kind != Kind::real_to_complex &&
-                             transform.kind != Kind::complex_to_real;
-  geometry.input = array_of(transform, geometry, transform.input, true);
-  geometry.output = follows_input ? geometry.input : array_of(transform, geometry, output, false);
-
+  std::vector<Int> output_lengths = geometry.lengths;
+  if (const std::optional<Filter>& filter = transform.filter) {
+    output_lengths = convolved_lengths(transform, *filter, geometry);
+    geometry.filter = array_of(transform, geometry, filter->layout, Role::filter,
+                               checked_lengths(1, filter->shape, "filter's shape"));
+  }
+  geometry.input = array_of(transform, geometry, transform.input, Role::input, geometry.lengths);
+  geometry.output =
+      array_of(transform, geometry, output_layout(transform), Role::output, output_lengths);
   if (in_place &&
       (geometry.input.format == Format::planar) != (geometry.output.format == Format::planar)) {
     fail(invalid, "in place, both sides must be planar or neither; transform out of place");
@@ -153,6 +131,11 @@ Geometry validate(const Transform& transform) {
   geometry.may_overwrite_input =
       (in_place || transform.may_overwrite_input) && !overlaps_itself(geometry.input);
   return geometry;
+}
+
+Int convolved_length(Mode mode, Int signal, Int taps) {
+  if (mode == Mode::full) return signal + taps - 1;
+  return mode == Mode::valid ? std::abs(signal - taps) + 1 : signal;
 }
 
 }  // namespace fftsmith

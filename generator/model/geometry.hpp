@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "fftsmith/transform.hpp"
@@ -11,6 +13,10 @@ constexpr std::size_t max_rank = 32;
 /// The most elements that a transform may have, and the farthest that one may lie from the first.
 constexpr Int max_elements = Int{1} << 44;
 
+constexpr bool has_half_spectrum(Kind kind) {
+  return kind == Kind::real_to_complex || kind == Kind::complex_to_real;
+}
+
 /// A transform that has been found valid.
 struct Geometry {
   /// The batch, then the shape.
@@ -19,11 +25,18 @@ struct Geometry {
   std::vector<std::size_t> axes{};
   Array input{};
   Array output{};
+  /// Its batch is 1.
+  std::optional<Array> filter{};
   /// Partial results may be kept in the input's elements.
   bool may_overwrite_input = false;
+
+  [[nodiscard]] bool is_axis(std::size_t dim) const { return std::ranges::count(axes, dim) > 0; }
 };
 
 /// Throws an Error that says what is wrong with an invalid transform.
 Geometry validate(const Transform& transform);
+
+/// The length of a convolution's result along an axis.
+Int convolved_length(Mode mode, Int signal, Int taps);
 
 }  // namespace fftsmith

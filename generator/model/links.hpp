@@ -84,12 +84,43 @@ struct Weight {
   Exact factor;
 };
 
+/// Lays a filter out for a circular convolution of length `period`: position n is the lag n, or
+/// from `outputs` on the lag n - period, and lag 0 is the tap `start`. Never stores.
+struct Lags {
+  Int period;
+  Int inputs;
+  Int outputs;
+  Int taps;
+  Int start;
+  /// Taps are counted modulo `inputs`.
+  bool wraps;
+  bool reversed;
+};
+
+/// Stores position row + rows * k at row * length + k. Never loads.
+struct Deal {
+  Int rows;
+  Int length;
+};
+
+/// Positions come in blocks of `length`. The first `used` of block b are the elements from
+/// b * hop + start on; those outside [0, count) wrap round, or else are zeros and not stored.
+struct Blocks {
+  Int length;
+  Int used;
+  Int hop;
+  Int start;
+  Int count;
+  bool wraps;
+};
+
 }  // namespace fftsmith::link
 
 namespace fftsmith {
 
-using Link = std::variant<link::Scale, link::Pad, link::Chirp, link::Rotate, link::Fold,
-                          link::EvenOdd, link::HalfComplex, link::Pair, link::Extend,
-                          link::SineBins, link::Reverse, link::Alternate, link::Weight>;
+using Link =
+    std::variant<link::Scale, link::Pad, link::Chirp, link::Rotate, link::Fold, link::EvenOdd,
+                 link::HalfComplex, link::Pair, link::Extend, link::SineBins, link::Reverse,
+                 link::Alternate, link::Weight, link::Lags, link::Deal, link::Blocks>;
 
 }  // namespace fftsmith

@@ -1,9 +1,11 @@
 #include "generator/model/problem.hpp"
+#include "generator/model/scalar.hpp"
 
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
 #include <tuple>
+#include <utility>
 
 namespace fftsmith {
 namespace {
@@ -18,10 +20,15 @@ void append_link(Side& side, Pitch& axis, const Link& link) {
 
 bool continues(const Dim& inner, const Dim& outer) {
   return outer.in == inner.in * inner.length && outer.out == inner.out * inner.length &&
-         outer.frequency == inner.frequency * inner.length;
+         outer.frequency == inner.frequency * inner.length &&
+         outer.spectrum == inner.spectrum * inner.length;
 }
 
 }  // namespace
+
+Int Side::element_bytes(Precision precision) const {
+  return scalars() * (encoding ? scalar_bytes(encoding->type) : scalar_bytes(precision));
+}
 
 Int Side::distance(Pitch pitch) const {
   return std::abs(pitch.stride + pitch.position * position_stride.value_or(0));
@@ -32,11 +39,24 @@ bool Side::shares_memory_with(const Side& other) const {
 }
 
 bool Side::holds_intermediates() const {
-  return writable && format != Format::real && callback == nullptr && !position_stride;
+  return writable && format != Format::real && !encoding && callback == nullptr && !position_stride;
 }
 
 Side Side::plain() const {
   return {.buffer = buffer, .byte_offset = byte_offset, .format = format};
+}
+
+Int Problem::held_in(std::size_t axis) const {
+  return axes[axis].window.in > 0 ? axes[axis].window.in : axes[axis].length;
+}
+
+Int Problem::held_out(std::size_t axis) const {
+  if (axes[axis].window.out > 0) return axes[axis].window.out;
+  return axis == 0 && has_half_spectrum() ? axes[axis].length / 2 + 1 : axes[axis].length;
+}
+
+bool Problem::has_windows() const {
+  return std::ranges::any_of(axes, [](const Dim& axis) { return axis.window != Window{}; });
 }
 
 Int Problem::lines() const { return product(lengths_of(loops)); }
@@ -55,7 +75,10 @@ std::vector<Int> lengths_of(const std::vector<Dim>& dims) {
 
 Problem mirror(Problem problem) {
   std::swap(problem.in, problem.out);
-  for (Dim& axis : problem.axes) std::swap(axis.in, axis.out);
+  for (Dim& axis : problem.axes) {
+    std::swap(axis.in, axis.out);
+    std::swap(axis.window.in, axis.window.out);
+  }
   for (Dim& loop : problem.loops) std::swap(loop.in, loop.out);
   problem.mirrored = !problem.mirrored;
   return problem;
@@ -69,7 +92,15 @@ void link_out(Problem& problem, const Link& link) {
   append_link(problem.out, problem.axes.front().out, link);
 }
 
+Problem with_window_linked(Problem problem) {
+  const Window window = std::exchange(problem.axes.front().window, {});
+  if (window.in > 0) link_in(problem, link::Pad{window.in});
+  if (window.out > 0) link_out(problem, link::Pad{window.out});
+  return problem;
+}
+
 Problem with_tidy_loops(Problem problem) {
+  for (Dim& loop : problem.loops) loop.spectrum = problem.filter ? loop.spectrum : 0;
   std::erase_if(problem.loops, [](const Dim& loop) { return loop.length == 1; });
 
   // A side that an axis already walks closely gains less from neighbouring lines.
@@ -102,19 +133,22 @@ bool lines_are_independent(const Problem& problem) {
   const Side& out = problem.out;
   if (!in.shares_memory_with(out) || problem.lines() == 1) return true;
 
+  if (!in.writable || !out.writable) return false;
+  const Int in_bytes = in.element_bytes(problem.precision);
+  const Int out_bytes = out.element_bytes(problem.precision);
   const auto stays_put = [&](const Dim& dim) {
     return dim.length == 1 || (dim.in.position == 0 && dim.out.position == 0 &&
-                               dim.in.stride * in.scalars() == dim.out.stride * out.scalars());
+                               dim.in.stride * in_bytes == dim.out.stride * out_bytes);
   };
   const std::vector<Dim> dims = problem.dims();
   if (problem.axes.empty()) return std::ranges::all_of(dims, stays_put);
   if (!std::all_of(dims.begin() + 1, dims.end(), stays_put)) return false;
 
   if (dims.front().length == 1 && !in.position_stride) return true;
-  // Links move values only along the first axis. A packed real row lies within its spectrum's row.
+  // Links move values only along the first axis. Of two packed rows, one lies within the other.
   const Int in_stride = in.position_stride.value_or(dims.front().in.stride);
   const Int out_stride = out.position_stride.value_or(dims.front().out.stride);
-  return in_stride == out_stride && (in.format == out.format || in_stride == 1);
+  return in_stride == out_stride && (in_bytes == out_bytes || in_stride == 1);
 }
 
 }  // namespace fftsmith

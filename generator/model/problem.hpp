@@ -22,18 +22,36 @@ struct Pitch {
   Pitch operator*(Int steps) const { return {stride * steps, position * steps}; }
 };
 
+/// How many of an axis's elements each side holds, where that is not all; 0 otherwise. The others
+/// load as zeros and are not stored.
+struct Window {
+  Int in = 0;
+  Int out = 0;
+
+  bool operator==(const Window&) const = default;
+};
+
 struct Dim {
   Int length = 1;
   Pitch in{};
   Pitch out{};
   /// A loop's weight in the frequency that earlier kernels have resolved; see Problem::resolved.
   Int frequency = 0;
+  /// A loop's stride in the spectrum of the user's filter.
+  Int spectrum = 0;
+  Window window{};
 };
 
 /// In place, both of the user's sides are `input`.
-enum class Buffer { input, output, scratch };
+enum class Buffer { input, output, scratch, spectrum };
 
 enum class Format { interleaved, planar, real };
+
+/// Memory of another type than the computation's. A stored number s stands for s - bias.
+struct Encoding {
+  Scalar type;
+  double bias = 0;
+};
 
 /// One end of a problem: some memory and the links that lead to it.
 struct Side {
@@ -41,6 +59,7 @@ struct Side {
   /// Where the side begins in scratch.
   Int byte_offset = 0;
   Format format = Format::interleaved;
+  std::optional<Encoding> encoding{};
   bool writable = true;
   /// Owned by the Transform.
   const Callback* callback = nullptr;
@@ -50,6 +69,7 @@ struct Side {
   std::optional<Int> position_stride{};
 
   [[nodiscard]] Int scalars() const { return format == Format::interleaved ? 2 : 1; }
+  [[nodiscard]] Int element_bytes(Precision precision) const;
   /// The distance in memory that a pitch covers, were the links not there.
   [[nodiscard]] Int distance(Pitch pitch) const;
   [[nodiscard]] bool shares_memory_with(const Side& other) const;
@@ -66,6 +86,14 @@ struct ChirpFilter {
   Int outputs;
 };
 
+/// The spectrum that a convolution multiplies by. With the axis split into r rows of length n,
+/// frequency row + r * k lies (row * n + k) * stride after its line's start.
+struct FilterSpectrum {
+  /// If unset, it is the user's, in Buffer::spectrum.
+  std::optional<ChirpFilter> chirp{};
+  Int stride = 1;
+};
+
 /// A forward DFT over `axes`, in that order, for every point of `loops`.
 ///
 /// The DFT matrix is symmetric, so an algorithm run backwards with every step transposed computes
@@ -78,14 +106,15 @@ struct Problem {
   Side in{};
   Side out{};
   Precision precision = Precision::float32;
-  /// The first axis has real values on `in` and the lower half of their spectrum on `out`.
+  /// The first axis has real values on `in`, and on `out` the lower half of their spectrum or, with
+  /// a filter, real values again.
   bool real = false;
   bool mirrored = false;
   /// The first axis is the last factor of a length `resolved` times as long. Its element n is first
   /// multiplied by exp(-2 pi i k n / (resolved * length)), k being the loops' frequency.
   Int resolved = 1;
   /// In place of the DFT: the conjugate of the circular convolution with this filter.
-  std::optional<ChirpFilter> filter{};
+  std::optional<FilterSpectrum> filter{};
   /// Scratch below this many bytes belongs to enclosing problems.
   Int scratch_in_use = 0;
 
@@ -93,6 +122,11 @@ struct Problem {
   [[nodiscard]] const Side& stored() const { return mirrored ? in : out; }
   [[nodiscard]] Pitch load_pitch(const Dim& dim) const { return mirrored ? dim.out : dim.in; }
   [[nodiscard]] Pitch store_pitch(const Dim& dim) const { return mirrored ? dim.in : dim.out; }
+  [[nodiscard]] bool has_half_spectrum() const { return real && !filter; }
+  /// The elements that a side holds along an axis.
+  [[nodiscard]] Int held_in(std::size_t axis) const;
+  [[nodiscard]] Int held_out(std::size_t axis) const;
+  [[nodiscard]] bool has_windows() const;
   [[nodiscard]] Int lines() const;
   /// Axes, then loops.
   [[nodiscard]] std::vector<Dim> dims() const;
@@ -106,6 +140,9 @@ Problem mirror(Problem problem);
 /// Appends a link that depends on the position along the first axis, which must not be split yet.
 void link_in(Problem& problem, const Link& link);
 void link_out(Problem& problem, const Link& link);
+
+/// Turns the first axis's window into links.
+Problem with_window_linked(Problem problem);
 
 /// Drops loops of length 1, joins those that continue each other, and puts first the loop whose
 /// lines are worth handling together because they lie side by side.

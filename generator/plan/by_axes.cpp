@@ -37,7 +37,7 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
   const std::size_t rank = problem.axes.size();
   Attempt best;
   for (std::size_t count = std::min(rank - 1, most_axes_in_a_kernel); count > 0; --count) {
-    const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem));
+    const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem, count));
     if (Attempt start = count == 1 ? planner.solve(first) : planner.one_kernel(first)) {
       keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
       if (rank > most_axes_searched) return best;
@@ -52,6 +52,24 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
   for (std::size_t index = problem.real ? 1 : 0; index < rank; ++index) {
     keep_better(best, sharing_an_axis(planner, problem, index));
   }
+  return best;
+}
+
+Attempt by_windows(Planner& planner, const Problem& problem) {
+  // A window becomes a link, and only the first axis of a kernel can have links.
+  const auto next = std::find_if(problem.axes.begin() + 1, problem.axes.end(),
+                                 [](const Dim& axis) { return axis.window != Window{}; });
+  const std::size_t rank = problem.axes.size();
+  std::size_t count =
+      problem.axes.front().window.out > 0 ? 1 : as_size(next - problem.axes.begin());
+  Attempt best;
+  if (count == rank) {
+    best = planner.solve(with_window_linked(problem));
+    if (rank == 1) return best;
+    count = 1;
+  }
+  const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem, count));
+  keep_better(best, joined(planner.solve(first), planner.solve(rest), problem.mirrored));
   return best;
 }
 

@@ -43,7 +43,7 @@ std::vector<std::vector<Factoring>> factorings_of_axes(const KernelShape& shape,
 /// Whether to stage a side: always, never, or either way.
 std::vector<bool> stagings(const KernelShape& shape, const KernelChoice& choice, bool is_in) {
   // Only staging can permute for Rader's algorithm, or mirror a half spectrum along several axes.
-  const bool is_halved = shape.real && !is_in;
+  const bool is_halved = shape.has_half_spectrum() && !is_in;
   if (choice.axes.front().prime > 0 || (is_halved && choice.axes.size() > 1)) return {true};
   const std::optional<Int> run = direct_run(shape, choice.axes, is_in);
   if (!run) return {false};

@@ -71,7 +71,8 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   const double slowdown = shape.precision == Precision::float64 ? profile.double_slowdown : 1;
   const Int elements = work.elements * choice.lines;
   // Instructions of all items together, and the cycles that one item's share takes in sequence.
-  double instructions = shape.real ? (choice.stage_out ? 21 : 29) * as_real(elements) : 0;
+  double instructions =
+      shape.has_half_spectrum() ? (choice.stage_out ? 21 : 29) * as_real(elements) : 0;
   double serial = 1370;
   for (const PassWork& pass : work.passes) {
     const Int count = pass.butterflies * choice.lines;
@@ -85,7 +86,8 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   double exchanges = as_real(std::ssize(work.passes) - 1);
   for (const bool is_in : {true, false}) {
     if (!(is_in ? choice.stage_in : choice.stage_out)) continue;
-    const Int count = product(shape.lengths) * choice.lines / (shape.real && !is_in ? 2 : 1);
+    const Int count =
+        product(shape.lengths) * choice.lines / (shape.has_half_spectrum() && !is_in ? 2 : 1);
     instructions += as_real(count) * (choice.axes.front().prime > 0 ? 29 : 22.6);
     serial += as_real(ceil_div(count, choice.group_size)) * 6.7 + 18;
     ++exchanges;

@@ -27,7 +27,8 @@ std::vector<Pitch> packed_pitches(const std::vector<Dim>& dims, const Side& like
 Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting, Format format) {
   const std::vector<Dim> dims = problem.dims();
   std::vector<Dim> between = dims;
-  if (problem.real) between.front().length = between.front().length / 2 + 1;
+  for (std::size_t i = 0; i < problem.axes.size(); ++i)
+    between[i].length = i < count ? problem.held_out(i) : problem.held_in(i);
 
   Division parts{problem, problem};
   auto& [first, rest] = parts;
@@ -51,10 +52,17 @@ Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
 
   first.axes = first.loops = rest.axes = rest.loops = {};
   for (std::size_t i = 0; i < dims.size(); ++i) {
-    (i < count ? first.axes : first.loops)
-        .push_back({dims[i].length, dims[i].in, pitches[i], dims[i].frequency});
-    (i >= count && i < problem.axes.size() ? rest.axes : rest.loops)
-        .push_back({between[i].length, pitches[i], dims[i].out});
+    const bool is_loop = i >= problem.axes.size();
+    Dim before = dims[i];
+    Dim after = dims[i];
+    before.out = after.in = pitches[i];
+    after.frequency = 0;
+    // Where it is a loop, an axis runs only over the elements that lie between the parts.
+    Dim& looped = i < count ? after : before;
+    looped.length = between[i].length;
+    looped.window = {};
+    (i < count ? first.axes : first.loops).push_back(before);
+    (i < count || is_loop ? rest.loops : rest.axes).push_back(after);
   }
   return parts;
 }
@@ -82,7 +90,9 @@ Division divide_within_axis(const Problem& problem, std::size_t index, Int facto
 }
 
 bool has_one_layout(const Problem& problem) {
-  return std::ranges::all_of(problem.dims(),
+  return problem.in.element_bytes(problem.precision) ==
+             problem.out.element_bytes(problem.precision) &&
+         std::ranges::all_of(problem.dims(),
                              [](const Dim& dim) { return dim.length == 1 || dim.in == dim.out; });
 }
 
@@ -92,14 +102,29 @@ Problem without_reordering(Problem problem) {
   return problem;
 }
 
-Meeting meeting_between_axes(const Problem& problem) {
+bool fits_in(const Problem& problem, std::size_t count) {
+  for (std::size_t axis = 0; axis < count; ++axis) {
+    if (problem.held_out(axis) > problem.held_in(axis)) return false;
+  }
+  return true;
+}
+
+bool fits_out(const Problem& problem, std::size_t count) {
+  for (std::size_t axis = count; axis < problem.axes.size(); ++axis) {
+    if (problem.held_in(axis) > problem.held_out(axis)) return false;
+  }
+  return true;
+}
+
+Meeting meeting_between_axes(const Problem& problem, std::size_t count) {
   const bool one_memory = problem.in.shares_memory_with(problem.out);
   // In place with two layouts, only scratch lets the elements move.
   if (one_memory && !(problem.real ? lines_are_independent(problem) : has_one_layout(problem))) {
     return Meeting::in_scratch;
   }
-  if (problem.out.holds_intermediates()) return Meeting::at_out;
-  return problem.in.holds_intermediates() ? Meeting::at_in : Meeting::in_scratch;
+  if (problem.out.holds_intermediates() && fits_out(problem, count)) return Meeting::at_out;
+  return problem.in.holds_intermediates() && fits_in(problem, count) ? Meeting::at_in
+                                                                     : Meeting::in_scratch;
 }
 
 Meeting meeting_within_axis(const Problem& problem) {

@@ -22,14 +22,18 @@ Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
 /// `rest` begins with the cofactor. `rest` reorders the axis, so they cannot meet at `out`.
 Division divide_within_axis(const Problem& problem, std::size_t index, Int factor, Meeting meeting);
 
-/// Whether every dimension has the same pitch on both sides.
+/// Whether every dimension has the same pitch on both sides, with elements of one size.
 bool has_one_layout(const Problem& problem);
 
 /// The problem with its results left at the pitches of `in`.
 Problem without_reordering(Problem problem);
 
+/// Whether a side has room for the intermediate array of divide_axes, windows considered.
+bool fits_in(const Problem& problem, std::size_t count);
+bool fits_out(const Problem& problem, std::size_t count);
+
 /// The cheapest place to meet for divide_axes, and for divide_within_axis.
-Meeting meeting_between_axes(const Problem& problem);
+Meeting meeting_between_axes(const Problem& problem, std::size_t count);
 Meeting meeting_within_axis(const Problem& problem);
 
 }  // namespace fftsmith

@@ -19,10 +19,13 @@ Int sixteenths_moved(const Side& side, const std::vector<Dim>& dims, Pitch Dim::
 
 Access access_of(const Problem& problem, const Side& side, Pitch Dim::*pitch) {
   std::vector<Dim> dims = problem.dims();
-  Access access{.element_bytes = side.scalars() * scalar_bytes(problem.precision),
+  Access access{.element_bytes = side.element_bytes(problem.precision),
                 .uniform = !side.position_stride && side.callback == nullptr,
                 .sixteenths = sixteenths_moved(side, dims, pitch)};
-  if (problem.real && pitch == &Dim::out) dims.front().length = dims.front().length / 2 + 1;
+  access.sixteenths = ceil_div(access.sixteenths * access.element_bytes,
+                               side.scalars() * scalar_bytes(problem.precision));
+  if (problem.has_half_spectrum() && pitch == &Dim::out)
+    dims.front().length = dims.front().length / 2 + 1;
 
   const auto distance = [&](const Dim& dim) { return side.distance(dim.*pitch); };
   const auto axes_end = dims.begin() + std::ssize(problem.axes);

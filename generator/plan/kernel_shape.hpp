@@ -28,7 +28,7 @@ struct Access {
   bool aligned = true;
   /// No link depends on positions and there is no callback, so whole vectors can move at once.
   bool uniform = true;
-  /// How many sixteenths of the elements are really moved, padding aside.
+  /// The bytes really moved, in sixteenths of the unpadded line's at the precision's own type.
   Int sixteenths = 16;
 
   auto operator<=>(const Access&) const = default;
@@ -47,6 +47,7 @@ struct KernelShape {
   Access out{};
   Int callback_local_bytes = 0;
 
+  [[nodiscard]] bool has_half_spectrum() const { return real && !convolves; }
   auto operator<=>(const KernelShape&) const = default;
 };
 

@@ -45,6 +45,7 @@ Attempt Planner::one_kernel(Problem problem) {
 
 Attempt Planner::solve(const Problem& problem) {
   if (problem.scratch_in_use > scratch_cap_) return {};
+  if (problem.has_windows()) return by_windows(*this, problem);
   Attempt best = one_kernel(problem);
   if (!best) best = kernel_then_copy(*this, problem);
   if (problem.axes.empty()) return best;

@@ -72,6 +72,9 @@ struct Solution {
   /// The cost model's estimate.
   double cycles = 0;
   Int scratch_bytes = 0;
+  /// For a convolution: the steps from the user's filter to its spectrum.
+  std::vector<Step> filter_steps{};
+  Int spectrum_bytes = 0;
 };
 
 }  // namespace fftsmith

@@ -7,6 +7,9 @@ namespace fftsmith {
 /// Some of the axes, then the others. A long axis may give a factor to each part.
 Attempt by_axes(Planner& planner, const Problem& problem);
 
+/// The same for padded or cropped axes. Lines of zeros and lines that nobody wants are left out.
+Attempt by_windows(Planner& planner, const Problem& problem);
+
 /// One kernel into scratch and a copy from there, for lines that would overwrite each other.
 Attempt kernel_then_copy(Planner& planner, const Problem& problem);
 
@@ -18,6 +21,12 @@ bool starves_memory(const Planner& planner, const Solution& solution);
 
 /// The same without scratch: columns and rows stay in place, and the matrix is then transposed.
 Attempt split_in_place(Planner& planner, const Problem& problem);
+
+/// One axis with a filter, in one kernel or between two kernels of columns.
+Attempt convolve(Planner& planner, const Problem& problem);
+
+/// The next power of two, after up to `count` shorter lengths whose butterflies cost the least.
+std::vector<Int> convolution_lengths(Int least, std::size_t count);
 
 /// One axis of any length as a convolution of a smooth length.
 Attempt bluestein(Planner& planner, const Problem& problem);

@@ -83,11 +83,13 @@ Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool 
   const bool copies_first =
       problem.in.callback != nullptr && (kind == Kind::dct1 || kind == Kind::dst1);
   if (problem.axes.size() == 1 && !copies_first)
-    return planner.solve(as_dft(problem, kind, orthogonal));
+    return planner.solve(as_dft(with_window_linked(problem), kind, orthogonal));
 
-  const bool out_is_usable = problem.out.callback == nullptr && lines_are_independent(problem) &&
+  const bool out_is_usable = problem.out.callback == nullptr && !problem.out.encoding &&
+                             lines_are_independent(problem) &&
+                             fits_out(problem, copies_first ? 0 : 1) &&
                              !(copies_first && problem.in.shares_memory_with(problem.out));
-  const bool in_is_usable = problem.in.buffer == Buffer::scratch;
+  const bool in_is_usable = problem.in.buffer == Buffer::scratch && fits_in(problem, 1);
   const Meeting meeting = out_is_usable  ? Meeting::at_out
                           : in_is_usable ? Meeting::at_in
                                          : Meeting::in_scratch;

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "generator/model/fail.hpp"
+#include "generator/model/scalar.hpp"
+#include "generator/plan/convolution.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
@@ -24,46 +26,75 @@ Exact scale_of(const Transform& transform, const Geometry& geometry, Direction d
     size *= logical_length(transform.kind, geometry.lengths[axis]);
   const bool forward = direction == Direction::forward;
   const Exact own = forward ? transform.forward_scale : transform.inverse_scale;
+  if (transform.filter) return own;
   if (transform.norm == Norm::ortho) return own / std::sqrt(size);
   return transform.norm == (forward ? Norm::forward : Norm::backward) ? own / size : own;
 }
 
-/// Kernels compute forward transforms only: the inverse is the same between two conjugations.
+Side side_of(Buffer buffer, const Array& array, const Layout& layout, Precision precision) {
+  Side side{.buffer = buffer, .format = array.format};
+  if (array.type != scalar_of(precision)) side.encoding = {array.type, layout.bias};
+  return side;
+}
+
+void add_scale(Side& side, link::Scale scale) {
+  if (side.format == Format::real) scale.forward.conjugate = scale.inverse.conjugate = false;
+  if (scale.forward != link::Scale::Effect{} || scale.inverse != link::Scale::Effect{})
+    side.links.emplace_back(scale);
+}
+
+/// Kernels compute forward transforms only: the inverse is the same between two conjugations, and a
+/// convolution ends with the second of them.
 void add_scaling(Problem& problem, const Transform& transform, const Geometry& geometry,
                  const std::vector<Direction>& directions) {
-  const auto append = [&](Side& side, bool scales) {
-    const auto effect = [&](Direction direction) {
-      return link::Scale::Effect{scales ? scale_of(transform, geometry, direction) : 1,
-                                 direction == Direction::inverse && side.format != Format::real};
-    };
-    const link::Scale scale{effect(directions.front()), effect(directions.back())};
-    if (scale.forward != link::Scale::Effect{} || scale.inverse != link::Scale::Effect{}) {
-      side.links.emplace_back(scale);
-    }
+  const auto conjugates = [&](Direction direction) {
+    return direction == Direction::inverse && !geometry.axes.empty();
   };
-  append(problem.in, false);
-  append(problem.out, true);
+  const auto load = [&](Direction direction) {
+    return link::Scale::Effect{transform.input.scale, conjugates(direction)};
+  };
+  const auto store = [&](Direction direction) {
+    return link::Scale::Effect{scale_of(transform, geometry, direction) / transform.output.scale,
+                               conjugates(direction) || transform.filter.has_value()};
+  };
+  add_scale(problem.in, {load(directions.front()), load(directions.back())});
+  add_scale(problem.out, {store(directions.front()), store(directions.back())});
+}
+
+/// The two sides, with no dimensions yet.
+Problem sides_of(const Transform& transform, const Geometry& geometry) {
+  const bool in_place = transform.placement == Placement::in_place;
+  Problem problem{
+      .in = side_of(Buffer::input, geometry.input, transform.input, transform.precision),
+      .out = side_of(in_place ? Buffer::input : Buffer::output, geometry.output, transform.output,
+                     transform.precision),
+      .precision = transform.precision};
+  problem.in.writable = geometry.may_overwrite_input;
+  if (transform.load_callback) problem.in.callback = &*transform.load_callback;
+  if (transform.store_callback) problem.out.callback = &*transform.store_callback;
+  return problem;
 }
 
 Problem problem_of(const Transform& transform, const Geometry& geometry) {
-  const bool in_place = transform.placement == Placement::in_place;
-  Problem problem{
-      .in = {.buffer = Buffer::input,
-             .format = geometry.input.format,
-             .writable = geometry.may_overwrite_input,
-             .callback = transform.load_callback ? &*transform.load_callback : nullptr},
-      .out = {.buffer = in_place ? Buffer::input : Buffer::output,
-              .format = geometry.output.format,
-              .callback = transform.store_callback ? &*transform.store_callback : nullptr},
-      .precision = transform.precision};
-  problem.real = transform.kind == Kind::real_to_complex || transform.kind == Kind::complex_to_real;
+  Problem problem = sides_of(transform, geometry);
+  problem.real = has_half_spectrum(transform.kind);
 
   const auto dim = [&](std::size_t index) {
-    return Dim{
-        geometry.lengths[index], {geometry.input.strides[index]}, {geometry.output.strides[index]}};
+    const Int length = geometry.lengths[index];
+    const auto window = [&](const Array& array) {
+      const bool is_halved =
+          problem.real && index == geometry.axes.back() && array.format != Format::real;
+      return array.lengths[index] < (is_halved ? length / 2 + 1 : length) ? array.lengths[index]
+                                                                          : 0;
+    };
+    return Dim{.length = length,
+               .in = {geometry.input.strides[index]},
+               .out = {geometry.output.strides[index]},
+               .window = {index == 0 ? 0 : window(geometry.input),
+                          index == 0 ? 0 : window(geometry.output)}};
   };
   for (std::size_t index = 0; index < geometry.lengths.size(); ++index) {
-    const bool is_axis = std::ranges::count(geometry.axes, index) > 0;
+    const bool is_axis = geometry.is_axis(index);
     if (problem.real && index == geometry.axes.back()) continue;
     // A DCT of length 1 still scales; a DFT of length 1 is nothing.
     if (dim(index).length == 1 && !(is_axis && is_trigonometric(transform.kind))) continue;
@@ -86,8 +117,17 @@ Kind inverse_of(Kind kind) {
 
 Attempt attempt(Planner& planner, const Transform& transform, const Geometry& geometry,
                 const std::vector<Direction>& directions) {
-  Problem problem = problem_of(transform, geometry);
+  Problem problem =
+      transform.filter ? sides_of(transform, geometry) : problem_of(transform, geometry);
   add_scaling(problem, transform, geometry, directions);
+  if (const std::optional<Filter>& filter = transform.filter) {
+    Side side =
+        side_of(Buffer::input, geometry.filter.value(), filter->layout, transform.precision);
+    side.writable = false;
+    const link::Scale::Effect effect{filter->layout.scale, filter->correlate};
+    add_scale(side, {effect, effect});
+    return convolution(planner, problem, geometry, *filter, side);
+  }
   if (is_trigonometric(transform.kind)) {
     const bool forward = directions.front() == Direction::forward;
     return trigonometric(planner, problem, forward ? transform.kind : inverse_of(transform.kind),
@@ -107,7 +147,9 @@ constexpr Int most_pieces = 1024;
 std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
                                 const std::vector<Direction>& directions) {
   const Int batch = geometry.lengths.front();
-  const bool is_divisible = lines_are_independent(problem_of(transform, geometry));
+  const bool is_divisible =
+      transform.placement == Placement::out_of_place ||
+      (!transform.filter && lines_are_independent(problem_of(transform, geometry)));
   const auto for_members = [&](Int members) {
     geometry.lengths.front() = members;
     return members == 0 ? Solution{} : attempt(planner, transform, geometry, directions);
@@ -119,6 +161,9 @@ std::optional<Course> course_of(Planner& planner, const Transform& transform, Ge
   const Int fitting =
       std::min(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), batch - 1);
   for (Int members = std::max<Int>(fitting, 1); members * most_pieces >= batch; members /= 2) {
+    // A remainder could want its filter's spectrum in another order.
+    while (transform.filter && batch % members != 0 && members * most_pieces >= batch) --members;
+    if (members * most_pieces < batch) break;
     Attempt piece = for_members(members);
     Attempt remainder = for_members(batch % members);
     if (piece && remainder)
@@ -151,15 +196,17 @@ std::optional<Course> course_of(Planner& planner, const Transform& transform, Ge
 
 }  // namespace
 
-std::vector<Direction> directions_of(Kind kind, const std::optional<Direction>& only) {
+std::vector<Direction> directions_of(const Transform& transform,
+                                     const std::optional<Direction>& only) {
   std::vector<Direction> directions;
-  if (kind != Kind::complex_to_real && only != Direction::inverse)
+  if (transform.kind != Kind::complex_to_real && only != Direction::inverse)
     directions.push_back(Direction::forward);
-  if (kind != Kind::real_to_complex && only != Direction::forward)
+  if (transform.kind != Kind::real_to_complex && !transform.filter && only != Direction::forward)
     directions.push_back(Direction::inverse);
   if (directions.empty()) {
-    fail(ErrorCode::invalid_argument,
-         "real-to-complex is forward only, and complex-to-real inverse only");
+    fail(ErrorCode::invalid_argument, "{}",
+         transform.filter ? "a convolution is forward only"
+                          : "real-to-complex is forward only, and complex-to-real inverse only");
   }
   return directions;
 }

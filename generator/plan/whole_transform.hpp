@@ -17,8 +17,9 @@ struct Course {
   Solution remainder{};
 };
 
-/// The directions that a kind has, forward first, or just the one that the options ask for.
-std::vector<Direction> directions_of(Kind kind, const std::optional<Direction>& only);
+/// The directions that a transform has, forward first, or just the one that the options ask for.
+std::vector<Direction> directions_of(const Transform& transform,
+                                     const std::optional<Direction>& only);
 
 /// Plans every direction, or throws an Error that says which limit is in the way. The steps point
 /// to the transform's callbacks.

@@ -37,7 +37,7 @@ std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factor
   const std::size_t axis = first_pass ? 0 : axes.size() - 1;
   if (access.pattern != Access::Pattern::along || access.axis != axis) return {};
   const std::vector<Int>& radices = axes[axis].radices;
-  if (shape.real && !is_in && radices.size() > 1) return radices.front() / 2 + 1;
+  if (shape.has_half_spectrum() && !is_in && radices.size() > 1) return radices.front() / 2 + 1;
   return shape.lengths[axis] / (first_pass ? radices.front() : radices.back());
 }
 
@@ -54,6 +54,7 @@ Workload workload_of(const KernelShape& shape, const std::vector<Factoring>& axe
   PassWork& lead = work.passes.front();
   if (shape.twiddled) lead.operations += 2 * twiddle_operations * as_real(first);
   if (kept < first) lead = {kept, work.elements / kept, lead.operations / 2};
+  if (shape.real && shape.convolves) work.passes.back() = lead;
   work.most_points = std::ranges::max(work.passes, {}, &PassWork::points).points;
   return work;
 }

@@ -13,7 +13,7 @@ namespace {
 constexpr Int no_cap = std::numeric_limits<Int>::max();
 
 Solution solve(Planner& planner, const Transform& transform) {
-  const std::vector<Direction> directions = directions_of(transform.kind, {});
+  const std::vector<Direction> directions = directions_of(transform, {});
   return plan_transform(planner, transform, validate(transform), directions).front().solution;
 }
 

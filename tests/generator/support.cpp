@@ -30,6 +30,8 @@ std::vector<Transform> assorted_transforms(Precision precision) {
       {.shape = {65}, .kind = Kind::dct1, .norm = Norm::ortho},
       {.shape = {48, 50}, .kind = Kind::dct2},
       {.shape = {149}, .batch = 5, .kind = Kind::dst4},
+      {.shape = {90, 64}, .input = {.shape = {50, 70}, .type = Scalar::int16}},
+      {.shape = {70, 300}, .kind = Kind::real, .filter = Filter{{5, 9}}},
       {.shape = {4096},
        .load_callback = Callback{"get", "", 200},
        .store_callback = Callback{"put", "", 100}}};

@@ -226,6 +226,7 @@ TEST_CASE("The JSON holds every field but the source") {
   CHECK(nlohmann::json::parse(to_json(plan)).dump() == nlohmann::json::parse(R"({
     "device": "a \"quoted\"\n\ufffd name", "schedule": "lanes", "split_threshold": 1,
     "input_bytes": 2, "output_bytes": 3, "scratch_bytes": 1099511627776, "table_bytes": 5,
+    "input_shape": [], "output_shape": [], "spectrum_bytes": 0, "filter_steps": [],
     "steps": [{"kernel": "k", "summary": "s", "lengths": [6, 7], "radices": [[3, 2], [7]],
                "reads": "input", "writes": "scratch", "transforms_per_group": 8, "group_size": 9,
                "groups": 10, "local_bytes": 11}]})")

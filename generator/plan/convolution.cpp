@@ -1,0 +1,212 @@
+#include "generator/plan/convolution.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "generator/plan/division.hpp"
+#include "generator/plan/filter_spectrum.hpp"
+#include "generator/plan/footprint.hpp"
+#include "generator/plan/strategies.hpp"
+
+namespace fftsmith {
+namespace {
+
+/// Blocks begin on a multiple of this many elements, which keeps their stores aligned.
+constexpr Int block_alignment = 16;
+
+/// The period is left open. A correlation is a convolution with the filter reversed.
+link::Lags lags_of(const Filter& filter, Int inputs, Int taps) {
+  link::Lags lags{.period = 0,
+                  .inputs = inputs,
+                  .outputs = convolved_length(filter.mode, inputs, taps),
+                  .taps = taps,
+                  .start = 0,
+                  .wraps = filter.mode == Mode::circular,
+                  .reversed = filter.correlate};
+  if (filter.mode == Mode::same) lags.start = (taps - 1) / 2;
+  if (filter.mode == Mode::valid) lags.start = std::min(inputs, taps) - 1;
+  if (lags.wraps && filter.correlate) lags.start = taps - 1;
+  return lags;
+}
+
+/// Fast periods in which nothing that wraps round reaches a wanted output.
+std::vector<Int> periods_of(const link::Lags& lags) {
+  if (lags.wraps && is_smooth(lags.inputs)) return {lags.inputs};
+  const Int least =
+      lags.wraps ? 2 * lags.inputs - 1
+                 : std::max({lags.inputs - 1 + std::min(lags.outputs, lags.taps - lags.start),
+                             lags.outputs + std::min(lags.start, lags.inputs - 1), lags.taps});
+  std::vector<Int> periods = convolution_lengths(least, 3);
+  if (lags.wraps) periods.insert(periods.begin(), lags.inputs);
+  return periods;
+}
+
+/// The forward transform of all axes but the last, from one of the whole problem's sides.
+Problem meeting_side(Problem forward, const Problem& whole, bool is_in) {
+  const std::vector<Dim> dims = whole.dims();
+  forward.in = is_in ? whole.in : whole.out;
+  forward.mirrored = !is_in;
+  for (std::size_t i = 0; i < dims.size(); ++i) {
+    const std::size_t count = forward.axes.size();
+    Dim& dim = i < count ? forward.axes[i] : forward.loops[i - count];
+    dim.in = is_in ? dims[i].in : dims[i].out;
+    if (i < count) dim.window.in = is_in ? dims[i].window.in : dims[i].window.out;
+    if (i == count) dim.length = is_in ? whole.held_in(i) : whole.held_out(i);
+  }
+  return forward;
+}
+
+/// The last axis is convolved between the transforms of the others.
+Attempt circular(Planner& planner, const Problem& problem) {
+  const std::size_t last = problem.axes.size() - 1;
+  if (last == 0) return convolve(planner, with_window_linked(problem));
+
+  Problem room = problem;
+  room.filter.reset();
+  room.axes.back().length = std::max(problem.held_in(last), problem.held_out(last));
+  for (Dim& axis : room.axes) axis.window = {};
+  const bool works_in_out =
+      !problem.has_windows() && meeting_between_axes(room, last) == Meeting::at_out;
+  auto [forward, middle] =
+      divide_axes(room, last, works_in_out ? Meeting::at_out : Meeting::in_scratch);
+  middle.out = middle.in;
+  middle.filter = problem.filter;
+  middle.axes.front().length = problem.axes.back().length;
+  middle.axes.front().window = problem.axes.back().window;
+  Attempt product = convolve(planner, with_window_linked(without_reordering(middle)));
+  if (!product) return {};
+  return joined(
+      joined(planner.solve(meeting_side(forward, problem, true)), std::move(product), false),
+      planner.solve(meeting_side(forward, problem, false)), false);
+}
+
+class Convolution {
+ public:
+  Convolution(Planner& planner, const Problem& sides, const Geometry& geometry,
+              const Filter& filter, const Side& filter_side)
+      : planner_(planner),
+        sides_(sides),
+        geometry_(geometry),
+        spectrum_{
+            .filter = geometry.filter.value(), .side = filter_side, .precision = sides.precision} {
+    for (const std::size_t dim : geometry.axes) {
+      const link::Lags lags = lags_of(filter, geometry.lengths[dim], spectrum_.filter.lengths[dim]);
+      if (lags.inputs > 1 || lags.taps > 1 ||
+          (spectrum_.axes.empty() && dim == geometry.axes.back()))
+        spectrum_.axes.push_back({dim, lags});
+    }
+    std::ranges::stable_sort(spectrum_.axes, {}, [&](const FilterAxis& axis) {
+      return std::abs(geometry.output.strides[axis.dim]);
+    });
+  }
+
+  Attempt plan() {
+    try_periods();
+    if (spectrum_.axes.size() == 1) {
+      try_blocks();
+    } else if (sides_.in.format != Format::real) {
+      // The heaviest kernel may do better on rows than on columns.
+      std::ranges::reverse(spectrum_.axes);
+      try_periods();
+    }
+    return std::move(best_);
+  }
+
+ private:
+  /// Gives every axis its first period, then every axis its second, and so on.
+  void try_periods() {
+    for (std::size_t rank = 0, most = 1; rank < most; ++rank) {
+      SpectrumLayout spectrum = spectrum_;
+      for (FilterAxis& axis : spectrum.axes) {
+        const std::vector<Int> periods = periods_of(axis.lags);
+        axis.lags.period = periods[std::min(rank, periods.size() - 1)];
+        most = std::max(most, periods.size());
+      }
+      const Problem problem = problem_for(spectrum);
+      offer(circular(planner_, problem), spectrum);
+      if (spectrum.axes.size() == 1 && !lines_are_independent(problem))
+        offer(after_a_copy(problem), spectrum);
+    }
+  }
+
+  /// For lines that would overwrite each other in place.
+  Attempt after_a_copy(const Problem& problem) {
+    auto [copy, rest] =
+        divide_axes(problem, 0, Meeting::in_scratch,
+                    problem.in.format == Format::real ? Format::real : Format::interleaved);
+    rest.real = std::exchange(copy.real, false);
+    copy.filter.reset();
+    return joined(planner_.solve(copy), circular(planner_, rest), false);
+  }
+
+  /// Overlap-save: with a short filter, a long signal is many overlapping blocks that each fit one
+  /// kernel. Some elements are loaded twice, which a callback would notice.
+  void try_blocks() {
+    if (sides_.in.callback != nullptr) return;
+    const link::Lags whole = spectrum_.axes.front().lags;
+    const Int overlap = whole.taps - 1;
+    const Int shortest =
+        static_cast<Int>(std::bit_ceil(as_size(overlap + std::max(overlap / 2, block_alignment))));
+    for (Int length = shortest; length <= std::min(whole.inputs, 32 * shortest); length *= 2) {
+      const Int hop = (length - overlap) / block_alignment * block_alignment;
+      SpectrumLayout spectrum = spectrum_;
+      spectrum.axes.front().lags = {length,  length, hop,           whole.taps,
+                                    overlap, false,  whole.reversed};
+      Problem problem = problem_for(spectrum);
+      problem.axes.front().window = {};
+      link_in(problem, link::Blocks{length, hop + overlap, hop, whole.start - overlap, whole.inputs,
+                                    whole.wraps});
+      link_out(problem, link::Blocks{length, hop, hop, 0, whole.outputs, false});
+      problem.loops.push_back(
+          {ceil_div(whole.outputs, hop), {.position = length}, {.position = length}});
+      offer(planner_.one_kernel(problem), spectrum);
+    }
+  }
+
+  [[nodiscard]] Problem problem_for(SpectrumLayout& spectrum) const {
+    spectrum.real = sides_.in.format == Format::real && spectrum.axes.front().lags.period > 1;
+    spectrum.pack_like(geometry_.input);
+    Problem problem = sides_;
+    problem.real = spectrum.real;
+    problem.filter = {.stride = spectrum.strides[spectrum.axes.back().dim]};
+    const auto dim_at = [&](std::size_t dim) {
+      return Dim{.length = geometry_.lengths[dim],
+                 .in = {geometry_.input.strides[dim]},
+                 .out = {geometry_.output.strides[dim]},
+                 .spectrum = spectrum.strides[dim]};
+    };
+    for (const auto& [dim, lags] : spectrum.axes) {
+      Dim& axis = problem.axes.emplace_back(dim_at(dim));
+      axis.length = lags.period;
+      axis.window = {lags.inputs < lags.period ? lags.inputs : 0,
+                     lags.outputs < lags.period ? lags.outputs : 0};
+    }
+    for (std::size_t dim = 0; dim < geometry_.lengths.size(); ++dim) {
+      if (std::ranges::count(spectrum.axes, dim, &FilterAxis::dim) == 0)
+        problem.loops.push_back(dim_at(dim));
+    }
+    return problem;
+  }
+
+  void offer(Attempt signal, const SpectrumLayout& spectrum) {
+    if (!signal || (best_ && signal->cycles > 1.5 * best_->cycles)) return;
+    keep_better(best_, with_filter_steps(planner_, std::move(*signal), spectrum));
+  }
+
+  Planner& planner_;
+  const Problem& sides_;
+  const Geometry& geometry_;
+  /// Without periods or strides.
+  SpectrumLayout spectrum_;
+  Attempt best_;
+};
+
+}  // namespace
+
+Attempt convolution(Planner& planner, const Problem& sides, const Geometry& geometry,
+                    const Filter& filter, const Side& filter_side) {
+  return Convolution(planner, sides, geometry, filter, filter_side).plan();
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,89 @@
+// Storage types, padding and convolution cost no passes of their own.
+
+#include "tests/generator/support.hpp"
+
+namespace fftsmith::test {
+namespace {
+
+using Lengths = std::vector<std::size_t>;
+
+Outline on_hopper(const Transform& transform) { return outline(transform, {.profile = "hopper"}); }
+
+std::size_t lines_of(const StepOutline& step) { return step.groups * step.transforms_per_group; }
+
+void expect_invalid(const Transform& transform, const std::string& words) {
+  expect_error([&] { on_hopper(transform); }, ErrorCode::invalid_transform, words);
+}
+
+TEST_CASE("Narrow types add no step, and hold no partial results") {
+  const Outline plan = outline({.shape = {1U << 20},
+                                .input = {.type = Scalar::uint8, .bias = 127.5},
+                                .output = {.type = Scalar::float16},
+                                .may_overwrite_input = true},
+                               {.profile = "hopper"});
+  REQUIRE(plan.steps.size() == 2);
+  CHECK(plan.steps[0].writes == "scratch");
+  CHECK(plan.input_bytes == 2U << 20);
+  CHECK(plan.output_bytes == 4U << 20);
+  CHECK(plan.scratch_bytes == 8U << 20);
+}
+
+TEST_CASE("Lines of zeros are not transformed") {
+  const Outline plan =
+      on_hopper({.shape = {1024, 1024}, .batch = 8, .input = {.shape = {256, 256}}});
+  REQUIRE(plan.steps.size() == 2);
+  CHECK(lines_of(plan.steps[0]) == 8 * 256);
+  CHECK(lines_of(plan.steps[1]) == 8 * 1024);
+  CHECK(plan.input_bytes == 8 * 256 * 256 * 8);
+  CHECK(plan.scratch_bytes == 0);
+}
+
+TEST_CASE("The product shares a kernel with the passes on both sides of it") {
+  const Kind kind = GENERATE(Kind::complex, Kind::real);
+  const auto steps = [&](const Lengths& shape, const Lengths& taps, Mode mode) {
+    return on_hopper({.shape = shape, .batch = 64, .kind = kind, .filter = Filter{taps, mode}})
+        .steps.size();
+  };
+  CHECK(steps({4096}, {4096}, Mode::circular) == 1);
+  CHECK(steps({1000}, {333}, Mode::full) == 1);
+  CHECK(steps({1U << 20}, {1U << 20}, Mode::circular) == 3);
+  CHECK(steps({1024, 1024}, {1024, 1024}, Mode::circular) == 3);
+  CHECK(steps({1000, 1000}, {25, 25}, Mode::same) == 3);
+  // Overlap-save.
+  CHECK(steps({10'000'019}, {101}, Mode::same) == 1);
+}
+
+TEST_CASE("A convolution's output has SciPy's shape") {
+  const auto shape = [](Mode mode, const Lengths& taps) {
+    return on_hopper({.shape = {10, 7}, .filter = Filter{taps, mode}}).output_shape;
+  };
+  CHECK(shape(Mode::full, {3, 4}) == Lengths{12, 10});
+  CHECK(shape(Mode::same, {3, 40}) == Lengths{10, 7});
+  CHECK(shape(Mode::valid, {3, 4}) == Lengths{8, 4});
+  CHECK(shape(Mode::valid, {13, 7}) == Lengths{4, 1});
+  CHECK(shape(Mode::circular, {3, 4}) == Lengths{10, 7});
+}
+
+TEST_CASE("Types, shapes and filters that make no sense are refused") {
+  expect_invalid({.shape = {8}, .input = {.type = Scalar::boolean}}, "conversions only");
+  expect_invalid({.shape = {8}, .input = {.type = Scalar::int8, .bias = 1}}, "only unsigned");
+  expect_invalid({.shape = {8}, .output = {.scale = 0}}, "finite and not 0");
+  expect_invalid({.shape = {8}, .input = {.type = Scalar::int8}, .load_callback = Callback{"f"}},
+                 "has a callback");
+  expect_invalid({.shape = {8}, .output = {.shape = {9}}}, "yields only 8");
+  expect_invalid({.shape = {8}, .input = {.shape = {0}}}, "length of 0");
+  expect_invalid({.shape = {4, 8}, .axes = Lengths{1}, .input = {.shape = {3, 8}}},
+                 "not transformed");
+  expect_invalid({.shape = {8}, .kind = Kind::real}, "no axes, or a filter");
+  expect_invalid({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}}, "complex or real");
+  expect_invalid({.shape = {8}, .filter = Filter{{3, 3}}}, "the filter has 2 axes");
+  expect_invalid({.shape = {8}, .filter = Filter{{9}, Mode::circular}}, "longer than the signal");
+  expect_invalid({.shape = {4, 8}, .axes = Lengths{1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
+  expect_invalid({.shape = {1U << 30, 1}, .filter = Filter{{1, 1U << 30}}}, "limit");
+  expect_error(
+      [] { outline({.shape = {8}, .output = {.type = Scalar::float64}}, {.profile = "apple"}); },
+      ErrorCode::no_double, "no double");
+}
+
+}  // namespace
+}  // namespace fftsmith::test
