@@ -46,7 +46,7 @@ if(FFTSMITH_OCLGRIND)
   set(check $<TARGET_FILE:fftsmith_command> check --device oclgrind --guard 0)
   foreach(profile gpu cpu tiny-gpu tiny-cpu)
     add_simulated_test("random problems as for ${profile}"
-      ${check} --profile ${profile} --random 30 --max-length 200 --max-elements 600)
+      ${check} --profile ${profile} --random 30 --features plain --max-length 200 --max-elements 600)
   endforeach()
   foreach(profile tiny-gpu tiny-cpu)
     add_simulated_test("no scratch as for ${profile}"

@@ -88,6 +88,11 @@ void expect_as_fftw(Transform transform, Direction direction) {
   CHECK(relative_error<long double>({in_double.begin(), in_double.end()}, expected) < 1e-14);
 }
 
+void expect_close(const Exact& actual, const Exact& expected) {
+  REQUIRE(actual.size() == expected.size());
+  CHECK(relative_error(actual, expected) < tolerance);
+}
+
 Direction first_direction(Kind kind) {
   return kind == Kind::complex_to_real ? Direction::inverse : Direction::forward;
 }
@@ -145,12 +150,81 @@ TEST_CASE("The reference scales the direction that the norm names") {
   CHECK(sum_of_ones(Norm::forward, Direction::inverse) == 4);
 }
 
+TEST_CASE("The reference pads and crops as NumPy does") {
+  expect_close(
+      reference({.shape = {2}, .input = {.shape = {3}}}, Direction::forward, Exact{1, 2, 9}),
+      Exact{3, -1});
+  expect_close(reference({.shape = {4}, .input = {.shape = {2}}, .output = {.shape = {3}}},
+                         Direction::forward, Exact{1, 2}),
+               Exact{3, {1, -2}, -1});
+  expect_close(reference({.shape = {4}, .kind = Kind::complex_to_real, .input = {.shape = {1}}},
+                         Direction::inverse, Exact{8}),
+               Exact(4, 2));
+}
+
+// The expected values are those of scipy.signal.fftconvolve and correlate.
+TEST_CASE("The reference convolves as SciPy does") {
+  const auto expect = [](Mode mode, bool correlate, const Exact& signal, const Exact& filter,
+                         const Exact& expected) {
+    CAPTURE(mode, correlate, signal.size());
+    const Transform transform{.shape = {signal.size()},
+                              .filter = Filter{{filter.size()}, mode, correlate}};
+    expect_close(expect_convolution(transform, signal, filter).values, expected);
+  };
+  const Exact five{1, 2, 3, 4, 5};
+  const Exact two{1, {0, 10}};
+  const auto parts = [](const Exact& real, const Exact& imag) {
+    Exact values = real;
+    for (std::size_t i = 0; i < values.size(); ++i) values[i].imag(imag[i].real());
+    return values;
+  };
+  expect(Mode::full, false, five, two, parts({1, 2, 3, 4, 5, 0}, {0, 10, 20, 30, 40, 50}));
+  expect(Mode::same, false, five, two, parts(five, {0, 10, 20, 30, 40}));
+  expect(Mode::valid, false, five, two, parts({2, 3, 4, 5}, {10, 20, 30, 40}));
+  expect(Mode::circular, false, five, two, parts(five, {50, 10, 20, 30, 40}));
+  expect(Mode::same, false, two, five, parts({3, 4}, {20, 30}));
+  expect(Mode::full, true, five, two, parts({0, 1, 2, 3, 4, 5}, {-10, -20, -30, -40, -50, 0}));
+  expect(Mode::same, true, five, two, parts({0, 1, 2, 3, 4}, {-10, -20, -30, -40, -50}));
+  expect(Mode::valid, true, two, five, parts({4, 3, 2, 1}, {50, 40, 30, 20}));
+  expect(Mode::circular, true, five, two, parts(five, {-20, -30, -40, -50, -10}));
+}
+
+TEST_CASE("The reference gives each point of a looped axis its filter, or shares one") {
+  Transform transform{.shape = {2, 2}, .axes = {{0}}, .filter = Filter{{1, 2}}};
+  const Exact signal{1, 2, 3, 4};
+  expect_close(expect_convolution(transform, signal, {10, 100}).values, Exact{10, 200, 30, 400});
+  transform.filter->shape = {1, 1};
+  expect_close(expect_convolution(transform, signal, {10}).values, Exact{10, 20, 30, 40});
+}
+
+TEST_CASE("Stored scalars are decoded, and traced back to the numbers that give them") {
+  constexpr long double endless = std::numeric_limits<long double>::infinity();
+  const auto expect = [](Scalar type, Bits bits, long double low, long double number,
+                         long double high) {
+    CAPTURE(type, bits);
+    CHECK(number_in(type, bits) == number);
+    CHECK(numbers_stored_as(type, bits).low == low);
+    CHECK(numbers_stored_as(type, bits).high == high);
+  };
+  expect(Scalar::int8, 0xFE, -3, -2, -2);
+  expect(Scalar::int8, 0, -1, 0, 1);
+  expect(Scalar::int8, 0x80, -endless, -128, -128);
+  expect(Scalar::uint16, 0xFFFF, 65535, 65535, endless);
+  expect(Scalar::float16, 0x3C00, 1 - 0x1p-12L, 1, 1 + 0x1p-11L);
+  expect(Scalar::float16, 0x8001, -0x3p-25L, -0x1p-24L, -0x1p-25L);
+  expect(Scalar::float16, 0x7C00, 65520, endless, endless);
+  expect(Scalar::bfloat16, 0xC040, -3 - 0x1p-7L, -3, -3 + 0x1p-7L);
+  CHECK(number_in(Scalar::float16, random_scalar(Scalar::float16, Bits{3} << 61)) == 0.75);
+  CHECK(std::isnan(number_in(Scalar::bfloat16, poison(Scalar::bfloat16, 5))));
+}
+
 TEST_CASE("The error bound grows with the transformed lengths alone") {
   constexpr double least = 1.5 * std::numeric_limits<float>::epsilon();
   CHECK(error_bound({.shape = {13}, .batch = 1000}) == least);
   CHECK(error_bound({.shape = {17, 16}, .axes = {{1}}}) == least);
   CHECK(error_bound({.shape = {256, 256}}) == 2 * least);
   CHECK(error_bound({.shape = {16}, .kind = Kind::dct2}) == 2 * least);
+  CHECK(error_bound({.shape = {10}, .filter = Filter{{7}}}) == 3 * least);
   CHECK(error_bound({.shape = {17}}) > 2 * least);
   CHECK(error_bound({.shape = {16}, .precision = Precision::float64}) == least / (1 << 29));
 }

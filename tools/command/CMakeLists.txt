@@ -4,6 +4,7 @@ add_executable(fftsmith_command
   main.cpp
   bench.cpp
   check.cpp
+  check_report.cpp
   devices.cpp
   dump.cpp
   outline_request.cpp

@@ -5,12 +5,12 @@
 #include <memory>
 #include <stdexcept>
 
+#include "tools/command/check_report.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/common/devices.hpp"
-#include "tools/common/errors.hpp"
 #include "tools/common/flags.hpp"
-#include "tools/common/progress.hpp"
 #include "tools/common/text.hpp"
+#include "tools/verify/device_trial.hpp"
 #include "tools/verify/random_problem.hpp"
 #include "tools/verify/self_test.hpp"
 #include "tools/verify/sweep.hpp"
@@ -64,6 +64,23 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
+/// A word stands for every value that has its name.
+template <class Enum, std::size_t Count>
+std::vector<Enum> parse_list(std::string_view text, const Names<Enum, Count>& names,
+                             std::string_view in_words) {
+  std::vector<Enum> values;
+  for (const std::string_view word : split(text, ",")) {
+    const std::size_t before = values.size();
+    for (const auto& [name, value] : names) {
+      if (name == lowercase(word)) values.push_back(value);
+    }
+    if (values.size() == before) {
+      throw std::invalid_argument(fmt::format("{:?} is not one of {}", word, in_words));
+    }
+  }
+  return values;
+}
+
 constexpr Names<Kind, 21> kind_names{{
     {"complex", Kind::complex},     {"real", Kind::real_to_complex},
     {"r2c", Kind::real_to_complex}, {"real", Kind::complex_to_real},
@@ -80,17 +97,18 @@ constexpr Names<Kind, 21> kind_names{{
 constexpr std::string_view kinds_in_words = "complex, real, r2c, c2r, dct, dst, dct1 to dst4";
 
 std::vector<Kind> parse_kinds(std::string_view text) {
-  std::vector<Kind> kinds;
-  for (const std::string_view word : split(text, ",")) {
-    const std::size_t before = kinds.size();
-    for (const auto& [name, kind] : kind_names) {
-      if (name == lowercase(word)) kinds.push_back(kind);
-    }
-    if (kinds.size() == before) {
-      throw std::invalid_argument(fmt::format("{:?} is not one of {}", word, kinds_in_words));
-    }
-  }
-  return kinds;
+  return parse_list(text, kind_names, kinds_in_words);
+}
+
+constexpr Names<verify::Feature, 5> feature_names{{{"plain", verify::Feature::plain},
+                                                   {"types", verify::Feature::types},
+                                                   {"padding", verify::Feature::padding},
+                                                   {"convolution", verify::Feature::convolution},
+                                                   {"conversion", verify::Feature::conversion}}};
+constexpr std::string_view every_feature = "plain,types,padding,convolution,conversion";
+
+std::vector<verify::Feature> parse_features(std::string_view text) {
+  return parse_list(text, feature_names, every_feature);
 }
 
 // The problems that the flags select.
@@ -130,7 +148,19 @@ verify::Problem problem_of(const Settings& settings, Transform transform) {
   verify::Problem problem = settings.base;
   problem.transform = std::move(transform);
   problem.options = chosen_options(settings);
+  if (problem.on_device) verify::require_closed_form(problem);
   return problem;
+}
+
+/// The kinds for a SHAPE or --lengths. A real convolution or conversion has no way back.
+std::vector<Kind> flagged_kinds(const Settings& settings) {
+  const Request& request = settings.request;
+  std::vector<Kind> kinds = chosen_kinds(settings, "complex");
+  if (!request.filter.shape.empty() || (request.axes && request.axes->empty())) {
+    std::ranges::replace_if(kinds, verify::is_half_complex, Kind::real);
+    kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
+  }
+  return kinds;
 }
 
 verify::Problem flagged_problem(const Settings& settings, Shape shape, Kind kind) {
@@ -151,7 +181,7 @@ verify::Suite suite_of(const std::vector<verify::Problem>& problems) {
 verify::Suite shapes_suite(const Settings& settings) {
   std::vector<verify::Problem> problems;
   for (const std::string& shape : settings.shapes) {
-    for (const Kind kind : chosen_kinds(settings, "complex")) {
+    for (const Kind kind : flagged_kinds(settings)) {
       problems.push_back(flagged_problem(settings, parse_shape(shape), kind));
     }
   }
@@ -159,7 +189,7 @@ verify::Suite shapes_suite(const Settings& settings) {
 }
 
 verify::Suite lengths_suite(const Settings& settings, Range lengths) {
-  const std::vector<Kind> kinds = chosen_kinds(settings, "complex");
+  const std::vector<Kind> kinds = flagged_kinds(settings);
   const std::size_t count = lengths.last - lengths.first + 1;
   return {checked_product({count, kinds.size()}), [=, &settings](std::size_t place) {
             const Kind kind = kinds[place / count];
@@ -173,7 +203,7 @@ verify::Suite random_suite(const Settings& settings, const DeviceInfo& device, s
   space.kinds = chosen_kinds(settings, every_kind);
   space.precisions = chosen_precisions(settings, device);
   space.options = chosen_options(settings);
-  return {space.kinds.empty() ? 0 : count, [space, &settings](std::size_t place) {
+  return {verify::has_problems(space) ? count : 0, [space, &settings](std::size_t place) {
             verify::Problem problem = verify::random_problem(space, settings.base.seed, place);
             problem.guard = settings.base.guard;
             return problem;
@@ -198,76 +228,6 @@ verify::Suite chosen_suite(const Settings& settings, const DeviceInfo& device) {
   if (settings.random_count) return random_suite(settings, device, *settings.random_count);
   return self_test_suite(settings, device);
 }
-
-// Running and reporting.
-
-std::string reproducing_command(const verify::Problem& problem, const DeviceInfo& device) {
-  const std::vector<Direction> directions = verify::directions_of(problem);
-  const verify::Problem usual;
-  std::string line =
-      "fftsmith check " + to_arguments({problem.transform, directions.front(), problem.options});
-  const auto add = [&line](std::string_view flag, std::uint64_t value, std::uint64_t otherwise) {
-    if (value != otherwise) line += fmt::format(" --{} {}", flag, value);
-  };
-  if (directions == std::vector{Direction::forward}) line += " --forward";
-  if (problem.options.caller_scratch) line += " --caller-scratch";
-  add("input-offset", problem.input_offset, usual.input_offset);
-  add("output-offset", problem.output_offset, usual.output_offset);
-  add("guard", problem.guard, usual.guard);
-  add("seed", problem.seed, usual.seed);
-  return fmt::format("{} --device {}", line, device.index);
-}
-
-/// Prints failures as they come, and a summary.
-class Report {
- public:
-  Report(DeviceInfo device, std::size_t total, bool verbose)
-      : device_(std::move(device)), total_(total), verbose_(verbose) {}
-
-  void start(const verify::Problem& problem) {
-    const std::string command = reproducing_command(problem, device_);
-    if (verbose_) print(command);
-    progress_.show(passed_ + failed_ + 1, total_, command);
-  }
-
-  void finish(const verify::Problem& problem, const verify::Verdict& verdict) {
-    const std::string command = reproducing_command(problem, device_);
-    ++(verdict.passed() ? passed_ : failed_);
-    if (!verdict.passed()) {
-      print(fmt::format("FAILED: {}\n  {}", command, fmt::join(verdict.faults, "\n  ")));
-    }
-    if (verdict.error > worst_error_) {
-      worst_error_ = verdict.error;
-      worst_command_ = command;
-    }
-  }
-
-  void summarise() {
-    print(fmt::format("{} of {} passed on {}", passed_, total_, device_.name));
-    if (worst_error_ > 0) {
-      print(fmt::format("Worst error: {:.3g} of the bound, by {}", worst_error_, worst_command_));
-    }
-  }
-
-  [[nodiscard]] bool all_passed() const { return failed_ == 0; }
-
- private:
-  /// Flushed at once, so that the last line outlives a crash in the driver.
-  void print(const std::string& line) {
-    progress_.clear();
-    fmt::print("{}\n", line);
-    flush_output();
-  }
-
-  DeviceInfo device_;
-  std::size_t total_;
-  bool verbose_;
-  Progress progress_;
-  std::size_t passed_ = 0;
-  std::size_t failed_ = 0;
-  double worst_error_ = 0;
-  std::string worst_command_;
-};
 
 void check(const Settings& settings) {
   const DeviceInfo device = choose_device(settings.device);
@@ -303,6 +263,10 @@ void add_sweep_flags(CLI::App& command, Settings& settings) {
              space.max_elements, parse_positive)
       ->needs(random);
   command.add_flag("--smooth", space.smooth_only, "No prime factor above 13")->needs(random);
+  space.features = parse_features(every_feature);
+  add_parsed(command, "--features", "LIST", fmt::format("Any of {} (default: all)", every_feature),
+             space.features, parse_features)
+      ->needs(random);
   add_parsed(command, "--kinds", "LIST", fmt::format("Any of {}", kinds_in_words), space.kinds,
              parse_kinds)
       ->excludes("--real", "--dct", "--dst");
@@ -321,6 +285,8 @@ void add_run_flags(CLI::App& command, Settings& settings) {
       ->excludes("--inverse");
   command.add_flag("--caller-scratch", settings.request.problem.options.caller_scratch,
                    "Supply the scratch, with guards around it");
+  command.add_flag("--on-device", base.on_device,
+                   "For huge sizes: make and check tones and impulses on the device");
   add_parsed(command, "--input-offset", "N", "Unused elements before the input", base.input_offset,
              parse_count);
   add_parsed(command, "--output-offset", "N", "The same for the output, out of place",
@@ -336,6 +302,8 @@ std::vector<CLI::Option*> add_description_flags(CLI::App& command, Request& requ
   add_axes_flags(command, request);
   add_batch_flags(command, request);
   add_layout_flags(command, request);
+  add_storage_flags(command, request);
+  add_filter_flags(command, request);
   const std::vector<CLI::Option*> all = command.get_options();
   return {all.begin() + before, all.end()};
 }
@@ -350,14 +318,19 @@ void add_check_command(CLI::App& app) {
   add_kind_flags(*command, settings->request);
   std::vector<CLI::Option*> description = add_description_flags(*command, settings->request);
   add_planner_flags(*command, settings->request.problem.options);
+  add_tuning_flags(*command, settings->request.problem.options);
+  add_bake_flags(*command, settings->request.problem.options);
   add_run_flags(*command, *settings);
   add_sweep_flags(*command, *settings);
-  description.push_back(command->get_option("--input-offset"));
-  description.push_back(command->get_option("--output-offset"));
+  for (const char* name : {"--input-offset", "--output-offset", "--on-device"}) {
+    description.push_back(command->get_option(name));
+  }
   command->footer(
       "With no SHAPE and no sweep, runs a short self-test. Both directions are checked unless\n"
       "--forward or --inverse is given. Each failure prints a command that repeats it.\n\n"
       "  fftsmith check 1080x1920 --real --in-place\n"
+      "  fftsmith check 1000 --real --filter 31 --mode same --input-type int16\n"
+      "  fftsmith check 2^30 --on-device\n"
       "  fftsmith check --lengths 1-2048 --kinds complex,real --batch 3 --jobs 8\n"
       "  fftsmith check --random 500 --max-length 2^22 --seed 7");
   command->callback([settings, description] {

@@ -25,20 +25,30 @@ std::vector<std::ptrdiff_t> strides_with_batch(const Layout& layout,
   return strides;
 }
 
-Side side_of(const Transform& transform, const Layout& layout, bool complex) {
+std::vector<std::size_t> half_spectrum(const Transform& transform) {
   std::vector<std::size_t> lengths = transform.shape;
+  std::size_t& halved = lengths.at(axes_of(transform).back());
+  halved = halved / 2 + 1;
+  return lengths;
+}
+
+Side side_of(const Transform& transform, const Layout& layout, std::vector<std::size_t> lengths,
+             bool complex) {
+  if (!layout.shape.empty()) lengths = layout.shape;
   std::vector<std::size_t> room = lengths;
-  if (is_half_complex(transform.kind)) {
+  if (is_half_complex(transform.kind) && !complex && transform.placement == Placement::in_place &&
+      layout.strides.empty()) {
     const std::size_t halved = axes_of(transform).back();
-    const std::size_t bins = lengths.at(halved) / 2 + 1;
-    if (complex) {
-      lengths[halved] = room[halved] = bins;
-    } else if (transform.placement == Placement::in_place && layout.strides.empty()) {
-      room[halved] = 2 * bins;
-    }
+    room[halved] = std::max(room[halved], 2 * half_spectrum(transform)[halved]);
   }
   lengths.insert(lengths.begin(), transform.batch);
-  return {lengths, strides_with_batch(layout, room), complex, complex && layout.planar};
+  return {.lengths = lengths,
+          .strides = strides_with_batch(layout, room),
+          .complex = complex,
+          .planar = complex && layout.planar,
+          .type = layout.type.value_or(scalar_of(transform.precision)),
+          .scale = layout.scale,
+          .bias = layout.bias};
 }
 
 std::size_t reach(const Side& side, std::ptrdiff_t sign) {
@@ -62,16 +72,44 @@ bool is_half_complex(Kind kind) {
   return kind == Kind::real_to_complex || kind == Kind::complex_to_real;
 }
 
-bool is_real_to_real(Kind kind) { return kind != Kind::complex && !is_half_complex(kind); }
+bool is_real_to_real(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
 
 std::size_t least_length(Kind kind) { return kind == Kind::dct1 ? 2 : 1; }
 
-std::size_t scalar_bytes(Precision precision) {
-  return precision == Precision::float32 ? sizeof(float) : sizeof(double);
-}
+std::size_t scalar_bytes(Precision precision) { return scalar_bytes(scalar_of(precision)); }
 
 std::size_t product(const std::vector<std::size_t>& lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), std::size_t{1}, std::multiplies{});
+}
+
+Window window_of(const Transform& transform, std::size_t axis) {
+  const std::size_t signal = transform.shape.at(axis);
+  const std::size_t filter = transform.filter->shape.at(axis);
+  const std::size_t full = signal + filter - 1;
+  const std::size_t partial = std::min(signal, filter) - 1;
+  switch (transform.filter->mode) {
+    case Mode::full:
+      return {0, full, full};
+    case Mode::same:
+      return {(filter - 1) / 2, signal, full};
+    case Mode::valid:
+      return {partial, full - 2 * partial, full};
+    default:
+      return {0, signal, signal};
+  }
+}
+
+std::vector<std::size_t> lengths_read(const Transform& transform) {
+  return transform.kind == Kind::complex_to_real ? half_spectrum(transform) : transform.shape;
+}
+
+std::vector<std::size_t> lengths_written(const Transform& transform) {
+  if (transform.kind == Kind::real_to_complex) return half_spectrum(transform);
+  std::vector<std::size_t> lengths = transform.shape;
+  if (!transform.filter) return lengths;
+  for (const std::size_t axis : axes_of(transform))
+    lengths[axis] = window_of(transform, axis).length;
+  return lengths;
 }
 
 std::size_t Side::reach_back() const { return reach(*this, -1); }
@@ -93,17 +131,26 @@ std::vector<std::size_t> Side::places(std::size_t offset) const {
 
 Side input_side(const Transform& transform) {
   const bool complex = transform.kind == Kind::complex || transform.kind == Kind::complex_to_real;
-  return side_of(transform, transform.input, complex);
+  return side_of(transform, transform.input, lengths_read(transform), complex);
 }
 
 Side output_side(const Transform& transform) {
-  const Layout& output = transform.output;
+  Layout output = transform.output;
   const bool unset = output.strides.empty() && !output.batch_stride && !output.planar;
   if (unset && transform.placement == Placement::in_place && !is_half_complex(transform.kind)) {
-    return input_side(transform);
+    output.strides = transform.input.strides;
+    output.batch_stride = transform.input.batch_stride;
+    output.planar = transform.input.planar;
   }
   const bool complex = transform.kind == Kind::complex || transform.kind == Kind::real_to_complex;
-  return side_of(transform, output, complex);
+  return side_of(transform, output, lengths_written(transform), complex);
+}
+
+Side filter_side(const Transform& transform) {
+  const Filter& filter = transform.filter.value();
+  Side side = side_of(transform, filter.layout, filter.shape, transform.kind == Kind::complex);
+  side.lengths.front() = 1;
+  return side;
 }
 
 }  // namespace fftsmith::verify

@@ -4,54 +4,31 @@
 #include <array>
 #include <bit>
 #include <numeric>
-#include <random>
 #include <utility>
 
 #include "tools/verify/geometry.hpp"
+#include "tools/verify/random_features.hpp"
 
 namespace fftsmith::verify {
 namespace {
 
-/// The standard distributions and std::shuffle differ between C++ libraries; these do not.
-class Dice {
- public:
-  Dice(std::uint64_t seed, std::uint64_t index) {
-    std::seed_seq sequence{seed, seed >> 32, index, index >> 32};
-    engine_.seed(sequence);
-  }
-
-  std::size_t between(std::size_t least, std::size_t most) {
-    return least + engine_() % (most - least + 1);
-  }
-  bool one_in(std::size_t count) { return between(1, count) == 1; }
-  template <class Range>
-  auto pick(const Range& choices) {
-    return choices[between(0, choices.size() - 1)];
-  }
-  /// From 1 to `most`, with each octave as likely as any other.
-  std::size_t magnitude(std::size_t most) {
-    const std::size_t top = std::size_t{1}
-                            << between(0, static_cast<std::size_t>(std::bit_width(most - 1)));
-    return between(top / 2 + 1, std::min(top, most));
-  }
-  std::vector<std::size_t> permutation(std::size_t count) {
-    std::vector<std::size_t> order(count);
-    std::iota(order.begin(), order.end(), std::size_t{0});
-    for (std::size_t i = 1; i < count; ++i) std::swap(order[i], order[between(0, i)]);
-    return order;
-  }
-
- private:
-  std::mt19937_64 engine_;
-};
+/// A convolution or a conversion runs forward, on complex values or on real ones.
+bool can_have(Feature feature, Kind kind, const Options& options) {
+  if (feature != Feature::convolution && feature != Feature::conversion) return true;
+  return !is_real_to_real(kind) && options.only_direction != Direction::inverse;
+}
 
 /// The eight DCTs and DSTs share most of their code, so each gets fewer turns.
-Kind draw_kind(Dice& dice, const std::vector<Kind>& kinds) {
-  std::vector<Kind> tickets;
-  for (const Kind kind : kinds) {
-    tickets.insert(tickets.end(), kind == Kind::complex ? 8 : is_half_complex(kind) ? 4 : 1, kind);
+std::vector<std::pair<Kind, Feature>> tickets_of(const ProblemSpace& space) {
+  std::vector<std::pair<Kind, Feature>> tickets;
+  for (const Kind kind : space.kinds) {
+    const std::size_t turns = kind == Kind::complex ? 8 : is_half_complex(kind) ? 4 : 1;
+    for (const Feature feature : space.features) {
+      if (!can_have(feature, kind, space.options)) continue;
+      tickets.insert(tickets.end(), turns, {kind, feature});
+    }
   }
-  return dice.pick(tickets);
+  return tickets;
 }
 
 std::size_t draw_length(Dice& dice, std::size_t most, bool smooth_only) {
@@ -107,63 +84,115 @@ std::vector<std::ptrdiff_t> draw_strides(Dice& dice, const std::vector<std::size
   return strides;
 }
 
-Layout layout_of(const std::vector<std::ptrdiff_t>& strides_with_batch) {
-  return {{strides_with_batch.begin() + 1, strides_with_batch.end()}, strides_with_batch.front()};
+void set_strides(Layout& layout, const std::vector<std::ptrdiff_t>& strides_with_batch) {
+  layout.batch_stride = strides_with_batch.front();
+  layout.strides.assign(strides_with_batch.begin() + 1, strides_with_batch.end());
 }
 
-Layout draw_layout(Dice& dice, const Side& side, bool may_repeat) {
-  Layout layout;
+std::vector<std::ptrdiff_t> draw_any_strides(Dice& dice, const std::vector<std::size_t>& lengths) {
+  const std::vector<std::size_t> nesting = draw_nesting(dice, lengths.size());
+  const std::size_t first_stride = dice.pick(std::array<std::size_t, 6>{1, 1, 1, 1, 2, 3});
+  return draw_strides(dice, lengths, nesting, first_stride);
+}
+
+void draw_layout(Dice& dice, Layout& layout, const Side& side, bool may_repeat) {
   if (dice.one_in(2)) {
-    const std::vector<std::size_t> nesting = draw_nesting(dice, side.lengths.size());
-    const std::size_t first_stride = dice.pick(std::array<std::size_t, 6>{1, 1, 1, 1, 2, 3});
-    std::vector<std::ptrdiff_t> strides = draw_strides(dice, side.lengths, nesting, first_stride);
+    std::vector<std::ptrdiff_t> strides = draw_any_strides(dice, side.lengths);
     if (may_repeat && dice.one_in(10)) strides[dice.between(0, strides.size() - 1)] = 0;
-    layout = layout_of(strides);
+    set_strides(layout, strides);
   }
   layout.planar = side.complex && dice.one_in(4);
-  return layout;
+}
+
+/// Lengths that hold either side's.
+std::vector<std::size_t> room_for(const Side& one, const Side& other) {
+  std::vector<std::size_t> room(one.lengths.size());
+  std::ranges::transform(one.lengths, other.lengths, room.begin(), std::ranges::max);
+  return room;
 }
 
 /// Each real line lies where its spectrum does, so the halved axis is the fastest on both sides.
 void draw_in_place_real_layouts(Dice& dice, Transform& transform) {
   const bool forward = transform.kind == Kind::real_to_complex;
-  const Side spectrum = forward ? output_side(transform) : input_side(transform);
   const std::size_t halved = axes_of(transform).back() + 1;
-  std::vector<std::size_t> nesting = draw_nesting(dice, spectrum.lengths.size());
+  Side real = forward ? input_side(transform) : output_side(transform);
+  real.lengths[halved] = (real.lengths[halved] + 1) / 2;
+  const std::vector<std::size_t> room =
+      room_for(real, forward ? output_side(transform) : input_side(transform));
+  std::vector<std::size_t> nesting = draw_nesting(dice, room.size());
   std::iter_swap(nesting.begin(), std::ranges::find(nesting, halved));
-  std::vector<std::ptrdiff_t> strides = draw_strides(dice, spectrum.lengths, nesting, 1);
+  std::vector<std::ptrdiff_t> strides = draw_strides(dice, room, nesting, 1);
   strides[halved] = 1;
-  (forward ? transform.output : transform.input) = layout_of(strides);
+  set_strides(forward ? transform.output : transform.input, strides);
   for (std::ptrdiff_t& stride : strides) stride *= 2;
   strides[halved] = 1;
-  (forward ? transform.input : transform.output) = layout_of(strides);
+  set_strides(forward ? transform.input : transform.output, strides);
+}
+
+void draw_in_place_layouts(Dice& dice, Transform& transform) {
+  const Side input = input_side(transform);
+  const Side output = output_side(transform);
+  if (is_half_complex(transform.kind)) {
+    if (dice.one_in(2)) draw_in_place_real_layouts(dice, transform);
+  } else if (input.lengths != output.lengths && !dice.one_in(4)) {
+    set_strides(transform.input, draw_any_strides(dice, room_for(input, output)));
+    transform.output.strides = transform.input.strides;
+    transform.output.batch_stride = transform.input.batch_stride;
+    transform.input.planar = transform.output.planar = input.complex && dice.one_in(4);
+  } else if (input.lengths == output.lengths) {
+    draw_layout(dice, transform.input, input, false);
+  }
 }
 
 void draw_layouts(Dice& dice, Transform& transform) {
-  if (!dice.one_in(3)) {
-    transform.may_overwrite_input = dice.one_in(5);
-    transform.input = draw_layout(dice, input_side(transform), !transform.may_overwrite_input);
-    transform.output = draw_layout(dice, output_side(transform), false);
-    return;
+  if (transform.filter) {
+    draw_layout(dice, transform.filter->layout, filter_side(transform), true);
+    transform.filter->layout.batch_stride.reset();
   }
-  transform.placement = Placement::in_place;
-  if (!is_half_complex(transform.kind)) {
-    transform.input = draw_layout(dice, input_side(transform), false);
-  } else if (dice.one_in(2)) {
-    draw_in_place_real_layouts(dice, transform);
+  if (transform.placement == Placement::in_place) return draw_in_place_layouts(dice, transform);
+  transform.may_overwrite_input = dice.one_in(5);
+  draw_layout(dice, transform.input, input_side(transform), !transform.may_overwrite_input);
+  draw_layout(dice, transform.output, output_side(transform), false);
+}
+
+void draw_features(Dice& dice, const ProblemSpace& space, Feature chief, Problem& problem) {
+  Transform& transform = problem.transform;
+  const auto has = [&](Feature feature) {
+    const bool listed = std::ranges::count(space.features, feature) > 0;
+    return feature == chief || (chief != Feature::plain && listed && dice.one_in(3));
+  };
+  if (chief == Feature::convolution || chief == Feature::conversion) {
+    if (transform.kind != Kind::complex) transform.kind = Kind::real;
+    problem.options.only_direction = Direction::forward;
+  }
+  if (chief == Feature::conversion) transform.axes.emplace();
+  if (chief == Feature::convolution) {
+    draw_filter(dice, transform);
+  } else if (has(Feature::padding)) {
+    draw_own_shapes(dice, transform);
+  }
+  if (chief == Feature::conversion || has(Feature::types)) {
+    // The scales suit one direction.
+    problem.options.only_direction = dice.pick(directions_of(problem));
+    draw_storage(dice, transform, *problem.options.only_direction);
   }
 }
 
 }  // namespace
 
+bool has_problems(const ProblemSpace& space) { return !tickets_of(space).empty(); }
+
 Problem random_problem(const ProblemSpace& space, std::uint64_t seed, std::uint64_t index) {
   Dice dice(seed, index);
   Problem problem{.options = space.options, .seed = seed};
   Transform& transform = problem.transform;
-  transform.kind = draw_kind(dice, space.kinds);
+  const auto [kind, feature] = dice.pick(tickets_of(space));
+  transform.kind = kind;
   transform.precision = dice.pick(space.precisions);
   transform.norm = dice.pick(std::array{Norm::backward, Norm::ortho, Norm::forward, Norm::none});
   draw_shape(dice, space, transform);
+  if (dice.one_in(3)) transform.placement = Placement::in_place;
+  draw_features(dice, space, feature, problem);
   draw_layouts(dice, transform);
   if (dice.one_in(2)) problem.input_offset = dice.between(1, 9);
   if (dice.one_in(2)) problem.output_offset = dice.between(1, 9);

@@ -9,19 +9,27 @@
 
 namespace fftsmith::verify {
 
+/// What a problem is there to try. A conversion has no axes; `padding` includes cropping.
+enum class Feature { plain, types, padding, convolution, conversion };
+
 /// The space that random problems are drawn from.
 struct ProblemSpace {
   std::vector<Kind> kinds{};
+  /// Each problem has one of these, and may have `types` and `padding` besides if they are listed.
+  std::vector<Feature> features{Feature::plain};
   std::vector<Precision> precisions{Precision::float32, Precision::float64};
   std::size_t max_length = 4096;
   /// A limit on the product of the batch and the shape; by default 2^18, or `max_length` if that is
-  /// more. Gaps can take a few times as much again.
+  /// more. Gaps, and a filter along each axis, can take a few times as much again.
   std::optional<std::size_t> max_elements{};
   /// Every prime factor of a length is at most 13.
   bool smooth_only = false;
   /// Kept, but that the direction and the owner of the scratch are drawn where these leave it open.
   Options options{};
 };
+
+/// Whether any of the space's features can go with its kinds and its direction.
+bool has_problems(const ProblemSpace& space);
 
 /// Problem number `index` of the endless list that `seed` names: the same on every machine.
 Problem random_problem(const ProblemSpace& space, std::uint64_t seed, std::uint64_t index);

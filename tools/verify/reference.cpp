@@ -6,40 +6,13 @@
 #include <numbers>
 #include <utility>
 
-#include "tools/verify/geometry.hpp"
+#include "tools/verify/array.hpp"
 
 namespace fftsmith::verify {
 namespace {
 
-/// Packed, row-major values whose axis 0 is the batch.
-template <class Real>
-struct Array {
-  std::vector<std::size_t> lengths;
-  Values<Real> values;
-
-  /// Replaces each line along an axis of the shape by the `new_length` values that `map` leaves
-  /// at its start.
-  template <class Map>
-  void map_lines(std::size_t axis, std::size_t new_length, Map map) {
-    const std::size_t length = std::exchange(lengths[axis + 1], new_length);
-    const std::size_t inner =
-        product({lengths.begin() + static_cast<std::ptrdiff_t>(axis) + 2, lengths.end()});
-    const std::size_t outer = values.size() / (length * inner);
-    Values<Real> result(outer * new_length * inner);
-    Values<Real> line;
-    for (std::size_t block = 0; block < outer; ++block) {
-      for (std::size_t column = 0; column < inner; ++column) {
-        line.resize(length);
-        const auto* from = &values[block * length * inner + column];
-        for (std::size_t i = 0; i < length; ++i) line[i] = from[i * inner];
-        map(line);
-        auto* to = &result[block * new_length * inner + column];
-        for (std::size_t i = 0; i < new_length; ++i) to[i * inner] = line[i];
-      }
-    }
-    values = std::move(result);
-  }
-};
+/// The error of fewer values than this is too much a matter of chance to hold to the bound.
+constexpr std::size_t least_sample = 16;
 
 /// Every DCT and DST is y[k] = 2 sum x[j] trig(pi (j + a) (k + b) / M), where a term on a point
 /// of symmetry, j + a = 0 or M, counts half. The shifts a and b are held doubled.
@@ -100,15 +73,6 @@ void real_to_real_axis(Array<Real>& array, std::size_t axis, const Transform& tr
   });
 }
 
-/// Keeps the first `bins` results of each line.
-template <class Real>
-void complex_axis(Array<Real>& array, std::size_t axis, Direction direction, std::size_t bins) {
-  Dft<Real> dft(array.lengths[axis + 1]);
-  array.map_lines(axis, bins, [&](Values<Real>& line) {
-    direction == Direction::forward ? dft.forward(line) : dft.inverse(line);
-  });
-}
-
 template <class Real>
 void hermitian_to_real_axis(Array<Real>& array, std::size_t axis, std::size_t length) {
   Dft<Real> dft(length);
@@ -122,14 +86,19 @@ void hermitian_to_real_axis(Array<Real>& array, std::size_t axis, std::size_t le
   });
 }
 
-template <class Real>
-Real scale_of(const Transform& transform, Direction direction) {
-  Real round_trip = 1;
+/// The factor that a transform and its inverse give together, unscaled.
+std::size_t round_trip_of(const Transform& transform) {
+  std::size_t factor = 1;
   for (const std::size_t axis : axes_of(transform)) {
     const std::size_t length = transform.shape[axis];
-    round_trip *= static_cast<Real>(
-        is_real_to_real(transform.kind) ? symmetry_of(transform.kind, length).period : length);
+    factor *= is_real_to_real(transform.kind) ? symmetry_of(transform.kind, length).period : length;
   }
+  return factor;
+}
+
+template <class Real>
+Real scale_of(const Transform& transform, Direction direction) {
+  const auto round_trip = static_cast<Real>(round_trip_of(transform));
   const bool forward = direction == Direction::forward;
   const Real scale = forward ? transform.forward_scale : transform.inverse_scale;
   if (transform.norm == Norm::ortho) return scale / std::sqrt(round_trip);
@@ -139,9 +108,10 @@ Real scale_of(const Transform& transform, Direction direction) {
 }  // namespace
 
 template <class Real>
-Values<Real> reference(const Transform& transform, Direction direction, Values<Real> input) {
+Expectation<Real> expect_transform(const Transform& transform, Direction direction,
+                                   Values<Real> input) {
   Array<Real> array{input_side(transform).lengths, std::move(input)};
-  const std::vector<std::size_t> result_lengths = output_side(transform).lengths;
+  array.resize(lengths_read(transform));
   const std::vector<std::size_t> axes = axes_of(transform);
   for (const std::size_t axis : axes) {
     if (is_real_to_real(transform.kind)) {
@@ -149,30 +119,48 @@ Values<Real> reference(const Transform& transform, Direction direction, Values<R
     } else if (transform.kind == Kind::complex_to_real && axis == axes.back()) {
       hermitian_to_real_axis(array, axis, transform.shape[axis]);
     } else {
-      complex_axis(array, axis, direction, result_lengths[axis + 1]);
+      array.transform(axis, transform.shape[axis], direction);
     }
   }
   const Real scale = scale_of<Real>(transform, direction);
   for (auto& value : array.values) value *= scale;
-  return std::move(array.values);
+  array.resize(lengths_written(transform));
+
+  const std::size_t whole = array.values.size();
+  const Real power = array.mean_square();
+  const std::vector<std::size_t> kept = output_side(transform).lengths;
+  array.resize({kept.begin() + 1, kept.end()});
+  const std::size_t sample = std::min(std::max(array.values.size(), least_sample), whole);
+  return {std::move(array.values), power * static_cast<Real>(sample)};
+}
+
+double gain(const Transform& transform, Direction direction) {
+  if (!transform.filter) {
+    return std::sqrt(round_trip_of(transform)) * scale_of<double>(transform, direction);
+  }
+  std::size_t terms = 1;
+  for (const std::size_t axis : axes_of(transform)) {
+    terms *= std::min(transform.shape[axis], transform.filter->shape[axis]);
+  }
+  return std::sqrt(terms) * transform.forward_scale;
 }
 
 double error_bound(const Transform& transform) {
   double points = 1;
   bool doubled = is_real_to_real(transform.kind);
   for (const std::size_t axis : axes_of(transform)) {
-    const std::size_t length = transform.shape[axis];
+    const std::size_t length =
+        transform.filter ? window_of(transform, axis).period : transform.shape[axis];
     points *= static_cast<double>(length);
     doubled = doubled || (length > 1 && prime_factors(length).back() > 13);
   }
-  const double epsilon = transform.precision == Precision::float32
-                             ? std::numeric_limits<float>::epsilon()
-                             : std::numeric_limits<double>::epsilon();
-  return (doubled ? 1.5 : 0.75) * epsilon * std::sqrt(std::log2(std::max(points, 16.0)));
+  const int transforms = transform.filter ? 3 : 1;
+  return transforms * (doubled ? 1.5 : 0.75) * epsilon_of(transform.precision) *
+         std::sqrt(std::log2(std::max(points, 16.0)));
 }
 
 template <class Real>
-double relative_error(const Values<Real>& actual, const Values<Real>& expected) {
+double relative_error(const Values<Real>& actual, const Values<Real>& expected, Real least_energy) {
   Real difference = 0;
   Real size = 0;
   for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -180,12 +168,15 @@ double relative_error(const Values<Real>& actual, const Values<Real>& expected) 
     size += std::norm(expected[i]);
   }
   if (std::isnan(difference)) return std::numeric_limits<double>::infinity();
-  return difference == 0 ? 0 : static_cast<double>(std::sqrt(difference / size));
+  return difference == 0
+             ? 0
+             : static_cast<double>(std::sqrt(difference / std::max(size, least_energy)));
 }
 
-template Values<double> reference(const Transform&, Direction, Values<double>);
-template Values<long double> reference(const Transform&, Direction, Values<long double>);
-template double relative_error(const Values<double>&, const Values<double>&);
-template double relative_error(const Values<long double>&, const Values<long double>&);
+template Expectation<double> expect_transform(const Transform&, Direction, Values<double>);
+template Expectation<long double> expect_transform(const Transform&, Direction,
+                                                   Values<long double>);
+template double relative_error(const Values<double>&, const Values<double>&, double);
+template double relative_error(const Values<long double>&, const Values<long double>&, long double);
 
 }  // namespace fftsmith::verify

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <limits>
+#include <cmath>
 #include <random>
 #include <utility>
 
+#include "tools/verify/device_trial.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::verify {
@@ -19,154 +19,206 @@ std::size_t divide_up(std::size_t number, std::size_t divisor) {
   return (number + divisor - 1) / divisor;
 }
 
-/// Uniform in [-1, 1), using every bit of the precision. The standard distributions would give
-/// other values with another C++ library.
-double random_scalar(std::mt19937_64& engine, Precision precision) {
-  const double value = static_cast<double>(static_cast<std::int64_t>(engine())) * 0x1p-63;
-  return precision == Precision::float32 ? static_cast<float>(value) : value;
+/// The value nearest to `ideal` that explains a scalar of the output. What is left between the two
+/// is the error of the computation, as opposed to that of a narrow type.
+long double nearest_explanation(const Side& side, Bits bits, long double ideal,
+                                Precision precision) {
+  if (side.type == Scalar::boolean) return bits == (ideal != 0 ? 1 : 0) ? ideal : ideal + 1;
+  if (is_floating(side.type) && scalar_bytes(side.type) >= scalar_bytes(precision)) {
+    return number_in(side.type, bits) * side.scale;
+  }
+  const Interval sources = numbers_stored_as(side.type, bits);
+  // Adding the bias rounds too.
+  const long double slack = std::abs(side.bias) * epsilon_of(precision);
+  const long double low = sources.low - slack - side.bias;
+  const long double high = sources.high + slack - side.bias;
+  return std::isnan(low) ? low : std::clamp(ideal / side.scale, low, high) * side.scale;
+}
+
+/// Steps through the scalars of packed values: both parts of each, or the real part alone.
+template <class Real>
+class Parts {
+ public:
+  Parts(Values<Real>& values, const Side& side)
+      : parts_(reinterpret_cast<Real*>(values.data())), step_(side.complex ? 1 : 2) {}
+  Real& next() { return *std::exchange(parts_, parts_ + step_); }
+
+ private:
+  Real* parts_;
+  std::size_t step_;
+};
+
+std::string fault_in(Direction direction, const std::string& fault) {
+  return (direction == Direction::forward ? "forward: " : "inverse: ") + fault;
 }
 
 }  // namespace
+
+Verdict judge_error(double error, const Transform& transform, Direction direction) {
+  const double share = error / error_bound(transform);
+  if (share <= 1) return {share};
+  const std::string fault =
+      std::isfinite(error)
+          ? fmt::format("the error is {:.3g}, {:.3g} times the bound", error, share)
+          : "the output is not finite: an element was left unwritten, or a gap was read";
+  return {share, {fault_in(direction, fault)}};
+}
+
+template <class Visit>
+void Trial::Operand::for_each_scalar(Visit visit) const {
+  for (const std::size_t place : side.places(offset)) {
+    for (std::size_t plane = 0; plane < side.planes(); ++plane) {
+      for (std::size_t part = 0; part < side.width(); ++part) {
+        visit(first_plane + plane, Cell{side.type, place * side.width() + part});
+      }
+    }
+  }
+}
 
 Trial::Trial(const cl::Context& context, Problem problem, std::size_t scratch_bytes)
     : problem_(std::move(problem)),
       input_{input_side(problem_.transform)},
       output_{output_side(problem_.transform)} {
-  if (problem_.transform.placement == Placement::in_place) {
+  const Transform& transform = problem_.transform;
+  const bool in_place = transform.placement == Placement::in_place;
+  if (in_place) {
     allocate_in_place();
   } else {
     allocate(input_, "input", problem_.input_offset);
     allocate(output_, "output", problem_.output_offset);
   }
-  fill_input();
+  fill(input_, problem_.seed, in_place || transform.may_overwrite_input);
+  output_.for_each_scalar([&](std::size_t plane, Cell cell) { memory_[plane].allow_change(cell); });
+  if (transform.filter) {
+    filter_.side = filter_side(transform);
+    allocate(filter_, "filter", problem_.input_offset);
+    fill(filter_, ~problem_.seed, false);
+  }
   for (WatchedBuffer& memory : memory_) memory.upload(context);
-  if (scratch_bytes > 0) allocate_scratch(context, scratch_bytes);
+  if (scratch_bytes > 0) scratch_ = allocate_opaque(context, "scratch", scratch_bytes);
 }
 
 void Trial::allocate(Operand& operand, const std::string& name, std::size_t offset) {
   const Side& side = operand.side;
   operand.offset = problem_.guard + offset + side.reach_back();
   operand.first_plane = memory_.size();
-  const std::size_t scalars =
-      (operand.offset + side.reach_forward() + problem_.guard) * side.width();
-  memory_.emplace_back(name, problem_.transform.precision, scalars);
-  if (side.planar) memory_.emplace_back("imaginary " + name, problem_.transform.precision, scalars);
+  const std::size_t bytes =
+      (operand.offset + side.reach_forward() + problem_.guard) * side.element_bytes();
+  memory_.emplace_back(name, side.type, bytes);
+  if (side.planar) memory_.emplace_back("imaginary " + name, side.type, bytes);
 }
 
-/// Element 0 of both sides is at one place, counted here in elements of the wider side.
+/// Element 0 of both sides is at one place, a multiple of the wider side's elements.
 void Trial::allocate_in_place() {
   const Side& in = input_.side;
   const Side& out = output_.side;
-  const std::size_t width = std::max(in.width(), out.width());
-  const std::size_t back = std::max(in.reach_back() * in.width(), out.reach_back() * out.width());
+  const std::size_t widest = std::max(in.element_bytes(), out.element_bytes());
+  const std::size_t back =
+      std::max(in.reach_back() * in.element_bytes(), out.reach_back() * out.element_bytes());
   const std::size_t forward =
-      std::max(in.reach_forward() * in.width(), out.reach_forward() * out.width());
+      std::max(in.reach_forward() * in.element_bytes(), out.reach_forward() * out.element_bytes());
   const std::size_t origin =
-      (problem_.guard + problem_.input_offset + divide_up(back, width)) * width;
-  input_.offset = origin / in.width();
-  output_.offset = origin / out.width();
-  const std::size_t scalars = origin + forward + problem_.guard * width;
-  memory_.emplace_back("data", problem_.transform.precision, scalars);
-  if (in.planar || out.planar) {
-    memory_.emplace_back("imaginary data", problem_.transform.precision, scalars);
-  }
+      (problem_.guard + problem_.input_offset + divide_up(back, widest)) * widest;
+  input_.offset = origin / in.element_bytes();
+  output_.offset = origin / out.element_bytes();
+  const std::size_t bytes = origin + forward + problem_.guard * widest;
+  memory_.emplace_back("data", in.type, bytes);
+  if (in.planar || out.planar) memory_.emplace_back("imaginary data", in.type, bytes);
 }
 
-void Trial::allocate_scratch(const cl::Context& context, std::size_t bytes) {
-  const std::size_t scalar = scalar_bytes(problem_.transform.precision);
-  const std::size_t guard = problem_.guard * scratch_alignment / scalar;
-  const std::size_t usable = divide_up(bytes, scalar);
-  WatchedBuffer& scratch =
-      memory_.emplace_back("scratch", problem_.transform.precision, guard + usable + guard);
-  for (std::size_t i = 0; i < usable; ++i) scratch.allow_change(guard + i);
-  scratch.upload(context);
-  scratch_ = {scratch.buffer(), guard * scalar};
+/// Memory whose contents are the plan's own business.
+BufferView Trial::allocate_opaque(const cl::Context& context, const std::string& name,
+                                  std::size_t bytes) {
+  const std::size_t guard = problem_.guard * scratch_alignment;
+  WatchedBuffer& memory =
+      memory_.emplace_back(name, scalar_of(problem_.transform.precision), guard + bytes + guard);
+  for (std::size_t i = 0; i < bytes; ++i) memory.allow_change({Scalar::uint8, guard + i});
+  memory.upload(context);
+  return {memory.buffer(), guard};
 }
 
-template <class Visit>
-void Trial::for_each_scalar(const Operand& operand, Visit visit) {
-  const Side& side = operand.side;
-  for (const std::size_t place : side.places(operand.offset)) {
-    for (std::size_t plane = 0; plane < side.planes(); ++plane) {
-      for (std::size_t part = 0; part < side.width(); ++part) {
-        visit(memory_[operand.first_plane + plane], place * side.width() + part);
-      }
-    }
-  }
-}
-
-void Trial::fill_input() {
-  const Transform& transform = problem_.transform;
-  const bool expendable =
-      transform.placement == Placement::in_place || transform.may_overwrite_input;
-  std::mt19937_64 engine(problem_.seed);
-  for_each_scalar(input_, [&](WatchedBuffer& memory, std::size_t place) {
-    memory.set(place, random_scalar(engine, transform.precision));
-    if (expendable) memory.allow_change(place);
+void Trial::fill(const Operand& operand, std::uint64_t seed, bool expendable) {
+  std::mt19937_64 engine(seed);
+  operand.for_each_scalar([&](std::size_t plane, Cell cell) {
+    memory_[plane].set(cell, random_scalar(cell.type, engine()));
+    if (expendable) memory_[plane].allow_change(cell);
   });
-  for_each_scalar(output_,
-                  [](WatchedBuffer& memory, std::size_t place) { memory.allow_change(place); });
+}
+
+BufferView Trial::view(const Operand& operand, std::size_t plane) const {
+  if (plane >= operand.side.planes()) return {};
+  return {memory_[operand.first_plane + plane].buffer(), operand.offset};
+}
+
+void Trial::prepare_filter(const cl::CommandQueue& queue, const Plan& plan) {
+  spectrum_ =
+      allocate_opaque(queue.getInfo<CL_QUEUE_CONTEXT>(), "spectrum", plan.outline().spectrum_bytes);
+  const Buffers buffers{.input = view(filter_, 0),
+                        .input_imag = view(filter_, 1),
+                        .scratch = scratch_,
+                        .spectrum = spectrum_};
+  plan.enqueue_filter(queue, buffers).wait();
+  memory_.back().freeze(queue);
 }
 
 Buffers Trial::buffers() const {
-  const auto view = [&](const Operand& operand, std::size_t plane) -> BufferView {
-    if (plane >= operand.side.planes()) return {};
-    return {memory_[operand.first_plane + plane].buffer(), operand.offset};
-  };
   return {.input = view(input_, 0),
           .output = view(output_, 0),
           .input_imag = view(input_, 1),
           .output_imag = view(output_, 1),
-          .scratch = scratch_};
+          .scratch = scratch_,
+          .spectrum = spectrum_};
 }
 
+/// The values that an operand stood for before the run.
 template <class Real>
-Values<Real> Trial::gather(const Operand& operand, Snapshot snapshot) const {
+Values<Real> Trial::given(const Operand& operand) const {
   const Side& side = operand.side;
-  const WatchedBuffer& real = memory_[operand.first_plane];
-  const WatchedBuffer& imag = memory_[operand.first_plane + side.planes() - 1];
-  Values<Real> values;
-  values.reserve(product(side.lengths));
-  for (const std::size_t place : side.places(operand.offset)) {
-    const std::size_t first = place * side.width();
-    values.emplace_back((real.*snapshot)(first),
-                        side.complex ? (imag.*snapshot)(first + side.width() - 1) : 0);
-  }
+  Values<Real> values(product(side.lengths));
+  Parts<Real> parts(values, side);
+  operand.for_each_scalar([&](std::size_t plane, Cell cell) {
+    const long double number = number_in(cell.type, memory_[plane].before(cell));
+    parts.next() = static_cast<Real>((number - side.bias) * side.scale);
+  });
   return values;
 }
 
 template <class Real>
 double Trial::error(Direction direction) const {
-  const Values<Real> expected =
-      reference(problem_.transform, direction, gather<Real>(input_, &WatchedBuffer::before));
-  return relative_error(gather<Real>(output_, &WatchedBuffer::after), expected);
+  const Transform& transform = problem_.transform;
+  const Expectation<Real> expected =
+      transform.filter ? expect_convolution(transform, given<Real>(input_), given<Real>(filter_))
+                       : expect_transform(transform, direction, given<Real>(input_));
+  Values<Real> actual = expected.values;
+  Parts<Real> parts(actual, output_.side);
+  output_.for_each_scalar([&](std::size_t plane, Cell cell) {
+    Real& part = parts.next();
+    part = static_cast<Real>(
+        nearest_explanation(output_.side, memory_[plane].after(cell), part, transform.precision));
+  });
+  return relative_error(actual, expected.values, expected.least_energy);
 }
 
 Verdict Trial::judge(const cl::CommandQueue& queue, Direction direction) {
-  Verdict verdict;
-  const auto report = [&](const std::string& fault) {
-    verdict.faults.push_back((direction == Direction::forward ? "forward: " : "inverse: ") + fault);
-  };
-  for (WatchedBuffer& memory : memory_) {
-    memory.download(queue);
-    if (const auto trespass = memory.trespass()) report(*trespass);
-  }
+  for (WatchedBuffer& memory : memory_) memory.download(queue);
   const double measured = problem_.transform.precision == Precision::float32
                               ? error<double>(direction)
                               : error<long double>(direction);
-  verdict.error = measured / error_bound(problem_.transform);
-  if (measured == std::numeric_limits<double>::infinity()) {
-    report("the output is not finite: an element was left unwritten, or a gap was read");
-  } else if (verdict.error > 1) {
-    report(fmt::format("the error is {:.3g}, {:.3g} times the bound", measured, verdict.error));
+  Verdict verdict = judge_error(measured, problem_.transform, direction);
+  for (const WatchedBuffer& memory : memory_) {
+    if (const auto trespass = memory.trespass()) {
+      verdict.faults.push_back(fault_in(direction, *trespass));
+    }
   }
   return verdict;
 }
 
 Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
                   Direction direction) {
+  if (problem.on_device) return run_device_trial(queue, plan, problem, direction);
   Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), problem,
               problem.options.caller_scratch ? plan.scratch_bytes() : 0);
+  if (problem.transform.filter) trial.prepare_filter(queue, plan);
   plan.enqueue(queue, direction, trial.buffers()).wait();
   return trial.judge(queue, direction);
 }

@@ -2,6 +2,7 @@
 
 #include <CL/opencl.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -22,12 +23,18 @@ struct Verdict {
   [[nodiscard]] bool passed() const { return faults.empty(); }
 };
 
+/// The verdict on a relative L2 error.
+Verdict judge_error(double error, const Transform& transform, Direction direction);
+
 /// The buffers for one run of a problem, with random input, and the judge of what the run left.
 /// Complex-to-real input is not made Hermitian: the parts to be ignored are random too.
 class Trial {
  public:
   /// If `scratch_bytes` is above 0, the buffers include that much scratch.
   Trial(const cl::Context& context, Problem problem, std::size_t scratch_bytes = 0);
+
+  /// For a convolution: has the plan turn a random filter into the spectrum of buffers().
+  void prepare_filter(const cl::CommandQueue& queue, const Plan& plan);
 
   [[nodiscard]] Buffers buffers() const;
   /// Reads the buffers back, so the run must be over or ahead of the read in `queue`.
@@ -36,28 +43,33 @@ class Trial {
  private:
   /// A side, the place of its element 0, and the first of its planes in `memory_`.
   struct Operand {
-    Side side;
+    Side side{};
     std::size_t offset = 0;
     std::size_t first_plane = 0;
+
+    /// Calls `visit(plane, cell)` for each scalar in order, real parts first.
+    template <class Visit>
+    void for_each_scalar(Visit visit) const;
   };
-  using Snapshot = double (WatchedBuffer::*)(std::size_t) const;
 
   void allocate_in_place();
   void allocate(Operand& operand, const std::string& name, std::size_t offset);
-  void allocate_scratch(const cl::Context& context, std::size_t bytes);
-  void fill_input();
-  template <class Visit>
-  void for_each_scalar(const Operand& operand, Visit visit);
+  BufferView allocate_opaque(const cl::Context& context, const std::string& name,
+                             std::size_t bytes);
+  void fill(const Operand& operand, std::uint64_t seed, bool expendable);
+  [[nodiscard]] BufferView view(const Operand& operand, std::size_t plane) const;
   template <class Real>
-  Values<Real> gather(const Operand& operand, Snapshot snapshot) const;
+  Values<Real> given(const Operand& operand) const;
   template <class Real>
   double error(Direction direction) const;
 
   Problem problem_;
   Operand input_;
   Operand output_;
+  Operand filter_;
   std::vector<WatchedBuffer> memory_;
   BufferView scratch_;
+  BufferView spectrum_;
 };
 
 /// Runs a plan that was baked for the problem, in one direction.

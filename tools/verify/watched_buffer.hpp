@@ -6,36 +6,43 @@
 #include <string>
 #include <vector>
 
-#include "fftsmith/transform.hpp"
+#include "tools/verify/storage.hpp"
 
 namespace fftsmith::verify {
 
-/// A device buffer of scalars that remembers what it held and where it may change.
-/// It starts as NaNs that differ from place to place, so that a stray read spoils the result and a
-/// stray write or move shows.
+/// A scalar in a buffer, whose place counts scalars of its type.
+struct Cell {
+  Scalar type;
+  std::size_t place;
+};
+
+/// A device buffer that remembers what it held and where it may change.
+/// It starts as poison, so that a stray read spoils the result and a stray write or move shows.
 class WatchedBuffer {
  public:
-  WatchedBuffer(std::string name, Precision precision, std::size_t scalars);
+  WatchedBuffer(std::string name, Scalar type, std::size_t bytes);
 
-  /// Makes a place part of the input. The value must be exact in the buffer's precision.
-  void set(std::size_t place, double value);
-  void allow_change(std::size_t place) { roles_[place] = Role::writable; }
+  /// Makes a cell part of the input.
+  void set(Cell cell, Bits bits);
+  void allow_change(Cell cell) { assign(cell, Role::writable); }
   void upload(const cl::Context& context);
   void download(const cl::CommandQueue& queue);
+  /// Makes what the device has written, where it was allowed to, input to be kept.
+  void freeze(const cl::CommandQueue& queue);
 
   [[nodiscard]] const cl::Buffer& buffer() const { return buffer_; }
-  [[nodiscard]] double before(std::size_t place) const { return read(before_, place); }
-  [[nodiscard]] double after(std::size_t place) const { return read(after_, place); }
+  [[nodiscard]] Bits before(Cell cell) const;
+  [[nodiscard]] Bits after(Cell cell) const;
   /// Describes the changes that were not allowed, if there were any.
   [[nodiscard]] std::optional<std::string> trespass() const;
 
  private:
   enum class Role : unsigned char { unused, input, writable };
 
-  [[nodiscard]] double read(const std::vector<std::byte>& bytes, std::size_t place) const;
+  void assign(Cell cell, Role role);
 
   std::string name_;
-  std::size_t scalar_bytes_;
+  /// One for each byte.
   std::vector<Role> roles_;
   std::vector<std::byte> before_;
   std::vector<std::byte> after_;

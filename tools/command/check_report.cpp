@@ -1,0 +1,63 @@
+#include "tools/command/check_report.hpp"
+
+#include <fmt/format.h>
+
+#include "tools/common/errors.hpp"
+#include "tools/common/problem.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+std::string reproducing_command(const verify::Problem& problem, const DeviceInfo& device) {
+  const std::vector<Direction> directions = verify::directions_of(problem);
+  const verify::Problem usual;
+  std::string line =
+      "fftsmith check " + to_arguments({problem.transform, directions.front(), problem.options});
+  const auto add = [&line](std::string_view flag, std::uint64_t value, std::uint64_t otherwise) {
+    if (value != otherwise) line += fmt::format(" --{} {}", flag, value);
+  };
+  if (directions == std::vector{Direction::forward}) line += " --forward";
+  if (problem.options.caller_scratch) line += " --caller-scratch";
+  if (problem.on_device) line += " --on-device";
+  add("input-offset", problem.input_offset, usual.input_offset);
+  add("output-offset", problem.output_offset, usual.output_offset);
+  add("guard", problem.guard, usual.guard);
+  add("seed", problem.seed, usual.seed);
+  return fmt::format("{} --device {}", line, device.index);
+}
+
+}  // namespace
+
+void Report::start(const verify::Problem& problem) {
+  const std::string command = reproducing_command(problem, device_);
+  if (verbose_) print(command);
+  progress_.show(passed_ + failed_ + 1, total_, command);
+}
+
+void Report::finish(const verify::Problem& problem, const verify::Verdict& verdict) {
+  const std::string command = reproducing_command(problem, device_);
+  ++(verdict.passed() ? passed_ : failed_);
+  if (!verdict.passed()) {
+    print(fmt::format("FAILED: {}\n  {}", command, fmt::join(verdict.faults, "\n  ")));
+  }
+  if (verdict.error > worst_error_) {
+    worst_error_ = verdict.error;
+    worst_command_ = command;
+  }
+}
+
+void Report::summarise() {
+  print(fmt::format("{} of {} passed on {}", passed_, total_, device_.name));
+  if (worst_error_ > 0) {
+    print(fmt::format("Worst error: {:.3g} of the bound, by {}", worst_error_, worst_command_));
+  }
+}
+
+/// Flushed at once, so that the last line outlives a crash in the driver.
+void Report::print(const std::string& line) {
+  progress_.clear();
+  fmt::print("{}\n", line);
+  flush_output();
+}
+
+}  // namespace fftsmith::tools
