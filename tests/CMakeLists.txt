@@ -22,6 +22,7 @@ if(FFTSMITH_BUILD_TOOLS)
   add_subdirectory(bench)
   add_subdirectory(runtime)
   add_subdirectory(tools)
+  add_subdirectory(manual)
 endif()
 
 if(FFTSMITH_BUILD_TOOLS AND FFTSMITH_BUILD_CLFFT AND FFTSMITH_INSTALL)
