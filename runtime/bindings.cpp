@@ -60,6 +60,8 @@ class Checker {
                   fmt::format("the {} buffer belongs to another context than the plan", name),
                   CL_INVALID_CONTEXT);
     }
+    if (memory_info<cl_mem_object_type>(view.memory(), CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+      fail(invalid, "the {} is an image or a pipe; it must be a buffer", name);
     if (view.offset() > as_size(16 * max_elements))
       fail(invalid, "the {} offset {} lies outside its buffer", name, view.offset());
     return {view.memory(), static_cast<Int>(view.offset()) * element_bytes};
@@ -99,10 +101,12 @@ class Checker {
            array.shape.empty() ? "the plan needs" : contents_of(array) + " need", end,
            binding.byte_offset > 0 ? " with the offset" : "");
     }
-    if (is_written &&
-        (memory_info<cl_mem_flags>(binding.memory, CL_MEM_FLAGS) & CL_MEM_READ_ONLY) != 0) {
+    const auto flags = memory_info<cl_mem_flags>(binding.memory, CL_MEM_FLAGS);
+    if (is_written && (flags & CL_MEM_READ_ONLY) != 0)
       fail(invalid, "the {} buffer is read-only, but the transform writes it", name);
-    }
+    // Programs written for clFFT pass write-only outputs, which drivers let kernels read back.
+    if (&array != &state_.program.geometry.output && (flags & CL_MEM_WRITE_ONLY) != 0)
+      fail(invalid, "the {} buffer is write-only, but the transform reads it", name);
     cl_mem parent = memory_info<cl_mem>(binding.memory, CL_MEM_ASSOCIATED_MEMOBJECT);
     const Int base =
         parent == nullptr

@@ -66,6 +66,13 @@ void note_scratch_user(Plan::State& state, cl_command_queue queue, const Event& 
   state.scratch_user = event;
 }
 
+/// The steps ahead of one that the driver refused will still run, in the plan's scratch.
+void note_abandoned_steps(Plan::State& state, cl_command_queue queue) {
+  cl_event marker = nullptr;
+  if (clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) == CL_SUCCESS)
+    note_scratch_user(state, queue, Event(marker));
+}
+
 struct Request {
   cl_command_queue queue;
   /// None for a filter.
@@ -102,11 +109,13 @@ Event run(Plan::State& state, const Request& request) {
     const bool needs_event =
         step + 1 < launches.size() ? !in_order : request.wants_event || bound.uses_own_scratch;
     cl_event event = nullptr;
-    check(clEnqueueNDRangeKernel(queue, state.kernels[route][step].get(), 1, nullptr, &items,
-                                 &launch.group_size, static_cast<cl_uint>(waits.size()),
-                                 waits.empty() ? nullptr : waits.data(),
-                                 needs_event ? &event : nullptr),
-          "enqueue a kernel");
+    const cl_int status = clEnqueueNDRangeKernel(
+        queue, state.kernels[route][step].get(), 1, nullptr, &items, &launch.group_size,
+        static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
+        needs_event ? &event : nullptr);
+    if (status != CL_SUCCESS && step > 0 && bound.uses_own_scratch)
+      note_abandoned_steps(state, queue);
+    check(status, "enqueue a kernel");
     done = Event(event);
     waits.assign(in_order ? 0 : 1, event);
   }

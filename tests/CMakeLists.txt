@@ -17,6 +17,7 @@ function(fftsmith_add_test name)
   catch_discover_tests(${name})
 endfunction()
 
+add_subdirectory(driver)
 add_subdirectory(generator)
 if(FFTSMITH_BUILD_TOOLS)
   add_subdirectory(bench)

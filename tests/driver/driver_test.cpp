@@ -1,0 +1,196 @@
+// The library's side of the contract with a driver: references, failures and threads.
+
+#include <malloc.h>
+
+#include <future>
+#include <set>
+
+#include "fftsmith/fftsmith.hpp"
+#include "tests/driver/mock.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fftsmith::mock {
+namespace {
+
+constexpr Direction forward = Direction::forward;
+
+/// Two kernels, tables and scratch.
+const Transform split{.shape = {16}, .batch = 3, .placement = Placement::in_place};
+const Options splitting{.only_direction = forward, .profile = "tiny-gpu", .split_threshold = 8};
+
+/// What a client owns.
+struct Client {
+  Device device;
+  Handle<_cl_context> context = new_context();
+  Handle<_cl_command_queue> queue = new_queue(context.get(), device);
+  Handle<_cl_command_queue> unordered =
+      new_queue(context.get(), device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  Handle<_cl_mem> data = buffer();
+
+  Handle<_cl_mem> buffer(cl_mem_flags flags = CL_MEM_READ_WRITE) const {
+    return new_buffer(context.get(), std::size_t{1} << 30, flags);
+  }
+  [[nodiscard]] Plan bake_split() const { return bake(queue, split, splitting); }
+
+  /// Returns the launches that this must have made.
+  std::size_t use(const Plan& plan) const {
+    const Event first = plan.enqueue(queue, forward, {data});
+    plan.enqueue(unordered, forward, {data}, {first}).wait();
+    plan.enqueue_without_event(queue, forward, {data});
+    plan.enqueue_without_event(unordered, forward, {data});
+    return 4 * plan.outline().steps.size();
+  }
+
+  std::size_t convolve() const {
+    const Plan plan = bake(queue, {.shape = {6}, .filter = Filter{{3}}});
+    const Handle<_cl_mem> spectrum = buffer();
+    const Event ready = plan.enqueue_filter(queue, {.input = data, .spectrum = spectrum});
+    plan.enqueue(unordered, forward, {.input = data, .output = buffer(), .spectrum = spectrum},
+                 {ready});
+    return plan.outline().filter_steps.size() + plan.outline().steps.size();
+  }
+};
+
+/// Fails each OpenCL call of `work` in turn, and returns their names. `work` must throw the
+/// driver's status, or find another way to make the launches that it returns; and then work again.
+std::set<std::string> fail_each_call(const std::function<std::size_t()>& work) {
+  std::set<std::string> calls;
+  for (long call = 1;; ++call) {
+    driver.failed_call.clear();
+    driver.launches = 0;
+    driver.calls_to_failure = call;
+    try {
+      const std::size_t launches = work();
+      CHECK(driver.launches == launches);
+    } catch (const Error& error) {
+      CAPTURE(call, driver.failed_call, error.what());
+      CHECK(error.code() == ErrorCode::opencl);
+      CHECK(error.opencl_status() == CL_OUT_OF_RESOURCES);
+    }
+    driver.calls_to_failure = 0;
+    if (driver.failed_call.empty()) return calls;
+    calls.insert(driver.failed_call);
+    CAPTURE(call, driver.failed_call);
+    CHECK_NOTHROW(work());
+  }
+}
+
+}  // namespace
+
+TEST_CASE("A failure of any OpenCL call gives an error, leaks nothing and spoils nothing") {
+  const bool is_cold = GENERATE(true, false);
+  const std::set<std::string> calls = fail_each_call([&] {
+    Client client;
+    // The binaries that the process remembers are no use to another version of the driver.
+    if (is_cold) client.device.driver_version = std::to_string(driver.calls_to_failure);
+    return client.use(client.bake_split()) + client.convolve();
+  });
+  CHECK(driver.live_objects == 0);
+  for (const char* call : {is_cold ? "clCreateProgramWithSource" : "clCreateProgramWithBinary",
+                           "clBuildProgram", "clCreateBuffer", "clEnqueueNDRangeKernel"}) {
+    CHECK(calls.contains(call));
+  }
+}
+
+TEST_CASE("A plan stays usable after a failure of any call of an enqueue") {
+  const Client client;
+  const Plan plan = client.bake_split();
+  CHECK(fail_each_call([&] { return client.use(plan); }).contains("clSetKernelArg"));
+}
+
+TEST_CASE("An enqueue that fails half way still keeps other queues off the plan's scratch") {
+  Client client;
+  const Plan plan = client.bake_split();
+  driver.doomed_function = "clEnqueueNDRangeKernel";
+  driver.calls_to_failure = 2;
+  CHECK_THROWS_AS(plan.enqueue(client.queue, forward, {client.data}), Error);
+  driver.doomed_function.clear();
+  driver.waits = 0;
+  plan.enqueue(new_queue(client.context.get(), client.device), forward, {client.data});
+  CHECK(driver.waits == 1);
+}
+
+TEST_CASE("Ten thousand cycles of bake, enqueue and destroy leak nothing") {
+  const auto cycle = [](int count) {
+    for (int i = 0; i < count; ++i) {
+      const Client client;
+      client.use(client.bake_split());
+    }
+    return mallinfo2().uordblks;
+  };
+  const std::size_t bytes_when_warm = cycle(10);
+  // The least that malloc hands out, lost in every tenth cycle, would pass this.
+  CHECK(cycle(10'000) < bytes_when_warm + 16'000);
+  CHECK(driver.live_objects == 0);
+}
+
+TEST_CASE("A plan outlives its client's handles, and then lets go of them") {
+  std::optional<Plan> plan;
+  {
+    const Client client;
+    plan = client.bake_split();
+    client.use(*plan);
+  }
+  CHECK(driver.live_objects > 0);
+  plan.reset();
+  CHECK(driver.live_objects == 0);
+}
+
+TEST_CASE("Threads bake, share, enqueue and destroy plans at once", "[threads]") {
+  {
+    const Client client;
+    const Plan shared = client.bake_split();
+    driver.launches = 0;
+    std::vector<std::future<std::size_t>> threads(5);
+    for (auto& thread : threads) {
+      thread = std::async(std::launch::async, [&] {
+        std::size_t launches = 0;
+        for (int round = 0; round < 20; ++round) {
+          const Client own;
+          launches += client.use(shared) + client.convolve() + own.use(own.bake_split());
+        }
+        return launches;
+      });
+    }
+    std::size_t launches = 0;
+    for (auto& thread : threads) launches += thread.get();
+    CHECK(driver.launches == launches);
+  }
+  CHECK(driver.live_objects == 0);
+}
+
+TEST_CASE("Plans keep to the limits that a driver reports") {
+  constexpr cl_uint amd = 0x1002;
+  constexpr cl_uint intel = 0x8086;
+  constexpr cl_uint arm = 0x13B5;
+  Client client{GENERATE_COPY(Device{amd, 256, 65536}, Device{intel, 512, 65536, ""},
+                              Device{arm, 64, 16384, ""}, Device{0, 1, 1024},
+                              Device{0, 32, cl_ulong{1} << 34})};
+  const Device& device = client.device;
+  const std::size_t length = GENERATE(127U, 4096U, 100'000U);
+  CAPTURE(device.vendor, device.max_group_size, length);
+  Transform transform{.shape = {length}, .batch = 100, .placement = Placement::in_place};
+  const Plan plan = bake(client.queue, transform);
+  client.use(plan);
+  for (const StepOutline& step : plan.outline().steps)
+    CHECK(step.local_bytes <= device.local_bytes);
+
+  transform.precision = Precision::float64;
+  if (device.extensions.empty()) {
+    CHECK_THROWS_WITH(bake(client.queue, transform), ContainsSubstring("double"));
+  }
+}
+
+TEST_CASE("Images, and buffers that kernels may not read or not write, are refused") {
+  const Client client;
+  const Plan plan = bake(client.queue, {.shape = {16}});
+  const auto enqueue = [&](const Handle<_cl_mem>& input, cl_mem_flags output) {
+    plan.enqueue(client.queue, forward, {input, client.buffer(output)});
+  };
+  enqueue(client.buffer(CL_MEM_READ_ONLY), CL_MEM_WRITE_ONLY);
+  CHECK_THROWS_WITH(enqueue(client.data, CL_MEM_READ_ONLY), ContainsSubstring("read-only"));
+  CHECK_THROWS_WITH(enqueue(client.buffer(CL_MEM_WRITE_ONLY), 0), ContainsSubstring("write-only"));
+  CHECK_THROWS_WITH(enqueue(new_image(client.context.get()), 0), ContainsSubstring("image"));
+}
+
+}  // namespace fftsmith::mock

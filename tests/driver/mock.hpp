@@ -1,0 +1,54 @@
+#pragma once
+
+// An OpenCL driver that computes nothing. The test program defines the functions that the library
+// calls, ahead of the loader's. Objects are freed with their last reference and nothing is locked,
+// so the sanitizers see a use after release, and two threads on one kernel.
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <string>
+
+struct _cl_device_id {  // NOLINT(bugprone-reserved-identifier)
+  cl_uint vendor = 0;
+  std::size_t max_group_size = 256;
+  cl_ulong local_bytes = 32768;
+  std::string extensions = "cl_khr_fp64";
+  std::string driver_version = "1";
+};
+
+namespace fftsmith::mock {
+
+using Device = _cl_device_id;
+
+struct Driver {
+  /// Contexts, queues, buffers, programs, kernels and events.
+  std::atomic<int> live_objects = 0;
+  std::atomic<std::size_t> launches = 0;
+  /// The events that launches have waited for.
+  std::atomic<std::size_t> waits = 0;
+
+  /// The call that brings this down to 0 fails, and leaves its name in `failed_call`.
+  std::atomic<long> calls_to_failure = 0;
+  /// If not empty, only calls of this function count.
+  std::string doomed_function;
+  std::string failed_call;
+};
+
+inline Driver driver;
+
+/// Owns a reference, and converts to the library's handles.
+template <class Object>
+using Handle = std::shared_ptr<Object>;
+
+Handle<_cl_context> new_context();
+Handle<_cl_command_queue> new_queue(cl_context context, Device& device,
+                                    cl_command_queue_properties properties = 0);
+Handle<_cl_mem> new_buffer(cl_context context, std::size_t bytes,
+                           cl_mem_flags flags = CL_MEM_READ_WRITE);
+Handle<_cl_mem> new_image(cl_context context);
+
+}  // namespace fftsmith::mock
