@@ -6,7 +6,10 @@ add_library(fftsmith SHARED
   disk_cache.cpp
   opencl.cpp
   plan.cpp
-  program_cache.cpp)
+  program_cache.cpp
+  tables.cpp)
+set_source_files_properties(tables.cpp PROPERTIES
+  COMPILE_DEFINITIONS FFTSMITH_VERSION="${PROJECT_VERSION}")
 add_library(fftsmith::fftsmith ALIAS fftsmith)
 target_compile_features(fftsmith PUBLIC cxx_std_20)
 target_include_directories(fftsmith PUBLIC

@@ -10,6 +10,7 @@
 #include "runtime/device.hpp"
 #include "runtime/plan_state.hpp"
 #include "runtime/program_cache.hpp"
+#include "runtime/tables.hpp"
 
 namespace fftsmith {
 namespace {
@@ -64,15 +65,16 @@ bool uses_more_local_than(const Program& program, Int bytes) {
   });
 }
 
-/// Plans and compiles until the driver accepts the kernels as they were planned.
-void build_kernels(Plan::State& state, const Options& options) {
+/// Plans and compiles until the driver accepts the kernels as they were planned. Their tables
+/// are filled meanwhile.
+TableContents build_kernels(Plan::State& state, const Options& options, const DiskCache& disk) {
   DeviceProfile profile = apply_options(profile_of(state.device), options);
   const Int reported = reported_local_bytes(state.device);
   state.cache = ProgramCache::of(state.context.get(), state.device);
-  const DiskCache disk(options);
   const Build build = [&](const StepOutline& step) { return state.cache->program(step, disk); };
   while (true) {
     state.program = generate(state.transform, profile, options);
+    TableContents tables = begin_tables(state.program, disk);
     try {
       state.kernels = compile_all(state, build);
     } catch (const Error&) {
@@ -81,14 +83,14 @@ void build_kernels(Plan::State& state, const Options& options) {
       profile.local_bytes = reported;
       continue;
     }
-    if (!lower_to_compiled_limits(state, profile)) return;
+    if (!lower_to_compiled_limits(state, profile)) return tables;
   }
 }
 
-cl_mem table_memory(Plan::State& state, const Table& table) {
+cl_mem table_memory(Plan::State& state, const Table& table, TableContents& contents) {
   OwnedMemory& memory = state.tables[table.key];
   if (!memory) {
-    std::vector<std::byte> bytes = table.fill();
+    Bytes bytes = contents.at(table.key).get();
     memory = create<OwnedMemory>("allocate a table", clCreateBuffer, state.context.get(),
                                  cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
                                  bytes.size(), bytes.data());
@@ -96,14 +98,14 @@ cl_mem table_memory(Plan::State& state, const Table& table) {
   return memory.get();
 }
 
-void bind_tables(Plan::State& state) {
+void bind_tables(Plan::State& state, TableContents& contents) {
   for (std::size_t route = 0; route < state.kernels.size(); ++route) {
     for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
       const std::vector<Argument>& arguments = state.program.routes[route].launches[step].arguments;
       for (cl_uint index = 0; index < arguments.size(); ++index) {
         const auto* table = std::get_if<Table>(&arguments[index]);
         if (table == nullptr) continue;
-        cl_mem memory = table_memory(state, *table);
+        cl_mem memory = table_memory(state, *table, contents);
         check(clSetKernelArg(state.kernels[route][step].get(), index, sizeof(cl_mem), &memory),
               "set a table");
       }
@@ -122,13 +124,13 @@ std::shared_ptr<Plan::State> new_state(cl_context context, cl_device_id device,
   return state;
 }
 
-void allocate(Plan::State& state, bool caller_scratch) {
+void allocate(Plan::State& state, TableContents tables, bool caller_scratch) {
   const std::size_t scratch_bytes = state.program.routes.front().outline.scratch_bytes;
   if (scratch_bytes > 0 && !caller_scratch) {
     state.scratch = create<OwnedMemory>("allocate scratch", clCreateBuffer, state.context.get(),
                                         cl_mem_flags{CL_MEM_READ_WRITE}, scratch_bytes, nullptr);
   }
-  bind_tables(state);
+  bind_tables(state, tables);
 }
 
 }  // namespace
@@ -136,8 +138,8 @@ void allocate(Plan::State& state, bool caller_scratch) {
 Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
           const Options& options) {
   auto state = new_state(context.get(), device.get(), transform);
-  build_kernels(*state, options);
-  allocate(*state, options.caller_scratch);
+  const DiskCache disk(options);
+  allocate(*state, build_kernels(*state, options, disk), options.caller_scratch);
   return Plan(std::move(state));
 }
 
@@ -145,12 +147,14 @@ Plan bake_trial(cl_context context, cl_device_id device, const Transform& transf
                 Program program, DeviceProfile profile, bool caller_scratch) {
   auto state = new_state(context, device, transform);
   state->program = std::move(program);
+  const DiskCache no_disk;
+  TableContents tables = begin_tables(state->program, no_disk);
   state->kernels = compile_all(*state, [&](const StepOutline& step) {
     return compile(context, device, step.source, step.kernel);
   });
   if (lower_to_compiled_limits(*state, profile))
     fail(ErrorCode::does_not_fit, "the compiled kernels allow less than was planned");
-  allocate(*state, caller_scratch);
+  allocate(*state, std::move(tables), caller_scratch);
   return Plan::State::plan_of(std::move(state));
 }
 

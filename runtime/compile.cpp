@@ -28,7 +28,7 @@ OwnedKernel Compiled::new_kernel() const {
   return create<OwnedKernel>("create a kernel", clCreateKernel, program.get(), kernel.c_str());
 }
 
-std::string Compiled::binary(cl_device_id device) const try {
+std::vector<std::byte> Compiled::binary(cl_device_id device) const try {
   // A program has a place for each device of its context, whichever it was built for.
   const auto devices = query_list<cl_device_id>("query a program", clGetProgramInfo, program.get(),
                                                 cl_program_info{CL_PROGRAM_DEVICES});
@@ -37,13 +37,13 @@ std::string Compiled::binary(cl_device_id device) const try {
   const auto ours = static_cast<std::size_t>(std::ranges::find(devices, device) - devices.begin());
   if (sizes.size() != devices.size() || ours == devices.size()) return {};
 
-  std::vector<std::string> binaries(sizes.size());
-  std::vector<char*> places;
+  std::vector<std::vector<std::byte>> binaries(sizes.size());
+  std::vector<std::byte*> places;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     binaries[i].resize(sizes[i]);
     places.push_back(binaries[i].data());
   }
-  check(clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, places.size() * sizeof(char*),
+  check(clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, places.size() * sizeof(std::byte*),
                          places.data(), nullptr),
         "read a program");
   return std::move(binaries[ours]);
@@ -51,7 +51,8 @@ std::string Compiled::binary(cl_device_id device) const try {
   return {};
 }
 
-std::optional<Compiled> restore(cl_context context, cl_device_id device, const std::string& binary,
+std::optional<Compiled> restore(cl_context context, cl_device_id device,
+                                const std::vector<std::byte>& binary,
                                 const std::string& kernel) try {
   if (binary.empty()) return {};
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "runtime/opencl.hpp"
 
@@ -18,7 +20,7 @@ struct Compiled {
 
   [[nodiscard]] OwnedKernel new_kernel() const;
   /// Empty if the driver has none to give.
-  [[nodiscard]] std::string binary(cl_device_id device) const;
+  [[nodiscard]] std::vector<std::byte> binary(cl_device_id device) const;
 };
 
 /// Throws ErrorCode::build_failed with the compiler's log.
@@ -26,7 +28,7 @@ Compiled compile(cl_context context, cl_device_id device, const std::string& sou
                  const std::string& kernel);
 
 /// None if the binary is empty, the driver refuses it, or it lacks the kernel.
-std::optional<Compiled> restore(cl_context context, cl_device_id device, const std::string& binary,
-                                const std::string& kernel);
+std::optional<Compiled> restore(cl_context context, cl_device_id device,
+                                const std::vector<std::byte>& binary, const std::string& kernel);
 
 }  // namespace fftsmith

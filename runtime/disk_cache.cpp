@@ -17,17 +17,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view extension = ".fftsmith-kernel";
+constexpr std::string_view extension = ".fftsmith";
 constexpr std::size_t name_digits = 16;
-/// A larger file is not ours, whatever its name, and is not worth reading.
-constexpr std::size_t max_entry_bytes = std::size_t{64} << 20;
+/// A larger file is not worth reading.
+constexpr std::size_t max_entry_bytes = std::size_t{256} << 20;
 
-/// FNV-1a, which unlike std::hash is the same in every build.
-std::uint64_t hash_of(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
+std::string_view text_of(const Bytes& bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
+
+/// A build whose standard library hashes otherwise just has other entries.
+std::uint64_t hash_of(std::string_view text) { return std::hash<std::string_view>()(text); }
 
 fs::path path_of(const fs::path& folder, std::uint64_t number) {
   return folder / fmt::format("{:0{}x}{}", number, name_digits, extension);
@@ -38,19 +38,10 @@ bool is_entry_name(std::string_view name) {
          name.substr(name_digits) == extension;
 }
 
-/// An entry is this line, the key and the value. Its length depends on neither.
-std::string heading_of(std::string_view key, std::string_view value) {
-  return fmt::format("fftsmith kernel 1 {:016x} {:016x} {:016x}\n", key.size(), value.size(),
-                     hash_of(value));
-}
-
-std::string read_file(const fs::path& path) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  if (error || size > max_entry_bytes) return {};
-  std::string bytes(size, '\0');
-  std::ifstream file(path, std::ios::binary);
-  return file.read(bytes.data(), std::ssize(bytes)) ? bytes : std::string();
+/// An entry is this and then the value. Its length depends on the key alone.
+std::string heading_of(std::string_view key, const Bytes& value) {
+  return fmt::format("fftsmith cache 1 {:016x} {:016x}\n{}", value.size(), hash_of(text_of(value)),
+                     key);
 }
 
 /// Other processes may add and remove entries meanwhile.
@@ -83,14 +74,20 @@ DiskCache::DiskCache(const Options& options)
   if (folder_.empty() && named != nullptr) folder_ = named;
 }
 
-std::string DiskCache::load(const std::string& key) const {
+Bytes DiskCache::load(const std::string& key) const {
   if (folder_.empty()) return {};
   const fs::path path = path_of(folder_, hash_of(key));
-  const std::string entry = read_file(path);
-  std::string value = entry.substr(std::min(heading_of({}, {}).size() + key.size(), entry.size()));
-  if (!entry.starts_with(heading_of(key, value) + key)) return {};
-  std::error_code ignored;
-  fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+  std::string heading = heading_of(key, {});
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error || size < heading.size() || size > max_entry_bytes) return {};
+
+  Bytes value(size - heading.size());
+  std::ifstream file(path, std::ios::binary);
+  file.read(heading.data(), std::ssize(heading));
+  file.read(reinterpret_cast<char*>(value.data()), std::ssize(value));
+  if (!file || heading != heading_of(key, value)) return {};
+  fs::last_write_time(path, fs::file_time_type::clock::now(), error);
   return value;
 }
 
@@ -101,14 +98,14 @@ bool DiskCache::make_ready() const {
   return fs::is_directory(folder_, ignored) && access(folder_.c_str(), W_OK) == 0;
 }
 
-void DiskCache::store(const std::string& key, const std::string& value) const {
-  const std::string entry = heading_of(key, value) + key + value;
-  if (!value.empty() && entry.size() <= std::min(max_bytes_, max_entry_bytes)) {
+void DiskCache::store(const std::string& key, const Bytes& value) const {
+  const std::string heading = heading_of(key, value);
+  if (!value.empty() && heading.size() + value.size() <= std::min(max_bytes_, max_entry_bytes)) {
     // A draft is named like an entry, so that one which a killed process leaves goes in its turn.
     std::random_device random;
     const fs::path draft = path_of(folder_, std::uniform_int_distribution<std::uint64_t>()(random));
     std::ofstream file(draft, std::ios::binary);
-    file << entry;
+    file << heading << text_of(value);
     file.close();
     std::error_code error;
     if (file) {

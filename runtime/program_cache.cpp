@@ -17,7 +17,7 @@ constexpr std::size_t max_binary_bytes = std::size_t{32} << 20;
 struct Shared {
   std::mutex mutex;
   std::map<std::pair<cl_context, cl_device_id>, std::weak_ptr<ProgramCache>> caches;
-  Recent<std::string> binaries{max_binary_bytes};
+  Recent<Bytes> binaries{max_binary_bytes};
 };
 
 Shared& shared() {
@@ -83,14 +83,14 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
   const std::shared_ptr<Slot> slot = slots_.insert(source, std::make_shared<Slot>(), 1);
   const std::lock_guard lock(slot->mutex);
   std::optional<Compiled>& compiled = slot->compiled;
-  const std::string stored = disk.load(key);
+  const Bytes stored = disk.load(key);
   if (!compiled) compiled = restore(context_, device_, stored, kernel);
   const bool is_on_disk = compiled && !stored.empty();
   if (!compiled)
-    compiled = restore(context_, device_, shared().binaries.find(key).value_or(""), kernel);
+    compiled = restore(context_, device_, shared().binaries.find(key).value_or(Bytes()), kernel);
   if (!compiled) {
     compiled = compile(context_, device_, source, kernel);
-    const std::string binary = keeps_binaries_ ? compiled->binary(device_) : "";
+    const Bytes binary = keeps_binaries_ ? compiled->binary(device_) : Bytes();
     if (!binary.empty()) shared().binaries.insert(key, binary, key.size() + binary.size());
   }
   if (!is_on_disk && disk.make_ready()) disk.store(key, compiled->binary(device_));

@@ -22,6 +22,9 @@ Library& library() {
 void Library::set_up(const clfftSetupData* data) {
   avoids_scratch_ = std::getenv("CLFFT_REQUEST_LIB_NOMEMALLOC") != nullptr;
   if (data != nullptr) dumps_programs_ = (data->debugFlags & CLFFT_DUMP_PROGRAMS) != 0;
+  const char* const cache_path = std::getenv("CLFFT_CACHE_PATH");
+  const std::scoped_lock lock(mutex_);
+  cache_directory_ = cache_path != nullptr ? cache_path : "";
 }
 
 void Library::tear_down() {
@@ -57,10 +60,15 @@ void Library::destroy(clfftPlanHandle handle) {
 
 Plan Library::compiled(const Recipe& recipe, clfftPlanHandle handle) {
   if (std::optional<Plan> known = recall(recipe)) return *known;
-  Plan plan = compile(recipe);
+  Plan plan = compile(recipe, cache_directory());
   if (dumps_programs_) dump_programs(plan, handle, [this] { return fresh_number(); });
-  remember(recipe, plan);
+  if (!recipe.may_include_files()) remember(recipe, plan);
   return plan;
+}
+
+std::string Library::cache_directory() {
+  const std::scoped_lock lock(mutex_);
+  return cache_directory_;
 }
 
 std::optional<Plan> Library::recall(const Recipe& recipe) {

@@ -5,6 +5,7 @@
 #include <list>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <unordered_map>
 #include <utility>
 
@@ -31,6 +32,7 @@ class Library {
   Plan compiled(const Recipe& recipe, clfftPlanHandle handle);
 
  private:
+  std::string cache_directory();
   std::optional<Plan> recall(const Recipe& recipe);
   void remember(const Recipe& recipe, const Plan& plan);
 
@@ -39,6 +41,7 @@ class Library {
   std::atomic<clfftPlanHandle> next_number_ = 1;
 
   std::mutex mutex_;
+  std::string cache_directory_;
   std::unordered_map<clfftPlanHandle, std::shared_ptr<ClientPlan>> plans_;
   /// The most recently used first.
   std::list<std::pair<Recipe, Plan>> compiled_;

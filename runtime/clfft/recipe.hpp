@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <string>
 
 #include "fftsmith/plan.hpp"
 #include "settings.hpp"
@@ -17,11 +18,14 @@ struct Recipe {
   std::array<std::optional<Callback>, 2> callbacks{};
   /// Prefers a plan that needs no temporary buffer.
   bool avoid_scratch = false;
+
+  /// If so, equal recipes may yet give different plans.
+  [[nodiscard]] bool may_include_files() const;
 };
 
 bool operator==(const Recipe& a, const Recipe& b);
 
 /// Compiles a plan that takes its scratch at each enqueue, so that many handles can share it.
-Plan compile(const Recipe& recipe);
+Plan compile(const Recipe& recipe, const std::string& cache_directory);
 
 }  // namespace fftsmith::clfft

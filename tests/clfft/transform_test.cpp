@@ -202,6 +202,17 @@ TEST_CASE_METHOD(Client, "clFFT: CLFFT_REQUEST_LIB_NOMEMALLOC does without a tem
   clfftSetup(nullptr);
 }
 
+TEST_CASE_METHOD(Client, "clFFT: CLFFT_CACHE_PATH keeps programs on disk") {
+  const std::filesystem::path folder = std::filesystem::current_path() / "clfft_cache";
+  std::filesystem::remove_all(folder);
+  setenv("CLFFT_CACHE_PATH", folder.c_str(), 1);
+  clfftSetup(nullptr);
+  unsetenv("CLFFT_CACHE_PATH");
+  CHECK(bake(create({8})) == CLFFT_SUCCESS);
+  clfftSetup(nullptr);
+  CHECK(std::filesystem::remove_all(folder) == 2);  // The folder and one entry.
+}
+
 TEST_CASE_METHOD(Client, "clFFT: CLFFT_DUMP_PROGRAMS writes each new program") {
   namespace fs = std::filesystem;
   const fs::path home = fs::current_path();
