@@ -19,6 +19,7 @@ target_link_libraries(fftsmith PUBLIC OpenCL::OpenCL PRIVATE fftsmith_generator 
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 
+add_subdirectory(advisor)
 add_subdirectory(c)
 if(FFTSMITH_BUILD_CLFFT)
   add_subdirectory(clfft)

@@ -29,13 +29,14 @@ OwnedKernel Compiled::new_kernel() const {
 }
 
 std::vector<std::byte> Compiled::binary(cl_device_id device) const try {
-  // A program has a place for each device of its context, whichever it was built for.
   const auto devices = query_list<cl_device_id>("query a program", clGetProgramInfo, program.get(),
                                                 cl_program_info{CL_PROGRAM_DEVICES});
   const auto sizes = query_list<std::size_t>("query a program", clGetProgramInfo, program.get(),
                                              cl_program_info{CL_PROGRAM_BINARY_SIZES});
-  const auto ours = static_cast<std::size_t>(std::ranges::find(devices, device) - devices.begin());
-  if (sizes.size() != devices.size() || ours == devices.size()) return {};
+  // There is a place for each device of the context; on pocl, only for the one that was built for.
+  const auto ours = static_cast<std::size_t>(
+      sizes.size() == 1 ? 0 : std::ranges::find(devices, device) - devices.begin());
+  if (ours >= sizes.size()) return {};
 
   std::vector<std::vector<std::byte>> binaries(sizes.size());
   std::vector<std::byte*> places;

@@ -57,7 +57,8 @@ clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction
   return with_plan(plan, [&](ClientPlan& found) {
     require(wait_count == 0 || wait_for != nullptr, CLFFT_INVALID_EVENT_WAIT_LIST);
     const fftsmith::WaitList waits(wait_for, wait_for + wait_count);
-    auto done = found.enqueue(pointee(queues), direction, {inputs, outputs, temporary}, waits);
+    auto done = found.enqueue(pointee(queues), direction, {inputs, outputs, temporary}, waits,
+                              event != nullptr);
     if (event != nullptr) *event = done.release();
   });
 }

@@ -59,7 +59,7 @@ void ClientPlan::bake(const cl_command_queue* queues) {
 std::size_t ClientPlan::temporary_bytes() { return baked().plan.scratch_bytes(); }
 
 Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
-                          const CallerBuffers& caller, const WaitList& wait_for) {
+                          const CallerBuffers& caller, const WaitList& wait_for, bool wants_event) {
   cl_device_id device = device_of(queue);
   Baked& state = baked_ ? baked() : bake_for(device);
   require(device == state.recipe.device, CLFFT_DEVICE_MISMATCH);
@@ -68,13 +68,15 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
 
   const bool aliased = buffers.input.memory() == buffers.output.memory();
   const Plan& plan = aliased ? in_place_twin(state) : state.plan;
-  if (plan.scratch_bytes() == 0) return plan.enqueue(queue, way, buffers, wait_for);
-  // The caller sized its temporary buffer for the plan, and the twin may need more.
-  if (caller.temporary == nullptr || plan.scratch_bytes() > state.plan.scratch_bytes()) {
-    return state.scratch.enqueue(plan, context(), queue, way, buffers, wait_for);
+  if (plan.scratch_bytes() > 0) {
+    // The caller sized its temporary buffer for the plan, and the twin may need more.
+    if (caller.temporary == nullptr || plan.scratch_bytes() > state.plan.scratch_bytes())
+      return state.scratch.enqueue(plan, context(), queue, way, buffers, wait_for);
+    buffers.scratch = caller.temporary;
   }
-  buffers.scratch = caller.temporary;
-  return plan.enqueue(queue, way, buffers, wait_for);
+  if (wants_event) return plan.enqueue(queue, way, buffers, wait_for);
+  plan.enqueue_without_event(queue, way, buffers, wait_for);
+  return {};
 }
 
 cl_device_id ClientPlan::device_of(cl_command_queue queue) const {

@@ -44,8 +44,9 @@ class ClientPlan {
   /// Looks at `queues` only if the plan is unbaked.
   void bake(const cl_command_queue* queues);
   [[nodiscard]] std::size_t temporary_bytes();
+  /// Unless `wants_event`, the event may be null.
   Event enqueue(cl_command_queue queue, clfftDirection direction, const CallerBuffers& caller,
-                const WaitList& wait_for);
+                const WaitList& wait_for, bool wants_event);
 
  private:
   struct Baked {

@@ -83,7 +83,7 @@ void run_case(cl::CommandQueue& queue, const Case& timed) {
   compare(
       queue, timed,
       [&] {
-        plan.enqueue(queue, Direction::forward, {input, output});
+        plan.enqueue_without_event(queue, Direction::forward, {input, output});
       },
       [&] {
         check(clfftEnqueueTransform(handle, CLFFT_FORWARD, 1, &queue(), 0, nullptr, nullptr,

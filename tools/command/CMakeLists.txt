@@ -2,6 +2,8 @@ add_subdirectory(files)
 
 add_executable(fftsmith_command
   main.cpp
+  advise.cpp
+  advise_report.cpp
   bench.cpp
   check.cpp
   check_report.cpp

@@ -12,6 +12,7 @@ void add_transform_command(CLI::App& app);
 void add_plan_command(CLI::App& app);
 void add_dump_command(CLI::App& app);
 void add_check_command(CLI::App& app);
+void add_advise_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 
 }  // namespace fftsmith::tools

@@ -34,6 +34,7 @@ int main(int argc, char** argv) {
   add_plan_command(app);
   add_dump_command(app);
   add_check_command(app);
+  add_advise_command(app);
   add_bench_command(app);
 
   return parse_and_run(app, argc, argv);
