@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Counts the awkward sizes for which recommend's first choice is within 10% of find's winner.
 
-Usage: check_advice.py FFTSMITH POINTS [flags of `fftsmith advise find`]
+Usage: check_advice.py FFTSMITH POINTS [flags of `fftsmith advise recommend`]
 Each size gets the batch that has about POINTS points in all; 1 makes every batch 1.
 """
 
@@ -9,6 +9,8 @@ import json
 import math
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 SIZES = [
     *["131", "509", "1009", "2053", "4099", "6007", "10007", "17389", "65537", "100003", "1000003"],
@@ -17,22 +19,25 @@ SIZES = [
 ]
 
 
+def name_of(shape: list[int]) -> str:
+    return "x".join(map(str, shape))
+
+
 def main(fftsmith: str, points: str, *flags: str) -> None:
-    close = 0
-    for size in SIZES:
+    def advise(mode: str, size: str) -> bytes:
         batch = max(1, int(points) // math.prod(map(int, size.split("x"))))
-        arguments = [size, "--batch", str(batch), "--json", *flags]
-        recommended, found = (
-            json.loads(subprocess.check_output([fftsmith, "advise", mode, *arguments]))
-            for mode in ("recommend", "find")
-        )
-        seconds = {"x".join(map(str, each["shape"])): each["seconds"] for each in found}
-        ratios = {
-            shape: seconds[shape] / found[0]["seconds"]
-            for shape in ("x".join(map(str, each["shape"])) for each in recommended)
-        }
-        close += next(iter(ratios.values())) <= 1.1
-        print(f"{size:>12}:", ", ".join(f"{s} {ratio:.2f}" for s, ratio in ratios.items()))
+        command = [fftsmith, "advise", mode, size, "--batch", str(batch), "--json", *flags]
+        return subprocess.check_output(command)
+
+    with ThreadPoolExecutor() as pool:
+        recommendations = list(pool.map(partial(advise, "recommend"), SIZES))
+    close = 0
+    for size, recommended in zip(SIZES, recommendations, strict=True):
+        found = json.loads(advise("find", size))
+        ratios = {name_of(each["shape"]): each["seconds"] / found[0]["seconds"] for each in found}
+        names = [name_of(each["shape"]) for each in json.loads(recommended)]
+        close += ratios[names[0]] <= 1.1
+        print(f"{size:>12}:", ", ".join(f"{name} {ratios[name]:.2f}" for name in names), flush=True)
     print("Each line has the sizes in recommended order, with their times over the winner's.")
     print(f"The first is within 10% for {close} of {len(SIZES)}.")
 
