@@ -7,6 +7,7 @@ add_library(fftsmith_generator OBJECT
   emit/chains.cpp
   emit/conversions.cpp
   emit/cooperative.cpp
+  emit/cooperative_staging.cpp
   emit/draft.cpp
   emit/lanes.cpp
   emit/lanes_staging.cpp

@@ -1,5 +1,3 @@
-#define NO_UNROLL _Pragma("unroll 1")
-
 // One complex value from each of LANES transforms.
 typedef struct {
   lane_t x, y;

@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "generator/emit/cooperative_staging.hpp"
 #include "generator/emit/pass_text.hpp"
 #include "generator/emit/schedules.hpp"
-#include "generator/emit/slots.hpp"
 #include "generator/plan/footprint.hpp"
 
 namespace fftsmith {
@@ -11,53 +12,18 @@ namespace {
 
 using fmt::format;
 
-/// Staging as a pass of single elements, in the order of memory.
-PassText staging_text(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores) {
-  define_staging(draft, tile, choice, stores);
-  const Problem& problem = draft.problem();
-  const Side& side = stores ? problem.stored() : problem.loaded();
-  const auto pitch = [&](const Dim& dim) {
-    return stores ? problem.store_pitch(dim) : problem.load_pitch(dim);
-  };
-
-  std::vector<std::pair<Int, Counter>> by_distance;
-  std::vector<Move> moves;
-  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
-    moves.push_back({axis_name(problem, axis), pitch(problem.axes[axis])});
-    by_distance.push_back({side.distance(moves.back().pitch),
-                           {moves.back().variable, staged_length(problem, axis, stores)}});
-  }
-  const bool has_lines = choice.lines > 1;
-  if (has_lines)
-    by_distance.push_back({side.distance(pitch(problem.loops.front())), {"line", choice.lines}});
-  std::ranges::stable_sort(by_distance, {}, &std::pair<Int, Counter>::first);
-
-  PassText text{.comment = stores ? "From the tile to memory." : "From memory to the tile.",
-                .needs_place = true};
-  for (const auto& [distance, counter] : by_distance) text.counters.push_back(counter);
-  const std::string memory = chain_arguments(draft, stores, "place", moves);
-  const std::string element = format(
-      "io, {}, {}", Sum().add("tile").add("line", has_lines ? tile.digits[0].stride : 0).text(),
-      staging_indices(problem));
-  if (stores) {
-    text.statements = {format("v[0] = tile_get({});", element),
-                       format("store(io, {}, v[0]);", memory)};
-  } else {
-    text.load = format("v[0] = load(io, {});", memory);
-    text.loaded_values = 1;
-    text.statements = {format("tile_put({}, v[0]);", element)};
-  }
-  return text;
-}
+/// Which groups some text is for: the last of a launch may have spare lines.
+enum class Groups { all, full, last };
 
 /// Deals a pass's butterflies out to the work-items, in rounds.
 class PassWriter {
  public:
-  PassWriter(Writer& out, const Problem& problem, const KernelChoice& choice, const PassText& pass)
+  PassWriter(Writer& out, const Problem& problem, const KernelChoice& choice, const PassText& pass,
+             Groups groups = Groups::all)
       : out_(out),
         pass_(pass),
         group_size_(choice.group_size),
-        has_spare_lines_(problem.lines() % choice.lines != 0) {
+        has_spare_lines_(groups != Groups::full && problem.lines() % choice.lines != 0) {
     // A callback would notice a second load, and so would a kernel that stores in the same pass.
     may_reload_ = problem.loaded().callback == nullptr && !pass.stores;
     for (const Counter& counter : pass.counters) count_ *= counter.extent;
@@ -69,13 +35,15 @@ class PassWriter {
         butterflies_in_flight(std::max(pass.loaded_values, pass.values), element_bytes);
     // A last round that few items take part in is not worth a trip of its own.
     trips_ = rounds <= at_once + at_once / 8 ? 1 : ceil_div(rounds, at_once);
+    if (groups == Groups::last) trips_ = rounds;
     rounds_ = ceil_div(rounds, trips_);
   }
 
   void write() {
-    const auto scope = trips_ == 1 ? out_.block("")
-                                   : out_.block("for (uint first = item; first < {}; first += {})",
-                                                count_, rounds_ * group_size_);
+    const auto scope =
+        trips_ == 1 ? out_.block("")
+                    : out_.block("NO_UNROLL for (uint first = item; first < {}; first += {})",
+                                 count_, rounds_ * group_size_);
     if (rounds_ == 1 || pass_.load.empty()) {
       return write_rounds(format("complex_t v[{}];", pass_.values), true, true);
     }
@@ -137,9 +105,10 @@ class PassWriter {
     std::vector<std::string> definitions;
     Int below = 1;
     for (const Counter& counter : pass_.counters) {
+      const bool leads = &counter == &pass_.counters.back();
       definitions.push_back(
           counter.name + " = " +
-          digit_of(work, below, counter.extent, &counter == &pass_.counters.back()));
+          (counter.extent == 1 ? "0" : digit_of(work, below, counter.extent, leads)));
       below *= counter.extent;
     }
     if (!definitions.empty()) out_.line("const int {};", fmt::join(definitions, ", "));
@@ -157,15 +126,22 @@ class PassWriter {
   Int trips_ = 1;
 };
 
+void write_staging(Writer& out, const Problem& problem, const KernelChoice& choice,
+                   const StagingText& text) {
+  out.line("// {}", text.pass.comment);
+  if (!text.for_last_group) return PassWriter(out, problem, choice, text.pass).write();
+  {
+    const auto full = out.block("if (lines_here == {})", choice.lines);
+    PassWriter(out, problem, choice, text.pass, Groups::full).write();
+  }
+  const auto last = out.block("else");
+  PassWriter(out, problem, choice, *text.for_last_group, Groups::last).write();
+}
+
 }  // namespace
 
 Writer cooperative_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
   const Problem& problem = draft.problem();
-  std::vector<PassText> passes;
-  if (!tile.passes.front().loads) passes.push_back(staging_text(draft, tile, choice, false));
-  for (const Pass& pass : tile.passes) passes.push_back(pass_text(draft, tile, pass));
-  if (!tile.passes.back().stores) passes.push_back(staging_text(draft, tile, choice, true));
-
   Writer out;
   out.line("const count_t group = get_group_id(0);");
   out.line("const uint item = get_local_id(0);");
@@ -173,17 +149,26 @@ Writer cooperative_body(Draft& draft, const Tile& tile, const KernelChoice& choi
     out.line("const int lines_here = group < {} ? {} : {};", problem.lines() / choice.lines,
              choice.lines, problem.lines() % choice.lines);
   }
-  for (const PassText& pass : passes) {
+  bool is_first = true;
+  const auto begin_pass = [&](bool stores) {
     out.blank();
-    if (&pass != &passes.front()) {
-      // In place, one item's stores must follow another's loads.
-      const bool fences_memory =
-          &pass == &passes.back() && problem.in.shares_memory_with(problem.out);
-      out.line("barrier(CLK_LOCAL_MEM_FENCE{});", fences_memory ? " | CLK_GLOBAL_MEM_FENCE" : "");
-    }
-    out.line("// {}", pass.comment);
-    PassWriter(out, problem, choice, pass).write();
+    if (std::exchange(is_first, false)) return;
+    // In place, one item's stores must follow another's loads.
+    const bool fences_memory = stores && problem.in.shares_memory_with(problem.out);
+    out.line("barrier(CLK_LOCAL_MEM_FENCE{});", fences_memory ? " | CLK_GLOBAL_MEM_FENCE" : "");
+  };
+  const auto stage = [&](bool stores) {
+    begin_pass(stores);
+    write_staging(out, problem, choice, staging_text(draft, tile, choice, stores));
+  };
+  if (!tile.passes.front().loads) stage(false);
+  for (const Pass& pass : tile.passes) {
+    const PassText text = pass_text(draft, tile, pass);
+    begin_pass(pass.stores);
+    out.line("// {}", text.comment);
+    PassWriter(out, problem, choice, text).write();
   }
+  if (!tile.passes.back().stores) stage(true);
   return out;
 }
 

@@ -28,10 +28,6 @@ struct Weights {
   }
 };
 
-std::string each_value(Int count, const std::string& statement) {
-  return format("UNROLL for (int r = 0; r < {}; ++r) {}", count, statement);
-}
-
 class PassPrinter {
  public:
   PassPrinter(Draft& draft, const Tile& tile, const Pass& pass)
@@ -230,6 +226,10 @@ class PassPrinter {
 
 PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass) {
   return PassPrinter(draft, tile, pass).print();
+}
+
+std::string each_value(Int count, const std::string& statement) {
+  return format("UNROLL for (int r = 0; r < {}; ++r) {}", count, statement);
 }
 
 }  // namespace fftsmith

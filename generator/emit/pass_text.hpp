@@ -36,4 +36,7 @@ struct PassText {
 /// Also defines the helper functions that the pass calls.
 PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass);
 
+/// The statement for each `r` below `count`.
+std::string each_value(Int count, const std::string& statement);
+
 }  // namespace fftsmith

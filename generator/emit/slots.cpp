@@ -1,6 +1,7 @@
 #include "generator/emit/slots.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "generator/emit/tables.hpp"
 
@@ -84,22 +85,40 @@ Table rader_slots(const Tile& tile, const Factoring& factoring, bool is_in, bool
   });
 }
 
+bool is_halved(const Problem& problem, bool stores) {
+  return problem.has_half_spectrum() && stores != problem.mirrored;
+}
+
+/// The side's reals lie in pairs in the tile's elements.
+bool is_in_scalars(const Problem& problem, const Tile& tile, bool stores) {
+  const std::vector<Digit> digits = tile.digits_of(1);
+  return problem.real && !is_halved(problem, stores) && !digits.empty() && digits.front().radix > 1;
+}
+
+std::vector<Place> places_along(const Problem& problem, const Tile& tile, std::size_t axis,
+                                bool stores) {
+  const bool by_time = stores == problem.mirrored || problem.filter.has_value();
+  return places_of(tile.digits_of(axis + 1), by_time, is_in_scalars(problem, tile, stores));
+}
+
 class Staging {
  public:
-  Staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores)
+  Staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores,
+          std::optional<Turn> turn)
       : draft_(draft),
         problem_(draft.problem()),
         tile_(tile),
         choice_(choice),
         stores_(stores),
         is_in_(stores == problem_.mirrored),
-        is_halved_(problem_.has_half_spectrum() && !is_in_),
+        is_halved_(is_halved(problem_, stores)),
+        turn_(turn),
         first_radix_(choice.axes.front().first_radix()) {}
 
   void define() {
-    const bool in_scalars = problem_.real && !is_halved_ && first_radix_ > 1;
+    const bool in_scalars = is_in_scalars(problem_, tile_, stores_);
     const std::string indices = "uint " + fmt::to_string(fmt::join(names(false), ", uint "));
-    draft_.helpers().function("", format("uint {}(const io_t* io, {})", slot_function(), indices),
+    draft_.helpers().function("", format("int {}(const io_t* io, {})", slot_function(), indices),
                               {format("return {};", slot_sum(in_scalars))});
 
     std::vector<std::string> body;
@@ -114,7 +133,8 @@ class Staging {
       body = {stores_ ? format("return line[{}];", slot(false))
                       : format("line[{}] = v;", slot(false))};
     }
-    const std::string parameters = "const io_t* io, __local complex_t* line, " + indices;
+    const std::string parameters =
+        "const io_t* io, __local complex_t* line, " + indices + (turn_ ? ", int turn" : "");
     draft_.helpers().function(
         is_halved_ ? "The tile holds the frequencies whose first digit is in the lower half;\n// "
                      "the others are conjugates of their mirror images."
@@ -135,13 +155,26 @@ class Staging {
       const std::string image = format("{} - {}", problem_.axes[axis].length, name);
       names.push_back(!mirrored   ? name
                       : axis == 0 ? image
-                                  : format("{} == 0 ? 0 : {}", name, image));
+                                  : format("{} == 0 ? 0 : {}", whole_index(axis), image));
     }
     return names;
   }
 
+  [[nodiscard]] std::string whole_index(std::size_t axis) const {
+    const std::string name = axis_name(problem_, axis);
+    return turn_ && turn_->axis == axis ? format("({} + turn * {})", name, turn_->apart) : name;
+  }
+
+  /// How far a turn moves in the tile.
+  [[nodiscard]] Int turn_stride() const {
+    return turn_ ? slot_of(places_along(problem_, tile_, turn_->axis, stores_), turn_->apart) : 0;
+  }
+
   [[nodiscard]] std::string slot(bool mirrored) const {
-    return format("{}(io, {})", slot_function(), fmt::join(names(mirrored), ", "));
+    return Sum()
+        .add(format("{}(io, {})", slot_function(), fmt::join(names(mirrored), ", ")))
+        .add("turn", mirrored ? -turn_stride() : turn_stride())
+        .text();
   }
 
   std::string slot_sum(bool in_scalars) {
@@ -152,9 +185,7 @@ class Staging {
     }
     Sum sum;
     for (std::size_t axis = 0; axis < problem_.axes.size(); ++axis) {
-      const bool by_time = is_in_ || problem_.filter.has_value();
-      sum.add(slot_text(places_of(tile_.digits_of(axis + 1), by_time, in_scalars),
-                        axis_name(problem_, axis)));
+      sum.add(slot_text(places_along(problem_, tile_, axis, stores_), axis_name(problem_, axis)));
     }
     return sum.text();
   }
@@ -162,7 +193,8 @@ class Staging {
   /// Along a single axis, these two frequencies are real by definition.
   void clear_real_bins(std::vector<std::string>& body) const {
     if (problem_.axes.size() > 1) return;
-    body.push_back(format("if (x == 0 || 2 * x == {}) v.y = 0;", problem_.axes.front().length));
+    body.push_back(format("if ({0} == 0 || 2 * {0} == {1}) v.y = 0;", whole_index(0),
+                          problem_.axes.front().length));
   }
 
   [[nodiscard]] std::vector<std::string> get_half_spectrum() const {
@@ -172,7 +204,8 @@ class Staging {
       chosen[i] = format("held ? {} : {}", chosen[i], images[i]);
     std::vector<std::string> body{
         format("const bool held = x % {} <= {};", first_radix_, first_radix_ / 2),
-        format("complex_t v = line[store_slot(io, {})];", fmt::join(chosen, ", ")),
+        format("complex_t v = line[store_slot(io, {}){}];", fmt::join(chosen, ", "),
+               turn_ ? format(" + turn * (held ? {0} : -{0})", turn_stride()) : ""),
         "v.y = held ? v.y : -v.y;"};
     if (tile_.rader_sequence) clear_real_bins(body);
     body.emplace_back("return v;");
@@ -185,8 +218,8 @@ class Staging {
     clear_real_bins(body);
     body.push_back(
         format("if (x % {} <= {}) line[{}] = v;", first_radix_, first_radix_ / 2, slot(false)));
-    body.push_back(format("if (x != 0 && 2 * x != {0} && ({0} - x) % {1} <= {2}) {{", length,
-                          first_radix_, first_radix_ / 2));
+    body.push_back(format("if ({3} != 0 && 2 * {3} != {0} && ({0} - x) % {1} <= {2}) {{", length,
+                          first_radix_, first_radix_ / 2, whole_index(0)));
     body.push_back(format("  line[{}] = {}(v);", slot(true), draft_.for_lanes("conjugate")));
     body.emplace_back("}");
     return body;
@@ -199,13 +232,23 @@ class Staging {
   bool stores_;
   bool is_in_;
   bool is_halved_;
+  std::optional<Turn> turn_;
   Int first_radix_;
 };
 
 }  // namespace
 
-void define_staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores) {
-  Staging(draft, tile, choice, stores).define();
+Int turn_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool stores) {
+  const std::vector<Place> places = places_along(problem, tile, axis, stores);
+  if (tile.rader_sequence || places.empty()) return staged_length(problem, axis, stores);
+  // Only the leading place changes, and not whether the tile holds a frequency or its image.
+  return std::lcm(places.back().below,
+                  axis == 0 && is_halved(problem, stores) ? tile.digits[1].radix : 1);
+}
+
+void define_staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores,
+                    std::optional<Turn> turn) {
+  Staging(draft, tile, choice, stores, turn).define();
 }
 
 Int staged_length(const Problem& problem, std::size_t axis, bool stores) {
