@@ -68,16 +68,16 @@ PassText text_of(const Draft& draft, const Tile& tile, std::vector<Walk> walks, 
                 .needs_place = true};
   std::vector<Move> moves;
   Sum line = Sum().add("tile");
-  for (const auto& [counter, pitch] : walks) {
+  for (const auto& [counter, pitch, axis] : walks) {
     text.counters.push_back(counter);
-    if (counter.name == "line") {
+    if (!axis) {
       line.add("line", tile.digits[0].stride);
     } else {
       moves.push_back({counter.name, pitch});
     }
   }
   if (turns > 1) moves.push_back({"r", last.pitch * apart});
-  if (turns > 1 && last.counter.name == "line") line.add("r", apart * tile.digits[0].stride);
+  if (turns > 1 && !last.axis) line.add("r", apart * tile.digits[0].stride);
 
   const std::string r = turns > 1 ? "r" : "0";
   const std::string element = format("io, {}, {}{}", line.text(), staging_indices(draft.problem()),

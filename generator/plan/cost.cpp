@@ -72,7 +72,7 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   const Int elements = work.elements * choice.lines;
   // Instructions of all items together, and the cycles that one item's share takes in sequence.
   double instructions =
-      shape.has_half_spectrum() ? (choice.stage_out ? 21 : 29) * as_real(elements) : 0;
+      shape.has_half_spectrum() ? (choice.stage_out ? 12 : 29) * as_real(elements) : 0;
   double serial = 1370;
   for (const PassWork& pass : work.passes) {
     const Int count = pass.butterflies * choice.lines;
@@ -88,7 +88,7 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
     if (!(is_in ? choice.stage_in : choice.stage_out)) continue;
     const Int count =
         product(shape.lengths) * choice.lines / (shape.has_half_spectrum() && !is_in ? 2 : 1);
-    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 29 : 22.6);
+    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 18 : 13);
     serial += as_real(ceil_div(count, choice.group_size)) * 6.7 + 18;
     ++exchanges;
   }
