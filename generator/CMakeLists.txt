@@ -5,6 +5,8 @@ add_library(fftsmith_generator OBJECT
   codelet/print.cpp
   emit/callbacks.cpp
   emit/chains.cpp
+  emit/conversion_elements.cpp
+  emit/conversion_launch.cpp
   emit/conversions.cpp
   emit/cooperative.cpp
   emit/cooperative_staging.cpp
@@ -33,6 +35,7 @@ add_library(fftsmith_generator OBJECT
   plan/bluestein.cpp
   plan/by_axes.cpp
   plan/choices.cpp
+  plan/conversion.cpp
   plan/convolution.cpp
   plan/convolve.cpp
   plan/cost.cpp

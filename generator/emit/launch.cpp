@@ -1,6 +1,7 @@
 #include "generator/emit/launch.hpp"
 
 #include "generator/emit/chains.hpp"
+#include "generator/emit/conversion_launch.hpp"
 #include "generator/emit/layout.hpp"
 #include "generator/emit/schedules.hpp"
 #include "generator/emit/tables.hpp"

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "generator/model/problem.hpp"
+#include "generator/plan/conversion_step.hpp"
 
 namespace fftsmith {
 
@@ -64,7 +65,7 @@ struct LineSwap : Permutation {
 };
 
 /// One kernel launch.
-using Step = std::variant<FftKernel, SquareTranspose, LineSwap>;
+using Step = std::variant<FftKernel, SquareTranspose, LineSwap, RowConversion, TileConversion>;
 
 /// A way to solve a problem: steps in the order of launch.
 struct Solution {

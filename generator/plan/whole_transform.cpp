@@ -5,6 +5,7 @@
 
 #include "generator/model/fail.hpp"
 #include "generator/model/scalar.hpp"
+#include "generator/plan/conversion.hpp"
 #include "generator/plan/convolution.hpp"
 #include "generator/plan/strategies.hpp"
 
@@ -128,6 +129,8 @@ Attempt attempt(Planner& planner, const Transform& transform, const Geometry& ge
     add_scale(side, {effect, effect});
     return convolution(planner, problem, geometry, *filter, side);
   }
+  if (geometry.axes.empty() && !transform.load_callback && !transform.store_callback)
+    return conversion(planner, problem);
   if (is_trigonometric(transform.kind)) {
     const bool forward = directions.front() == Direction::forward;
     return trigonometric(planner, problem, forward ? transform.kind : inverse_of(transform.kind),

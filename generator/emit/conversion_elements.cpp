@@ -1,0 +1,221 @@
+#include "generator/emit/conversion_elements.hpp"
+
+#include <cmath>
+
+#include "generator/emit/conversions.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+using Lines = std::vector<std::string>;
+
+/// Prints the accesses to one side's buffers.
+class Planes {
+ public:
+  Planes(Draft& draft, bool stores, Int width, bool mind_alignment)
+      : draft_(draft),
+        side_(stores ? draft.problem().out : draft.problem().in),
+        name_(stores ? "out" : "in"),
+        qualifiers_(stores ? "__global" : "__global const"),
+        type_(scalar_in(side_, draft.problem().precision)),
+        width_(width),
+        scalars_(static_cast<int>(width * side_.scalars())),
+        has_aligned_form_(mind_alignment && width > 1) {
+    declare(name_, false);
+    if (is_planar()) declare(name_ + "_imag", true);
+  }
+
+  void define_loads() const {
+    Writer& out = draft_.helpers();
+    out.function(
+        "", "in_t load(const io_t* io, index_t at)",
+        {is_planar() ? "return (in_t)(io->in[at], io->in_imag[at]);" : "return io->in[at];"});
+    define_alignment_test();
+    out.function("", "loaded_t load_vector(const io_t* io, index_t at, bool aligned)",
+                 width_ == 1   ? Lines{"return load(io, at);"}
+                 : is_planar() ? Lines{"loaded_t v = 0;", format("v.even = {};", read("in")),
+                                       format("v.odd = {};", read("in_imag")), "return v;"}
+                               : Lines{format("return {};", read("in"))});
+  }
+
+  void define_stores() const {
+    Writer& out = draft_.helpers();
+    out.function("", "void store(const io_t* io, index_t at, out_t v)",
+                 is_planar() ? Lines{"io->out[at] = v.x;", "io->out_imag[at] = v.y;"}
+                             : Lines{"io->out[at] = v;"});
+    define_alignment_test();
+    out.function("", "void store_vector(const io_t* io, index_t at, bool aligned, stored_t v)",
+                 width_ == 1   ? Lines{"store(io, at, v);"}
+                 : is_planar() ? Lines{write("out", "v.even"), write("out_imag", "v.odd")}
+                               : Lines{write("out", "v")});
+  }
+
+ private:
+  [[nodiscard]] bool is_planar() const { return side_.format == Format::planar; }
+  [[nodiscard]] Int vector_bytes() const { return scalars_ * scalar_bytes(type_); }
+
+  void declare(const std::string& plane, bool imaginary) const {
+    const std::string pointer =
+        format("{} {}*", qualifiers_, memory_type(type_, static_cast<int>(side_.scalars())));
+    const argument::Memory memory{side_.buffer, imaginary};
+    draft_.add_parameter(format("{} {}", pointer, plane), memory);
+    draft_.add_parameter(format("const long {}_offset", plane),
+                         argument::Offset{memory, side_.byte_offset,
+                                          side_.element_bytes(draft_.problem().precision)});
+    draft_.add_field(pointer, plane, format("{0} + {0}_offset", plane));
+  }
+
+  void define_alignment_test() const {
+    std::string address = format("(size_t)(io->{} + at)", name_);
+    if (is_planar()) address = format("({} | (size_t)(io->{}_imag + at))", address, name_);
+    draft_.helpers().function(
+        "", format("bool {}put_is_aligned(const io_t* io, index_t at)", name_),
+        {has_aligned_form_ ? format("return {} % {} == 0;", address, vector_bytes())
+                           : "return true;"});
+  }
+
+  /// A vector of narrow scalars moves as words, lest the compiler cut it into several accesses.
+  [[nodiscard]] std::string access_type() const {
+    if (scalar_bytes(type_) >= 4 || vector_bytes() < 4) return memory_type(type_, scalars_);
+    return memory_type(Scalar::int32, static_cast<int>(vector_bytes() / 4));
+  }
+
+  [[nodiscard]] std::string pointer(const std::string& type, const char* plane) const {
+    return format("({} {}*)(io->{} + at)", qualifiers_, type, plane);
+  }
+
+  [[nodiscard]] std::string read(const char* plane) const {
+    const std::string anywhere =
+        format("vload{}(0, {})", scalars_, pointer(memory_type(type_), plane));
+    return !has_aligned_form_
+               ? anywhere
+               : format("aligned ? as_{}(*{})\n    : {}", memory_type(type_, scalars_),
+                        pointer(access_type(), plane), anywhere);
+  }
+
+  [[nodiscard]] std::string write(const char* plane, const char* value) const {
+    const std::string anywhere =
+        format("vstore{}({}, 0, {});", scalars_, value, pointer(memory_type(type_), plane));
+    return !has_aligned_form_
+               ? anywhere
+               : format("if (aligned) *{} = as_{}({});\nelse {}", pointer(access_type(), plane),
+                        access_type(), value, anywhere);
+  }
+
+  Draft& draft_;
+  const Side& side_;
+  std::string name_;
+  std::string qualifiers_;
+  Scalar type_;
+  Int width_;
+  /// In a vector, in one buffer.
+  int scalars_;
+  bool has_aligned_form_;
+};
+
+double bias_of(const Side& side) { return side.encoding ? side.encoding->bias : 0; }
+
+/// Prints what happens to the values between the load and the store.
+class Arithmetic {
+ public:
+  explicit Arithmetic(Draft& draft)
+      : draft_(draft),
+        problem_(draft.problem()),
+        from_(scalar_in(problem_.in, problem_.precision)),
+        to_(scalar_in(problem_.out, problem_.precision)) {}
+
+  void define(std::string_view heading, int scalars) {
+    const Exact forward = factor(&link::Scale::forward);
+    const Exact inverse = factor(&link::Scale::inverse);
+    Lines body;
+    if (inverse != forward)
+      body.push_back(format("if ({}) return {};", draft_.inverse_flag(), result(inverse, scalars)));
+    body.push_back(format("return {};", result(forward, scalars)));
+    draft_.helpers().function("", heading, body);
+  }
+
+ private:
+  [[nodiscard]] Exact factor(link::Scale::Effect link::Scale::*direction) const {
+    Exact product = 1;
+    for (const Side* side : {&problem_.in, &problem_.out}) {
+      for (const Link& link : side->links)
+        product *= (std::get<link::Scale>(link).*direction).factor;
+    }
+    // A scale and its reciprocal cancel, but for the reciprocal's rounding.
+    return static_cast<double>(product) == 1 ? 1 : product;
+  }
+
+  std::string cast(Scalar from, Scalar to, int scalars, const std::string& value) {
+    return converted(from, to, scalars, value, draft_.helpers(), defined_);
+  }
+
+  std::string result(Exact factor, int scalars) {
+    const double in_bias = bias_of(problem_.in);
+    const double out_bias = bias_of(problem_.out);
+    if (factor == 1 && in_bias == out_bias) return cast(from_, to_, scalars, "v");
+    const auto is_whole = [](double bias) {
+      return bias == std::trunc(bias) && std::abs(bias) <= 0x1p61;
+    };
+    if (factor == 1 && is_integer(from_) && is_integer(to_) && is_whole(in_bias) &&
+        is_whole(out_bias))
+      return shifted(static_cast<Int>(out_bias) - static_cast<Int>(in_bias), scalars);
+
+    const Scalar real = scalar_of(problem_.precision);
+    std::string value = cast(from_, real, scalars, "v");
+    if (in_bias != 0) value = format("({} - {})", value, draft_.real(in_bias));
+    if (factor != 1) value += " * " + draft_.real(factor);
+    if (out_bias != 0) value += " + " + draft_.real(out_bias);
+    return cast(real, to_, scalars, value);
+  }
+
+  std::string shifted(Int shift, int scalars) {
+    const bool is_small = scalar_bytes(from_) <= 2 && std::abs(shift) < Int{1} << 30;
+    const Scalar sum = is_small ? Scalar::int32 : Scalar::int64;
+    const std::string value = cast(from_, sum, scalars, "v");
+    return cast(sum, to_, scalars,
+                is_small ? format("{} + {}", value, shift)
+                         : format("add_sat({}, ({}){})", value, memory_type(sum, scalars), shift));
+  }
+
+  Draft& draft_;
+  const Problem& problem_;
+  Scalar from_;
+  Scalar to_;
+  std::set<std::string> defined_;
+};
+
+}  // namespace
+
+Scalar scalar_in(const Side& side, Precision precision) {
+  return side.encoding ? side.encoding->type : scalar_of(precision);
+}
+
+void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignment) {
+  const Problem& problem = draft.problem();
+  const auto scalars = [&](Int width) {
+    return static_cast<int>(problem.in.format == Format::real ? width : 2 * width);
+  };
+  Writer& out = draft.helpers();
+  const auto define_type = [&](const char* name, const Side& side, Int width) {
+    out.line("typedef {} {};", memory_type(scalar_in(side, problem.precision), scalars(width)),
+             name);
+  };
+  out.blank();
+  out.line("// Every device rounds the product and the sum apart.");
+  out.line("#pragma OPENCL FP_CONTRACT OFF");
+  out.blank();
+  define_type("in_t", problem.in, 1);
+  define_type("out_t", problem.out, 1);
+  define_type("loaded_t", problem.in, in_width);
+  define_type("unconverted_t", problem.in, out_width);
+  define_type("stored_t", problem.out, out_width);
+
+  Planes(draft, false, in_width, mind_alignment).define_loads();
+  Planes(draft, true, out_width, mind_alignment).define_stores();
+  Arithmetic arithmetic(draft);
+  arithmetic.define("out_t convert(const io_t* io, in_t v)", scalars(1));
+  arithmetic.define("stored_t convert_vector(const io_t* io, unconverted_t v)", scalars(out_width));
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,121 @@
+#include "generator/emit/conversion_launch.hpp"
+
+#include "generator/emit/conversion_elements.hpp"
+#include "generator/model/scalar.hpp"
+#include "kernel_templates.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+using Constants = std::vector<std::pair<const char*, Int>>;
+
+/// Counts run past the last element by less than this.
+constexpr Int overrun = Int{1} << 20;
+
+/// Defines in_NAME and out_NAME: each side's offset at the given digits of `dims`.
+void define_offsets(Draft& draft, const char* name, const char* parameters,
+                    const std::vector<Dim>& dims, const std::vector<std::string>& digits) {
+  for (const auto& [side, pitch] : {std::pair("in", &Dim::in), std::pair("out", &Dim::out)}) {
+    Sum offset(draft.is_wide());
+    for (std::size_t dim = 0; dim < dims.size(); ++dim)
+      offset.add(digits[dim], (dims[dim].*pitch).stride);
+    draft.helpers().function("", format("index_t {}_{}({})", side, name, parameters),
+                             {format("return {};", offset.text())});
+  }
+}
+
+/// The same for the n-th point of `dims`, of which the first is the fastest.
+void define_offsets(Draft& draft, const char* name, const std::vector<Dim>& dims) {
+  std::vector<std::string> digits;
+  Int below = 1;
+  for (const Dim& dim : dims) {
+    digits.push_back(
+        format("(index_t)({})", digit_of("n", below, dim.length, &dim == &dims.back())));
+    below *= dim.length;
+  }
+  define_offsets(draft, name, "count_t n", dims, digits);
+}
+
+std::string described(const Side& side, Precision precision) {
+  return format("{}{}", side.format == Format::planar ? "planar " : "",
+                name_of(scalar_in(side, precision)));
+}
+
+/// `how` ends the summary, and `call` converts the piece numbered `piece`.
+Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants constants,
+              std::string_view kernel_template, const char* call, const std::string& kernel,
+              const std::string& how) {
+  const Problem& problem = step.problem;
+  define_offsets(draft, "loop", problem.loops);
+  constants.insert(constants.end(), {{"GROUP_SIZE", step.group_size},
+                                     {"BATCH", step.batch},
+                                     {"SHARE", step.share},
+                                     {"PIECES", pieces}});
+  Writer& helpers = draft.helpers();
+  helpers.blank();
+  for (const auto& [name, value] : constants) helpers.line("#define {} {}", name, value);
+  helpers.blank();
+  helpers.verbatim(kernel_template);
+
+  Writer body;
+  {
+    const auto loop = body.block("for (count_t turn = 0; turn < SHARE; ++turn)");
+    body.line("const count_t piece = (count_t)get_group_id(0) * SHARE + turn;");
+    if (pieces % step.share != 0) body.line("if (piece >= PIECES) break;");
+    body.verbatim(call);
+  }
+  const Int count = product(lengths_of(problem.dims()));
+  return draft.finish(
+      {.kernel = kernel,
+       .summary = format("Converts {} {} value{} from {} to {}, {}.", count,
+                         problem.in.format == Format::real ? "real" : "complex",
+                         count == 1 ? "" : "s", described(problem.in, problem.precision),
+                         described(problem.out, problem.precision), how),
+       .group_size = as_size(step.group_size),
+       .groups = as_size(ceil_div(pieces, step.share))},
+      {}, body);
+}
+
+}  // namespace
+
+Launch launch_of(const RowConversion& step, const DeviceProfile& profile,
+                 const std::string& prefix) {
+  Draft draft(step.problem, 1, overrun);
+  define_elements(draft, step.width, step.width, profile.schedule == Schedule::cooperative);
+  define_offsets(draft, "element", step.problem.axes);
+  return finish(draft, step, step.pieces(),
+                {{"ROWS", step.problem.lines()},
+                 {"LENGTH", step.length()},
+                 {"WIDTH", step.width},
+                 {"BOUNDARY", step.boundary},
+                 {"TEAM", step.team},
+                 {"CHUNKS", step.chunks()}},
+                templates::convert_rows, "convert_piece(io, piece);", prefix + "convert",
+                format("{} at a time", step.width));
+}
+
+Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
+                 const std::string& prefix) {
+  const Problem& problem = step.problem;
+  Draft draft(problem, 1, overrun);
+  define_elements(draft, step.in_width, step.out_width, profile.schedule == Schedule::cooperative);
+  define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});
+  const Int planes = problem.in.format == Format::planar ? 2 : 1;
+  draft.add_local_array("in_t", "tile", step.local_elements(),
+                        planes * problem.in.element_bytes(problem.precision));
+  return finish(draft, step, step.pieces(),
+                {{"DEPTH", step.z().length},
+                 {"LENGTH_X", step.x().length},
+                 {"LENGTH_Y", step.y().length},
+                 {"TILE_X", step.tile_x},
+                 {"TILE_Y", step.tile_y},
+                 {"TILES_X", ceil_div(step.x().length, step.tile_x)},
+                 {"TILES_Y", ceil_div(step.y().length, step.tile_y)},
+                 {"IN_WIDTH", step.in_width},
+                 {"OUT_WIDTH", step.out_width}},
+                templates::convert_tiles, "convert_piece(io, tile, piece);", prefix + "transpose",
+                format("transposing tiles of {} x {}", step.tile_y, step.tile_x));
+}
+
+}  // namespace fftsmith

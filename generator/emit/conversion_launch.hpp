@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "generator/emit/launch.hpp"
+
+namespace fftsmith {
+
+Launch launch_of(const RowConversion& step, const DeviceProfile& profile,
+                 const std::string& prefix);
+Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
+                 const std::string& prefix);
+
+}  // namespace fftsmith

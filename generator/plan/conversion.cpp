@@ -1,0 +1,227 @@
+#include "generator/plan/conversion.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <limits>
+
+namespace fftsmith {
+namespace {
+
+/// The most that a GPU's work-item moves in one access.
+constexpr Int widest_access_bytes = 16;
+constexpr Int cache_line_bytes = 128;
+constexpr Int usual_group_size = 256;
+/// Below this many elements, a row or a plane is too little work for a group.
+constexpr Int few_elements = 1024;
+
+Int floor_power_of_two(Int n) {
+  return static_cast<Int>(std::bit_floor(as_size(std::max<Int>(n, 1))));
+}
+Int ceil_power_of_two(Int n) { return static_cast<Int>(std::bit_ceil(as_size(n))); }
+
+/// Chooses the kernel for a problem whose sides do not overwrite each other.
+class Tiler {
+ public:
+  Tiler(const Problem& problem, const DeviceProfile& profile)
+      : problem_(with_tidy_loops(problem)),
+        profile_(profile),
+        on_cpu_(profile.schedule == Schedule::lanes),
+        parts_(problem.in.format == Format::real ? 1 : 2),
+        in_bytes_(problem.in.element_bytes(problem.precision)),
+        out_bytes_(problem.out.element_bytes(problem.precision)),
+        loaded_bytes_(in_bytes_ / problem.in.scalars() * parts_),
+        group_size_(
+            on_cpu_ ? 1 : floor_power_of_two(std::min(usual_group_size, profile.max_group_size))) {
+    if (problem_.loops.empty()) problem_.loops.emplace_back();
+  }
+
+  [[nodiscard]] Solution solve() const {
+    const Int bytes =
+        problem_.lines() * (loaded_bytes_ + out_bytes_ / problem_.out.scalars() * parts_);
+    Solution solution{
+        .cycles = as_real(bytes) / (profile_.bytes_per_cycle * as_real(profile_.compute_units)),
+        .scratch_bytes = problem_.scratch_in_use};
+    if (std::optional<TileConversion> tiles = by_tiles()) {
+      solution.steps.emplace_back(std::move(*tiles));
+    } else {
+      solution.steps.emplace_back(by_rows());
+    }
+    return solution;
+  }
+
+ private:
+  /// A CPU gets a few long groups for each core. A GPU deals out short ones as its units come free.
+  [[nodiscard]] Int share_of(Int pieces) const {
+    const Int groups = on_cpu_ ? 8 * profile_.compute_units
+                               : std::numeric_limits<std::int32_t>::max() / group_size_;
+    return ceil_div(pieces, groups);
+  }
+
+  [[nodiscard]] bool leaves_units_idle(Int pieces) const {
+    return pieces < 4 * profile_.compute_units;
+  }
+
+  [[nodiscard]] Int row_width(const Dim& row) const {
+    if (row.in.stride != 1 || row.out.stride != 1) return 1;
+    const Int widest =
+        on_cpu_ ? 16 / parts_
+                : std::min<Int>(widest_access_bytes / std::max(in_bytes_, out_bytes_), 8);
+    // Most of a row should be whole vectors, wherever it begins.
+    return floor_power_of_two(std::min(widest, row.length / 8));
+  }
+
+  [[nodiscard]] RowConversion by_rows() const {
+    RowConversion step{{problem_, group_size_}};
+    std::vector<Dim>& loops = step.problem.loops;
+    const Dim fastest = loops.front();
+    step.width = row_width(fastest);
+    // Single elements may come from anywhere, so short rows are run together.
+    const bool is_short = step.width == 1 && fastest.length < (on_cpu_ ? 8 : few_elements);
+    const auto end = is_short ? loops.end() : loops.begin() + 1;
+    step.problem.axes.assign(loops.begin(), end);
+    loops.erase(loops.begin(), end);
+
+    const Int vectors = step.length() / step.width;
+    const bool is_long = step.width > 1 && vectors >= few_elements;
+    step.boundary = is_long ? std::max(step.width, cache_line_bytes / out_bytes_) : step.width;
+    constexpr Int bytes_in_flight = 32;
+    step.batch =
+        on_cpu_ ? 4 : std::clamp<Int>(bytes_in_flight / (step.width * loaded_bytes_), 1, 8);
+    while (true) {
+      step.team = std::min(group_size_, ceil_power_of_two(ceil_div(vectors, step.batch)));
+      if (step.batch == 1 || !leaves_units_idle(step.pieces())) break;
+      step.batch /= 2;
+    }
+    step.share = share_of(step.pieces());
+    return step;
+  }
+
+  /// On a GPU, narrow elements are moved a word at a time, if every row of every tile is as aligned
+  /// as the first.
+  [[nodiscard]] Int tile_width(const TileConversion& step, const Dim& along, Pitch Dim::*side,
+                               Int bytes) const {
+    if (step.z().length > 1 || (along.*side).stride != 1) return 1;
+    Int width = floor_power_of_two(std::min(on_cpu_ ? 8 : 4 / bytes, along.length));
+    if (on_cpu_) return width;
+    for (const Dim& dim : step.problem.dims()) {
+      while ((dim.*side).stride != 1 && (dim.*side).stride % width != 0) width /= 2;
+      if ((dim.*side).stride == 1 && dim.length != along.length) return 1;
+    }
+    return width;
+  }
+
+  /// Takes z, x and y from the loops, if the sides' fastest dimensions differ.
+  static bool take_tile_axes(Problem& problem, Int element_bytes) {
+    std::vector<Dim>& loops = problem.loops;
+    const auto fastest_in = [&] {
+      return std::ranges::min_element(loops, {}, [](const Dim& loop) {
+        return loop.in.stride == 0 ? std::numeric_limits<Int>::max() : std::abs(loop.in.stride);
+      });
+    };
+    const auto take = [&](auto loop) {
+      problem.axes.push_back(*loop);
+      loops.erase(loop);
+    };
+    if (fastest_in() != loops.begin()) {
+      problem.axes.emplace_back();
+    } else if (loops.front().length * element_bytes < cache_line_bytes) {
+      take(loops.begin());
+    }
+    if (fastest_in() == loops.begin()) return false;
+    take(fastest_in());
+    take(loops.begin());
+    return true;
+  }
+
+  /// Doubles the side whose runs in memory are shorter, for as long as the tile fits.
+  void grow_tile(TileConversion& step) const {
+    constexpr Int usual_tile_bytes = 17 * kibibyte;
+    const Int budget = std::min(usual_tile_bytes, profile_.local_bytes) / loaded_bytes_;
+    const Int length_x = round_up(step.x().length, step.in_width);
+    const Int length_y = round_up(step.y().length, step.out_width);
+    while (step.tile_x < length_x || step.tile_y < length_y) {
+      TileConversion larger = step;
+      // Beyond twice as many elements on one side, the other's runs would be too few to coalesce.
+      const Int weight_x = std::clamp(in_bytes_ * 2 / out_bytes_, Int{1}, Int{4});
+      if (step.tile_y == length_y ||
+          (step.tile_x < length_x && step.tile_x * weight_x < step.tile_y * 2)) {
+        larger.tile_x = std::min(2 * step.tile_x, length_x);
+      } else {
+        larger.tile_y = std::min(2 * step.tile_y, length_y);
+      }
+      const bool is_enough =
+          step.local_elements() >= few_elements && leaves_units_idle(larger.pieces());
+      if (larger.local_elements() > budget || is_enough) return;
+      step = std::move(larger);
+    }
+  }
+
+  [[nodiscard]] std::optional<TileConversion> by_tiles() const {
+    TileConversion step{{problem_, group_size_}};
+    if (!take_tile_axes(step.problem, std::min(in_bytes_, out_bytes_))) return {};
+    // The cache gathers a small plane as well as local memory would.
+    if (product(lengths_of(step.problem.axes)) < few_elements) return {};
+    step.tile_x = step.in_width = tile_width(step, step.x(), &Dim::in, in_bytes_);
+    step.tile_y = step.out_width = tile_width(step, step.y(), &Dim::out, out_bytes_);
+    if (step.local_elements() * loaded_bytes_ > profile_.local_bytes) return {};
+    grow_tile(step);
+    const Int vectors =
+        step.z().length * step.tile_x * step.tile_y / std::max(step.in_width, step.out_width);
+    step.batch = on_cpu_ ? 1 : floor_power_of_two(std::min<Int>(vectors / group_size_, 8));
+    step.share = share_of(step.pieces());
+    return step;
+  }
+
+  /// Its loops are in the output's order, fastest first.
+  Problem problem_;
+  const DeviceProfile& profile_;
+  bool on_cpu_;
+  /// The scalars in an element.
+  Int parts_;
+  /// Of an element in one buffer.
+  Int in_bytes_;
+  Int out_bytes_;
+  /// Of an element of the input, in all of its planes.
+  Int loaded_bytes_;
+  Int group_size_;
+};
+
+/// Scratch holds the narrower of the two types, packed in the output's order.
+Attempt through_scratch(Planner& planner, const Problem& problem) {
+  const auto scalar_size = [&](const Side& side) {
+    return side.element_bytes(problem.precision) / side.scalars();
+  };
+  const bool converts_first = scalar_size(problem.out) <= scalar_size(problem.in);
+  Side scratch{.buffer = Buffer::scratch,
+               .format = problem.in.format == Format::real ? Format::real : Format::interleaved};
+  scratch.encoding = (converts_first ? problem.out : problem.in).encoding;
+
+  Problem there = with_tidy_loops(problem);
+  there.scratch_in_use = problem.lines() * scratch.element_bytes(problem.precision);
+  if (there.scratch_in_use > planner.scratch_cap()) return {};
+  Problem back = there;
+  Int stride = 1;
+  for (std::size_t loop = 0; loop < there.loops.size(); ++loop) {
+    there.loops[loop].out = back.loops[loop].in = {stride};
+    stride *= there.loops[loop].length;
+  }
+  there.out = back.in = scratch;
+  // The scales go with the conversion. The other kernel has one encoding on both sides: a copy.
+  if (converts_first) {
+    std::swap(there.out.links, back.out.links);
+  } else {
+    std::swap(there.in.links, back.in.links);
+  }
+  return joined(Tiler(there, planner.profile()).solve(), Tiler(back, planner.profile()).solve(),
+                false);
+}
+
+}  // namespace
+
+Attempt conversion(Planner& planner, const Problem& problem) {
+  if (!lines_are_independent(problem)) return through_scratch(planner, problem);
+  return Tiler(problem, planner.profile()).solve();
+}
+
+}  // namespace fftsmith
