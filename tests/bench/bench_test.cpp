@@ -25,18 +25,18 @@ Result timed(double seconds) {
 Library honest() { return make_fftw({{.type = "cpu", .compute_units = 1}, capacity}); }
 
 /// FFTW, but planning something other than what was asked for.
-Library altered(const std::function<void(tools::Problem&)>& alter) {
+Library altered(const std::function<void(Problem&)>& alter) {
   Library library = honest();
-  library.plan = [alter, plan = library.plan](tools::Problem problem) {
+  library.plan = [alter, plan = library.plan](Problem problem) {
     alter(problem);
     return plan(problem);
   };
   return library;
 }
 
-std::vector<Result> measured(const tools::Problem& problem, const std::vector<Library>& libraries) {
+std::vector<Result> measured(const Transform& transform, const std::vector<Library>& libraries) {
   Signal signal(capacity);
-  return measure(problem, libraries, signal, 3).results;
+  return measure({{transform}}, libraries, signal, 3).results;
 }
 
 TEST_CASE("bench: medians and geometric means") {
@@ -48,10 +48,10 @@ TEST_CASE("bench: medians and geometric means") {
 }
 
 TEST_CASE("bench: a summary compares the rows that both libraries completed") {
-  const Report report{.rows = {{{{.shape = {64}}}, {timed(1), timed(2)}},
-                               {{{.shape = {17}}}, {timed(2), timed(16)}},
-                               {{{.shape = {32}}}, {timed(1), {Status::refused}}},
-                               {{{.shape = {16}}}, {{Status::failed}, timed(9)}}}};
+  const Report report{.rows = {{{{{.shape = {64}}}}, {timed(1), timed(2)}},
+                               {{{{.shape = {17}}}}, {timed(2), timed(16)}},
+                               {{{{.shape = {32}}}}, {timed(1), {Status::refused}}},
+                               {{{{.shape = {16}}}}, {{Status::failed}, timed(9)}}}};
   const Summary all = summarise(report, 1, Subset::all);
   CHECK(all.rows == 2);
   CHECK(near(all.mean_ratio, 4));
@@ -64,7 +64,7 @@ TEST_CASE("bench: a summary compares the rows that both libraries completed") {
 TEST_CASE("bench: a capped row is compared with its uncapped twin") {
   Report report;
   double seconds = 1;
-  for (const tools::Problem& problem : make_suite(Suite::scratch, 1)) {
+  for (const Problem& problem : make_suite(Suite::scratch, 1, capacity)) {
     report.rows.push_back({problem, {timed(seconds++)}});
   }
   CHECK_FALSE(report.cost_of_cap(report.rows[0]));
@@ -73,10 +73,10 @@ TEST_CASE("bench: a capped row is compared with its uncapped twin") {
 }
 
 TEST_CASE("bench: the suites") {
-  CHECK(make_suite(Suite::gpu, 1).size() == 40);
-  CHECK(make_suite(Suite::cpu, 1).size() == 11);
+  CHECK(make_suite(Suite::gpu, 1, capacity).size() == 40);
+  CHECK(make_suite(Suite::cpu, 1, capacity).size() == 11);
 
-  const std::vector<tools::Problem> random = make_suite(Suite::random, 1);
+  const std::vector<Problem> random = make_suite(Suite::random, 1, capacity);
   REQUIRE(random.size() == 60);
   std::set<std::string> kinds;
   for (std::size_t row = 0; row < random.size(); ++row) {
@@ -86,8 +86,8 @@ TEST_CASE("bench: the suites") {
     kinds.insert(kind_of(random[row]));
   }
   CHECK(kinds.size() >= 12);
-  CHECK(to_arguments(make_suite(Suite::random, 1)[59]) == to_arguments(random[59]));
-  CHECK(to_arguments(make_suite(Suite::random, 2)[59]) != to_arguments(random[59]));
+  CHECK(to_arguments(make_suite(Suite::random, 1, capacity)[59]) == to_arguments(random[59]));
+  CHECK(to_arguments(make_suite(Suite::random, 2, capacity)[59]) != to_arguments(random[59]));
 }
 
 TEST_CASE("bench: the batch fills the input size") {
@@ -102,7 +102,7 @@ TEST_CASE("bench: the batch fills the input size") {
 
 TEST_CASE("bench: only right results are timed") {
   const std::vector<Result> results =
-      measured({{.shape = {4}, .batch = 10000}},
+      measured({.shape = {4}, .batch = 10000},
                {honest(), altered([](auto& problem) { --problem.transform.batch; }),
                 altered([](auto& problem) { problem.direction = Direction::inverse; }),
                 altered([](auto&) { throw Refusal("too long"); }),
@@ -115,6 +115,54 @@ TEST_CASE("bench: only right results are timed") {
   CHECK(results[4].status == Status::failed);
   CHECK(results[4].message == "lost the device");
   CHECK(std::ranges::count_if(results, [](auto& result) { return !result.samples.empty(); }) == 1);
+}
+
+/// Writes the signal to the output as if the transform were a plain copy.
+Library copier() {
+  Library library = honest();
+  library.plan = [plan = library.plan](Problem problem) {
+    const std::size_t count = Geometry(problem.transform).output.bytes / 8;
+    problem.transform = {.shape = {1}, .batch = count};
+    return plan(problem);
+  };
+  return library;
+}
+
+TEST_CASE("bench: conversions, padding and filters are verified") {
+  const auto status = [](const Transform& transform) {
+    return measured(transform, {copier()})[0].status;
+  };
+  const Transform copy{.shape = {8, 8}, .axes = std::vector<std::size_t>{}, .batch = 3};
+  const auto with = [&](const Layout& input) {
+    Transform transform = copy;
+    transform.input = input;
+    return transform;
+  };
+  CHECK(status(copy) == Status::ok);
+  CHECK(status(with({.strides = {1, 8}})) == Status::wrong);
+  CHECK(status(with({.planar = true})) == Status::wrong);
+  CHECK(status(with({.type = Scalar::int32})) == Status::wrong);
+  CHECK(status(with({.scale = 1.0001})) == Status::wrong);
+  CHECK(status({.shape = {1}, .input = {.type = Scalar::int32}}) == Status::wrong);
+  CHECK(status({.shape = {8}, .input = {.shape = {4}}}) == Status::wrong);
+  CHECK(status({.shape = {8}, .filter = Filter{.shape = {8}, .mode = Mode::circular}}) ==
+        Status::wrong);
+}
+
+TEST_CASE("bench: a row of ten times the size is compared with the row before it") {
+  Report report;
+  for (const Problem& problem : make_suite(Suite::growth, 1, 512 << 20)) {
+    const bool is_large = report.rows.size() % 2 == 1;
+    report.rows.push_back(
+        {.problem = problem, .results = {timed(is_large ? 12 : 1)}, .memory = Memory{}});
+  }
+  for (std::size_t row = 0; row < report.rows.size(); ++row) {
+    const std::optional<Growth> growth = report.growth(report.rows[row]);
+    REQUIRE(growth.has_value() == (row % 2 == 1));
+    if (growth) CHECK((near(growth->time, 12) && near(growth->memory, 10)));
+  }
+  CHECK(near(report.growth(report.rows[1])->n_log_n, 10));
+  CHECK(near(report.growth(report.rows[9])->n_log_n, 10.0 * 4 / 3));
 }
 
 TEST_CASE("bench: runs in place stay finite") {
@@ -130,7 +178,7 @@ TEST_CASE("bench: runs in place stay finite") {
     };
   };
   const Transform transform{.shape = {4, 8}, .kind = kind, .placement = Placement::in_place};
-  CHECK(measured({transform}, {library})[0].samples.size() == 3);
+  CHECK(measured(transform, {library})[0].samples.size() == 3);
   CHECK(finite);
 }
 

@@ -48,6 +48,28 @@ def test_a_run_gives_a_table_json_and_a_chart(tmp_path):
     assert chart.read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_conversion_is_timed_in_bytes_per_second(tmp_path):
+    saved = tmp_path / "run.json"
+    arguments = ["--suite", "conversion", "--match", "uint8 to int8", "--input-size", "1"]
+    done = bench(*arguments, "--json-file", saved)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "GB/s" in done.stdout
+    for row in json.loads(saved.read_text())["rows"]:
+        ours = row["results"]["fftsmith"]
+        assert math.isclose(ours["bytes_per_second"] * ours["seconds"], 2 * row["shape"][0])
+        assert row["seconds_with_events"] > 0
+    assert "| real uint8 to int8 |" in run(sys.executable, REPORT_SCRIPT, saved).stdout
+
+
+def test_a_convolution_is_verified_and_timed():
+    done = bench("12", "--real", "--filter", "5", "--batch", "3", "--peers", "fftw", "--json")
+    assert done.returncode == 0, done.stderr
+    row = json.loads(done.stdout)["rows"][0]
+    assert (row["input_bytes"], row["output_bytes"]) == (3 * 12 * 4, 3 * 16 * 4)
+    assert 0 < row["results"]["fftsmith"]["error"] <= row["error_bound"]
+    assert row["results"]["FFTW"]["status"] == "refused"
+
+
 def test_a_row_that_fftsmith_fails_is_reported_and_fails_the_run():
     done = bench("16", "--batch", "1", "--peers", "none", "--profile", "nonesuch", "--json")
     assert done.returncode == 1
@@ -60,7 +82,9 @@ def test_a_row_that_fftsmith_fails_is_reported_and_fails_the_run():
     ("arguments", "cause"),
     [
         (["16", "--peers", "nonesuch"], 'no peer "nonesuch"'),
-        (["--suite", "nonesuch"], "gpu, cpu, scratch or random"),
+        (["--suite", "nonesuch"], "gpu, cpu, scratch, random"),
+        (["16", "--output-type", "int8"], "only a conversion"),
+        (["16", "--input-type", "int8", "--in-place"], "out of place only"),
         (["--match", "12345"], "no row"),
         (["--real"], "SHAPE"),
         (["2^50"], "largest buffer"),

@@ -14,8 +14,9 @@ endforeach()
 find_path(FFTSMITH_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 
 add_library(fftsmith_bench_core STATIC
-  fftw_plan.cpp geometry.cpp json.cpp measure.cpp reference.cpp results.cpp run.cpp signal.cpp
-  suites.cpp table.cpp libraries/fftsmith.cpp libraries/fftw.cpp libraries/libraries.cpp)
+  fftw_plan.cpp fused_reference.cpp geometry.cpp json.cpp measure.cpp problem.cpp reference.cpp
+  results.cpp run.cpp signal.cpp suites.cpp table.cpp
+  libraries/fftsmith.cpp libraries/fftw.cpp libraries/libraries.cpp)
 target_include_directories(fftsmith_bench_core SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
 target_link_libraries(fftsmith_bench_core
   PUBLIC fftsmith_tools_common fftsmith_verify
@@ -34,9 +35,10 @@ function(fftsmith_add_peer name)
 endfunction()
 
 if(cufft IN_LIST FFTSMITH_BENCH_PEERS)
-  find_package(CUDAToolkit QUIET)
-  if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static)
-    fftsmith_add_peer(cufft LIBRARIES CUDA::cufft CUDA::cudart_static)
+  find_package(CUDAToolkit 12.8 QUIET)
+  if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static AND TARGET CUDA::nvrtc)
+    fftsmith_add_peer(cufft LIBRARIES CUDA::cufft CUDA::cudart_static CUDA::nvrtc)
+    target_sources(fftsmith_bench_core PRIVATE libraries/cuda.cpp)
   endif()
 endif()
 

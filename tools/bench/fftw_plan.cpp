@@ -70,7 +70,7 @@ fftw_r2r_kind real_to_real_kind(Kind kind, Direction direction) {
 }
 
 template <class Real>
-auto make_plan(const tools::Problem& problem, Real* input, Real* output, unsigned flags) {
+auto make_plan(const Problem& problem, Real* input, Real* output, unsigned flags) {
   using Fftw = Api<Real>;
   const Dimensions dimensions(problem.transform);
   const auto plan = [&dimensions, flags](auto planner, auto... arguments) {
@@ -98,8 +98,8 @@ auto make_plan(const tools::Problem& problem, Real* input, Real* output, unsigne
 }  // namespace
 
 template <class Real>
-std::function<void()> plan_fftw(const tools::Problem& problem, Real* input, Real* output,
-                                Effort effort, std::size_t threads) {
+std::function<void()> plan_fftw(const Problem& problem, Real* input, Real* output, Effort effort,
+                                std::size_t threads) {
   using Fftw = Api<Real>;
   if (Fftw::init_threads() == 0) throw std::runtime_error("FFTW cannot start its threads");
   Fftw::plan_with_nthreads(static_cast<int>(threads));
@@ -111,8 +111,8 @@ std::function<void()> plan_fftw(const tools::Problem& problem, Real* input, Real
   return [plan, owner = std::shared_ptr<void>(plan, Fftw::destroy_plan)] { Fftw::execute(plan); };
 }
 
-template Launch plan_fftw(const tools::Problem&, float*, float*, Effort, std::size_t);
-template Launch plan_fftw(const tools::Problem&, double*, double*, Effort, std::size_t);
-template Launch plan_fftw(const tools::Problem&, long double*, long double*, Effort, std::size_t);
+template Launch plan_fftw(const Problem&, float*, float*, Effort, std::size_t);
+template Launch plan_fftw(const Problem&, double*, double*, Effort, std::size_t);
+template Launch plan_fftw(const Problem&, long double*, long double*, Effort, std::size_t);
 
 }  // namespace fftsmith::bench

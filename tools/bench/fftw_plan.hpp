@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "tools/common/problem.hpp"
+#include "tools/bench/problem.hpp"
 
 namespace fftsmith::bench {
 
@@ -12,7 +12,7 @@ enum class Effort { estimate, measure };
 /// Plans an unscaled transform with FFTW in the precision of `Real`, and returns what executes it.
 /// Measuring overwrites the arrays. Throws a Refusal if FFTW has no plan.
 template <class Real>
-std::function<void()> plan_fftw(const tools::Problem& problem, Real* input, Real* output,
-                                Effort effort, std::size_t threads);
+std::function<void()> plan_fftw(const Problem& problem, Real* input, Real* output, Effort effort,
+                                std::size_t threads);
 
 }  // namespace fftsmith::bench

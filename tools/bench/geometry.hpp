@@ -8,7 +8,7 @@
 
 namespace fftsmith::bench {
 
-/// One side of a transform, packed and row-major.
+/// One side of a transform, packed and row-major. A conversion may permute the strides.
 struct Side {
   tools::Shape shape{};
   /// In elements, one for each axis.
@@ -18,6 +18,8 @@ struct Side {
   /// The elements from one row to the next: more than the last length if rows are padded.
   std::size_t pitch = 0;
   bool complex = true;
+  /// In one plane.
+  std::size_t element_bytes = 0;
   std::size_t member_bytes = 0;
   /// Of the whole batch.
   std::size_t bytes = 0;

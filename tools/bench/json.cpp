@@ -17,10 +17,16 @@ Json result_json(const Row& row, std::size_t library) {
   return {{"status", name_of(result.status)},
           {"message", result.message},
           {"seconds", or_null(result.seconds())},
+          {"bytes_per_second", or_null(row.bytes_per_second(library))},
           {"time_over_fftsmith", or_null(row.ratio(library))},
           {"first_result_seconds", or_null(result.first_result_seconds)},
           {"error", or_null(result.error)},
           {"samples", result.samples}};
+}
+
+Json growth_json(const std::optional<Growth>& growth) {
+  if (!growth) return {};
+  return {{"time", growth->time}, {"n_log_n", growth->n_log_n}, {"memory", growth->memory}};
 }
 
 Json row_json(const Report& report, const Row& row) {
@@ -38,6 +44,10 @@ Json row_json(const Report& report, const Row& row) {
           {"output_bytes", geometry.output.bytes},
           {"error_bound", verify::error_bound(transform)},
           {"time_over_uncapped", or_null(report.cost_of_cap(row))},
+          {"seconds_with_events", or_null(row.seconds_with_events)},
+          {"scratch_bytes", row.memory ? Json(row.memory->scratch_bytes) : Json()},
+          {"table_bytes", row.memory ? Json(row.memory->table_bytes) : Json()},
+          {"growth", growth_json(report.growth(row))},
           {"results", results}};
 }
 

@@ -5,8 +5,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "tools/bench/problem.hpp"
 #include "tools/bench/workspace.hpp"
-#include "tools/common/problem.hpp"
 
 namespace fftsmith::bench {
 
@@ -18,6 +18,12 @@ struct Refusal : std::runtime_error {
 /// Queues one run on the library's workspace. It owns the plan.
 using Launch = std::function<void()>;
 
+/// The device memory that a plan takes beside its data.
+struct Memory {
+  std::size_t scratch_bytes = 0;
+  std::size_t table_bytes = 0;
+};
+
 /// One column of the benchmark.
 struct Library {
   enum class Role { subject, copy, peer };
@@ -27,7 +33,10 @@ struct Library {
   Role role = Role::peer;
   std::shared_ptr<Workspace> workspace{};
   /// Plans an unscaled transform. It may overwrite the workspace's input and output.
-  std::function<Launch(const tools::Problem&)> plan{};
+  std::function<Launch(const Problem&)> plan{};
+  // Only fftsmith has these.
+  std::function<Launch(const Problem&)> plan_with_events{};
+  std::function<Memory(const Problem&)> memory{};
 };
 
 }  // namespace fftsmith::bench

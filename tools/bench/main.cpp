@@ -14,13 +14,15 @@ namespace {
 
 constexpr const char* description =
     "Times fftsmith beside a copy kernel and other FFT libraries, on the same random data.\n"
-    "Transforms are unscaled, and each result is verified against FFTW in a higher precision.";
+    "Transforms are unscaled, and each result is verified against a reference in a higher "
+    "precision.";
 
 constexpr const char* examples = R"(Examples:
   fftsmith bench                                the suite for the device's type
   fftsmith bench 4096 1080x1920 --real          two shapes, in batches that fill the input size
   fftsmith bench --device gpu --peers cufft --suite gpu,scratch --json-file gpu.json
   fftsmith bench --match 1009,double            some of the suite's rows
+  fftsmith bench 2^20 --real --axes none --input-type int16 --output-type float16
 
 The exit status is 1 if fftsmith fails a row or misses its accuracy bound.)";
 
@@ -36,12 +38,24 @@ void add_shape_flags(CLI::App& app, Settings& settings) {
       "SHAPE", take_shapes, "Row-major, such as 4096 or 1080x1920 (default: a suite)");
   tools::add_kind_flags(app, settings.request);
   tools::add_batch_flags(app, settings.request);
-  tools::add_parsed(app, "--axes", "LIST", "The axes to transform (default: all)",
-                    settings.request.axes, tools::parse_integers)
+  tools::add_parsed(
+      app, "--axes", "LIST", "The axes to transform, or none to convert (default: all)",
+      settings.request.axes,
+      [](const std::string& text) {
+        return text == "none" ? std::vector<std::ptrdiff_t>{} : tools::parse_integers(text);
+      })
       ->group(app.get_option("--batch")->get_group());
+  tools::add_storage_flags(app, settings.request);
+  tools::add_filter_flags(app, settings.request);
   for (CLI::Option* const option : app.get_options()) {
     if (option != shapes && option != app.get_help_ptr()) option->needs(shapes);
   }
+}
+
+std::string suite_list() {
+  std::vector<std::string_view> names;
+  for (const auto& [name, suite] : suite_names) names.push_back(name);
+  return fmt::to_string(fmt::join(names, ", "));
 }
 
 void add_row_flags(CLI::App& app, Settings& settings) {
@@ -50,12 +64,12 @@ void add_row_flags(CLI::App& app, Settings& settings) {
       const auto* const named =
           std::ranges::find(suite_names, word, [](auto entry) { return entry.first; });
       if (named == suite_names.end()) {
-        throw std::invalid_argument(fmt::format("{:?} is not gpu, cpu, scratch or random", word));
+        throw std::invalid_argument(fmt::format("{:?} is not one of {}", word, suite_list()));
       }
       settings.suites.push_back(named->second);
     }
   };
-  tools::add_parsed(app, "--suite", "LIST", "Of gpu, cpu, scratch and random (default: by device)",
+  tools::add_parsed(app, "--suite", "LIST", fmt::format("Of {} (default: by device)", suite_list()),
                     take_suites);
   tools::add_parsed(app, "--seed", "N", "Of the random suite (default: 1)", settings.seed,
                     tools::parse_count);
@@ -95,6 +109,8 @@ int main(int argc, char** argv) {
   bench::add_row_flags(app, settings);
   bench::add_run_flags(app, settings);
   tools::add_planner_flags(app, settings.request.problem.options);
+  tools::add_tuning_flags(app, settings.request.problem.options);
+  tools::add_bake_flags(app, settings.request.problem.options);
   app.footer(bench::examples);
   app.callback([&settings] { bench::run(settings); });
   return tools::parse_and_run(app, argc, argv);

@@ -38,7 +38,7 @@ std::size_t most_runs_in_a_group(const Transform& transform) {
   for (const std::size_t length : Geometry(transform).lengths) {
     bits_per_run += std::log2(4 * static_cast<double>(length)) / 2;
   }
-  const double spare_bits = transform.precision == Precision::float32 ? 100 : 1000;
+  const double spare_bits = transform.precision == Precision::float32 ? 92 : 992;
   return static_cast<std::size_t>(std::max(1.0, spare_bits / bits_per_run));
 }
 
@@ -51,11 +51,8 @@ double tolerance(Precision precision) {
 /// One library on one problem.
 class Contestant {
  public:
-  Contestant(const Library& library, const tools::Problem& problem)
-      : library_(library),
-        workspace_(*library.workspace),
-        problem_(problem),
-        geometry_(problem.transform) {}
+  Contestant(const Library& library, const Problem& problem)
+      : library_(library), workspace_(*library.workspace), problem_(problem) {}
 
   /// Takes a step, unless an earlier one ended the library's row. An exception ends it.
   template <class... Arguments>
@@ -73,7 +70,7 @@ class Contestant {
   void run_first(const Signal& signal) {
     workspace_.load(signal);
     const double planning = seconds_for([this] { launch_ = library_.plan(problem_); });
-    workspace_.poison_output(std::max(geometry_.output.bytes, geometry_.pass_bytes()));
+    workspace_.poison_output(problem_.buffer_bytes());
     result_.first_result_seconds = planning + time_runs(1);
   }
 
@@ -108,7 +105,7 @@ class Contestant {
  private:
   /// The time for each of `runs` runs that are issued back to back, from fresh input.
   double time_runs(std::size_t runs) {
-    workspace_.restore_input(std::max(geometry_.input.bytes, geometry_.pass_bytes()));
+    workspace_.restore_input(problem_.buffer_bytes());
     workspace_.finish();
     const double total = seconds_for([&] {
       for (std::size_t run = 0; run < runs; ++run) launch_();
@@ -119,8 +116,7 @@ class Contestant {
 
   const Library& library_;
   Workspace& workspace_;
-  const tools::Problem& problem_;
-  Geometry geometry_;
+  const Problem& problem_;
   Launch launch_;
   std::size_t runs_ = 1;
   Result result_;
@@ -128,17 +124,25 @@ class Contestant {
 
 }  // namespace
 
-Row measure(const tools::Problem& problem, const std::vector<Library>& libraries, Signal& signal,
+Row measure(const Problem& problem, const std::vector<Library>& libraries, Signal& signal,
             std::size_t groups) {
-  tools::Problem unscaled = problem;
-  unscaled.transform.norm = Norm::none;
+  Problem unscaled = problem;
+  if (!problem.transform.filter) unscaled.transform.norm = Norm::none;
   unscaled.options.only_direction = problem.direction;
   signal.prepare(unscaled.transform);
-  const ErrorMeter transform_meter = compare_with_fftw(unscaled, signal);
+  const ErrorMeter transform_meter = is_plain(problem.transform)
+                                         ? compare_with_fftw(unscaled, signal)
+                                         : compare_with_definition(unscaled, signal);
   const ErrorMeter copy_meter = compare_with_signal(unscaled.transform, signal);
 
+  const Library& subject = libraries.front();
+  std::vector<Library> entrants = libraries;
+  // Only a single transform is short enough for its event to matter.
+  if (problem.transform.batch == 1 && subject.plan_with_events)
+    entrants.emplace_back(subject).plan = subject.plan_with_events;
+
   std::vector<Contestant> contestants;
-  for (const Library& library : libraries) {
+  for (const Library& library : entrants) {
     Contestant& contestant = contestants.emplace_back(library, unscaled);
     contestant.attempt(&Contestant::run_first, signal);
     contestant.attempt(&Contestant::verify,
@@ -151,6 +155,11 @@ Row measure(const tools::Problem& problem, const std::vector<Library>& libraries
 
   Row row{problem};
   for (const Contestant& contestant : contestants) row.results.push_back(contestant.result());
+  if (entrants.size() > libraries.size()) {
+    row.seconds_with_events = row.results.back().seconds();
+    row.results.pop_back();
+  }
+  if (subject.memory && row.results.front().seconds()) row.memory = subject.memory(unscaled);
   return row;
 }
 

@@ -11,7 +11,7 @@ namespace fftsmith::bench {
 
 /// Plans, verifies and times one problem with every library. The libraries take turns at their
 /// timed groups, so that a busy host or a change of clocks touches all of them alike.
-Row measure(const tools::Problem& problem, const std::vector<Library>& libraries, Signal& signal,
+Row measure(const Problem& problem, const std::vector<Library>& libraries, Signal& signal,
             std::size_t groups);
 
 }  // namespace fftsmith::bench

@@ -21,16 +21,13 @@ constexpr std::size_t large_member_bytes = std::size_t{8} << 20;
 template <class Real, class Exact>
 class Reference {
  public:
-  Reference(const tools::Problem& problem, const Signal& signal)
+  Reference(const Problem& problem, const Signal& signal)
       : side_(Geometry(problem.transform).output), slot_(result_slot(problem.transform)) {
-    const std::size_t batch = problem.transform.batch;
     const std::size_t member_bytes = Geometry(problem.transform).input.member_bytes;
-    tools::Problem sample = problem;
-    sample.transform.batch = std::clamp<std::size_t>(sample_bytes / member_bytes, 1, batch);
-    const std::size_t last = batch - sample.transform.batch;
-    const std::size_t middle = member_bytes > large_member_bytes ? 0 : last / 2;
-    for (const std::size_t first : {std::size_t{0}, middle, last}) {
-      if (expected_.contains(first)) continue;
+    const Samples samples(problem.transform);
+    Problem sample = problem;
+    sample.transform.batch = samples.members;
+    for (const std::size_t first : samples.firsts) {
       expected_[first] = compute(sample, signal.bytes().subspan(first * member_bytes));
     }
   }
@@ -48,7 +45,7 @@ class Reference {
   }
 
  private:
-  static std::vector<Exact> compute(const tools::Problem& sample, std::span<const std::byte> data) {
+  static std::vector<Exact> compute(const Problem& sample, std::span<const std::byte> data) {
     const Geometry geometry(sample.transform);
     const auto* const scalars = reinterpret_cast<const Real*>(data.data());
     std::vector<Exact> input(scalars, scalars + geometry.input.bytes / sizeof(Real));
@@ -79,14 +76,21 @@ class Reference {
 };
 
 template <class Real, class Exact>
-ErrorMeter make_meter(const tools::Problem& problem, const Signal& signal) {
+ErrorMeter make_meter(const Problem& problem, const Signal& signal) {
   return [reference = std::make_shared<Reference<Real, Exact>>(problem, signal)](
              Workspace& workspace) { return reference->error(workspace); };
 }
 
 }  // namespace
 
-ErrorMeter compare_with_fftw(const tools::Problem& problem, const Signal& signal) {
+Samples::Samples(const Transform& transform) {
+  const std::size_t member_bytes = Geometry(transform).input.member_bytes;
+  members = std::clamp<std::size_t>(sample_bytes / member_bytes, 1, transform.batch);
+  const std::size_t last = transform.batch - members;
+  firsts = {0, member_bytes > large_member_bytes ? 0 : last / 2, last};
+}
+
+ErrorMeter compare_with_fftw(const Problem& problem, const Signal& signal) {
   return problem.transform.precision == Precision::float32
              ? make_meter<float, double>(problem, signal)
              : make_meter<double, long double>(problem, signal);

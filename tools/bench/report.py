@@ -3,6 +3,7 @@
 
 import argparse
 import json
+from itertools import pairwise
 from pathlib import Path
 from typing import TypedDict
 
@@ -12,12 +13,18 @@ from matplotlib.figure import Figure
 class Result(TypedDict):
     status: str
     seconds: float | None
+    bytes_per_second: float | None
 
 
 class Row(TypedDict):
     shape: list[int]
     kind: str
     batch: int
+    arguments: str
+    seconds_with_events: float | None
+    scratch_bytes: int | None
+    table_bytes: int | None
+    growth: dict[str, float] | None
     input_bytes: int
     output_bytes: int
     results: dict[str, Result]
@@ -94,18 +101,50 @@ def summary_table(report: Report) -> str:
     return markdown_table([""], names, lines)
 
 
+def conversion_table(rows: list[Row]) -> str:
+    lines = []
+    for row in rows:
+        ours, copy = (row["results"][name]["bytes_per_second"] for name in ("fftsmith", "copy"))
+        if ours and copy:
+            cells = [f"{ours / 1e9:.4g}", f"{copy / 1e9:.4g}", f"{ours / copy:.0%}"]
+            lines.append([shape_of(row), row["kind"], *cells])
+    return markdown_table(["shape", "conversion"], ["GB/s", "copy", "share"], lines)
+
+
+def growth_table(rows: list[Row]) -> str:
+    lines = []
+    for before, row in pairwise(rows):
+        if growth := row["growth"]:
+            sizes = [f"{shape_of(one)}, batch {one['batch']}" for one in (before, row)]
+            factors = [f"{growth[name]:.1f}x" for name in ("time", "n_log_n", "memory")]
+            lines.append([*sizes, *factors, str(row["scratch_bytes"]), str(row["table_bytes"])])
+    names = ["time", "N log N", "memory", "scratch bytes", "table bytes"]
+    return markdown_table(["from", "to"], names, lines)
+
+
+def event_note(row: Row, scale: float) -> str:
+    seconds = row.get("seconds_with_events")
+    return f" ({seconds * scale:.3g} with events)" if seconds else ""
+
+
 def markdown(report: Report) -> str:
     device = report["device"]
     unit, scale = ("microseconds", 1e6) if device["type"] == "gpu" else ("milliseconds", 1e3)
     versions = [f"{lib['name']} {lib['version']}" for lib in report["libraries"] if lib["version"]]
-    lines = [[shape_of(row), kind_of(row), *time_cells(row, scale)] for row in report["rows"]]
-    return "\n\n".join(
-        [
-            f"{device['name']}, driver {device['driver']}; {', '.join(versions)}. Times in {unit}.",
-            markdown_table(["shape", "kind"], names_of(report), lines),
-            summary_table(report),
-        ]
-    )
+    rows = report["rows"]
+    lines = [[shape_of(row), kind_of(row), *time_cells(row, scale)] for row in rows]
+    for line, row in zip(lines, rows, strict=True):
+        line[2] += event_note(row, scale)
+    parts = [
+        f"{device['name']}, driver {device['driver']}; {', '.join(versions)}. Times in {unit}.",
+        markdown_table(["shape", "kind"], names_of(report), lines),
+        summary_table(report),
+    ]
+    if conversions := [row for row in rows if "--axes none" in row["arguments"]]:
+        parts.append(conversion_table(conversions))
+    if any(row.get("growth") for row in rows):
+        parts.append(growth_table(rows))
+    return "\n\n".join(parts)
 
 
 def bandwidths(report: Report, name: str) -> dict[int, float]:

@@ -19,7 +19,7 @@ std::optional<double> time_over(const Result& result, const Result& base) {
 }
 
 bool belongs(const Transform& transform, Subset subset) {
-  const bool smooth_complex = transform.kind == Kind::complex &&
+  const bool smooth_complex = transform.kind == Kind::complex && is_plain(transform) &&
                               std::ranges::all_of(Geometry(transform).lengths, is_smooth);
   return subset == Subset::all || smooth_complex == (subset == Subset::smooth_complex);
 }
@@ -31,6 +31,51 @@ std::string family_of(Kind kind) {
                      tools::name_of(kind, tools::dst_names));
 }
 
+/// "int16 to float32".
+std::string types_of(const Transform& transform) {
+  const auto described = [](const verify::Side& side) {
+    return fmt::format("{}{}{}", side.planar ? "planar " : "",
+                       side.scale != 1 || side.bias != 0 ? "scaled " : "",
+                       tools::name_of(side.type, tools::scalar_names));
+  };
+  return fmt::format("{} to {}", described(verify::input_side(transform)),
+                     described(verify::output_side(transform)));
+}
+
+std::string conversion_kind(const Problem& problem) {
+  const Transform& transform = problem.transform;
+  std::string kind = fmt::format("{} {}", family_of(transform.kind), types_of(transform));
+  if (!transform.input.strides.empty()) kind += ", transposed";
+  if (problem.input_offset + problem.output_offset > 0)
+    kind += fmt::format(", offsets {} and {}", problem.input_offset, problem.output_offset);
+  return kind;
+}
+
+std::string fused_work(const Transform& transform) {
+  std::string work;
+  if (const auto& filter = transform.filter) {
+    work += fmt::format(", {} {} with {}", tools::name_of(filter->mode, tools::mode_names),
+                        filter->correlate ? "correlation" : "convolution",
+                        tools::format_shape(filter->shape));
+  }
+  if (transform.input.type) work += ", " + types_of(transform);
+  if (!transform.input.shape.empty())
+    work += ", from " + tools::format_shape(transform.input.shape);
+  if (!transform.output.shape.empty())
+    work += ", cut to " + tools::format_shape(transform.output.shape);
+  return work;
+}
+
+double n_log_n(const Transform& transform) {
+  const auto length = static_cast<double>(verify::product(transform.shape));
+  return static_cast<double>(transform.batch) * length * std::log2(std::max(length, 2.0));
+}
+
+double device_bytes(const Row& row) {
+  return static_cast<double>(2 * Geometry(row.problem.transform).pass_bytes() +
+                             row.memory.value().scratch_bytes + row.memory->table_bytes);
+}
+
 }  // namespace
 
 std::optional<double> Result::seconds() const { return median(samples); }
@@ -39,9 +84,29 @@ std::optional<double> Row::ratio(std::size_t library) const {
   return time_over(results[library], results.front());
 }
 
+std::optional<double> Row::bytes_per_second(std::size_t library) const {
+  const std::optional<double> seconds = results[library].seconds();
+  if (!seconds) return std::nullopt;
+  return static_cast<double>(2 * Geometry(problem.transform).pass_bytes()) / *seconds;
+}
+
+std::optional<Growth> Report::growth(const Row& row) const {
+  if (&row == rows.data()) return std::nullopt;
+  const Row& before = *std::prev(&row);
+  const Transform& large = row.problem.transform;
+  const Transform& small = before.problem.transform;
+  const std::optional<double> time = time_over(row.results.front(), before.results.front());
+  if (!time || kind_of(row.problem) != kind_of(before.problem) ||
+      large.batch * verify::product(large.shape) !=
+          10 * small.batch * verify::product(small.shape)) {
+    return std::nullopt;
+  }
+  return Growth{*time, n_log_n(large) / n_log_n(small), device_bytes(row) / device_bytes(before)};
+}
+
 std::optional<double> Report::cost_of_cap(const Row& row) const {
   if (!row.problem.options.max_scratch_bytes) return std::nullopt;
-  tools::Problem uncapped = row.problem;
+  Problem uncapped = row.problem;
   uncapped.options.max_scratch_bytes.reset();
   const auto twin = std::ranges::find(rows, to_arguments(uncapped),
                                       [](const Row& other) { return to_arguments(other.problem); });
@@ -92,11 +157,13 @@ std::string_view name_of(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-std::string kind_of(const tools::Problem& problem) {
+std::string kind_of(const Problem& problem) {
   const Transform& transform = problem.transform;
+  if (is_conversion(transform)) return conversion_kind(problem);
   std::string kind =
       fmt::format("{} {}", tools::name_of(transform.precision, tools::precision_names),
                   family_of(transform.kind));
+  kind += fused_work(transform);
   if (transform.axes) kind += fmt::format(", axes {}", fmt::join(*transform.axes, ","));
   if (problem.direction == Direction::inverse) kind += ", inverse";
   if (transform.placement == Placement::in_place) kind += ", in place";

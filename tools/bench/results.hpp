@@ -6,8 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "tools/bench/library.hpp"
+#include "tools/bench/problem.hpp"
 #include "tools/common/devices.hpp"
-#include "tools/common/problem.hpp"
 
 namespace fftsmith::bench {
 
@@ -34,12 +35,27 @@ struct Result {
 };
 
 struct Row {
-  tools::Problem problem{};
+  Problem problem{};
   /// One for each library, fftsmith's first.
   std::vector<Result> results{};
+  /// At batch 1, fftsmith's time if every enqueue returns an event.
+  std::optional<double> seconds_with_events{};
+  /// Of fftsmith's plan, if it has one.
+  std::optional<Memory> memory{};
 
+  /// Of input and output together.
+  [[nodiscard]] std::optional<double> bytes_per_second(std::size_t library) const;
   /// A library's time over fftsmith's: above 1 where fftsmith is faster.
   [[nodiscard]] std::optional<double> ratio(std::size_t library) const;
+};
+
+/// How fftsmith's costs grow from one row to a row of ten times the batch or the length.
+struct Growth {
+  double time = 0;
+  /// What the time would grow by if it followed N log N.
+  double n_log_n = 0;
+  /// Data, scratch and tables together.
+  double memory = 0;
 };
 
 struct Report {
@@ -54,6 +70,8 @@ struct Report {
 
   /// For a row with a scratch cap, fftsmith's time over that of the same row without the cap.
   [[nodiscard]] std::optional<double> cost_of_cap(const Row& row) const;
+  /// For one of `rows`, if it is ten times the row before it.
+  [[nodiscard]] std::optional<Growth> growth(const Row& row) const;
 };
 
 /// Which rows a summary covers.
@@ -78,6 +96,6 @@ std::optional<double> median(std::vector<double> values);
 std::optional<double> geometric_mean(const std::vector<double>& values);
 std::string_view name_of(Status status);
 /// All but the shape and the batch: "single real, inverse, in place".
-std::string kind_of(const tools::Problem& problem);
+std::string kind_of(const Problem& problem);
 
 }  // namespace fftsmith::bench

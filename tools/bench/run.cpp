@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "tools/bench/geometry.hpp"
+#include "fftsmith/fftsmith.hpp"
 #include "tools/bench/json.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/measure.hpp"
@@ -17,11 +17,11 @@
 namespace fftsmith::bench {
 namespace {
 
-using Problems = std::vector<tools::Problem>;
+using Problems = std::vector<Problem>;
 
-Problems suite_problems(const Settings& settings, Suite suite) {
-  Problems problems = make_suite(suite, settings.seed);
-  for (tools::Problem& problem : problems) {
+Problems suite_problems(const Settings& settings, Suite suite, std::size_t input_bytes) {
+  Problems problems = make_suite(suite, settings.seed, input_bytes);
+  for (Problem& problem : problems) {
     const std::optional<std::size_t> cap = problem.options.max_scratch_bytes;
     problem.options = settings.request.problem.options;
     if (cap) problem.options.max_scratch_bytes = cap;
@@ -29,8 +29,23 @@ Problems suite_problems(const Settings& settings, Suite suite) {
   return problems;
 }
 
+Problem shape_problem(const Settings& settings, const tools::Shape& shape,
+                      std::size_t input_bytes) {
+  Problem problem{settings.request.for_shape(shape)};
+  Transform& transform = problem.transform;
+  check_measurable(transform);
+  if (!is_plain(transform)) {
+    // The library says what is wrong with a layout or a filter, before sizes are taken from them.
+    Transform one = transform;
+    one.batch = 1;
+    outline(one, {.profile = "cpu"});
+  }
+  fill_batch(transform, input_bytes);
+  return problem;
+}
+
 /// Whether the shape is one of the wanted words, or the kind holds one.
-bool matches(const tools::Problem& problem, std::string_view wanted) {
+bool matches(const Problem& problem, std::string_view wanted) {
   return std::ranges::any_of(tools::split(wanted, ","), [&problem](std::string_view word) {
     const bool shape = word.find_first_of("0123456789") == 0;
     return shape ? tools::parse_shape(word) == problem.transform.shape
@@ -39,31 +54,26 @@ bool matches(const tools::Problem& problem, std::string_view wanted) {
 }
 
 Problems choose_problems(const Settings& settings, bool on_gpu) {
+  const std::size_t input_bytes = settings.input_bytes.value_or((on_gpu ? 512 : 64) << 20);
   Problems problems;
   for (const tools::Shape& shape : settings.shapes) {
-    problems.push_back(settings.request.for_shape(shape));
+    problems.push_back(shape_problem(settings, shape, input_bytes));
   }
   std::vector<Suite> suites = settings.suites;
   if (problems.empty() && suites.empty()) suites.push_back(on_gpu ? Suite::gpu : Suite::cpu);
   for (const Suite suite : suites) {
-    std::ranges::move(suite_problems(settings, suite), std::back_inserter(problems));
+    std::ranges::move(suite_problems(settings, suite, input_bytes), std::back_inserter(problems));
   }
   std::erase_if(problems, [&](const auto& problem) { return !matches(problem, settings.match); });
   if (problems.empty()) {
     throw std::invalid_argument(fmt::format("--match: no row has {:?}", settings.match));
-  }
-  for (tools::Problem& problem : problems) {
-    fill_batch(problem.transform, settings.input_bytes.value_or((on_gpu ? 512 : 64) << 20));
   }
   return problems;
 }
 
 std::size_t largest_side(const Problems& problems) {
   std::size_t bytes = 0;
-  for (const tools::Problem& problem : problems) {
-    const Geometry geometry(problem.transform);
-    bytes = std::max({bytes, geometry.input.bytes, geometry.output.bytes});
-  }
+  for (const Problem& problem : problems) bytes = std::max(bytes, problem.buffer_bytes());
   return bytes;
 }
 
@@ -87,7 +97,10 @@ void run(const Settings& settings) {
   Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
   const Problems problems = choose_problems(settings, report.device.type == "gpu");
   const std::size_t bytes = largest_side(problems);
-  const std::vector<Library> libraries = make_libraries(report.device, bytes, settings.peers);
+  // No peer converts.
+  const bool needs_peers = !std::ranges::all_of(problems, is_conversion, &Problem::transform);
+  const std::vector<Library> libraries = make_libraries(
+      report.device, bytes, needs_peers ? settings.peers : std::vector<std::string>{});
   for (const Library& library : libraries) {
     report.libraries.push_back({library.name, library.version});
   }
@@ -96,7 +109,7 @@ void run(const Settings& settings) {
   publish(settings, report, table.heading());
   Signal signal(bytes);
   tools::Progress progress;
-  for (const tools::Problem& problem : problems) {
+  for (const Problem& problem : problems) {
     progress.show(report.rows.size() + 1, problems.size(), describe(problem));
     report.rows.push_back(measure(problem, libraries, signal, settings.groups));
     progress.clear();

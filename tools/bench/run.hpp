@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "tools/bench/problem.hpp"
 #include "tools/bench/suites.hpp"
-#include "tools/common/problem.hpp"
 
 namespace fftsmith::bench {
 

@@ -1,8 +1,12 @@
 #include "tools/bench/signal.hpp"
 
+#include <algorithm>
 #include <complex>
+#include <cstring>
 
 #include "tools/bench/geometry.hpp"
+#include "tools/bench/problem.hpp"
+#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -45,24 +49,50 @@ void make_hermitian(std::span<std::complex<Real>> spectrum, const Transform& tra
   }
 }
 
-}  // namespace
-
 template <class Real>
-void Signal::fill(const Transform& transform) {
-  Random random(1);
-  for (Real& value : view_as<Real>(bytes_)) value = static_cast<Real>(2 * random.uniform() - 1);
-  if (transform.kind == Kind::complex_to_real) {
-    make_hermitian(view_as<std::complex<Real>>(bytes_), transform);
+void fill_reals(std::span<std::byte> bytes, Random& random) {
+  for (Real& value : view_as<Real>(bytes)) value = static_cast<Real>(512 * random.uniform() - 256);
+}
+
+void fill(std::span<std::byte> bytes, Scalar type, std::uint64_t seed) {
+  Random random(seed);
+  if (type == Scalar::float32) return fill_reals<float>(bytes, random);
+  if (type == Scalar::float64) return fill_reals<double>(bytes, random);
+  // A 16-bit float keeps its sign, its fraction and the three lowest bits of its exponent.
+  constexpr std::uint64_t each = 0x0001'0001'0001'0001;
+  const bool is_float = verify::is_floating(type);
+  const std::uint64_t kept = each * (!is_float                 ? 0xffff
+                                     : type == Scalar::float16 ? 0x9fff
+                                                               : 0x83ff);
+  const std::uint64_t set = is_float ? each * 0x4000 : 0;
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof kept) {
+    const std::uint64_t bits = (random.next() & kept) | set;
+    std::memcpy(&bytes[at], &bits, std::min(sizeof bits, bytes.size() - at));
   }
 }
 
+}  // namespace
+
 void Signal::prepare(const Transform& transform) {
-  const bool plain = transform.kind != Kind::complex_to_real;
-  if (reusable_ && plain && precision_ == transform.precision) return;
-  precision_ = transform.precision;
-  precision_ == Precision::float32 ? fill<float>(transform) : fill<double>(transform);
-  reusable_ = plain;
+  const Scalar type = verify::input_side(transform).type;
+  // Of other types only fftsmith reads a half spectrum, and the reference ignores what it ignores.
+  const bool hermitian = transform.kind == Kind::complex_to_real && is_plain(transform);
+  if (reusable_ && !hermitian && type_ == type) return;
+  fill(bytes_, type, 1);
+  if (hermitian && type == Scalar::float32)
+    make_hermitian(view_as<std::complex<float>>(bytes_), transform);
+  if (hermitian && type == Scalar::float64)
+    make_hermitian(view_as<std::complex<double>>(bytes_), transform);
+  type_ = type;
+  reusable_ = !hermitian;
   ++version_;
+}
+
+std::vector<std::byte> filter_for(const Transform& transform) {
+  const verify::Side side = verify::filter_side(transform);
+  std::vector<std::byte> bytes(tools::checked_product(side.lengths, side.element_bytes()));
+  fill(bytes, side.type, 2);
+  return bytes;
 }
 
 }  // namespace fftsmith::bench

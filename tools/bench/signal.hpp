@@ -9,12 +9,13 @@
 
 namespace fftsmith::bench {
 
-/// The random input of every library, uniform in [-1, 1). Rows share it for as long as they can.
+/// The random input of every library: any integers, or floats up to a few hundred, so that their
+/// whole parts vary too. Rows share it for as long as they can.
 class Signal {
  public:
   explicit Signal(std::size_t bytes) : bytes_(bytes) {}
 
-  /// Makes the data a valid input: of the right precision, and Hermitian where it has to be.
+  /// Makes the data a valid input: of the right type, and Hermitian where it has to be.
   void prepare(const Transform& transform);
 
   [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
@@ -22,26 +23,30 @@ class Signal {
   [[nodiscard]] std::size_t version() const { return version_; }
 
  private:
-  template <class Real>
-  void fill(const Transform& transform);
-
   std::vector<std::byte> bytes_;
   std::size_t version_ = 0;
-  Precision precision_ = Precision::float32;
+  Scalar type_ = Scalar::float32;
   bool reusable_ = false;
 };
+
+/// The random filter of every library, packed and in the transform's precision.
+std::vector<std::byte> filter_for(const Transform& transform);
 
 /// SplitMix64: the same numbers with every standard library, and quick enough for gigabytes.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : state_(seed) {}
 
-  /// Uniform in [0, 1).
-  double uniform() {
+  std::uint64_t next() {
     std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return static_cast<double>(static_cast<std::int64_t>((bits ^ (bits >> 31)) >> 11)) * 0x1p-53;
+    return bits ^ (bits >> 31);
+  }
+
+  /// Uniform in [0, 1).
+  double uniform() {
+    return static_cast<double>(static_cast<std::int64_t>(next() >> 11)) * 0x1p-53;
   }
 
   bool chance(double probability) { return uniform() < probability; }

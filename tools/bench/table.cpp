@@ -21,9 +21,9 @@ std::string show_time(double time) {
 
 }  // namespace
 
-Table::Table(const Report& report, const std::vector<tools::Problem>& problems)
+Table::Table(const Report& report, const std::vector<Problem>& problems)
     : report_(report), microseconds_(report.device.type == "gpu") {
-  for (const tools::Problem& problem : problems) {
+  for (const Problem& problem : problems) {
     shape_width_ = std::max(shape_width_, tools::format_shape(problem.transform.shape).size());
     kind_width_ = std::max(kind_width_, kind_of(problem).size());
   }
@@ -69,10 +69,29 @@ std::string Table::line(const Row& row) const {
       text += fmt::format(" {:>6}", show("{:.2f}", row.ratio(library)));
     }
   }
+  return text + remarks(row) + '\n';
+}
+
+std::string Table::remarks(const Row& row) const {
+  std::string text;
   if (const auto cost = report_.cost_of_cap(row)) {
     text += fmt::format("  {:.2f}x the time without the cap", *cost);
   }
-  return text + '\n';
+  if (const auto seconds = row.seconds_with_events) {
+    text += fmt::format("  {} with events", show_time(*seconds * (microseconds_ ? 1e6 : 1e3)));
+  }
+  if (is_conversion(row.problem.transform)) {
+    text += fmt::format("  {} GB/s, the copy {}", show("{:.1f}", row.bytes_per_second(0), 1e-9),
+                        show("{:.1f}", row.bytes_per_second(1), 1e-9));
+  }
+  if (const auto growth = report_.growth(row)) {
+    text += fmt::format(
+        "  {:.1f}x the time (N log N: {:.1f}x), {:.1f}x the memory; scratch {}, tables {}",
+        growth->time, growth->n_log_n, growth->memory,
+        tools::format_bytes(row.memory->scratch_bytes),
+        tools::format_bytes(row.memory->table_bytes));
+  }
+  return text;
 }
 
 template <class Cell>

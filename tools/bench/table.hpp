@@ -12,7 +12,7 @@ namespace fftsmith::bench {
 class Table {
  public:
   /// `problems` are those that the report is going to hold.
-  Table(const Report& report, const std::vector<tools::Problem>& problems);
+  Table(const Report& report, const std::vector<Problem>& problems);
 
   [[nodiscard]] std::string heading() const;
   [[nodiscard]] std::string line(const Row& row) const;
@@ -22,6 +22,8 @@ class Table {
  private:
   template <class Cell>
   [[nodiscard]] std::string summary_line(const std::string& label, Subset subset, Cell cell) const;
+  /// What only some rows have, to follow the columns.
+  [[nodiscard]] std::string remarks(const Row& row) const;
   [[nodiscard]] std::string notes() const;
   [[nodiscard]] std::string label(const std::string& shape, const std::string& kind,
                                   const std::string& batch) const;

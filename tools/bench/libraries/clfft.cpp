@@ -40,8 +40,9 @@ void describe(clfftPlanHandle handle, const Transform& transform) {
   check(clfftSetPlanScale(handle, CLFFT_BACKWARD, 1));
 }
 
-Launch plan(OpenClWorkspace& space, const tools::Problem& problem) {
+Launch plan(OpenClWorkspace& space, const Problem& problem) {
   const Transform& transform = problem.transform;
+  require_plain(transform);
   require_fourier(transform);
   require_all_axes(transform, 3);
   clfftPlanHandle handle = 0;
@@ -69,11 +70,10 @@ Library make_clfft(const Platform& platform) {
   check(clfftSetup(&setup));
   const std::shared_ptr<void> session(nullptr, [](void*) { clfftTeardown(); });
   check(clfftGetVersion(&setup.major, &setup.minor, &setup.patch));
-  return {"clFFT", fmt::format("{}.{}.{}", setup.major, setup.minor, setup.patch),
-          Library::Role::peer, platform.opencl,
-          [session, space = platform.opencl](const tools::Problem& problem) {
-            return plan(*space, problem);
-          }};
+  return {
+      "clFFT", fmt::format("{}.{}.{}", setup.major, setup.minor, setup.patch), Library::Role::peer,
+      platform.opencl,
+      [session, space = platform.opencl](const Problem& problem) { return plan(*space, problem); }};
 }
 
 }  // namespace fftsmith::bench

@@ -1,21 +1,20 @@
-// cuFFT through its host API, which needs no CUDA compiler.
+// cuFFT through its host API, with kernels of our own for the work that it does not fuse.
 
-#include <cuda_runtime_api.h>
 #include <cufft.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "tools/bench/geometry.hpp"
+#include "tools/bench/libraries/cuda.hpp"
 #include "tools/bench/libraries/libraries.hpp"
+#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
 namespace {
 
-void check(cudaError_t status, const char* call) {
-  if (status == cudaSuccess) return;
-  throw std::runtime_error(fmt::format("{}: {}", call, cudaGetErrorString(status)));
-}
+using cuda::check;
 
 void check(cufftResult status, const char* call) {
   if (status == CUFFT_SUCCESS) return;
@@ -27,11 +26,7 @@ void check(cufftResult status, const char* call) {
 class CudaWorkspace final : public Workspace {
  public:
   explicit CudaWorkspace(std::size_t capacity) {
-    for (auto& buffer : buffers_) {
-      void* memory = nullptr;
-      check(cudaMalloc(&memory, capacity), "cudaMalloc");
-      buffer.reset(memory);
-    }
+    for (cuda::Memory& buffer : buffers_) buffer = cuda::allocate(capacity);
   }
 
   [[nodiscard]] void* at(Slot slot) const { return buffers_[slot].get(); }
@@ -49,15 +44,11 @@ class CudaWorkspace final : public Workspace {
   void finish() override { check(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); }
 
  private:
-  struct Free {
-    void operator()(void* memory) const { cudaFree(memory); }
-  };
-
   void write(Slot slot, std::span<const std::byte> from) override {
     check(cudaMemcpy(at(slot), from.data(), from.size(), cudaMemcpyHostToDevice), "cudaMemcpy");
   }
 
-  std::array<std::unique_ptr<void, Free>, slot_count> buffers_;
+  std::array<cuda::Memory, slot_count> buffers_;
 };
 
 class Handle {
@@ -75,7 +66,7 @@ class Handle {
 
 /// Plans for one of cuFFT's types, given the function that executes that type.
 template <class In, class Out, class... Sign>
-Launch plan_type(const CudaWorkspace& space, const Transform& transform, cufftType type,
+Launch plan_type(const Transform& transform, void* from, void* to, cufftType type,
                  cufftResult (*execute)(cufftHandle, In*, Out*, Sign...), Sign... sign) {
   const auto handle = std::make_shared<Handle>();
   const Geometry geometry(transform);
@@ -87,27 +78,164 @@ Launch plan_type(const CudaWorkspace& space, const Transform& transform, cufftTy
                             static_cast<long long>(geometry.output.distance), type,
                             static_cast<long long>(transform.batch), &work_bytes),
         "cufftMakePlanMany64");
-  auto* const in = static_cast<In*>(space.at(Workspace::input));
-  auto* const out = static_cast<Out*>(space.at(result_slot(transform)));
+  auto* const in = static_cast<In*>(from);
+  auto* const out = static_cast<Out*>(to);
   return [=] { check(execute(handle->get(), in, out, sign...), "cufftExec"); };
 }
 
-Launch plan(const CudaWorkspace& space, const tools::Problem& problem) {
+Launch plan_plain(const Transform& transform, Direction direction, void* from, void* to) {
+  const bool single = transform.precision == Precision::float32;
+  if (transform.kind == Kind::real_to_complex) {
+    return single ? plan_type(transform, from, to, CUFFT_R2C, cufftExecR2C)
+                  : plan_type(transform, from, to, CUFFT_D2Z, cufftExecD2Z);
+  }
+  if (transform.kind == Kind::complex_to_real) {
+    return single ? plan_type(transform, from, to, CUFFT_C2R, cufftExecC2R)
+                  : plan_type(transform, from, to, CUFFT_Z2D, cufftExecZ2D);
+  }
+  const int sign = direction == Direction::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
+  return single ? plan_type(transform, from, to, CUFFT_C2C, cufftExecC2C, sign)
+                : plan_type(transform, from, to, CUFFT_Z2Z, cufftExecZ2Z, sign);
+}
+
+/// The lengths that cuFFT's manual recommends are made of 2, 3, 5 and 7.
+std::size_t next_fast_length(std::size_t length) {
+  for (length += length % 2;; length += 2) {
+    std::size_t rest = length;
+    for (const std::size_t prime : {2U, 3U, 5U, 7U}) {
+      while (rest % prime == 0) rest /= prime;
+    }
+    if (rest == 1) return length;
+  }
+}
+
+tools::Shape in_scalars(tools::Shape shape, bool complex) {
+  if (complex) shape.back() *= 2;
+  return shape;
+}
+
+/// Converts and pads, transforms, multiplies by the filter's spectrum, transforms back and crops.
+/// It leaves out each step that the problem does not need.
+class Pipeline {
+ public:
+  Pipeline(const CudaWorkspace& space, const Problem& problem)
+      : transform_(problem.transform),
+        own_(verify::scalar_of(transform_.precision)),
+        plain_{.shape = transform_.shape,
+               .batch = transform_.batch,
+               .kind = transform_.kind == Kind::real ? Kind::real_to_complex : transform_.kind,
+               .precision = transform_.precision},
+        first_(transform_.shape.size()),
+        data_(space.at(Workspace::input)) {
+    if (transform_.filter) place_window();
+    const Geometry wanted(transform_);
+    const Geometry plain(plain_);
+    const Side& result = transform_.filter ? plain.input : plain.output;
+    void* const output = space.at(Workspace::output);
+    const bool crops = wanted.output.shape != result.shape;
+    void* const uncropped = crops ? allocate(result.bytes) : output;
+    const bool in_place = plain_.kind == Kind::complex;
+
+    const verify::Side input = verify::input_side(transform_);
+    if (input.type != own_ || input.scale != 1 || wanted.input.shape != plain.input.shape) {
+      void* const prepared =
+          in_place || transform_.filter ? uncropped : allocate(plain.input.bytes);
+      steps_.push_back(cuda::plan_reshape(array(data_, wanted.input, input.type),
+                                          array(prepared, plain.input, own_), plain_.batch,
+                                          origin(), input.scale, input.bias));
+      data_ = prepared;
+    }
+    transform_to(in_place || !transform_.filter ? uncropped : allocate(plain.output.bytes),
+                 problem.direction);
+    if (transform_.filter) {
+      steps_.push_back(
+          cuda::plan_product(array(data_, plain.output, own_), filter_spectrum(), plain_.batch));
+      if (!in_place) plain_.kind = Kind::complex_to_real;
+      transform_to(uncropped, Direction::inverse);
+    }
+    if (crops) {
+      steps_.push_back(cuda::plan_reshape(array(data_, result, own_),
+                                          array(output, wanted.output, own_), plain_.batch,
+                                          in_scalars(first_, result.complex)));
+    }
+  }
+
+  void operator()() const {
+    for (const Launch& step : steps_) step();
+  }
+
+ private:
+  static cuda::Array array(void* memory, const Side& side, Scalar type) {
+    return {memory, type, in_scalars(side.shape, side.complex)};
+  }
+
+  [[nodiscard]] tools::Shape origin() const { return tools::Shape(first_.size()); }
+
+  void* allocate(std::size_t bytes) { return memory_.emplace_back(cuda::allocate(bytes)).get(); }
+
+  /// The shortest fast period in which nothing wraps around into the values that are kept.
+  void place_window() {
+    if (transform_.filter->mode == Mode::circular) return;
+    for (std::size_t axis = 0; axis < first_.size(); ++axis) {
+      const verify::Window window = verify::window_of(transform_, axis);
+      first_[axis] = window.first;
+      plain_.shape[axis] =
+          next_fast_length(std::max({window.period - window.first, window.first + window.length,
+                                     transform_.filter->shape[axis]}));
+    }
+  }
+
+  void transform_to(void* target, Direction direction) {
+    steps_.push_back(plan_plain(plain_, direction, data_, target));
+    data_ = target;
+  }
+
+  /// It carries the inverse transform's factor.
+  void* filter_spectrum() {
+    Transform one = plain_;
+    one.batch = 1;
+    const Geometry geometry(one);
+    const std::vector<std::byte> values = filter_for(transform_);
+    void* const given = allocate(values.size());
+    void* const padded = allocate(geometry.input.bytes);
+    void* const spectrum = allocate(geometry.output.bytes);
+    check(cudaMemcpy(given, values.data(), values.size(), cudaMemcpyHostToDevice), "cudaMemcpy");
+    const Launch pad = cuda::plan_reshape(
+        {given, own_, in_scalars(transform_.filter->shape, geometry.input.complex)},
+        array(padded, geometry.input, own_), 1, origin(),
+        1 / static_cast<double>(verify::product(one.shape)));
+    const Launch forward = plan_plain(one, Direction::forward, padded, spectrum);
+    pad();
+    forward();
+    check(cudaDeviceSynchronize(), "cudaDeviceSynchronize");
+    return spectrum;
+  }
+
+  Transform transform_;
+  Scalar own_;
+  /// What cuFFT is asked for.
+  Transform plain_;
+  /// The first point of its result that is kept.
+  tools::Shape first_;
+  /// Where the steps so far leave their result.
+  void* data_;
+  std::vector<cuda::Memory> memory_;
+  std::vector<Launch> steps_;
+};
+
+Launch plan(const CudaWorkspace& space, const Problem& problem) {
   const Transform& transform = problem.transform;
   require_fourier(transform);
   require_all_axes(transform, 3);
-  const bool single = transform.precision == Precision::float32;
-  if (transform.kind == Kind::real_to_complex) {
-    return single ? plan_type(space, transform, CUFFT_R2C, cufftExecR2C)
-                  : plan_type(space, transform, CUFFT_D2Z, cufftExecD2Z);
+  if (is_plain(transform)) {
+    return plan_plain(transform, problem.direction, space.at(Workspace::input),
+                      space.at(result_slot(transform)));
   }
-  if (transform.kind == Kind::complex_to_real) {
-    return single ? plan_type(space, transform, CUFFT_C2R, cufftExecC2R)
-                  : plan_type(space, transform, CUFFT_Z2D, cufftExecZ2D);
+  if (transform.kind == Kind::complex_to_real ||
+      (transform.filter && (transform.filter->correlate || !transform.input.shape.empty()))) {
+    throw Refusal("the benchmark has no kernels to do this with it");
   }
-  const int sign = problem.direction == Direction::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
-  return single ? plan_type(space, transform, CUFFT_C2C, cufftExecC2C, sign)
-                : plan_type(space, transform, CUFFT_Z2Z, cufftExecZ2Z, sign);
+  return Pipeline(space, problem);
 }
 
 /// The first CUDA device of the same model as the OpenCL device.
@@ -136,7 +264,7 @@ Library make_cufft(const Platform& platform) {
   const auto space = std::make_shared<CudaWorkspace>(platform.capacity);
   return {"cuFFT", fmt::format("{}.{}.{}", version / 1000, version / 100 % 10, version % 100),
           Library::Role::peer, space,
-          [space](const tools::Problem& problem) { return plan(*space, problem); }};
+          [space](const Problem& problem) { return plan(*space, problem); }};
 }
 
 }  // namespace fftsmith::bench

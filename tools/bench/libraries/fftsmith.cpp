@@ -17,12 +17,42 @@ __kernel void copy(__global const uint4* restrict in, __global uint4* restrict o
   out[get_global_id(0)] = in[get_global_id(0)];
 })";
 
-Launch plan_transform(OpenClWorkspace& space, const tools::Problem& problem) {
-  const Buffers buffers{.input = space.buffers[Workspace::input],
-                        .output = space.buffers[result_slot(problem.transform)]};
-  return [&space, buffers, direction = problem.direction,
-          plan = bake(space.queue, problem.transform, problem.options)] {
-    plan.enqueue(space.queue, direction, buffers);
+Buffers buffers_of(OpenClWorkspace& space, const Problem& problem) {
+  const Transform& transform = problem.transform;
+  const Geometry geometry(transform);
+  const cl::Buffer& input = space.buffers[Workspace::input];
+  const cl::Buffer& output = space.buffers[result_slot(transform)];
+  Buffers buffers{.input = {input, problem.input_offset},
+                  .output = {output, problem.output_offset}};
+  if (transform.input.planar)
+    buffers.input_imag = {input, problem.input_offset + geometry.input.distance * transform.batch};
+  if (transform.output.planar)
+    buffers.output_imag = {output,
+                           problem.output_offset + geometry.output.distance * transform.batch};
+  return buffers;
+}
+
+cl::Buffer spectrum_of_filter(OpenClWorkspace& space, const Plan& plan) {
+  std::vector<std::byte> values = filter_for(plan.transform());
+  const cl::Buffer filter(space.context, CL_MEM_COPY_HOST_PTR, values.size(), values.data());
+  cl::Buffer spectrum(space.context, CL_MEM_READ_WRITE, plan.outline().spectrum_bytes);
+  plan.enqueue_filter(space.queue, {.input = filter, .spectrum = spectrum});
+  space.finish();
+  return spectrum;
+}
+
+Launch plan_transform(OpenClWorkspace& space, const Problem& problem, bool with_events) {
+  const Plan plan = bake(space.queue, problem.transform, problem.options);
+  const cl::Buffer spectrum =
+      problem.transform.filter ? spectrum_of_filter(space, plan) : cl::Buffer();
+  Buffers buffers = buffers_of(space, problem);
+  buffers.spectrum = spectrum;
+  return [&space, plan, spectrum, buffers, with_events, direction = problem.direction] {
+    if (with_events) {
+      plan.enqueue(space.queue, direction, buffers);
+    } else {
+      plan.enqueue_without_event(space.queue, direction, buffers);
+    }
   };
 }
 
@@ -40,9 +70,16 @@ Launch plan_copy(OpenClWorkspace& space, const cl::Kernel& kernel, const Transfo
 }  // namespace
 
 Library make_fftsmith(const Platform& platform) {
-  return {"fftsmith", FFTSMITH_VERSION, Library::Role::subject, platform.opencl,
-          [space = platform.opencl](const tools::Problem& problem) {
-            return plan_transform(*space, problem);
+  const auto& space = platform.opencl;
+  return {"fftsmith",
+          FFTSMITH_VERSION,
+          Library::Role::subject,
+          space,
+          [space](const Problem& problem) { return plan_transform(*space, problem, false); },
+          [space](const Problem& problem) { return plan_transform(*space, problem, true); },
+          [space](const Problem& problem) {
+            const Outline planned = outline(space->device, problem.transform, problem.options);
+            return Memory{planned.scratch_bytes, planned.table_bytes};
           }};
 }
 
@@ -51,7 +88,7 @@ Library make_copy(const Platform& platform) {
   cl::Kernel kernel(cl::Program(space->context, copy_source, true), "copy");
   kernel.setArg(0, space->buffers[Workspace::input]);
   kernel.setArg(1, space->buffers[Workspace::output]);
-  return {"copy", "", Library::Role::copy, space, [space, kernel](const tools::Problem& problem) {
+  return {"copy", "", Library::Role::copy, space, [space, kernel](const Problem& problem) {
             return plan_copy(*space, kernel, problem.transform);
           }};
 }

@@ -45,7 +45,8 @@ class HostWorkspace final : public Workspace {
 };
 
 template <class Real>
-Launch plan(HostWorkspace& space, const tools::Problem& problem, std::size_t threads) {
+Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads) {
+  require_plain(problem.transform);
   return plan_fftw(problem, space.at<Real>(Workspace::input),
                    space.at<Real>(result_slot(problem.transform)), Effort::measure, threads);
 }
@@ -58,7 +59,7 @@ Library make_fftw(const Platform& platform) {
   const auto space = std::make_shared<HostWorkspace>(platform.capacity);
   const std::string_view version = fftw_version;
   return {"FFTW", fmt::format("{} with {} threads", version.substr(version.find('-') + 1), threads),
-          Library::Role::peer, space, [space, threads](const tools::Problem& problem) {
+          Library::Role::peer, space, [space, threads](const Problem& problem) {
             return problem.transform.precision == Precision::float32
                        ? plan<float>(*space, problem, threads)
                        : plan<double>(*space, problem, threads);

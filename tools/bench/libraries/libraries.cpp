@@ -90,6 +90,10 @@ void require_all_axes(const Transform& transform, std::size_t max_rank) {
   if (axes.size() > max_rank) throw Refusal(fmt::format("more than {} axes", max_rank));
 }
 
+void require_plain(const Transform& transform) {
+  if (!is_plain(transform)) throw Refusal("it is benchmarked on plain transforms only");
+}
+
 void require_fourier(const Transform& transform) {
   if (verify::is_real_to_real(transform.kind)) throw Refusal("no DCT or DST");
 }

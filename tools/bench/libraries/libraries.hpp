@@ -39,6 +39,8 @@ std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t
 
 /// For the peers that transform every axis, up to `max_rank` of them.
 void require_all_axes(const Transform& transform, std::size_t max_rank);
+/// For the peers that are given no kernels to convert, pad or filter with.
+void require_plain(const Transform& transform);
 /// For the peers without DCT and DST.
 void require_fourier(const Transform& transform);
 

@@ -44,7 +44,7 @@ void set_kind(Configuration& configuration, Kind kind) {
 /// A plan, with the values that VkFFT keeps pointers to.
 class Application {
  public:
-  Application(OpenClWorkspace& space, const tools::Problem& problem)
+  Application(OpenClWorkspace& space, const Problem& problem)
       : platform_(cl::Platform(space.device.getInfo<CL_DEVICE_PLATFORM>())()),
         sign_(problem.direction == Direction::forward ? -1 : 1) {
     const Transform& transform = problem.transform;
@@ -103,7 +103,8 @@ Library make_vkfft(const Platform& platform) {
   const int version = VkFFTGetVersion();
   return {"VkFFT", fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100),
           Library::Role::peer, platform.opencl,
-          [space = platform.opencl](const tools::Problem& problem) -> Launch {
+          [space = platform.opencl](const Problem& problem) -> Launch {
+            require_plain(problem.transform);
             require_all_axes(problem.transform, std::size(VkFFTConfiguration{}.size));
             return [plan = std::make_shared<Application>(*space, problem)] { plan->launch(); };
           }};

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "tools/common/problem.hpp"
+
+namespace fftsmith::bench {
+
+/// A row of the benchmark. The imaginary plane of a planar side follows its real plane.
+struct Problem : tools::Problem {
+  /// In elements. Only conversions have them.
+  std::size_t input_offset = 0;
+  std::size_t output_offset = 0;
+
+  /// The bytes of a buffer that holds either side.
+  [[nodiscard]] std::size_t buffer_bytes() const;
+};
+
+bool is_conversion(const Transform& transform);
+/// Whether it is a transform and nothing else: no conversion, padding or filter.
+bool is_plain(const Transform& transform);
+
+/// Throws if the benchmark could not verify the transform, and says why.
+void check_measurable(const Transform& transform);
+
+}  // namespace fftsmith::bench
