@@ -7,11 +7,15 @@
 #include "generator/codelet/print.hpp"
 #include "generator/emit/callbacks.hpp"
 #include "generator/emit/conversions.hpp"
+#include "generator/emit/tables.hpp"
 #include "generator/model/scalar.hpp"
 #include "kernel_templates.hpp"
 
 namespace fftsmith {
 namespace {
+
+/// Each buffer adds to the time of a launch, so a kernel's tables up to this size share one.
+constexpr Int small_table_bytes = 64 * kibibyte;
 
 /// A bound on every index that the kernel computes.
 Int largest_index(const Problem& problem, Int reach) {
@@ -112,8 +116,14 @@ void Draft::add_local_array(const std::string& type, const std::string& name, In
 std::string Draft::table(const std::string& name, Table table) {
   if (needs_defining(name)) {
     const std::string type = fmt::format("__global const {}*", table.type);
-    add_parameter(type + " restrict " + name, std::move(table));
-    add_field(type, name, name);
+    if (table.bytes > small_table_bytes) {
+      add_parameter(type + " restrict " + name, std::move(table));
+      add_field(type, name, name);
+    } else {
+      add_field(type, name,
+                fmt::format("({})(tables + {})", type,
+                            append(small_tables_, table) / complex_bytes(problem_.precision)));
+    }
   }
   return "io->" + name;
 }
@@ -170,13 +180,15 @@ void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& 
   const auto kernel =
       out.block("void {}(\n    {})", outline.kernel, fmt::join(parameters_, ",\n    "));
   out.lines(local_arrays_);
-  out.line("const io_t arguments = {{{}}};", fmt::join(field_values_, ", "));
+  out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
   out.line("const io_t* io = &arguments;");
   out.verbatim(body.text());
 }
 
 Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
                      const Writer& body) {
+  if (small_tables_.bytes > 0)
+    add_parameter("__global const pair_t* restrict tables", std::move(small_tables_));
   outline.reads = name_of(problem_.loaded().buffer);
   outline.writes = name_of(problem_.stored().buffer);
   outline.local_bytes = as_size(local_bytes_);

@@ -63,6 +63,7 @@ class Draft {
   std::vector<std::string> field_values_;
   std::vector<std::string> local_arrays_;
   Int local_bytes_ = 0;
+  Table small_tables_{};
   std::set<std::string> defined_;
   Writer helpers_;
 };

@@ -51,6 +51,9 @@ class LinkPrinter {
         format("v.y = n == 0 || 2 * n == {} ? 0 : upper ? -v.y : v.y;", fold.length);
     if (stores_) {
       text.insert(text.end(), {fix, format("if (!upper || !twinned) {};", next_.store(source))});
+    } else if (fold.period > 1 && draft_.problem().loaded().callback == nullptr) {
+      // A branch would make each load wait for the last; only a callback minds a second one.
+      text = {text.front(), format("pair_t v = {};", next_.load(source)), fix, "return v;"};
     } else {
       text.insert(text.end(),
                   {"if (upper && twinned) return (pair_t)(0);",

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <iterator>
 #include <limits>
 
 namespace fftsmith {
@@ -96,6 +98,19 @@ Table rader_spectrum(Int prime, bool mirrored, Precision precision) {
       return unit_root(powers[as_size(mirrored ? m : (size - m) % size)], prime);
     });
   });
+}
+
+Int append(Table& whole, const Table& part) {
+  const Int start = round_up(whole.bytes, 128);
+  whole.key += part.key + "; ";
+  whole.bytes = start + part.bytes;
+  whole.fill = [start, before = std::move(whole.fill), after = part.fill] {
+    std::vector<std::byte> bytes = before ? before() : std::vector<std::byte>{};
+    bytes.resize(as_size(start));
+    std::ranges::copy(after(), std::back_inserter(bytes));
+    return bytes;
+  };
+  return start;
 }
 
 }  // namespace fftsmith

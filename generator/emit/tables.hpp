@@ -24,4 +24,7 @@ Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precisi
 /// The spectrum of w^(g^-m), or of w^(g^m) if mirrored, divided by prime - 1.
 Table rader_spectrum(Int prime, bool mirrored, Precision precision);
 
+/// Adds a table to the end of `whole`, on a cache line of its own, and returns its first byte.
+Int append(Table& whole, const Table& part);
+
 }  // namespace fftsmith

@@ -105,7 +105,7 @@ class Convolution {
     try_periods();
     if (spectrum_.axes.size() == 1) {
       try_blocks();
-    } else if (sides_.in.format != Format::real) {
+    } else {
       // The heaviest kernel may do better on rows than on columns.
       std::ranges::reverse(spectrum_.axes);
       try_periods();
