@@ -6,6 +6,7 @@ add_library(fftsmith SHARED
   disk_cache.cpp
   opencl.cpp
   plan.cpp
+  pocl_binary.cpp
   program_cache.cpp
   tables.cpp)
 set_source_files_properties(tables.cpp PROPERTIES

@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "generator/model/fail.hpp"
 
@@ -60,11 +61,14 @@ Int reported_local_bytes(cl_device_id device) {
 bool builds_in_parallel(cl_device_id device) { return is_nvidia(device); }
 
 std::string compiler_of(cl_device_id device) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}", platform_info(device, CL_PLATFORM_NAME),
+  // Without its own cache, pocl makes other binaries and treats them otherwise.
+  const char* const pocl_cache = std::getenv("POCL_KERNEL_CACHE");
+  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", platform_info(device, CL_PLATFORM_NAME),
                      platform_info(device, CL_PLATFORM_VERSION),
                      device_info<std::string>(device, CL_DEVICE_NAME),
                      device_info<std::string>(device, CL_DEVICE_VERSION),
-                     device_info<std::string>(device, CL_DRIVER_VERSION));
+                     device_info<std::string>(device, CL_DRIVER_VERSION),
+                     pocl_cache != nullptr && *pocl_cache != '1' ? "uncached" : "");
 }
 
 bool has_binaries_at_hand(cl_device_id device) {

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "runtime/device.hpp"
+#include "runtime/pocl_binary.hpp"
 
 namespace fftsmith {
 namespace {
@@ -84,7 +85,8 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
   const std::lock_guard lock(slot->mutex);
   std::optional<Compiled>& compiled = slot->compiled;
   const Bytes stored = disk.load(key);
-  if (!compiled) compiled = restore(context_, device_, stored, kernel);
+  if (!compiled)
+    compiled = restore(context_, device_, mended_for_pocl(stored, step.group_size), kernel);
   const bool is_on_disk = compiled && !stored.empty();
   if (!compiled)
     compiled = restore(context_, device_, shared().binaries.find(key).value_or(Bytes()), kernel);

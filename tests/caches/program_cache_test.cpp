@@ -113,6 +113,14 @@ TEST_CASE_METHOD(Caches, "Cache: programs last as long as any plan of their cont
   CHECK(context.getInfo<CL_CONTEXT_REFERENCE_COUNT>() == references);
 }
 
+TEST_CASE_METHOD(Caches, "Cache: kernels that differ in their launch alone share a program") {
+  const Options lanes{.profile = "tiny-cpu"};
+  const Plan first = bake(queue, {.shape = {2}, .batch = 1 << 12}, lanes);
+  const Plan second = bake(queue, {.shape = {2}, .batch = 1 << 13}, lanes);
+  CHECK(first.outline().steps.at(0).source != second.outline().steps.at(0).source);
+  CHECK(from_source + from_binary == 1);
+}
+
 TEST_CASE_METHOD(Caches, "Cache: binaries in memory serve another context", "[.binaries]") {
   bake(queue, small);
   const cl::CommandQueue other = new_queue();
@@ -142,6 +150,14 @@ TEST_CASE_METHOD(Caches, "Cache: a binary on disk is used unless damaged or refu
   refuses_binaries = false;
   CHECK(builds_for_another_context() == 0);
   CHECK(works(first, queue));
+}
+
+TEST_CASE_METHOD(Caches, "Cache: programs from one binary outlive each other", "[.uncached]") {
+  bake(queue, small, on_disk);
+  const Plan kept = bake(queue, small, on_disk);
+  bake(new_queue(), small, on_disk);
+  CHECK(from_binary == 2);
+  CHECK(works(kept, queue));
 }
 
 // CTest has pocl offer two devices. Elsewhere, this takes as many as the platform has.

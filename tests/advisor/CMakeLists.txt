@@ -1,0 +1,1 @@
+fftsmith_add_test(advisor_test SOURCES advisor_test.cpp LIBRARIES fftsmith_tools_common)
