@@ -20,6 +20,7 @@ fftsmith_status to_status(ErrorCode code) {
     case ErrorCode::invalid_transform:
       return FFTSMITH_INVALID_TRANSFORM;
     case ErrorCode::invalid_tuning:
+      return FFTSMITH_INVALID_TUNING;
     case ErrorCode::invalid_argument:
       return FFTSMITH_INVALID_ARGUMENT;
     case ErrorCode::invalid_buffer:

@@ -39,7 +39,13 @@ fftsmith_status fftsmith_options_set_limit(fftsmith_options* options, fftsmith_l
                                            size_t value) {
   static constexpr std::array limits{&Options::max_scratch_bytes, &Options::split_threshold,
                                      &Options::max_local_bytes, &Options::max_group_size};
-  return edit(options, [&](Options& it) { it.*choose(limit, "fftsmith_limit", limits) = value; });
+  return edit(options, [&](Options& it) {
+    if (limit == FFTSMITH_MAX_CACHE_BYTES) {
+      it.max_cache_bytes = value;
+    } else {
+      it.*choose(limit, "fftsmith_limit", limits) = value;
+    }
+  });
 }
 
 fftsmith_status fftsmith_options_set_caller_scratch(fftsmith_options* options,
@@ -54,6 +60,35 @@ fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
 
 fftsmith_status fftsmith_options_set_profile(fftsmith_options* options, const char* name) {
   return edit(options, [&](Options& it) { it.profile = &pointee(name, "name"); });
+}
+
+fftsmith_status fftsmith_options_set_effort(fftsmith_options* options, fftsmith_effort effort) {
+  static constexpr std::array efforts{Effort::estimate, Effort::measure};
+  return edit(options,
+              [&](Options& it) { it.effort = choose(effort, "fftsmith_effort", efforts); });
+}
+
+fftsmith_status fftsmith_options_set_budget(fftsmith_options* options, double seconds) {
+  return edit(options, [&](Options& it) { it.budget_seconds = seconds; });
+}
+
+fftsmith_status fftsmith_options_set_progress(fftsmith_options* options, fftsmith_progress progress,
+                                              void* user_data) {
+  return edit(options, [&](Options& it) {
+    if (progress == nullptr) {
+      it.progress = nullptr;
+    } else {
+      it.progress = [progress, user_data](double share) { progress(share, user_data); };
+    }
+  });
+}
+
+fftsmith_status fftsmith_options_set_default_tuning(fftsmith_options* options, bool used) {
+  return edit(options, [&](Options& it) { it.default_tuning = used; });
+}
+
+fftsmith_status fftsmith_options_set_cache_directory(fftsmith_options* options, const char* path) {
+  return edit(options, [&](Options& it) { it.cache_directory = path != nullptr ? path : ""; });
 }
 
 fftsmith_status fftsmith_profile_names(size_t* count, const char* const** names) {

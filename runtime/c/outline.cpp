@@ -14,6 +14,7 @@ class OwningOutline : public fftsmith_outline {
   explicit OwningOutline(Outline outline)
       : fftsmith_outline{}, outline_(std::move(outline)), json_(to_json(outline_)) {
     for (const StepOutline& step : outline_.steps) step_pointers_.push_back(add_step(step));
+    for (const StepOutline& step : outline_.filter_steps) step_pointers_.push_back(add_step(step));
     device = outline_.device.c_str();
     json = json_.c_str();
     schedule = outline_.schedule == Schedule::lanes ? FFTSMITH_SCHEDULE_LANES
@@ -23,8 +24,14 @@ class OwningOutline : public fftsmith_outline {
     output_bytes = outline_.output_bytes;
     scratch_bytes = outline_.scratch_bytes;
     table_bytes = outline_.table_bytes;
-    step_count = step_pointers_.size();
+    step_count = outline_.steps.size();
     steps = step_pointers_.data();
+    rank = outline_.input_shape.size();
+    input_shape = outline_.input_shape.data();
+    output_shape = outline_.output_shape.data();
+    spectrum_bytes = outline_.spectrum_bytes;
+    filter_step_count = outline_.filter_steps.size();
+    filter_steps = steps + step_count;
   }
   OwningOutline(const OwningOutline&) = delete;
   OwningOutline& operator=(const OwningOutline&) = delete;

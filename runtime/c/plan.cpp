@@ -16,7 +16,15 @@ void bind(const fftsmith_buffer& buffer, Buffers& buffers) {
   }
   static constexpr std::array views{&Buffers::input, &Buffers::output, &Buffers::input_imag,
                                     &Buffers::output_imag, &Buffers::scratch};
-  buffers.*choose(buffer.role, "fftsmith_role", views) = BufferView(buffer.memory, buffer.offset);
+  const auto view = buffer.role == FFTSMITH_BUFFER_SPECTRUM
+                        ? &Buffers::spectrum
+                        : choose(buffer.role, "fftsmith_role", views);
+  buffers.*view = BufferView(buffer.memory, buffer.offset);
+}
+
+WaitList to_wait_list(size_t count, const cl_event* events) {
+  const auto list = to_span(count, events, "wait_for");
+  return {list.begin(), list.end()};
 }
 
 Buffers to_buffers(std::span<const fftsmith_buffer> list) {
@@ -60,10 +68,24 @@ fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan, cl_command_queue que
                                  const cl_event* wait_for, cl_event* event) {
   return guarded([&] {
     const Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
-    const auto waits = to_span(wait_count, wait_for, "wait_for");
+    const WaitList waits = to_wait_list(wait_count, wait_for);
+    const Plan& baked = pointee(plan, "plan");
+    if (event == nullptr) {
+      baked.enqueue_without_event(queue, to_direction(direction), bound, waits);
+    } else {
+      *event = baked.enqueue(queue, to_direction(direction), bound, waits).release();
+    }
+  });
+}
+
+fftsmith_status fftsmith_enqueue_filter(const fftsmith_plan* plan, cl_command_queue queue,
+                                        size_t buffer_count, const fftsmith_buffer* buffers,
+                                        size_t wait_count, const cl_event* wait_for,
+                                        cl_event* event) {
+  return guarded([&] {
+    const Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
     Event done =
-        pointee(plan, "plan")
-            .enqueue(queue, to_direction(direction), bound, WaitList(waits.begin(), waits.end()));
+        pointee(plan, "plan").enqueue_filter(queue, bound, to_wait_list(wait_count, wait_for));
     if (event != nullptr) *event = done.release();
   });
 }

@@ -9,13 +9,20 @@ fftsmith_status edit(fftsmith_transform* transform, const std::invocable<Transfo
   return guarded([&] { change(pointee(transform, "transform")); });
 }
 
-template <class T>
-T& on_side(fftsmith_side side, T& input, T& output) {
-  return *choose(side, "fftsmith_side", std::array{&input, &output});
+Layout& layout(Transform& transform, fftsmith_side side) {
+  if (side != FFTSMITH_FILTER) {
+    return *choose(side, "fftsmith_side", std::array{&transform.input, &transform.output});
+  }
+  if (!transform.filter) refuse("there is no filter; call fftsmith_transform_set_filter() first");
+  return transform.filter->layout;
 }
 
-Layout& layout(Transform& transform, fftsmith_side side) {
-  return on_side(side, transform.input, transform.output);
+std::optional<Scalar> to_scalar(fftsmith_type type) {
+  using enum Scalar;
+  static constexpr std::array<std::optional<Scalar>, 12> scalars{
+      std::nullopt, boolean, int8,    uint8,    int16,   uint16,
+      int32,        int64,   float16, bfloat16, float32, float64};
+  return choose(type, "fftsmith_type", scalars);
 }
 
 }  // namespace
@@ -47,7 +54,8 @@ fftsmith_status fftsmith_transform_set_batch(fftsmith_transform* transform, size
 fftsmith_status fftsmith_transform_set_kind(fftsmith_transform* transform, fftsmith_kind kind) {
   using enum Kind;
   static constexpr std::array kinds{
-      complex, real_to_complex, complex_to_real, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4};
+      complex, real_to_complex, complex_to_real, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4,
+      real};
   return edit(transform, [&](Transform& it) { it.kind = choose(kind, "fftsmith_kind", kinds); });
 }
 
@@ -96,6 +104,35 @@ fftsmith_status fftsmith_transform_set_planar(fftsmith_transform* transform, fft
   return edit(transform, [&](Transform& it) { layout(it, side).planar = planar; });
 }
 
+fftsmith_status fftsmith_transform_set_side_shape(fftsmith_transform* transform, fftsmith_side side,
+                                                  size_t rank, const size_t* shape) {
+  return edit(transform,
+              [&](Transform& it) { layout(it, side).shape = to_vector(rank, shape, "shape"); });
+}
+
+fftsmith_status fftsmith_transform_set_storage(fftsmith_transform* transform, fftsmith_side side,
+                                               fftsmith_type type, double scale, double bias) {
+  return edit(transform, [&](Transform& it) {
+    Layout& stored = layout(it, side);
+    stored.type = to_scalar(type);
+    stored.scale = scale;
+    stored.bias = bias;
+  });
+}
+
+fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform, size_t rank,
+                                              const size_t* shape, fftsmith_mode mode,
+                                              bool correlate) {
+  static constexpr std::array modes{Mode::full, Mode::same, Mode::valid, Mode::circular};
+  return edit(transform, [&](Transform& it) {
+    if (rank == 0) return it.filter.reset();
+    it.filter = Filter{.shape = to_vector(rank, shape, "shape"),
+                       .mode = choose(mode, "fftsmith_mode", modes),
+                       .correlate = correlate,
+                       .layout = it.filter ? it.filter->layout : Layout{}};
+  });
+}
+
 fftsmith_status fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform,
                                                            bool allowed) {
   return edit(transform, [&](Transform& it) { it.may_overwrite_input = allowed; });
@@ -105,7 +142,9 @@ fftsmith_status fftsmith_transform_set_callback(fftsmith_transform* transform, f
                                                 const char* name, const char* source,
                                                 size_t local_bytes) {
   return edit(transform, [&](Transform& it) {
-    auto& callback = on_side(side, it.load_callback, it.store_callback);
+    if (side == FFTSMITH_FILTER) refuse("a filter takes no callback");
+    auto& callback =
+        *choose(side, "fftsmith_side", std::array{&it.load_callback, &it.store_callback});
     if (name == nullptr) {
       callback.reset();
     } else {

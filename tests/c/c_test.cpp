@@ -1,9 +1,12 @@
 // The C interface must do exactly what the C++ one does with the same settings.
 
 #include <array>
+#include <cmath>
+#include <filesystem>
 #include <future>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "fftsmith/fftsmith.h"
 #include "fftsmith/fftsmith.hpp"
@@ -82,6 +85,12 @@ void check_same(const fftsmith_outline& c, const Outline& outline) {
                                                 outline.table_bytes});
   REQUIRE(c.step_count == outline.steps.size());
   for (size_t i = 0; i < c.step_count; ++i) check_same(*c.steps[i], outline.steps[i]);
+  CHECK(std::vector(c.input_shape, c.input_shape + c.rank) == outline.input_shape);
+  CHECK(std::vector(c.output_shape, c.output_shape + c.rank) == outline.output_shape);
+  CHECK(c.spectrum_bytes == outline.spectrum_bytes);
+  REQUIRE(c.filter_step_count == outline.filter_steps.size());
+  for (size_t i = 0; i < c.filter_step_count; ++i)
+    check_same(*c.filter_steps[i], outline.filter_steps[i]);
 }
 
 }  // namespace
@@ -150,6 +159,43 @@ TEST_CASE_METHOD(Twins, "C: each setter changes what its C++ field changes") {
   check_same(*c_outline, outline(transform, options));
 }
 
+TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
+  set_profile("gpu");
+  const std::vector<size_t> smaller{3, 9};
+  SECTION("conversions") {
+    const int type = GENERATE(range(0, 11));
+    transform.kind = Kind::real;
+    transform.axes.emplace();
+    transform.output.type = static_cast<Scalar>(type);
+    ok(fftsmith_transform_set_kind(c_transform, FFTSMITH_REAL));
+    ok(fftsmith_transform_set_axes(c_transform, 0, nullptr));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_OUTPUT,
+                                      static_cast<fftsmith_type>(type + 1), 1, 0));
+  }
+  SECTION("padded samples") {
+    transform.input = {.shape = smaller, .type = Scalar::uint8, .scale = 0.25, .bias = 128};
+    ok(fftsmith_transform_set_side_shape(c_transform, FFTSMITH_INPUT, 2, smaller.data()));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_TYPE_UINT8, 0.25, 128));
+  }
+  SECTION("filters") {
+    const int mode = GENERATE(0, 1, 2, 3);
+    const bool correlate = mode % 2 == 1;
+    transform.filter = {smaller, static_cast<Mode>(mode), correlate, {.type = Scalar::int16}};
+    ok(fftsmith_transform_set_filter(c_transform, 1, smaller.data(), FFTSMITH_MODE_FULL, false));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_FILTER, FFTSMITH_TYPE_INT16, 1, 0));
+    ok(fftsmith_transform_set_filter(c_transform, 2, smaller.data(),
+                                     static_cast<fftsmith_mode>(mode), correlate));
+  }
+  SECTION("back to the defaults") {
+    ok(fftsmith_transform_set_filter(c_transform, 2, smaller.data(), FFTSMITH_MODE_SAME, false));
+    ok(fftsmith_transform_set_filter(c_transform, 0, nullptr, FFTSMITH_MODE_FULL, false));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_TYPE_INT8, 2, 0));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_TYPE_DEFAULT, 1, 0));
+  }
+  ok(plan_for_profile());
+  check_same(*c_outline, outline(transform, options));
+}
+
 TEST_CASE("C: the profiles are listed") {
   size_t count = 0;
   const char* const* names = nullptr;
@@ -166,7 +212,10 @@ TEST_CASE_METHOD(Twins, "C: a failure gives a status and a message, to its own t
   check_refused(fftsmith_transform_set_axes(c_transform, 1, nullptr), "axes is NULL");
   check_refused(fftsmith_transform_set_kind(c_transform, fftsmith_kind{-1}),
                 "-1 is not a value of fftsmith_kind");
-  check_refused(fftsmith_options_set_limit(c_options, fftsmith_limit{4}, 0), "fftsmith_limit");
+  check_refused(fftsmith_options_set_limit(c_options, fftsmith_limit{5}, 0), "fftsmith_limit");
+  check_refused(fftsmith_transform_set_planar(c_transform, FFTSMITH_FILTER, true), "no filter");
+  check_refused(fftsmith_transform_set_callback(c_transform, FFTSMITH_FILTER, "f", "", 0),
+                "no callback");
   check_refused(fftsmith_options_create(nullptr), "options is NULL");
   check_refused(fftsmith_plan_scratch_bytes(nullptr, nullptr), "is NULL");
   set_profile("abacus");
@@ -258,4 +307,35 @@ TEST_CASE_METHOD(OnDevice, "C: each callback gets its own data") {
   ok(fftsmith_enqueue(c_plan, queue(), FFTSMITH_FORWARD, 3, buffers.data(), 0, nullptr, nullptr));
   cl::copy(queue, to, received.begin(), received.end());
   CHECK(received == sent);
+}
+
+TEST_CASE_METHOD(OnDevice, "C: a convolution takes its filter through a spectrum") {
+  set_shape({3});
+  const size_t taps = 2;
+  const std::filesystem::path cache = "c_test_cache";
+  std::filesystem::remove_all(cache);
+  ok(fftsmith_transform_set_kind(c_transform, FFTSMITH_REAL));
+  ok(fftsmith_transform_set_filter(c_transform, 1, &taps, FFTSMITH_MODE_FULL, false));
+  ok(fftsmith_options_set_cache_directory(c_options, cache.c_str()));
+  ok(fftsmith_options_set_limit(c_options, FFTSMITH_MAX_CACHE_BYTES, size_t{1} << 26));
+  ok(fftsmith_bake_for_queue(queue(), c_transform, c_options, &c_plan));
+  ok(fftsmith_plan_outline(c_plan, FFTSMITH_FORWARD, &c_outline));
+
+  // The signal, the filter and the result.
+  std::array<float, 9> values{1, 2, 3, 10, 1};
+  const cl::Buffer data(queue, values.begin(), values.end(), false);
+  const cl::Buffer spectrum(context, CL_MEM_READ_WRITE, c_outline->spectrum_bytes);
+  std::array<fftsmith_buffer, 3> buffers{{{FFTSMITH_BUFFER_INPUT, data(), 3},
+                                          {FFTSMITH_BUFFER_SPECTRUM, spectrum(), 0},
+                                          {FFTSMITH_BUFFER_OUTPUT, data(), 5}}};
+  cl::Event ready;
+  ok(fftsmith_enqueue_filter(c_plan, queue(), 2, buffers.data(), 0, nullptr, &ready()));
+  buffers[0].offset = 0;
+  ok(fftsmith_enqueue(c_plan, queue(), FFTSMITH_FORWARD, 3, buffers.data(), 1, &ready(), nullptr));
+  cl::copy(queue, data, values.begin(), values.end());
+  const std::array<float, 4> expected{10, 21, 32, 3};
+  for (size_t i = 0; i < expected.size(); ++i) CHECK(std::abs(values[5 + i] - expected[i]) < 1e-5F);
+
+  fftsmith_plan_destroy(std::exchange(c_plan, nullptr));
+  CHECK(!std::filesystem::is_empty(cache));
 }

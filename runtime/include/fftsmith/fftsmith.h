@@ -41,7 +41,8 @@ typedef enum fftsmith_status FFTSMITH_INT {
   FFTSMITH_BUILD_FAILED,      /* The driver refused a kernel; the message holds its log. */
   FFTSMITH_OPENCL_FAILED,     /* See fftsmith_last_opencl_status(). */
   FFTSMITH_OUT_OF_HOST_MEMORY,
-  FFTSMITH_INTERNAL_ERROR
+  FFTSMITH_INTERNAL_ERROR,
+  FFTSMITH_INVALID_TUNING /* Records are damaged, or their file cannot be read or written. */
 } fftsmith_status;
 
 /* The message of this thread's last failure, or "". It is valid until the thread's next one. */
@@ -64,7 +65,8 @@ typedef enum fftsmith_kind FFTSMITH_INT {
   FFTSMITH_DST1,
   FFTSMITH_DST2,
   FFTSMITH_DST3,
-  FFTSMITH_DST4
+  FFTSMITH_DST4,
+  FFTSMITH_REAL /* On both sides: a conversion, which has no axes, or a convolution. */
 } fftsmith_kind;
 
 typedef enum fftsmith_precision FFTSMITH_INT {
@@ -89,7 +91,34 @@ typedef enum fftsmith_direction FFTSMITH_INT {
   FFTSMITH_INVERSE
 } fftsmith_direction;
 
-typedef enum fftsmith_side FFTSMITH_INT { FFTSMITH_INPUT, FFTSMITH_OUTPUT } fftsmith_side;
+typedef enum fftsmith_side FFTSMITH_INT {
+  FFTSMITH_INPUT,
+  FFTSMITH_OUTPUT,
+  FFTSMITH_FILTER /* The filter's values, once there is a filter. They take no callback. */
+} fftsmith_side;
+
+/* How a real number, or each part of a complex one, is stored. */
+typedef enum fftsmith_type FFTSMITH_INT {
+  FFTSMITH_TYPE_DEFAULT, /* That of the transform's precision. */
+  FFTSMITH_TYPE_BOOL,
+  FFTSMITH_TYPE_INT8,
+  FFTSMITH_TYPE_UINT8,
+  FFTSMITH_TYPE_INT16,
+  FFTSMITH_TYPE_UINT16,
+  FFTSMITH_TYPE_INT32,
+  FFTSMITH_TYPE_INT64,
+  FFTSMITH_TYPE_FLOAT16,
+  FFTSMITH_TYPE_BFLOAT16,
+  FFTSMITH_TYPE_FLOAT32,
+  FFTSMITH_TYPE_FLOAT64
+} fftsmith_type;
+
+typedef enum fftsmith_mode FFTSMITH_INT {
+  FFTSMITH_MODE_FULL,
+  FFTSMITH_MODE_SAME,
+  FFTSMITH_MODE_VALID,
+  FFTSMITH_MODE_CIRCULAR
+} fftsmith_mode;
 
 /* One packed complex transform over all axes of a row-major shape: single precision, out of place,
  * with the backward norm. */
@@ -124,6 +153,19 @@ FFTSMITH_API fftsmith_status fftsmith_transform_set_batch_stride(fftsmith_transf
                                                                  ptrdiff_t stride);
 FFTSMITH_API fftsmith_status fftsmith_transform_set_planar(fftsmith_transform* transform,
                                                            fftsmith_side side, bool planar);
+/* The side's own lengths, which pad with zeros or crop. A rank of 0 means the transform's. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_side_shape(fftsmith_transform* transform,
+                                                               fftsmith_side side, size_t rank,
+                                                               const size_t* shape);
+/* A stored number s stands for (s - bias) * scale. Only unsigned types take a bias. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_storage(fftsmith_transform* transform,
+                                                            fftsmith_side side, fftsmith_type type,
+                                                            double scale, double bias);
+/* Makes the transform a convolution, and keeps the layout of an earlier filter. A rank of 0 removes
+ * the filter. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform,
+                                                           size_t rank, const size_t* shape,
+                                                           fftsmith_mode mode, bool correlate);
 FFTSMITH_API fftsmith_status
 fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform, bool allowed);
 /* The load callback of the input, or the store callback of the output. A NULL name removes it. */
@@ -146,8 +188,17 @@ typedef enum fftsmith_limit FFTSMITH_INT {
   FFTSMITH_MAX_SCRATCH_BYTES,
   FFTSMITH_SPLIT_THRESHOLD,
   FFTSMITH_MAX_LOCAL_BYTES,
-  FFTSMITH_MAX_GROUP_SIZE
+  FFTSMITH_MAX_GROUP_SIZE,
+  FFTSMITH_MAX_CACHE_BYTES
 } fftsmith_limit;
+
+typedef enum fftsmith_effort FFTSMITH_INT {
+  FFTSMITH_EFFORT_ESTIMATE,
+  FFTSMITH_EFFORT_MEASURE
+} fftsmith_effort;
+
+/* Told, on the calling thread, how far a measurement has come: from 0 to 1. */
+typedef void (*fftsmith_progress)(double share, void* user_data);
 
 FFTSMITH_API fftsmith_status fftsmith_options_create(fftsmith_options** options);
 FFTSMITH_API void fftsmith_options_destroy(fftsmith_options* options);
@@ -162,6 +213,18 @@ FFTSMITH_API fftsmith_status fftsmith_options_set_only_direction(fftsmith_option
                                                                  fftsmith_direction direction);
 FFTSMITH_API fftsmith_status fftsmith_options_set_profile(fftsmith_options* options,
                                                           const char* name);
+FFTSMITH_API fftsmith_status fftsmith_options_set_effort(fftsmith_options* options,
+                                                         fftsmith_effort effort);
+FFTSMITH_API fftsmith_status fftsmith_options_set_budget(fftsmith_options* options, double seconds);
+/* A NULL function removes it. */
+FFTSMITH_API fftsmith_status fftsmith_options_set_progress(fftsmith_options* options,
+                                                           fftsmith_progress progress,
+                                                           void* user_data);
+FFTSMITH_API fftsmith_status fftsmith_options_set_default_tuning(fftsmith_options* options,
+                                                                 bool used);
+/* With NULL or "", the folder that FFTSMITH_CACHE names is used, if any. */
+FFTSMITH_API fftsmith_status fftsmith_options_set_cache_directory(fftsmith_options* options,
+                                                                  const char* path);
 
 /* The names of the built-in device profiles, in a list that lasts as long as the library. */
 FFTSMITH_API fftsmith_status fftsmith_profile_names(size_t* count, const char* const** names);
@@ -177,11 +240,12 @@ typedef enum fftsmith_role FFTSMITH_INT {
   FFTSMITH_BUFFER_OUTPUT_IMAG,
   FFTSMITH_BUFFER_SCRATCH,
   FFTSMITH_BUFFER_LOAD_DATA,
-  FFTSMITH_BUFFER_STORE_DATA
+  FFTSMITH_BUFFER_STORE_DATA,
+  FFTSMITH_BUFFER_SPECTRUM
 } fftsmith_role;
 
-/* One buffer of an enqueue. The offset counts its side's elements, or bytes for scratch; it is 0
- * for a callback's data. */
+/* One buffer of an enqueue. The offset counts its side's elements, or bytes for scratch and a
+ * spectrum; it is 0 for a callback's data. */
 typedef struct fftsmith_buffer {
   fftsmith_role role;
   struct _cl_mem* memory;
@@ -199,13 +263,20 @@ FFTSMITH_API fftsmith_status fftsmith_bake_for_queue(struct _cl_command_queue* q
 FFTSMITH_API void fftsmith_plan_destroy(fftsmith_plan* plan);
 
 /* Queues the transform behind `wait_for` and never blocks. Unless `event` is NULL, it receives one
- * event for the whole transform, which the caller releases. */
+ * event for the whole transform, which the caller releases. With NULL, the driver is spared making
+ * one. */
 FFTSMITH_API fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan,
                                               struct _cl_command_queue* queue,
                                               fftsmith_direction direction, size_t buffer_count,
                                               const fftsmith_buffer* buffers, size_t wait_count,
                                               struct _cl_event* const* wait_for,
                                               struct _cl_event** event);
+/* The same for a convolution's filter: turns the input into a spectrum of the outline's
+ * `spectrum_bytes`. */
+FFTSMITH_API fftsmith_status
+fftsmith_enqueue_filter(const fftsmith_plan* plan, struct _cl_command_queue* queue,
+                        size_t buffer_count, const fftsmith_buffer* buffers, size_t wait_count,
+                        struct _cl_event* const* wait_for, struct _cl_event** event);
 
 FFTSMITH_API fftsmith_status fftsmith_plan_scratch_bytes(const fftsmith_plan* plan, size_t* bytes);
 /* A copy of the plan's transform, to change and bake again. The caller destroys it. */
@@ -246,6 +317,12 @@ typedef struct fftsmith_outline {
   size_t table_bytes;
   size_t step_count;
   const fftsmith_step* const* steps;
+  size_t rank;
+  const size_t* input_shape;
+  const size_t* output_shape;
+  size_t spectrum_bytes;
+  size_t filter_step_count;
+  const fftsmith_step* const* filter_steps;
 } fftsmith_outline;
 
 FFTSMITH_API fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan,
