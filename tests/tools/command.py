@@ -14,7 +14,23 @@ FFTSMITH = str(Path(os.environ["FFTSMITH"]).resolve())
 def random_array(shape, dtype):
     parts = np.random.default_rng(1).standard_normal((2, *shape))
     values = parts[0] + 1j * parts[1] if np.dtype(dtype).kind == "c" else parts[0]
+    if np.dtype(dtype).kind in "iu":
+        values = np.clip(40 * values, -128, 127) + 128 * (np.dtype(dtype).kind == "u")
     return np.asarray(values).astype(dtype)
+
+
+def exact(array):
+    """A reference for double precision, through SciPy: NumPy 1 would round it to double."""
+    return array.astype(np.clongdouble if array.dtype.kind == "c" else np.longdouble)
+
+
+def double(array):
+    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+
+
+def joined(pairs):
+    """The complex values of a structured array."""
+    return pairs["real"].astype("f8") + 1j * pairs["imag"].astype("f8")
 
 
 class CommandTest(unittest.TestCase):

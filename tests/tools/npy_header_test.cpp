@@ -1,5 +1,6 @@
 #include "tools/command/files/npy_header.hpp"
 
+#include <array>
 #include <sstream>
 #include <stdexcept>
 
@@ -21,9 +22,10 @@ NpyHeader read_dictionary(const std::string& text) {
 }
 
 NpyHeader random_header(Fuzz& fuzz) {
-  NpyHeader header{element_type(static_cast<Precision>(fuzz.below(2)), fuzz.coin()),
-                   Shape(fuzz.below(fuzz.coin() ? 4 : max_npy_rank + 1)), fuzz.coin(),
-                   fuzz.coin() ? std::endian::little : std::endian::big};
+  constexpr std::array codes{"<f4", ">f4", "<f8", ">f8", "|u1", ">i2", "<f2", "<V2"};
+  NpyHeader header{element_type(codes.at(fuzz.below(codes.size()))),
+                   Shape(fuzz.below(fuzz.coin() ? 4 : max_npy_rank + 1)), fuzz.coin()};
+  header.type.complex = fuzz.coin();
   for (std::size_t& length : header.shape) length = fuzz.below(1000);
   return header;
 }
@@ -35,8 +37,8 @@ TEST_CASE("a .npy header may be spelled as other writers do") {
       read_dictionary(R"({"shape":(3L,4L),"fortran_order":True,"descr":">c8"})");
   CHECK(header.shape == Shape{3, 4});
   CHECK(header.fortran_order);
-  CHECK(header.type.name == "complex64");
-  CHECK(header.byte_order == std::endian::big);
+  CHECK(header.type.name() == "complex64");
+  CHECK(header.type.byte_order == std::endian::big);
   CHECK(header.data_bytes() == 96);
 }
 
@@ -53,6 +55,11 @@ TEST_CASE("a wrong .npy header is refused with its cause") {
       {"{'descr': '<f4", "closing quote"},
       {"{'fortran_order': 0}", "True or False"},
       {"{'descr': [('re', '<f4')]}", "structured"},
+      {"{'descr': [('re', '<i2'), ('im', '<i4')]}", "structured"},
+      {"{'descr': [('im', '<i2'), ('re', '<i2')]}", "structured"},
+      {"{'descr': [('re', '<c8'), ('im', '<c8')]}", "structured"},
+      {"{'descr': [('re', '<i2', (2,)), ('im', '<i2', (2,))]}", "structured"},
+      {"{'descr': [('re im', '<i2')]}", "structured"},
       {"{'descr': '|O', 'fortran_order': False, 'shape': ()}", "\"O\" is not supported"}};
   for (const auto& [text, cause] : causes) {
     CHECK_THROWS_WITH(read_dictionary(text).data_bytes(), ContainsSubstring(cause));
@@ -70,10 +77,10 @@ TEST_CASE("a .npy header reads back as written and no part of it does") {
     const std::string bytes = format_npy_header(header);
     REQUIRE(bytes.size() % 64 == 0);
     const NpyHeader back = read(bytes);
-    REQUIRE(back.type.name == header.type.name);
+    REQUIRE(back.type.name() == header.type.name());
     REQUIRE(back.shape == header.shape);
     REQUIRE(back.fortran_order == header.fortran_order);
-    REQUIRE(back.byte_order == header.byte_order);
+    REQUIRE(back.type.byte_order == header.type.byte_order);
     REQUIRE_THROWS_AS(read(bytes.substr(0, fuzz.below(bytes.size()))), std::runtime_error);
   }
 }

@@ -85,6 +85,14 @@ class Refused(CommandTest):
             ("--real", "needs real data"),
             ("--real --inverse --length 40", "give 38 or 39"),
             ("--real --inverse --axes none", "needs an axis"),
+            ("--shape 8 --axes 0,1", "each of the 2 transformed axes"),
+            ("--shape 2^30x2^30", "too large"),
+            ("--shape 2^20x2^20", "cannot be cut further"),
+            ("--max-memory 1K", "--max-memory allows 1 KiB"),
+            ("--input-bias 1", "unsigned"),
+            ("--real --inverse --output-type complex64", "the result is real"),
+            ("--output-type uint32", "read but not written"),
+            ("--raw cf32", "leave out --raw"),
             ("--batch 5", "(5, ...), not (6, 20)"),
             ("--device no-such-thing", "no device matches"),
             ("--profile no-such-thing", "no-such-thing"),
@@ -92,6 +100,21 @@ class Refused(CommandTest):
             with self.subTest(flags=flags):
                 self.refuse(f"transform in.npy out.npy {flags}", cause)
         self.refuse("transform in.npy out.npy --length 39", "requires", status=2)
+
+    def test_wrong_raw_files(self):
+        self.input.write_bytes(bytes(10))
+        self.refuse("transform in.npy out.npy --raw ci16", "no whole number of complex int16")
+        self.refuse("transform in.npy out.npy --raw cu8 --frame 6", "one frame takes 12")
+        self.refuse("transform in.npy out.npy --raw cu8 --frame 2^62", "too large")
+        self.refuse("transform in.npy out.npy --raw cu7", "SigMF", status=2)
+        self.refuse("transform in.npy out.npy --frame 5", "requires --raw", status=2)
+
+    def test_a_huge_file_is_refused_unread(self):
+        with (self.folder / "huge").open("wb") as sparse:
+            sparse.truncate(2**40)
+        result = self.run_command("transform huge out.npy --raw cf32")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("cannot be cut further, and needs at least 2 TiB", result.stderr)
 
     def test_no_opencl(self):
         self.hide_opencl()

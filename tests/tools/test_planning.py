@@ -9,7 +9,7 @@ from command import CommandTest
 
 class Usage(CommandTest):
     def test_wrong_command_lines(self):
-        self.refuse("", "devices, transform, plan, dump", status=2)
+        self.refuse("", "transform, convolve, convert, plan", status=2)
         self.refuse("trasnform", "trasnform", status=2)
         self.refuse("plan", "SHAPE", status=2)
         self.refuse("plan 64x0", "zero", status=2)
@@ -83,6 +83,20 @@ class WithoutDevice(CommandTest):
         self.assertEqual(sorted(self.files()), [self.folder / path for path in paths])
         for path, step in zip(paths, self.plan("2^20")["steps"], strict=True):
             self.assertIn(f"{step['kernel']}(", (self.folder / path).read_text())
+
+    def test_shapes_as_people_type_them(self):
+        for shape in ("64X64", "64,64", "2^6x2^6"):
+            self.assertEqual(self.plan(shape)["input_shape"], [64, 64])
+
+    def test_a_convolution_shows_its_filter(self):
+        problem = "100 --real --filter 9 --mode valid --input-type int16"
+        plan = self.plan(problem)
+        self.assertEqual((plan["input_bytes"], plan["output_shape"]), (200, [92]))
+        text = self.succeed(f"plan {problem} --profile gpu")
+        self.assertRegex(text, r"(?s)result +92, with a filter spectrum.*filter 1 .*step 1 ")
+        paths = self.succeed(f"dump {problem} --profile gpu --out .").split()
+        steps = plan["filter_steps"] + plan["steps"]
+        self.assertEqual(paths, [f"./{step['kernel']}.cl" for step in steps])
 
     def test_dump_refuses_a_file_as_its_directory(self):
         self.output.write_text("precious")

@@ -2,16 +2,7 @@
 
 import numpy as np
 import scipy.fft
-from command import CommandTest, random_array
-
-
-def exact(array):
-    """A reference for double precision, through SciPy: NumPy 1 would round it to double."""
-    return array.astype(np.clongdouble if array.dtype.kind == "c" else np.longdouble)
-
-
-def double(array):
-    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+from command import CommandTest, double, exact, joined, random_array
 
 
 class Complex(CommandTest):
@@ -83,3 +74,63 @@ class Trigonometric(CommandTest):
         x = random_array((3, 8), "c16")
         actual = self.transform(x, "--dct 2 --axes -1 --norm ortho")
         self.assert_close(actual, scipy.fft.dct(exact(x), norm="ortho"), "c16", slack=2)
+
+
+class Types(CommandTest):
+    def test_narrow_types_are_transformed_in_single(self):
+        x = random_array((8,), ">i2")
+        self.assert_close(self.transform(x, "--real"), np.fft.rfft(double(x)), "c8")
+
+    def test_real_files_of_every_type_as_complex(self):
+        for code in ("?", "i1", "u1", "i2", ">u2", "f2", "i4", "u4", "i8", "u8"):
+            with self.subTest(dtype=code):
+                x = random_array((30,), code)
+                actual = self.transform(x, "--inverse")
+                self.assert_close(actual, scipy.fft.ifft(exact(x)), "c8" if x.itemsize < 4 else "c16")
+
+    def test_a_bias_leaves_a_real_file_real(self):
+        x = random_array((30,), "u1")
+        actual = self.transform(x, "--inverse --input-bias 127.5 --input-scale 1/128")
+        self.assert_close(actual, np.fft.ifft((x - 127.5) / 128), "c8")
+
+    def test_a_narrow_result(self):
+        x = random_array((8,), "c8")
+        actual = self.transform(x, "--output-type int16 --output-scale 1/1000")
+        self.assertEqual(actual.dtype, [("real", "i2"), ("imag", "i2")])
+        expected = np.trunc(1000 * np.fft.fft(double(x)).view("f8")).view("c16")
+        np.testing.assert_array_equal(joined(actual), expected)
+
+
+class Padded(CommandTest):
+    def test_the_last_axes_are_padded_and_cropped(self):
+        x = random_array((2, 3, 7), "c8")
+        self.assert_close(self.transform(x, "--shape 4x5"), np.fft.fftn(x, (4, 5), (1, 2)), "c8")
+
+    def test_lengths_are_those_of_the_real_data(self):
+        x = random_array((3, 5), "c8")
+        actual = self.transform(x, "--real --inverse --shape 11")
+        self.assert_close(actual, np.fft.irfft(double(x), 11), "f4")
+
+    def test_cosines_of_a_complex_file(self):
+        x = np.asfortranarray(random_array((3, 5), "c8"))
+        actual = self.transform(x, "--dct 2 --shape 6")
+        self.assert_close(actual, scipy.fft.dct(double(x), n=6), "c8", slack=2)
+
+
+class Streamed(CommandTest):
+    def test_raw_frames_with_some_samples_left(self):
+        x = random_array((2 * (101 * 16 + 3),), "u1")
+        x.tofile(self.folder / "radio")
+        result = self.run_command(
+            "transform radio out.npy --raw cu8 --frame 16 --input-bias 127.5 --max-memory 4K"
+        )
+        self.assertEqual(result.returncode, 0)
+        self.assertIn("incomplete frame of 3 samples", result.stderr)
+        frames = (x[:-6] - 127.5).view("c16").reshape(101, 16)
+        self.assert_close(np.load(self.output), np.fft.fft(frames), "c8")
+
+    def test_pieces_of_several_axes_in_either_order(self):
+        x = random_array((3, 11, 2, 8), "f4")
+        for order, flags in [("F", ""), ("C", "--in-place")]:
+            actual = self.transform(x.copy(order), f"--real --axes 3 --max-memory 1500 {flags}")
+            self.assert_close(actual, np.fft.rfft(double(x)), "c8")

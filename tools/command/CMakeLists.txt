@@ -7,8 +7,11 @@ add_executable(fftsmith_command
   bench.cpp
   check.cpp
   check_report.cpp
+  convert.cpp
+  convolve.cpp
   devices.cpp
   dump.cpp
+  file_command.cpp
   outline_request.cpp
   plan.cpp
   transform.cpp

@@ -9,6 +9,8 @@ namespace fftsmith::tools {
 // Each adds a subcommand whose callback does the work, and throws if it fails.
 void add_devices_command(CLI::App& app);
 void add_transform_command(CLI::App& app);
+void add_convolve_command(CLI::App& app);
+void add_convert_command(CLI::App& app);
 void add_plan_command(CLI::App& app);
 void add_dump_command(CLI::App& app);
 void add_check_command(CLI::App& app);

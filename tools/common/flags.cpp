@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <span>
+#include <algorithm>
 #include <stdexcept>
 
 #include "fftsmith/outline.hpp"
@@ -18,19 +18,6 @@ constexpr const char* layout_group = "Layout (strides count elements)";
 constexpr const char* storage_group = "Storage (a stored s stands for (s - bias) * scale)";
 constexpr const char* filter_group = "Convolution";
 constexpr const char* planner_group = "Planner (no effect on the result beyond rounding)";
-
-template <class Target, class Enum, std::size_t Count>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& placeholder,
-                        const std::string& help, Target& target, const Names<Enum, Count>& names) {
-  return add_parsed(command, name, placeholder, help, target, [&names](const std::string& text) {
-    std::vector<std::string_view> words;
-    for (const auto& [word, value] : names) {
-      if (word == lowercase(text)) return value;
-      words.push_back(word);
-    }
-    throw std::invalid_argument(fmt::format("{:?} is not one of {}", text, fmt::join(words, ", ")));
-  });
-}
 
 std::vector<std::ptrdiff_t> parse_axes(std::string_view text) {
   return text == "none" ? std::vector<std::ptrdiff_t>{} : parse_integers(text);
@@ -75,6 +62,12 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::s
   };
   return command.add_option_function<std::string>(name, take_or_refuse, help)
       ->type_name(placeholder);
+}
+
+std::size_t find_word(std::string_view text, std::span<const std::string_view> words) {
+  const auto found = std::ranges::find(words, lowercase(text));
+  if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+  throw std::invalid_argument(fmt::format("{:?} is not one of {}", text, fmt::join(words, ", ")));
 }
 
 void add_device_flag(CLI::App& command, std::string& choice) {

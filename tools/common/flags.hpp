@@ -4,6 +4,7 @@
 // is filled during parsing, so it must live as long as the command.
 
 #include <functional>
+#include <span>
 #include <string>
 
 #include "fftsmith/options.hpp"
@@ -56,6 +57,20 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::s
                         const std::string& help, Target& target, Parser parse) {
   return add_parsed(command, name, placeholder, help,
                     [&target, parse](const std::string& text) { target = parse(text); });
+}
+
+/// The place of `text` among lower-case words, in any case. Throws std::invalid_argument if none.
+std::size_t find_word(std::string_view text, std::span<const std::string_view> words);
+
+/// Adds an option that takes one of a table of names, which outlives the command.
+template <class Target, class Enum, std::size_t Count>
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& placeholder,
+                        const std::string& help, Target& target, const Names<Enum, Count>& names) {
+  return add_parsed(command, name, placeholder, help, target, [&names](const std::string& text) {
+    std::array<std::string_view, Count> words;
+    for (std::size_t i = 0; i < Count; ++i) words[i] = names[i].first;
+    return names[find_word(text, words)].second;
+  });
 }
 
 /// Parses the command line, which runs the commands' callbacks, and returns the exit status:

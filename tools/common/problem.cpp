@@ -109,18 +109,20 @@ std::string describe_side(std::string_view preposition, const Layout& side) {
 
 }  // namespace
 
-std::vector<std::size_t> Request::axes_for_rank(std::size_t rank) const {
+std::vector<std::size_t> resolve_axes(std::string_view flag,
+                                      const std::optional<std::vector<std::ptrdiff_t>>& axes,
+                                      std::size_t rank) {
   std::vector<std::size_t> resolved(axes ? 0 : rank);
   std::iota(resolved.begin(), resolved.end(), 0);
   const auto end = static_cast<std::ptrdiff_t>(rank);
   for (const std::ptrdiff_t axis : axes.value_or(std::vector<std::ptrdiff_t>{})) {
     if (axis < -end || axis >= end) {
       throw std::invalid_argument(
-          fmt::format("--axes: there is no axis {} in a shape of rank {}", axis, rank));
+          fmt::format("{}: there is no axis {} in a shape of rank {}", flag, axis, rank));
     }
     const auto index = static_cast<std::size_t>(axis < 0 ? axis + end : axis);
     if (std::ranges::count(resolved, index) != 0) {
-      throw std::invalid_argument(fmt::format("--axes: axis {} is given twice", index));
+      throw std::invalid_argument(fmt::format("{}: axis {} is given twice", flag, index));
     }
     resolved.push_back(index);
   }

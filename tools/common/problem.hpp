@@ -21,6 +21,12 @@ struct Problem {
   Options options{};
 };
 
+/// The axes that `flag` lists, or all of them, for a shape of this rank. Negative ones count from
+/// the end. Throws if one is out of range or repeated.
+std::vector<std::size_t> resolve_axes(std::string_view flag,
+                                      const std::optional<std::vector<std::ptrdiff_t>>& axes,
+                                      std::size_t rank);
+
 /// What the flags ask for, before the shape is known.
 struct Request {
   /// The fields that flags set directly.
@@ -34,8 +40,9 @@ struct Request {
   /// Makes the problem a convolution, once it has a shape.
   Filter filter{};
 
-  /// The axes, or all of them, for a shape of this rank. Throws if one is out of range or repeated.
-  [[nodiscard]] std::vector<std::size_t> axes_for_rank(std::size_t rank) const;
+  [[nodiscard]] std::vector<std::size_t> axes_for_rank(std::size_t rank) const {
+    return resolve_axes("--axes", axes, rank);
+  }
   /// The problem for a shape, to be baked in its one direction.
   [[nodiscard]] Problem for_shape(Shape shape) const;
 };

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 namespace fftsmith::tools {
@@ -10,25 +12,77 @@ namespace {
 
 using Axes = std::vector<std::size_t>;
 
-void check_batch(const Shape& shape, std::size_t batch) {
-  if (shape.size() > 1 && shape.front() == batch) return;
-  throw std::invalid_argument(fmt::format(
-      "--batch {0} needs an array of shape ({0}, ...), not ({1})", batch, fmt::join(shape, ", ")));
+template <class... Values>
+[[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
+  throw std::invalid_argument(fmt::format(message, std::forward<Values>(values)...));
 }
 
-/// The axes of the array that are transformed.
-Axes transformed_axes(const ArrayRequest& asked, const Shape& shape) {
-  if (shape.empty()) throw std::invalid_argument("the array is 0-d: it has no axis to transform");
-  if (asked.batched) check_batch(shape, asked.request.problem.transform.batch);
-  const std::size_t first = asked.batched ? 1 : 0;
-  Axes axes = asked.request.axes_for_rank(shape.size() - first);
-  for (std::size_t& axis : axes) {
-    axis += first;
-    if (shape[axis] == 0) {
-      throw std::invalid_argument(fmt::format("the array is empty: axis {} has length 0", axis));
-    }
+// Types
+
+void check_bias(std::string_view name, const Layout& side, const NumberType& type) {
+  if (side.bias == 0 || type.is_unsigned()) return;
+  refuse("--{}-bias needs an unsigned type, not {}", name, type.name);
+}
+
+/// Leaves a file's numbers as they are if the kernels can read them, and says so in `side`.
+/// Otherwise the host decodes them to `computed`, and takes over the side's scale and bias.
+Operand stage(const ElementType& file, const ElementType& computed, bool readable, Layout& side) {
+  if (readable && file.part.scalar && file.complex == computed.complex) {
+    side.type = file.part.scalar;
+    return {{file.part, file.complex}};
   }
-  if (asked.request.real && axes.empty()) throw std::invalid_argument("--real needs an axis");
+  side.type = computed.part.scalar;
+  return {computed, Decoding{std::exchange(side.scale, 1), std::exchange(side.bias, 0)}};
+}
+
+Operand stage_for_fft(const ElementType& file, bool complex, const Transform& transform,
+                      Layout& side) {
+  // In place, both sides have one type and order. A device may lack doubles, if none are needed.
+  const bool readable =
+      transform.placement == Placement::out_of_place && file.part.scalar != Scalar::boolean &&
+      (file.part.scalar != Scalar::float64 || transform.precision == Precision::float64);
+  return stage(file, element_type(transform.precision, complex), readable, side);
+}
+
+/// The type that was asked for, or else `usual`; `side` is told of it.
+ElementType result_type(const ArrayRequest& asked, const ElementType& usual, Layout& side) {
+  const ElementType type = asked.output_type.value_or(usual);
+  if (!type.part.scalar) refuse("{} can be read but not written; use int64", type.part.name);
+  if (type.complex && !usual.complex) refuse("the result is real, and cannot be {}", type.name());
+  check_bias("output", side, type.part);
+  side.type = type.part.scalar;
+  return {type.part, usual.complex};
+}
+
+// Shapes
+
+void check_not_empty(std::string_view name, const Shape& shape, const Axes& axes) {
+  if (shape.empty()) refuse("the {} is 0-d: it has no axis to transform", name);
+  for (const std::size_t axis : axes) {
+    if (shape[axis] == 0) refuse("the {} is empty: axis {} has length 0", name, axis);
+  }
+}
+
+/// The axes that were asked for, or else the last `count`.
+Axes axes_or_last(const Request& request, std::size_t rank, std::size_t count) {
+  Axes axes = request.axes_for_rank(rank);
+  if (!request.axes && count < rank) axes.erase(axes.begin(), axes.end() - std::ptrdiff_t(count));
+  return axes;
+}
+
+Axes transformed_axes(const ArrayRequest& asked, const Shape& shape) {
+  check_not_empty("array", shape, {});
+  const std::size_t first = asked.batched ? 1 : 0;
+  const std::size_t rank = shape.size() - first;
+  const std::size_t given = asked.lengths.size();
+  Axes axes = axes_or_last(asked.request, rank, given == 0 ? rank : given);
+  if (given != 0 && given != axes.size()) {
+    refuse("--shape needs a length for each of the {} transformed axes, not {}", axes.size(),
+           given);
+  }
+  if (asked.request.real && axes.empty()) refuse("--real needs an axis");
+  for (std::size_t& axis : axes) axis += first;
+  check_not_empty("array", shape, axes);
   return axes;
 }
 
@@ -37,49 +91,146 @@ std::size_t real_length(std::size_t half, std::optional<std::size_t> given) {
   const std::size_t even = 2 * (half - 1);
   if (!given && half > 1) return even;
   if (given && *given / 2 + 1 == half) return *given;
-  if (half == 1) throw std::invalid_argument("a half spectrum of one value needs --length 1");
-  throw std::invalid_argument(
-      fmt::format("--length {} does not suit a half spectrum of {} values; give {} or {}", *given,
-                  half, even, even + 1));
+  if (half == 1) refuse("a half spectrum of one value needs --length 1");
+  refuse("--length {} does not suit a half spectrum of {} values; give {} or {}", *given, half,
+         even, even + 1);
 }
 
-/// Makes one side the real data, with this length on the halved axis, and the other its spectrum.
-void halve(Transform& transform, std::size_t length, ArrayLayout& real, ArrayLayout& spectrum) {
-  const std::size_t axis = transform.axes->back();
-  const std::size_t half = length / 2 + 1;
-  real.type = element_type(transform.precision, false);
-  transform.shape[axis] = real.shape[axis] = length;
-  real.padded_shape[axis] = transform.placement == Placement::in_place ? 2 * half : length;
-  spectrum.shape[axis] = spectrum.padded_shape[axis] = half;
+/// Sets the transform's lengths, which start as the array's, and returns those of its result.
+Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
+  const Axes& axes = *transform.axes;
+  Shape& shape = transform.shape;
+  if (!asked.lengths.empty()) {
+    transform.input.shape = shape;
+    for (std::size_t i = 0; i < axes.size(); ++i) shape[axes[i]] = asked.lengths[i];
+  } else if (transform.kind == Kind::complex_to_real) {
+    shape[axes.back()] = real_length(shape[axes.back()], asked.real_length);
+  }
+  Shape result = shape;
+  if (transform.kind == Kind::real_to_complex) result[axes.back()] = shape[axes.back()] / 2 + 1;
+  return result;
+}
+
+std::size_t convolved_length(Mode mode, std::size_t signal, std::size_t filter) {
+  if (mode == Mode::full) return signal + filter - 1;
+  if (mode == Mode::valid) return std::max(signal, filter) - std::min(signal, filter) + 1;
+  return signal;
+}
+
+/// Repeats the signal along looped axes where it is alone with several filters, and returns the
+/// lengths of the result.
+Shape broadcast(Transform& transform) {
+  Shape result = transform.shape;
+  for (std::size_t axis = 0; axis < result.size(); ++axis) {
+    std::size_t& signal = transform.shape[axis];
+    const std::size_t filter = transform.filter->shape[axis];
+    if (std::ranges::count(*transform.axes, axis) != 0) {
+      result[axis] = convolved_length(transform.filter->mode, signal, filter);
+    } else if (signal == 1) {
+      result[axis] = signal = filter;
+    } else if (filter != 1 && filter != signal) {
+      refuse("axis {} is not convolved, so its lengths {} and {} must be equal, or one of them 1",
+             axis, signal, filter);
+    }
+  }
+  return result;
+}
+
+std::size_t count_free_axes(const Transform& transform) {
+  std::size_t axis = 0;
+  while (axis < transform.shape.size() && std::ranges::count(*transform.axes, axis) == 0 &&
+         (!transform.filter || transform.filter->shape[axis] == 1)) {
+    ++axis;
+  }
+  return axis;
+}
+
+Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, Axes axes,
+                     Precision usual) {
+  Problem problem = asked.request.for_shape(array.shape);
+  Transform& transform = problem.transform;
+  check_bias("input", transform.input, array.type.part);
+  transform.axes = std::move(axes);
+  transform.batch = 1;  // A batch is one more looped axis.
+  transform.precision = asked.request.precision.value_or(usual);
+  transform.may_overwrite_input = true;
+  return problem;
 }
 
 }  // namespace
 
-ArrayJob make_array_job(const ArrayRequest& asked, const ElementType& type, const Shape& shape) {
-  const Axes axes = transformed_axes(asked, shape);
-  const Precision precision = asked.request.precision.value_or(type.precision);
-  const ArrayLayout complex{element_type(precision, true), shape};
-  ArrayJob job{asked.request.for_shape(shape), complex, complex};
-  Transform& transform = job.problem.transform;
-  transform.axes = axes;
-  transform.batch = 1;  // A batch is one more looped axis.
-  transform.precision = precision;
-  transform.may_overwrite_input = true;
-
-  if (transform.kind == Kind::real_to_complex) {
-    if (type.is_complex()) {
-      throw std::invalid_argument(fmt::format(
-          "--real needs real data, not {}; to invert a half spectrum add --inverse", type.name));
-    }
-    halve(transform, shape[axes.back()], job.input, job.output);
-  } else if (transform.kind == Kind::complex_to_real) {
-    halve(transform, real_length(shape[axes.back()], asked.real_length), job.output, job.input);
-  } else if (transform.kind != Kind::complex) {
-    // As in SciPy, the real and imaginary parts are transformed apart: a last, looped axis.
-    if (type.is_complex()) transform.shape.push_back(2);
-    job.input.type = job.output.type = element_type(precision, type.is_complex());
+ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array) {
+  Problem problem =
+      base_problem(asked, array, transformed_axes(asked, array.shape), array.type.part.precision());
+  Transform& transform = problem.transform;
+  const Kind kind = transform.kind;
+  if (kind == Kind::real_to_complex && array.type.complex) {
+    refuse("--real needs real data, not {}; to invert a half spectrum add --inverse",
+           array.type.name());
   }
-  return job;
+  // As in SciPy, a DCT or DST transforms real and imaginary parts apart.
+  const bool complex_in =
+      array.type.complex || kind == Kind::complex || kind == Kind::complex_to_real;
+  const bool complex_out =
+      kind == Kind::real_to_complex || (complex_in && kind != Kind::complex_to_real);
+  const Operand input = stage_for_fft(array.type, complex_in, transform, transform.input);
+  const ArrayLayout output{
+      result_type(asked, element_type(transform.precision, complex_out), transform.output),
+      settle_lengths(asked, transform)};
+  return {problem, input, std::nullopt, output, count_free_axes(transform)};
+}
+
+ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array) {
+  const NumberType& from = array.type.part;
+  if (from.name == "uint64") refuse("uint64 cannot be converted; view() it as int64 if it fits");
+  const ElementType wanted = asked.output_type.value_or(array.type);
+  const bool complex = array.type.complex || wanted.complex;
+  Problem problem = base_problem(asked, array, {}, Precision::float32);
+  Transform& transform = problem.transform;
+  transform.kind = complex ? Kind::complex : Kind::real;
+  const auto is_scaled = [](const Layout& side) { return side.scale != 1 || side.bias != 0; };
+  if (!asked.request.precision &&
+      (is_scaled(transform.input) || is_scaled(transform.output) || transform.forward_scale != 1)) {
+    transform.precision = std::max(from.precision(), wanted.part.precision());
+  }
+  const Operand input =
+      stage(array.type, element_type(from.precision(), complex), true, transform.input);
+  const ArrayLayout output{result_type(asked, {wanted.part, complex}, transform.output),
+                           array.shape};
+  return {problem, input, std::nullopt, output, array.shape.size()};
+}
+
+ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
+                         const ArrayLayout& filter) {
+  const std::size_t rank = signal.shape.size();
+  if (filter.shape.size() > rank) {
+    refuse("the filter has {} axes, and the signal only {}", filter.shape.size(), rank);
+  }
+  check_not_empty("filter", filter.shape, Request{}.axes_for_rank(filter.shape.size()));
+  Axes axes = axes_or_last(asked.request, rank, filter.shape.size());
+  check_not_empty("signal", signal.shape, axes);
+  Shape taps = filter.shape;
+  taps.insert(taps.begin(), rank - taps.size(), 1);
+  // To convolve with one value is to loop, which costs less and lets the axis be cut.
+  const std::size_t last = axes.back();
+  std::erase_if(axes, [&](std::size_t axis) { return taps[axis] == 1; });
+  if (axes.empty()) axes.push_back(last);
+
+  Problem problem = base_problem(
+      asked, signal, axes, std::max(signal.type.part.precision(), filter.type.part.precision()));
+  Transform& transform = problem.transform;
+  const bool complex = signal.type.complex || filter.type.complex;
+  transform.kind = complex ? Kind::complex : Kind::real;
+  transform.filter = asked.request.filter;
+  transform.filter->shape = taps;
+  const Operand input = stage_for_fft(signal.type, complex, transform, transform.input);
+  const Operand staged = stage_for_fft(filter.type, complex, transform, transform.filter->layout);
+  const ArrayLayout output{
+      result_type(asked, element_type(transform.precision, complex), transform.output),
+      broadcast(transform)};
+  // A repeated signal must outlast its first use.
+  transform.may_overwrite_input = transform.shape == signal.shape;
+  return {problem, input, staged, output, count_free_axes(transform)};
 }
 
 }  // namespace fftsmith::tools

@@ -1,31 +1,54 @@
 #pragma once
 
+// NumPy's and SciPy's rules for types and shapes. Each function throws std::invalid_argument if
+// the request does not suit the arrays.
+
 #include <cstddef>
 #include <optional>
 
-#include "tools/command/files/npy.hpp"
+#include "tools/command/files/array_reader.hpp"
 #include "tools/common/problem.hpp"
 
 namespace fftsmith::tools {
 
-/// What the flags of `transform` ask for.
+/// What the flags of a command on files ask for.
 struct ArrayRequest {
   Request request{};
-  /// The array's first axis is the batch; the request's axes count from the next.
+  /// The array's first axis is a batch; the request's axes count from the next.
   bool batched = false;
+  /// The lengths to transform, which pad or crop the array: NumPy's `s`.
+  Shape lengths{};
   /// The length of a complex-to-real transform's halved axis.
   std::optional<std::size_t> real_length{};
+  /// A real type stands for each part of a complex result.
+  std::optional<ElementType> output_type{};
 };
 
-/// A problem, and how the array and its result lie in the buffers.
+/// How a file's array gets to the device.
+struct Operand {
+  /// Of the buffer's elements.
+  ElementType type;
+  /// Set where kernels cannot read the file's own numbers.
+  std::optional<Decoding> decoding{};
+};
+
+/// The work on whole arrays.
 struct ArrayJob {
+  /// Without strides, which depend on how much is done at a time.
   Problem problem;
-  ArrayLayout input;
+  Operand input;
+  std::optional<Operand> filter;
   ArrayLayout output;
+  /// The array can be cut along this many leading axes, which the work only loops over.
+  std::size_t free_axes = 0;
 };
 
-/// Applies NumPy's and SciPy's rules for types and shapes. Throws std::invalid_argument if the
-/// request does not suit the array.
-ArrayJob make_array_job(const ArrayRequest& asked, const ElementType& type, const Shape& shape);
+ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array);
+
+ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array);
+
+/// The filter's rank is at most the signal's, and its axes are the signal's last.
+ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
+                         const ArrayLayout& filter);
 
 }  // namespace fftsmith::tools

@@ -3,53 +3,133 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
+#include <cstdint>
 #include <cstring>
+#include <limits>
 #include <stdexcept>
 #include <vector>
+
+#include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
-template <class Scalar>
-void widen(const char* from, std::span<double> to) {
-  for (double& value : to) {
-    Scalar scalar{};
-    std::memcpy(&scalar, from, sizeof scalar);
-    value = static_cast<double>(scalar);
-    from += sizeof scalar;
-  }
-}
-
-template <class Scalar>
-constexpr ElementType made_of(std::string_view name, std::string_view code, std::size_t scalars,
-                              Precision precision) {
-  return {name, code, scalars, sizeof(Scalar), precision, widen<Scalar>};
-}
-
-/// A row here is all that it takes to read another type.
-constexpr std::array element_types{
-    made_of<float>("float32", "f4", 1, Precision::float32),
-    made_of<double>("float64", "f8", 1, Precision::float64),
-    made_of<float>("complex64", "c8", 2, Precision::float32),
-    made_of<double>("complex128", "c16", 2, Precision::float64),
+struct Boolean {
+  std::uint8_t byte;
+  explicit operator double() const { return byte != 0 ? 1 : 0; }
 };
+
+struct Float16 {
+  std::uint16_t bits;
+  explicit operator double() const {
+    const int exponent = bits >> 10 & 31;
+    const int fraction = bits & 1023;
+    const double sign = bits >> 15 != 0 ? -1 : 1;
+    if (exponent == 0) return sign * std::ldexp(fraction, -24);
+    if (exponent < 31) return sign * std::ldexp(1024 + fraction, exponent - 25);
+    using Limits = std::numeric_limits<double>;
+    return fraction == 0 ? sign * Limits::infinity() : Limits::quiet_NaN();
+  }
+};
+
+struct Bfloat16 {
+  std::uint16_t bits;
+  explicit operator double() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+};
+
+template <class Number>
+constexpr NumberType stored_as(std::string_view name, std::string_view code, std::string_view sigmf,
+                               std::optional<Scalar> scalar) {
+  return {name, code, sigmf, sizeof(Number), scalar, [](const char* stored) {
+            Number number{};
+            std::memcpy(&number, stored, sizeof number);
+            return static_cast<double>(number);
+          }};
+}
+
+constexpr std::array number_types{
+    stored_as<Boolean>("bool", "b1", "", Scalar::boolean),
+    stored_as<std::int8_t>("int8", "i1", "i8", Scalar::int8),
+    stored_as<std::uint8_t>("uint8", "u1", "u8", Scalar::uint8),
+    stored_as<std::int16_t>("int16", "i2", "i16", Scalar::int16),
+    stored_as<std::uint16_t>("uint16", "u2", "u16", Scalar::uint16),
+    stored_as<std::int32_t>("int32", "i4", "i32", Scalar::int32),
+    stored_as<std::uint32_t>("uint32", "u4", "u32", std::nullopt),
+    stored_as<std::int64_t>("int64", "i8", "", Scalar::int64),
+    stored_as<std::uint64_t>("uint64", "u8", "", std::nullopt),
+    stored_as<Float16>("float16", "f2", "f16", Scalar::float16),
+    // NumPy lacks it, and saves an extension's as two opaque bytes.
+    stored_as<Bfloat16>("bfloat16", "V2", "", Scalar::bfloat16),
+    stored_as<float>("float32", "f4", "f32", Scalar::float32),
+    stored_as<double>("float64", "f8", "f64", Scalar::float64),
+};
+
+template <class Predicate>
+std::optional<ElementType> find_type(std::endian byte_order, Predicate matches) {
+  for (const NumberType& part : number_types) {
+    for (const bool complex : {false, true}) {
+      const ElementType type{part, complex, byte_order};
+      if (matches(type)) return type;
+    }
+  }
+  return std::nullopt;
+}
+
+std::string numpy_names() {
+  std::vector<std::string_view> names;
+  names.reserve(number_types.size());
+  for (const NumberType& type : number_types) names.push_back(type.name);
+  return fmt::format("{}, complex64, complex128", fmt::join(names, ", "));
+}
 
 }  // namespace
 
-const ElementType& element_type(std::string_view code) {
-  std::vector<std::string_view> names;
-  for (const ElementType& type : element_types) {
-    if (type.code == code) return type;
-    names.push_back(type.name);
-  }
-  throw std::runtime_error(
-      fmt::format("its dtype {:?} is not supported; convert it with astype() to one of {}",
-                  code.substr(0, 16), fmt::join(names, ", ")));
+std::string ElementType::name() const {
+  if (!complex) return std::string(part.name);
+  if (code().empty()) return fmt::format("complex {}", part.name);
+  return fmt::format("complex{}", 8 * bytes());
 }
 
-const ElementType& element_type(Precision precision, bool complex) {
-  if (precision == Precision::float32) return element_type(complex ? "c8" : "f4");
-  return element_type(complex ? "c16" : "f8");
+std::string ElementType::code() const {
+  if (!complex) return std::string(part.code);
+  const bool in_numpy = part.scalar == Scalar::float32 || part.scalar == Scalar::float64;
+  return in_numpy ? fmt::format("c{}", bytes()) : "";
+}
+
+ElementType element_type(std::string_view code) {
+  std::endian byte_order = std::endian::native;
+  if (code.starts_with('<')) byte_order = std::endian::little;
+  if (code.starts_with('>')) byte_order = std::endian::big;
+  if (code.find_first_of("<>=|") == 0) code.remove_prefix(1);
+  const auto has_code = [code](const ElementType& type) {
+    return !code.empty() && type.code() == code;
+  };
+  if (const auto type = find_type(byte_order, has_code)) return *type;
+  throw std::runtime_error(
+      fmt::format("its dtype {:?} is not supported; convert it with astype() to one of {}",
+                  code.substr(0, 16), numpy_names()));
+}
+
+ElementType element_type(Precision precision, bool complex) {
+  return {element_type(precision == Precision::float32 ? "f4" : "f8").part, complex};
+}
+
+ElementType parse_element_type(std::string_view text) {
+  std::string name = lowercase(text);
+  const bool big = name.ends_with("_be");
+  if (big || name.ends_with("_le")) name.resize(name.size() - 3);
+  const auto has_name = [&name](const ElementType& type) {
+    const std::string sigmf = fmt::format("{}{}", type.complex ? 'c' : 'r', type.part.sigmf);
+    return (!type.code().empty() && type.name() == name) ||
+           (!type.part.sigmf.empty() && sigmf == name);
+  };
+  if (const auto type = find_type(big ? std::endian::big : std::endian::little, has_name)) {
+    return *type;
+  }
+  throw std::invalid_argument(
+      fmt::format("{:?} is neither a SigMF type, such as cu8, ci16 or rf32_be, nor one of {}", text,
+                  numpy_names()));
 }
 
 }  // namespace fftsmith::tools

@@ -2,27 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <istream>
 #include <optional>
 #include <stdexcept>
-#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
-
 /// Reads the Python literals of a header, as in {'descr': '<f4', 'shape': (3, 4), }.
 class Literals {
  public:
   explicit Literals(std::string_view text) : rest_(text) {}
 
-  bool accept(std::string_view token) {
+  bool is_next(std::string_view token) {
     rest_ = trim(rest_);
-    if (!rest_.starts_with(token)) return false;
+    return rest_.starts_with(token);
+  }
+
+  bool accept(std::string_view token) {
+    if (!is_next(token)) return false;
     rest_.remove_prefix(token.size());
     return true;
   }
@@ -90,23 +95,45 @@ Shape parse_lengths(Literals& literals) {
   return shape;
 }
 
-std::string_view parse_descr(Literals& literals) {
-  if (literals.accept("[")) {
-    throw std::runtime_error("it holds a structured array; save one of its fields instead");
+/// NumPy has complex numbers of two types only. Other pairs are saved as structures of two fields.
+ElementType parse_pair(Literals& literals) {
+  constexpr std::array<std::string_view, 4> known_names{"real imag", "re im", "r i", "i q"};
+  constexpr const char* refusal =
+      "it holds a structured array, whose fields are not real and imag of one type; save one of "
+      "them instead";
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> codes;
+  literals.sequence("[", "]", [&] {
+    literals.expect("(");
+    names.push_back(literals.string());
+    literals.expect(",");
+    if (literals.is_next("[")) throw std::runtime_error(refusal);
+    codes.push_back(literals.string());
+    if (!literals.accept(")")) throw std::runtime_error(refusal);
+  });
+  const std::string both = lowercase(fmt::to_string(fmt::join(names, " ")));
+  if (names.size() != 2 || std::ranges::count(known_names, both) == 0 || codes[0] != codes[1]) {
+    throw std::runtime_error(refusal);
   }
-  return literals.string();
+  ElementType type = element_type(codes[0]);
+  if (std::exchange(type.complex, true)) throw std::runtime_error(refusal);
+  return type;
 }
 
-NpyHeader make_header(std::string_view descr, Shape shape, bool fortran_order) {
-  std::endian byte_order = std::endian::native;
-  if (descr.starts_with('<')) byte_order = std::endian::little;
-  if (descr.starts_with('>')) byte_order = std::endian::big;
-  if (descr.find_first_of("<>=|") == 0) descr.remove_prefix(1);
-  return {element_type(descr), std::move(shape), fortran_order, byte_order};
+ElementType parse_descr(Literals& literals) {
+  return literals.is_next("[") ? parse_pair(literals) : element_type(literals.string());
+}
+
+std::string format_descr(const ElementType& type) {
+  const char order = type.part.bytes == 1                     ? '|'
+                     : type.byte_order == std::endian::little ? '<'
+                                                              : '>';
+  if (!type.code().empty()) return fmt::format("'{}{}'", order, type.code());
+  return fmt::format("[('real', '{0}{1}'), ('imag', '{0}{1}')]", order, type.part.code);
 }
 
 NpyHeader parse_dictionary(std::string_view text) {
-  std::optional<std::string_view> descr;
+  std::optional<ElementType> descr;
   std::optional<bool> fortran_order;
   std::optional<Shape> shape;
   Literals literals(text);
@@ -128,7 +155,7 @@ NpyHeader parse_dictionary(std::string_view text) {
   if (!descr || !fortran_order || !shape) {
     throw std::runtime_error("its header lacks one of descr, fortran_order and shape");
   }
-  return make_header(*descr, *shape, *fortran_order);
+  return {*descr, *shape, *fortran_order};
 }
 
 std::string read_bytes(std::istream& stream, std::size_t count) {
@@ -147,13 +174,13 @@ std::size_t read_little_endian(std::istream& stream, std::size_t count) {
 }
 
 void read_magic(std::istream& stream) {
-  std::string start(magic.size(), '\0');
+  std::string start(npy_magic.size(), '\0');
   stream.read(start.data(), std::ssize(start));
   if (stream.gcount() == 0) throw std::runtime_error("it is empty");
   if (start.starts_with("PK\3\4")) {
     throw std::runtime_error("it is a .npz or zip archive; unzip it to get the .npy files");
   }
-  if (start != magic) throw std::runtime_error("it is not a .npy file, as numpy.save() writes");
+  if (start != npy_magic) throw std::runtime_error("it is not a .npy file, as numpy.save() writes");
 }
 
 }  // namespace
@@ -176,16 +203,15 @@ NpyHeader read_npy_header(std::istream& stream) {
 
 std::string format_npy_header(const NpyHeader& header) {
   std::string text =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': ({}{}), }}",
-                  header.byte_order == std::endian::little ? '<' : '>', header.type.code,
-                  header.fortran_order ? "True" : "False", fmt::join(header.shape, ", "),
-                  header.shape.size() == 1 ? "," : "");
+      fmt::format("{{'descr': {}, 'fortran_order': {}, 'shape': ({}{}), }}",
+                  format_descr(header.type), header.fortran_order ? "True" : "False",
+                  fmt::join(header.shape, ", "), header.shape.size() == 1 ? "," : "");
   // The data starts at a multiple of 64 bytes, after a newline.
   constexpr std::size_t alignment = 64;
-  constexpr std::size_t preamble = magic.size() + 4;
+  constexpr std::size_t preamble = npy_magic.size() + 4;
   text.append(alignment - 1 - (preamble + text.size()) % alignment, ' ');
   text += '\n';
-  return fmt::format("{}{:c}{:c}{}{}{}", magic, 1, 0, static_cast<char>(text.size() & 0xff),
+  return fmt::format("{}{:c}{:c}{}{}{}", npy_magic, 1, 0, static_cast<char>(text.size() & 0xff),
                      static_cast<char>(text.size() >> 8), text);
 }
 

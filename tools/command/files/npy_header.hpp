@@ -1,15 +1,16 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <iosfwd>
 #include <string>
+#include <string_view>
 
 #include "tools/command/files/element.hpp"
 #include "tools/common/numbers.hpp"
 
 namespace fftsmith::tools {
 
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
 inline constexpr std::size_t max_npy_header_bytes = std::size_t{1} << 20;
 /// NumPy's own limit.
 inline constexpr std::size_t max_npy_rank = 64;
@@ -19,7 +20,6 @@ struct NpyHeader {
   ElementType type;
   Shape shape{};
   bool fortran_order = false;
-  std::endian byte_order = std::endian::native;
 
   /// Throws if the size overflows.
   [[nodiscard]] std::size_t data_bytes() const { return checked_product(shape, type.bytes()); }

@@ -1,0 +1,72 @@
+#include "tools/command/file_command.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <memory>
+
+#include "tools/common/text.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+void add_files(CLI::App& command, const FileCommand& description, FileArguments& arguments) {
+  arguments.inputs.resize(description.inputs.size());
+  for (std::size_t i = 0; i < arguments.inputs.size(); ++i) {
+    const auto& [name, help] = description.inputs[i];
+    command.add_option(name, arguments.inputs[i], help)->type_name(".npy")->required();
+  }
+  command.add_option("OUT", arguments.destination.path, "Written whole or not at all")
+      ->type_name(".npy")
+      ->required();
+  CLI::Option* const raw =
+      add_parsed(command, "--raw", "TYPE",
+                 fmt::format("{} holds bare samples: cu8, ci8, ci16, cf32, ri16_be, ...",
+                             description.inputs.front().first),
+                 arguments.raw_type, parse_element_type);
+  add_parsed(command, "--frame", "SHAPE", "Cut the samples into frames, along a first axis",
+             arguments.frame, parse_shape)
+      ->needs(raw);
+}
+
+ElementType parse_output_type(std::string_view text) {
+  if (lowercase(text).ends_with("_be")) {
+    throw std::invalid_argument("the result is written in the host's byte order");
+  }
+  return parse_element_type(text);
+}
+
+}  // namespace
+
+ArrayReader FileArguments::open() const {
+  if (!raw_type) return ArrayReader(inputs.front());
+  ArrayReader reader(inputs.front(), RawFormat{*raw_type, frame});
+  if (reader.leftover() != 0) {
+    fmt::print(stderr, "fftsmith: leaving out a last, incomplete frame of {}\n",
+               counted(reader.leftover(), "sample"));
+  }
+  return reader;
+}
+
+void add_file_command(CLI::App& app, const FileCommand& description) {
+  CLI::App& command = *app.add_subcommand(description.name, description.description);
+  const auto arguments = std::make_shared<FileArguments>();
+  Problem& problem = arguments->asked.request.problem;
+  add_files(command, description, *arguments);
+  add_parsed(command, description.type_flag, "TYPE",
+             "The result's type, or that of its parts: float16, int16, ...",
+             arguments->asked.output_type, parse_output_type);
+  add_device_flag(command, arguments->destination.device);
+  add_parsed(command, "--max-memory", "BYTES", "Cap the device memory; larger files are streamed",
+             arguments->destination.max_bytes, parse_bytes);
+  add_value_flags(command, "input", problem.transform.input);
+  add_value_flags(command, "output", problem.transform.output);
+  description.add_flags(command, *arguments);
+  add_planner_flags(command, problem.options);
+  add_tuning_flags(command, problem.options);
+  add_bake_flags(command, problem.options);
+  command.footer(description.footer);
+  command.callback([arguments, run = description.run] { run(*arguments); });
+}
+
+}  // namespace fftsmith::tools

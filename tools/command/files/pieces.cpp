@@ -1,0 +1,143 @@
+#include "tools/command/files/pieces.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "fftsmith/plan.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+/// Large enough to keep any device and disk at full speed.
+constexpr std::size_t usual_piece_bytes = std::size_t{64} << 20;
+/// Where pieces lie across the file's order, each is gathered from the whole of it.
+constexpr std::size_t gathered_piece_bytes = std::size_t{1} << 30;
+
+std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+
+/// Whole later axes, and an even share of the first that does not fit.
+Shape cut(Shape lengths, std::size_t members) {
+  for (std::size_t axis = lengths.size(); axis-- > 0;) {
+    const std::size_t parts = divide_up(lengths[axis], members);
+    members = std::max<std::size_t>(members / lengths[axis], 1);
+    lengths[axis] = divide_up(lengths[axis], parts);
+  }
+  return lengths;
+}
+
+Shape with_leading(Shape shape, const Shape& leading) {
+  if (!shape.empty()) std::ranges::copy(leading, shape.begin());
+  return shape;
+}
+
+std::vector<std::ptrdiff_t> to_signed(const Shape& strides) {
+  return {strides.begin(), strides.end()};
+}
+
+bool is_real_valued(Kind kind) {
+  return kind != Kind::complex && kind != Kind::real_to_complex && kind != Kind::complex_to_real;
+}
+
+/// Makes the parts of complex values a last, looped axis of reals.
+void take_parts_apart(Transform& transform) {
+  transform.shape.push_back(2);
+  if (!transform.input.shape.empty()) transform.input.shape.push_back(2);
+  for (std::ptrdiff_t& stride : transform.input.strides) stride *= 2;
+  if (!transform.input.strides.empty()) transform.input.strides.push_back(1);
+}
+
+}  // namespace
+
+Pieces::Pieces(const ArrayJob& job, const ArrayLayout& file, std::size_t members)
+    : whole_(file.shape.begin(), file.shape.begin() + static_cast<std::ptrdiff_t>(job.free_axes)),
+      lengths_(cut(whole_, members)),
+      transform_(job.problem.transform),
+      input_{job.input.type, with_leading(file.shape, lengths_)},
+      output_{job.output.type, with_leading(job.output.shape, lengths_)} {
+  transform_.shape = with_leading(transform_.shape, lengths_);
+  transform_.input.shape = with_leading(transform_.input.shape, lengths_);
+  if (in_place()) {
+    pad_real_side();
+  } else {
+    // The input keeps the file's order, and the device transposes it.
+    input_.strides = packed_strides(input_.shape, file.strides);
+    set_strides();
+  }
+  if (is_real_valued(transform_.kind) && input_.type.complex) take_parts_apart(transform_);
+  if (transform_.shape.empty()) transform_.shape = {1};
+}
+
+void Pieces::pad_real_side() {
+  if (input_.type.complex == output_.type.complex) return;
+  ArrayLayout& real = input_.type.complex ? output_ : input_;
+  Shape padded = (input_.type.complex ? input_ : output_).shape;
+  padded[transform_.axes->back()] *= 2;
+  real.strides = row_major_strides(padded);
+}
+
+void Pieces::set_strides() {
+  transform_.input.strides = to_signed(input_.strides);
+  if (!transform_.filter) return;
+  for (std::size_t axis = 0; axis < input_.shape.size(); ++axis) {
+    if (input_.shape[axis] < transform_.shape[axis]) transform_.input.strides[axis] = 0;
+  }
+}
+
+std::size_t Pieces::buffer_bytes() const {
+  return in_place() ? std::max(input_.bytes(), output_.bytes()) : input_.bytes() + output_.bytes();
+}
+
+Pieces Pieces::fitting(const ArrayJob& job, const ArrayLayout& file, const DeviceInfo& device,
+                       std::optional<std::size_t> max_bytes) {
+  const std::size_t budget = std::min(max_bytes.value_or(device.memory_bytes), device.memory_bytes);
+  const bool gathered = file.strides != row_major_strides(file.shape);
+  const std::size_t wanted = std::min(budget, gathered ? gathered_piece_bytes : usual_piece_bytes);
+  std::size_t members = std::max<std::size_t>(wanted / Pieces(job, file, 1).buffer_bytes(), 1);
+  while (true) {
+    Pieces pieces(job, file, members);
+    members = checked_product(pieces.lengths_);
+    const std::size_t data = pieces.buffer_bytes();
+    const std::size_t largest = std::max(pieces.input_.bytes(), pieces.output_.bytes());
+    std::size_t needed = data;
+    // Planning can take a while for what is far too large.
+    if (data <= budget && largest <= device.max_buffer_bytes) {
+      const Outline plan = outline(device.id, pieces.transform_, job.problem.options);
+      needed += plan.scratch_bytes + plan.table_bytes + plan.spectrum_bytes;
+      if (pieces.count() > 1 && needed + data <= budget) pieces.in_flight_ = 2;
+      const bool at_best = pieces.in_flight_ == 2 || pieces.count() == 1 || members == 1;
+      if (needed <= budget && at_best) return pieces;
+    }
+    if (members == 1) {
+      throw std::runtime_error(fmt::format(
+          "an array of {} cannot be cut further, and needs at least {}, {} of it in one buffer; {} "
+          "allows {}, and {} in one",
+          format_shape(pieces.input_.shape), format_bytes(needed), format_bytes(largest),
+          budget < device.memory_bytes ? "--max-memory" : device.name, format_bytes(budget),
+          format_bytes(std::min(budget, device.max_buffer_bytes))));
+    }
+    members = divide_up(members, 2);
+  }
+}
+
+std::size_t Pieces::count() const {
+  std::size_t count = 1;
+  for (std::size_t axis = 0; axis < whole_.size(); ++axis) {
+    count *= divide_up(whole_[axis], lengths_[axis]);
+  }
+  return count;
+}
+
+Box Pieces::box(std::size_t index, const ArrayLayout& side) const {
+  Box box{Shape(side.shape.size()), side.shape};
+  for (std::size_t axis = whole_.size(); axis-- > 0;) {
+    const std::size_t parts = divide_up(whole_[axis], lengths_[axis]);
+    box.origin[axis] = index % parts * lengths_[axis];
+    box.shape[axis] = std::min(lengths_[axis], whole_[axis] - box.origin[axis]);
+    index /= parts;
+  }
+  return box;
+}
+
+}  // namespace fftsmith::tools

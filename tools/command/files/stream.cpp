@@ -1,0 +1,168 @@
+#include "tools/command/files/stream.hpp"
+
+#include <fmt/format.h>
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "fftsmith/plan.hpp"
+#include "tools/command/files/npy_header.hpp"
+#include "tools/command/files/output_file.hpp"
+#include "tools/command/files/pieces.hpp"
+#include "tools/common/progress.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+/// A device buffer as host memory, for as long as the pointer lives.
+auto map(const cl::CommandQueue& queue, const cl::Buffer& buffer, cl_map_flags flags) {
+  const auto unmap = [&queue, &buffer](char* memory) {
+    clEnqueueUnmapMemObject(queue.get(), buffer.get(), memory, 0, nullptr, nullptr);
+  };
+  void* const memory =
+      queue.enqueueMapBuffer(buffer, CL_TRUE, flags, 0, buffer.getInfo<CL_MEM_SIZE>());
+  return std::unique_ptr<char, decltype(unmap)>(static_cast<char*>(memory), unmap);
+}
+
+/// A queue that is drained before it goes, so that no work outlives a failure.
+struct Queue : cl::CommandQueue {
+  using cl::CommandQueue::CommandQueue;
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  ~Queue() { clFinish(get()); }
+};
+
+/// What one piece in flight needs. With a queue of its own, its transfers overlap the other's work.
+struct Slot {
+  Slot(const cl::Context& context, const Pieces& pieces) : queue(context) {
+    const std::size_t in = pieces.input().bytes();
+    const std::size_t out = pieces.output().bytes();
+    input = cl::Buffer(context, CL_MEM_READ_WRITE, pieces.in_place() ? std::max(in, out) : in);
+    output = pieces.in_place() ? input : cl::Buffer(context, CL_MEM_READ_WRITE, out);
+  }
+
+  Queue queue;
+  cl::Buffer input;
+  cl::Buffer output;
+};
+
+cl::Buffer make_spectrum(const cl::Context& context, const Plan& plan, const ArrayJob& job,
+                         ArrayReader& filter) {
+  const Queue queue(context);
+  const ArrayLayout layout{job.filter->type, filter.layout().shape, filter.layout().strides};
+  const cl::Buffer values(context, CL_MEM_READ_WRITE, layout.bytes());
+  cl::Buffer spectrum(context, CL_MEM_READ_WRITE, plan.outline().spectrum_bytes);
+  filter.read({Shape(layout.shape.size()), layout.shape}, layout, job.filter->decoding,
+              map(queue, values, CL_MAP_WRITE_INVALIDATE_REGION).get());
+  plan.enqueue_filter(queue, {.input = values, .spectrum = spectrum}).wait();
+  return spectrum;
+}
+
+void write_header(OutputFile& file, const ArrayLayout& result, bool fortran_order) {
+  NpyHeader header{result.type, result.shape, fortran_order};
+  if (fortran_order) std::ranges::reverse(header.shape);
+  file.write(format_npy_header(header));
+}
+
+void write_box(OutputFile& file, const Shape& shape, const ArrayLayout& layout,
+               const char* memory) {
+  const std::size_t width = layout.type.bytes();
+  for_each_run(shape, row_major_strides(shape), layout.strides, [&](const Run& run) {
+    // Only padding in place after a last axis of length 1 takes a run apart.
+    const std::size_t together = run.memory_stride == 1 ? run.count : 1;
+    for (std::size_t i = 0; i < run.count; i += together) {
+      file.write({memory + (run.memory_offset + i * run.memory_stride) * width, together * width});
+    }
+  });
+}
+
+class Pipeline {
+ public:
+  Pipeline(const ArrayJob& job, const Pieces& pieces, const DeviceInfo& device, ArrayReader* filter)
+      : job_(job),
+        pieces_(pieces),
+        context_(cl::Device(device.id)),
+        plan_(bake(context_, device.id, pieces.transform(), job.problem.options)),
+        spectrum_(filter != nullptr ? make_spectrum(context_, plan_, job, *filter) : cl::Buffer()) {
+    while (slots_.size() < pieces.in_flight()) slots_.emplace_back(context_, pieces);
+  }
+
+  void run(ArrayReader& input, OutputFile& file, Progress& progress) const {
+    // A writer's future waits for it on destruction, so none outlives a failure.
+    std::vector<std::shared_future<void>> written(slots_.size());
+    std::shared_future<void> latest;
+    for (std::size_t index = 0; index < pieces_.count(); ++index) {
+      const std::size_t turn = index % slots_.size();
+      if (written[turn].valid()) written[turn].get();
+      progress.show(index + 1, pieces_.count(), "reading");
+      const Event computed = send(index, slots_[turn], input);
+      progress.show(index + 1, pieces_.count(), "transforming and writing");
+      // By value, lest each finished writer keep all before it alive.
+      // NOLINTNEXTLINE(performance-unnecessary-value-param)
+      const auto write = [&, index, turn, computed](std::shared_future<void> before) {
+        computed.wait();
+        fetch(index, slots_[turn], before, file);
+      };
+      latest = written[turn] = std::async(std::launch::async, write, latest);
+    }
+    latest.get();
+  }
+
+ private:
+  Event send(std::size_t index, const Slot& slot, ArrayReader& input) const {
+    input.read(pieces_.box(index, pieces_.input()), pieces_.input(), job_.input.decoding,
+               map(slot.queue, slot.input, CL_MAP_WRITE_INVALIDATE_REGION).get());
+    Event computed =
+        plan_.enqueue(slot.queue, job_.problem.direction,
+                      {.input = slot.input, .output = slot.output, .spectrum = spectrum_});
+    slot.queue.flush();
+    return computed;
+  }
+
+  void fetch(std::size_t index, const Slot& slot, const std::shared_future<void>& before,
+             OutputFile& file) const {
+    const auto result = map(slot.queue, slot.output, CL_MAP_READ);
+    if (before.valid()) before.get();
+    write_box(file, pieces_.box(index, pieces_.output()).shape, pieces_.output(), result.get());
+  }
+
+  const ArrayJob& job_;
+  const Pieces& pieces_;
+  cl::Context context_;
+  Plan plan_;
+  cl::Buffer spectrum_;
+  std::deque<Slot> slots_;
+};
+
+}  // namespace
+
+void stream(ArrayJob job, ArrayReader& input, const Destination& destination, ArrayReader* filter) {
+  OutputFile::check(destination.path);
+  Progress progress;
+  std::optional<Pieces> pieces;
+  std::optional<Pipeline> pipeline;
+  if (job.output.bytes() != 0) {
+    if (filter != nullptr) {
+      const Shape& strides = filter->layout().strides;
+      job.problem.transform.filter->layout.strides.assign(strides.begin(), strides.end());
+    }
+    const DeviceInfo device = choose_device(destination.device);
+    pieces = Pieces::fitting(job, input.layout(), device, destination.max_bytes);
+    progress.show("compiling kernels");
+    job.problem.options.progress = [&progress](double share) {
+      progress.show(fmt::format("measuring kernels {:.0f}%", 100 * share));
+    };
+    pipeline.emplace(job, *pieces, device, filter);
+  }
+  OutputFile file(destination.path);
+  write_header(file, job.output, destination.fortran_order);
+  if (pipeline) pipeline->run(input, file, progress);
+  file.commit();
+}
+
+}  // namespace fftsmith::tools
