@@ -1,1 +1,1 @@
-target_sources(fftsmith PRIVATE boundary.cpp options.cpp outline.cpp plan.cpp transform.cpp)
+target_sources(fftsmith PRIVATE advisor.cpp boundary.cpp options.cpp outline.cpp plan.cpp transform.cpp)

@@ -30,6 +30,7 @@ struct Twins {
     ok(fftsmith_options_create(&c_options));
   }
   ~Twins() {
+    fftsmith_ranking_destroy(c_ranking);
     fftsmith_outline_destroy(c_outline);
     fftsmith_plan_destroy(c_plan);
     fftsmith_options_destroy(c_options);
@@ -54,6 +55,7 @@ struct Twins {
   fftsmith_options* c_options = nullptr;
   fftsmith_plan* c_plan = nullptr;
   const fftsmith_outline* c_outline = nullptr;
+  const fftsmith_ranking* c_ranking = nullptr;
 };
 
 struct OnDevice : Twins {
@@ -338,4 +340,66 @@ TEST_CASE_METHOD(OnDevice, "C: a convolution takes its filter through a spectrum
 
   fftsmith_plan_destroy(std::exchange(c_plan, nullptr));
   CHECK(!std::filesystem::is_empty(cache));
+}
+
+TEST_CASE_METHOD(Twins, "C: the advisor recommends what it does in C++") {
+  size_t fast = 0;
+  ok(fftsmith_next_fast_length(1009, &fast));
+  CHECK(fast == 1024);
+
+  set_profile("gpu");
+  set_shape({67, 101});
+  SizeSearch search{.count = 3, .max_growth_percent = 90, .max_memory_bytes = 1 << 20};
+  const int flag = GENERATE(0, 1, 2);
+  *std::array{&search.crop, &search.square, &search.allow_transpose}.at(size_t(flag)) = true;
+  fftsmith_search* c_search = nullptr;
+  ok(fftsmith_search_create(&c_search));
+  ok(fftsmith_search_set_count(c_search, 3));
+  ok(fftsmith_search_set_max_growth(c_search, 90));
+  ok(fftsmith_search_set_max_memory(c_search, 1 << 20));
+  ok(fftsmith_search_set_flag(c_search, static_cast<fftsmith_search_flag>(flag), true));
+  ok(fftsmith_recommend_sizes(nullptr, c_transform, c_search, c_options, &c_ranking));
+  fftsmith_search_destroy(c_search);
+
+  const std::vector<Advice> ranking = recommend_sizes(transform, search, options);
+  REQUIRE(c_ranking->count == ranking.size());
+  for (size_t i = 0; i < ranking.size(); ++i) {
+    const fftsmith_advice& c = *c_ranking->items[i];
+    const Advice& advice = ranking[i];
+    CHECK(std::vector(c.shape, c.shape + c.rank) == advice.transform.shape);
+    CHECK(std::array{c.kernels, c.scratch_bytes, c.memory_bytes, c.max_batch} ==
+          std::array{advice.kernels, advice.scratch_bytes, advice.memory_bytes,
+                     advice.max_batch.value()});
+    CHECK(c.estimated_speedup == advice.estimated_speedup.value());
+    CHECK(c.seconds == 0);
+  }
+  ok(fftsmith_profile_outline(c_ranking->items[0]->transform, c_options, &c_outline));
+  check_same(*c_outline, outline(ranking[0].transform, options));
+}
+
+TEST_CASE_METHOD(OnDevice, "C: the advisor times what is asked for, and tells its progress") {
+  set_shape({2});
+  double share = -1;
+  const auto note = [](double value, void* target) { *static_cast<double*>(target) = value; };
+  ok(fftsmith_options_set_progress(c_options, note, &share));
+  ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));
+  const auto benchmark = [&](unsigned vary) {
+    return fftsmith_benchmark_variants(context(), device(), c_transform, vary, c_options,
+                                       &c_ranking);
+  };
+  CHECK(benchmark(32) == FFTSMITH_INVALID_ARGUMENT);
+  ok(benchmark(FFTSMITH_VARY_DIRECTION));
+  CHECK(share >= 0);
+  REQUIRE(c_ranking->count == 2);
+  CHECK(c_ranking->items[0]->direction != c_ranking->items[1]->direction);
+  CHECK(c_ranking->items[1]->placement == FFTSMITH_IN_PLACE);
+
+  fftsmith_ranking_destroy(std::exchange(c_ranking, nullptr));
+  fftsmith_search* search = nullptr;
+  ok(fftsmith_search_create(&search));
+  ok(fftsmith_search_set_max_growth(search, 0));
+  ok(fftsmith_find_sizes(context(), device(), c_transform, search, nullptr, &c_ranking));
+  fftsmith_search_destroy(search);
+  REQUIRE(c_ranking->count == 1);
+  CHECK(c_ranking->items[0]->seconds > 0);
 }

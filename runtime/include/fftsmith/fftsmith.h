@@ -339,6 +339,82 @@ FFTSMITH_API fftsmith_status fftsmith_profile_outline(const fftsmith_transform* 
                                                       const fftsmith_outline** outline);
 FFTSMITH_API void fftsmith_outline_destroy(const fftsmith_outline* outline);
 
+/* Which size to pad to. Wherever a search is read, NULL stands for the defaults. */
+
+/* The least length from `length` on that has no prime factor above 7. */
+FFTSMITH_API fftsmith_status fftsmith_next_fast_length(size_t length, size_t* fast);
+
+typedef struct fftsmith_search fftsmith_search;
+
+typedef enum fftsmith_search_flag FFTSMITH_INT {
+  FFTSMITH_SEARCH_CROP,
+  FFTSMITH_SEARCH_SQUARE,
+  FFTSMITH_SEARCH_ALLOW_TRANSPOSE
+} fftsmith_search_flag;
+
+FFTSMITH_API fftsmith_status fftsmith_search_create(fftsmith_search** search);
+FFTSMITH_API void fftsmith_search_destroy(fftsmith_search* search);
+
+FFTSMITH_API fftsmith_status fftsmith_search_set_count(fftsmith_search* search, size_t count);
+FFTSMITH_API fftsmith_status fftsmith_search_set_max_growth(fftsmith_search* search,
+                                                            double percent);
+FFTSMITH_API fftsmith_status fftsmith_search_set_max_memory(fftsmith_search* search, size_t bytes);
+FFTSMITH_API fftsmith_status fftsmith_search_set_flag(fftsmith_search* search,
+                                                      fftsmith_search_flag flag, bool on);
+
+/* A transform, ready to bake, and what it costs. What was not estimated or timed is 0. */
+typedef struct fftsmith_advice {
+  const fftsmith_transform* transform;
+  size_t rank;
+  const size_t* shape;
+  size_t batch;
+  fftsmith_kind kind;
+  fftsmith_precision precision;
+  fftsmith_placement placement;
+  fftsmith_direction direction;
+  size_t kernels;
+  size_t scratch_bytes;
+  size_t memory_bytes;
+  size_t max_batch;
+  double estimated_speedup;
+  double bake_seconds;
+  double seconds;
+} fftsmith_advice;
+
+/* Best first. Only the library allocates it. */
+typedef struct fftsmith_ranking {
+  size_t count;
+  const fftsmith_advice* const* items;
+} fftsmith_ranking;
+
+typedef enum fftsmith_vary FFTSMITH_INT {
+  FFTSMITH_VARY_PRECISION = 1,
+  FFTSMITH_VARY_REAL = 2,
+  FFTSMITH_VARY_DIRECTION = 4,
+  FFTSMITH_VARY_PLACEMENT = 8,
+  FFTSMITH_VARY_BATCH = 16
+} fftsmith_vary;
+
+/* By the planner's estimate. With a NULL device, for the profile named in `options`. */
+FFTSMITH_API fftsmith_status fftsmith_recommend_sizes(struct _cl_device_id* device,
+                                                      const fftsmith_transform* transform,
+                                                      const fftsmith_search* search,
+                                                      const fftsmith_options* options,
+                                                      const fftsmith_ranking** ranking);
+/* The recommended sizes, timed and ranked again. */
+FFTSMITH_API fftsmith_status fftsmith_find_sizes(struct _cl_context* context,
+                                                 struct _cl_device_id* device,
+                                                 const fftsmith_transform* transform,
+                                                 const fftsmith_search* search,
+                                                 const fftsmith_options* options,
+                                                 const fftsmith_ranking** ranking);
+/* Times variants of the transform's shape, packed and over all axes. `vary` is a sum of
+ * fftsmith_vary; what does not vary is as the transform and the options say. */
+FFTSMITH_API fftsmith_status fftsmith_benchmark_variants(
+    struct _cl_context* context, struct _cl_device_id* device, const fftsmith_transform* transform,
+    unsigned vary, const fftsmith_options* options, const fftsmith_ranking** ranking);
+FFTSMITH_API void fftsmith_ranking_destroy(const fftsmith_ranking* ranking);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,0 +1,149 @@
+#include <deque>
+
+#include "boundary.hpp"
+
+using namespace fftsmith;
+using namespace fftsmith::c;
+
+struct fftsmith_search : SizeSearch {};
+
+namespace {
+
+/// The C view of the advisor's answer, with everything that it points to.
+class OwningRanking : public fftsmith_ranking {
+ public:
+  explicit OwningRanking(const std::vector<Advice>& ranked) : fftsmith_ranking{} {
+    for (const Advice& advice : ranked) pointers_.push_back(add(advice));
+    count = pointers_.size();
+    items = pointers_.data();
+  }
+  OwningRanking(const OwningRanking&) = delete;
+  OwningRanking& operator=(const OwningRanking&) = delete;
+
+ private:
+  const fftsmith_advice* add(const Advice& advice) {
+    const fftsmith_transform& transform =
+        transforms_.emplace_back(fftsmith_transform{advice.transform});
+    const Timing timing = advice.timing.value_or(Timing{});
+    // These enumerations have one order in both interfaces.
+    items_.push_back({.transform = &transform,
+                      .rank = transform.shape.size(),
+                      .shape = transform.shape.data(),
+                      .batch = transform.batch,
+                      .kind = static_cast<fftsmith_kind>(transform.kind),
+                      .precision = static_cast<fftsmith_precision>(transform.precision),
+                      .placement = static_cast<fftsmith_placement>(transform.placement),
+                      .direction = static_cast<fftsmith_direction>(advice.direction),
+                      .kernels = advice.kernels,
+                      .scratch_bytes = advice.scratch_bytes,
+                      .memory_bytes = advice.memory_bytes,
+                      .max_batch = advice.max_batch.value_or(0),
+                      .estimated_speedup = advice.estimated_speedup.value_or(0),
+                      .bake_seconds = timing.bake_seconds,
+                      .seconds = timing.seconds});
+    return &items_.back();
+  }
+
+  std::deque<fftsmith_transform> transforms_;
+  std::deque<fftsmith_advice> items_;
+  std::vector<const fftsmith_advice*> pointers_;
+};
+
+fftsmith_status hand_out(const fftsmith_ranking** ranking, const std::invocable auto& rank) {
+  return guarded([&] {
+    auto& result = pointee(ranking, "ranking");
+    result = new OwningRanking(rank());
+  });
+}
+
+SizeSearch or_defaults(const fftsmith_search* search) {
+  return search != nullptr ? SizeSearch(*search) : SizeSearch();
+}
+
+/// What does not vary is as the transform and the options say.
+Variants to_variants(const Transform& transform, const Options& options, unsigned vary) {
+  if (vary >= 2 * FFTSMITH_VARY_BATCH) refuse("vary has a bit that is no fftsmith_vary");
+  const bool to_real = transform.kind == Kind::complex_to_real;
+  const bool real = to_real || transform.kind == Kind::real_to_complex;
+  if (!real && transform.kind != Kind::complex) refuse("only a complex or real FFT has variants");
+  const auto unless = [vary](unsigned bit, auto value) {
+    return (vary & bit) != 0 ? std::nullopt : std::optional(value);
+  };
+  const Direction usual = to_real ? Direction::inverse : Direction::forward;
+  return {.precision = unless(FFTSMITH_VARY_PRECISION, transform.precision),
+          .real = unless(FFTSMITH_VARY_REAL, real),
+          .direction = unless(FFTSMITH_VARY_DIRECTION, options.only_direction.value_or(usual)),
+          .placement = unless(FFTSMITH_VARY_PLACEMENT, transform.placement),
+          .batch = unless(FFTSMITH_VARY_BATCH, transform.batch)};
+}
+
+}  // namespace
+
+fftsmith_status fftsmith_next_fast_length(size_t length, size_t* fast) {
+  return guarded([&] { pointee(fast, "fast") = next_fast_length(length); });
+}
+
+fftsmith_status fftsmith_search_create(fftsmith_search** search) {
+  return guarded([&] {
+    auto& result = pointee(search, "search");
+    result = new fftsmith_search{};
+  });
+}
+
+void fftsmith_search_destroy(fftsmith_search* search) { delete search; }
+
+fftsmith_status fftsmith_search_set_count(fftsmith_search* search, size_t count) {
+  return guarded([&] { pointee(search, "search").count = count; });
+}
+
+fftsmith_status fftsmith_search_set_max_growth(fftsmith_search* search, double percent) {
+  return guarded([&] { pointee(search, "search").max_growth_percent = percent; });
+}
+
+fftsmith_status fftsmith_search_set_max_memory(fftsmith_search* search, size_t bytes) {
+  return guarded([&] { pointee(search, "search").max_memory_bytes = bytes; });
+}
+
+fftsmith_status fftsmith_search_set_flag(fftsmith_search* search, fftsmith_search_flag flag,
+                                         bool on) {
+  static constexpr std::array flags{&SizeSearch::crop, &SizeSearch::square,
+                                    &SizeSearch::allow_transpose};
+  return guarded(
+      [&] { pointee(search, "search").*choose(flag, "fftsmith_search_flag", flags) = on; });
+}
+
+fftsmith_status fftsmith_recommend_sizes(cl_device_id device, const fftsmith_transform* transform,
+                                         const fftsmith_search* search,
+                                         const fftsmith_options* options,
+                                         const fftsmith_ranking** ranking) {
+  return hand_out(ranking, [&] {
+    const Transform& given = pointee(transform, "transform");
+    if (device == nullptr) return recommend_sizes(given, or_defaults(search), or_defaults(options));
+    return recommend_sizes(device, given, or_defaults(search), or_defaults(options));
+  });
+}
+
+fftsmith_status fftsmith_find_sizes(cl_context context, cl_device_id device,
+                                    const fftsmith_transform* transform,
+                                    const fftsmith_search* search, const fftsmith_options* options,
+                                    const fftsmith_ranking** ranking) {
+  return hand_out(ranking, [&] {
+    return find_sizes(context, device, pointee(transform, "transform"), or_defaults(search),
+                      or_defaults(options));
+  });
+}
+
+fftsmith_status fftsmith_benchmark_variants(cl_context context, cl_device_id device,
+                                            const fftsmith_transform* transform, unsigned vary,
+                                            const fftsmith_options* options,
+                                            const fftsmith_ranking** ranking) {
+  return hand_out(ranking, [&] {
+    const Transform& given = pointee(transform, "transform");
+    const Options how = or_defaults(options);
+    return benchmark_variants(context, device, given.shape, to_variants(given, how, vary), how);
+  });
+}
+
+void fftsmith_ranking_destroy(const fftsmith_ranking* ranking) {
+  delete static_cast<const OwningRanking*>(ranking);
+}
