@@ -86,7 +86,9 @@ class Types(CommandTest):
             with self.subTest(dtype=code):
                 x = random_array((30,), code)
                 actual = self.transform(x, "--inverse")
-                self.assert_close(actual, scipy.fft.ifft(exact(x)), "c8" if x.itemsize < 4 else "c16")
+                self.assert_close(
+                    actual, scipy.fft.ifft(exact(x)), "c8" if x.itemsize < 4 else "c16"
+                )
 
     def test_a_bias_leaves_a_real_file_real(self):
         x = random_array((30,), "u1")
