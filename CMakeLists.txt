@@ -35,6 +35,7 @@ target_compile_definitions(fftsmith_opencl_hpp INTERFACE
   CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
 
 add_subdirectory(kernels_templates)
+add_subdirectory(tuning)
 add_subdirectory(generator)
 add_subdirectory(runtime)
 if(FFTSMITH_BUILD_TOOLS)

@@ -50,8 +50,16 @@ add_library(fftsmith_generator OBJECT
   plan/trigonometric.cpp
   plan/whole_transform.cpp
   plan/workload.cpp
-  program.cpp)
+  program.cpp
+  tuning/candidates.cpp
+  tuning/record.cpp
+  tuning/record_file.cpp
+  tuning/record_set.cpp
+  tuning/search.cpp
+  tuning/sources.cpp
+  tuning/subject.cpp
+  tuning/tuned_planner.cpp)
 target_include_directories(fftsmith_generator PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftsmith_generator
   PUBLIC fmt::fmt
-  PRIVATE fftsmith_templates nlohmann_json::nlohmann_json)
+  PRIVATE fftsmith_templates fftsmith_built_in_tuning nlohmann_json::nlohmann_json)

@@ -1,12 +1,11 @@
 #include "generator/program.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 
 #include "generator/model/fail.hpp"
 #include "generator/plan/footprint.hpp"
-#include "generator/plan/whole_transform.hpp"
+#include "generator/tuning/tuned_planner.hpp"
 
 namespace fftsmith {
 namespace {
@@ -99,27 +98,28 @@ Int table_bytes(const std::vector<Route>& routes, const DeviceProfile& profile) 
 }  // namespace
 
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options) {
-  Program program{validate(transform), {}};
-  check_device(transform, program.geometry, profile);
-  const std::size_t no_cap = as_size(std::numeric_limits<Int>::max());
-  Planner planner(profile,
-                  static_cast<Int>(std::min(options.max_scratch_bytes.value_or(no_cap), no_cap)));
+  const Geometry geometry = validate(transform);
+  check_device(transform, geometry, profile);
+  return program_of(transform, geometry, profile,
+                    TunedPlanner(transform, geometry, profile, options).plan());
+}
 
+Program program_of(const Transform& transform, const Geometry& geometry,
+                   const DeviceProfile& profile, const std::vector<Course>& courses) {
+  Program program{geometry, {}};
   Outline common{.device = profile.name,
                  .schedule = profile.schedule,
                  .split_threshold = as_size(split_threshold(transform.precision, profile)),
-                 .input_shape = shape_of(program.geometry.input),
-                 .output_shape = shape_of(program.geometry.output),
-                 .input_bytes = bytes_from_offset(program.geometry.input),
-                 .output_bytes = bytes_from_offset(program.geometry.output)};
-  for (const Course& course : plan_transform(planner, transform, program.geometry,
-                                             directions_of(transform, options.only_direction))) {
+                 .input_shape = shape_of(geometry.input),
+                 .output_shape = shape_of(geometry.output),
+                 .input_bytes = bytes_from_offset(geometry.input),
+                 .output_bytes = bytes_from_offset(geometry.output)};
+  for (const Course& course : courses) {
     const Solution& solution = course.solution;
-    const double cycles =
-        as_real(program.geometry.lengths.front() / course.members) * solution.cycles +
-        course.remainder.cycles;
+    const double cycles = as_real(geometry.lengths.front() / course.members) * solution.cycles +
+                          course.remainder.cycles;
     program.routes.push_back(
-        {course.directions, launches_of(course, program.geometry, profile), {}, cycles});
+        {course.directions, launches_of(course, geometry, profile), {}, cycles});
     common.scratch_bytes = std::max({common.scratch_bytes, as_size(solution.scratch_bytes),
                                      as_size(course.remainder.scratch_bytes)});
     if (!transform.filter) continue;

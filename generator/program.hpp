@@ -8,6 +8,8 @@
 
 namespace fftsmith {
 
+struct Course;
+
 /// The launches that serve some directions; with none, those that make a filter's spectrum.
 struct Route {
   std::vector<Direction> directions;
@@ -26,5 +28,9 @@ struct Program {
 
 /// Validates, plans and emits. The options' limits must already be in the profile.
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
+
+/// Emits courses that have been planned.
+Program program_of(const Transform& transform, const Geometry& geometry,
+                   const DeviceProfile& profile, const std::vector<Course>& courses);
 
 }  // namespace fftsmith

@@ -11,12 +11,12 @@
 #include "runtime/plan_state.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/tables.hpp"
+#include "runtime/tuner/tuner.hpp"
 
 namespace fftsmith {
 namespace {
 
 using Kernels = std::vector<std::vector<OwnedKernel>>;
-using Build = std::function<Compiled(const StepOutline&)>;
 
 /// Compiling is most of a bake, so each kernel gets a thread where the driver allows.
 Kernels compile_all(const Plan::State& state, const Build& build) {
@@ -65,10 +65,10 @@ bool uses_more_local_than(const Program& program, Int bytes) {
   });
 }
 
-/// Plans and compiles until the driver accepts the kernels as they were planned. Their tables
-/// are filled meanwhile.
-TableContents build_kernels(Plan::State& state, const Options& options, const DiskCache& disk) {
-  DeviceProfile profile = apply_options(profile_of(state.device), options);
+/// Plans and compiles until the driver accepts the kernels as they were planned, lowering the
+/// profile's limits if it must. Their tables are filled meanwhile.
+TableContents build_kernels(Plan::State& state, DeviceProfile& profile, const Options& options,
+                            const DiskCache& disk) {
   const Int reported = reported_local_bytes(state.device);
   state.cache = ProgramCache::of(state.context.get(), state.device);
   const Build build = [&](const StepOutline& step) { return state.cache->program(step, disk); };
@@ -84,32 +84,6 @@ TableContents build_kernels(Plan::State& state, const Options& options, const Di
       continue;
     }
     if (!lower_to_compiled_limits(state, profile)) return tables;
-  }
-}
-
-cl_mem table_memory(Plan::State& state, const Table& table, TableContents& contents) {
-  OwnedMemory& memory = state.tables[table.key];
-  if (!memory) {
-    Bytes bytes = contents.at(table.key).get();
-    memory = create<OwnedMemory>("allocate a table", clCreateBuffer, state.context.get(),
-                                 cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
-                                 bytes.size(), bytes.data());
-  }
-  return memory.get();
-}
-
-void bind_tables(Plan::State& state, TableContents& contents) {
-  for (std::size_t route = 0; route < state.kernels.size(); ++route) {
-    for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
-      const std::vector<Argument>& arguments = state.program.routes[route].launches[step].arguments;
-      for (cl_uint index = 0; index < arguments.size(); ++index) {
-        const auto* table = std::get_if<Table>(&arguments[index]);
-        if (table == nullptr) continue;
-        cl_mem memory = table_memory(state, *table, contents);
-        check(clSetKernelArg(state.kernels[route][step].get(), index, sizeof(cl_mem), &memory),
-              "set a table");
-      }
-    }
   }
 }
 
@@ -130,32 +104,61 @@ void allocate(Plan::State& state, TableContents tables, bool caller_scratch) {
     state.scratch = create<OwnedMemory>("allocate scratch", clCreateBuffer, state.context.get(),
                                         cl_mem_flags{CL_MEM_READ_WRITE}, scratch_bytes, nullptr);
   }
-  bind_tables(state, tables);
+  bind_tables(state, [&](const Table& table) {
+    OwnedMemory& memory = state.tables[table.key];
+    if (!memory) memory = upload_table(state.context.get(), tables.at(table.key).get());
+    return memory.get();
+  });
 }
 
 }  // namespace
+
+OwnedMemory upload_table(cl_context context, std::vector<std::byte> bytes) {
+  return create<OwnedMemory>("allocate a table", clCreateBuffer, context,
+                             cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR}, bytes.size(),
+                             bytes.data());
+}
+
+void bind_tables(Plan::State& state, const std::function<cl_mem(const Table&)>& memory_of) {
+  for (std::size_t route = 0; route < state.kernels.size(); ++route) {
+    for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
+      const std::vector<Argument>& arguments = state.program.routes[route].launches[step].arguments;
+      for (cl_uint index = 0; index < arguments.size(); ++index) {
+        const auto* table = std::get_if<Table>(&arguments[index]);
+        if (table == nullptr) continue;
+        cl_mem memory = memory_of(*table);
+        check(clSetKernelArg(state.kernels[route][step].get(), index, sizeof(cl_mem), &memory),
+              "set a table");
+      }
+    }
+  }
+}
 
 Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
           const Options& options) {
   auto state = new_state(context.get(), device.get(), transform);
   const DiskCache disk(options);
-  allocate(*state, build_kernels(*state, options, disk), options.caller_scratch);
+  DeviceProfile profile = apply_options(profile_of(state->device), options);
+  Options planning = options;
+  if (options.effort == Effort::measure) {
+    check_budget(options);
+    // This finds the limits to search within, and any fault in a callback, before time is spent.
+    build_kernels(*state, profile, options, disk);
+    planning = tuned(*state, profile, options);
+  }
+  allocate(*state, build_kernels(*state, profile, planning, disk), options.caller_scratch);
   return Plan(std::move(state));
 }
 
-Plan bake_trial(cl_context context, cl_device_id device, const Transform& transform,
-                Program program, DeviceProfile profile, bool caller_scratch) {
+std::shared_ptr<Plan::State> compile_trial(cl_context context, cl_device_id device,
+                                           const Transform& transform, Program program,
+                                           DeviceProfile profile, const Build& build) {
   auto state = new_state(context, device, transform);
   state->program = std::move(program);
-  const DiskCache no_disk;
-  TableContents tables = begin_tables(state->program, no_disk);
-  state->kernels = compile_all(*state, [&](const StepOutline& step) {
-    return compile(context, device, step.source, step.kernel);
-  });
+  state->kernels = compile_all(*state, build);
   if (lower_to_compiled_limits(*state, profile))
     fail(ErrorCode::does_not_fit, "the compiled kernels allow less than was planned");
-  allocate(*state, std::move(tables), caller_scratch);
-  return Plan::State::plan_of(std::move(state));
+  return state;
 }
 
 Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Options& options) {

@@ -1,14 +1,23 @@
 #pragma once
 
-#include "fftsmith/plan.hpp"
-#include "generator/program.hpp"
-#include "runtime/opencl.hpp"
+#include <functional>
+
+#include "runtime/compile.hpp"
+#include "runtime/plan_state.hpp"
 
 namespace fftsmith {
 
-/// A plan for a program that is only being tried: it neither reads nor fills a cache. Throws
+using Build = std::function<Compiled(const StepOutline&)>;
+
+/// A plan with kernels but no scratch or tables, for a program that is only being tried. Throws
 /// ErrorCode::does_not_fit if the compiled kernels allow less than was planned with `profile`.
-Plan bake_trial(cl_context context, cl_device_id device, const Transform& transform,
-                Program program, DeviceProfile profile, bool caller_scratch = false);
+std::shared_ptr<Plan::State> compile_trial(cl_context context, cl_device_id device,
+                                           const Transform& transform, Program program,
+                                           DeviceProfile profile, const Build& build);
+
+OwnedMemory upload_table(cl_context context, std::vector<std::byte> bytes);
+
+/// Sets each table argument of the plan's kernels to the memory that `memory_of` has for it.
+void bind_tables(Plan::State& state, const std::function<cl_mem(const Table&)>& memory_of);
 
 }  // namespace fftsmith

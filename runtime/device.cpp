@@ -52,7 +52,22 @@ std::string family_of(cl_device_id device) {
   }
 }
 
+std::string architecture_of(cl_device_id device, const std::string& family) {
+  if (is_cpu(device)) {
+    const auto floats = device_info<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+    return floats == 8 ? "avx2" : floats == 16 ? "avx512" : "";
+  }
+  if (family != "gpu") return family == "cpu" ? "" : family;
+  if (!is_nvidia(device)) return "";
+  return fmt::format("nvidia-{}",
+                     device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV));
+}
+
 }  // namespace
+
+bool is_cpu(cl_device_id device) {
+  return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
 
 Int reported_local_bytes(cl_device_id device) {
   return static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
@@ -92,6 +107,7 @@ DeviceProfile profile_of(cl_device_id device) {
   const std::string family = family_of(device);
   DeviceProfile profile = named_profile(family);
   profile.name = device_info<std::string>(device, CL_DEVICE_NAME);
+  profile.architecture = architecture_of(device, family);
   profile.has_double = has_extension(device, "cl_khr_fp64");
   profile.compute_units =
       std::max<Int>(device_info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);

@@ -9,6 +9,8 @@ namespace fftsmith {
 /// reported_local_bytes(), which a bake then has to verify.
 DeviceProfile profile_of(cl_device_id device);
 
+bool is_cpu(cl_device_id device);
+
 Int reported_local_bytes(cl_device_id device);
 
 /// Whether the driver is known to gain from, and to survive, builds on several threads.

@@ -80,6 +80,8 @@ struct Request {
   const Buffers& buffers;
   const WaitList& wait_for;
   bool wants_event;
+  /// If set, takes an event for each launch.
+  std::vector<Event>* events = nullptr;
 };
 
 Event run(Plan::State& state, const Request& request) {
@@ -107,7 +109,8 @@ Event run(Plan::State& state, const Request& request) {
     const std::size_t items = launch.groups * launch.group_size;
     // Events cost time, and a queue in order needs none between steps.
     const bool needs_event =
-        step + 1 < launches.size() ? !in_order : request.wants_event || bound.uses_own_scratch;
+        request.events != nullptr ||
+        (step + 1 < launches.size() ? !in_order : request.wants_event || bound.uses_own_scratch);
     cl_event event = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(
         queue, state.kernels[route][step].get(), 1, nullptr, &items, &launch.group_size,
@@ -117,6 +120,7 @@ Event run(Plan::State& state, const Request& request) {
       note_abandoned_steps(state, queue);
     check(status, "enqueue a kernel");
     done = Event(event);
+    if (request.events != nullptr) request.events->push_back(done);
     waits.assign(in_order ? 0 : 1, event);
   }
   if (bound.uses_own_scratch) note_scratch_user(state, queue, done);
@@ -146,6 +150,13 @@ void Plan::enqueue_without_event(Borrowed<cl_command_queue> queue, Direction dir
 Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buffers,
                            const WaitList& wait_for) const {
   return run(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
+}
+
+std::vector<Event> enqueue_with_events(Plan::State& state, cl_command_queue queue,
+                                       std::optional<Direction> direction, const Buffers& buffers) {
+  std::vector<Event> events;
+  run(state, {queue, direction, buffers, {}, true, &events});
+  return events;
 }
 
 const Outline& Plan::outline() const { return state_->program.routes.front().outline; }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "fftsmith/plan.hpp"
@@ -31,10 +32,13 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   Event scratch_user;
   OwnedQueue scratch_queue;
 
-  static Plan plan_of(std::shared_ptr<State> state) { return Plan(std::move(state)); }
-
   /// Throws if the direction was not baked.
   [[nodiscard]] std::size_t route_of(Direction direction) const;
 };
+
+/// As Plan::enqueue(), or without a direction Plan::enqueue_filter(), with an event for each
+/// launch.
+std::vector<Event> enqueue_with_events(Plan::State& state, cl_command_queue queue,
+                                       std::optional<Direction> direction, const Buffers& buffers);
 
 }  // namespace fftsmith

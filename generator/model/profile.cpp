@@ -8,8 +8,9 @@
 namespace fftsmith {
 namespace {
 
-DeviceProfile cpu(const std::string& name, Int local_bytes) {
+DeviceProfile cpu(const std::string& name, const std::string& architecture, Int local_bytes) {
   return {.name = name,
+          .architecture = architecture,
           .schedule = Schedule::lanes,
           .max_group_size = 4096,
           .local_bytes = local_bytes,
@@ -24,6 +25,7 @@ std::vector<DeviceProfile> built_in_profiles() {
   return {
       // NVIDIA's driver reports 48 KiB of local memory but grants what the hardware has.
       {.name = "hopper",
+       .architecture = "hopper",
        .max_group_size = 1024,
        .local_bytes = 226 * kibibyte,
        .compute_units = 132,
@@ -42,7 +44,7 @@ std::vector<DeviceProfile> built_in_profiles() {
        .compute_units = 8,
        .warp_size = 16,
        .item_registers = 64},
-      cpu("cpu", 512 * kibibyte),
+      cpu("cpu", "avx2", 512 * kibibyte),
       // So small that short lengths take the paths of long ones.
       {.name = "tiny-gpu",
        .max_group_size = 16,
@@ -50,7 +52,7 @@ std::vector<DeviceProfile> built_in_profiles() {
        .max_kernel_length = 32,
        .warp_size = 4,
        .unit_local_bytes = 4 * kibibyte},
-      cpu("tiny-cpu", 3 * kibibyte),
+      cpu("tiny-cpu", "", 3 * kibibyte),
   };
 }
 

@@ -12,6 +12,8 @@ constexpr Int kibibyte = 1024;
 /// A device as plain data. The defaults are a modest GPU.
 struct DeviceProfile {
   std::string name{};
+  /// Devices of one architecture share tuning records. Empty if it is not known.
+  std::string architecture{};
   Schedule schedule = Schedule::cooperative;
   bool has_double = true;
 

@@ -1,6 +1,7 @@
 #include "generator/plan/choices.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "generator/plan/cost.hpp"
@@ -14,6 +15,13 @@ using Visit = std::function<void(const KernelChoice&, const Workload&)>;
 /// A side whose runs are this long gains nothing from staging.
 constexpr Int full_run_bytes = 128;
 
+/// Larger butterflies take long to compile, and no device holds them in registers.
+constexpr Int largest_valid_radix = 64;
+
+bool may_use_rader(const KernelShape& shape) {
+  return shape.lengths.size() == 1 && !shape.twiddled && !shape.convolves;
+}
+
 std::vector<std::vector<Factoring>> factorings_of_axes(const KernelShape& shape,
                                                        const DeviceProfile& profile) {
   const bool alone = shape.lengths.size() == 1;
@@ -21,8 +29,7 @@ std::vector<std::vector<Factoring>> factorings_of_axes(const KernelShape& shape,
   for (std::size_t axis = 0; axis < shape.lengths.size(); ++axis) {
     const bool real = shape.real && axis == 0;
     std::vector<Factoring> options =
-        factorings(shape.lengths[axis], real, alone && !shape.twiddled && !shape.convolves,
-                   shape.precision, profile);
+        factorings(shape.lengths[axis], real, may_use_rader(shape), shape.precision, profile);
     if (!alone) {
       std::ranges::stable_sort(options, {},
                                [](const Factoring& one) { return one.radices.size(); });
@@ -76,19 +83,25 @@ std::vector<Int> group_sizes(const Workload& work, Int lines, bool fills_unit,
   return sizes;
 }
 
+bool has_columns(const KernelShape& shape) {
+  return shape.in.pattern == Access::Pattern::across ||
+         shape.out.pattern == Access::Pattern::across;
+}
+
+/// More lines than this only make a group larger.
+Int most_lines(const KernelShape& shape, Int lanes) {
+  return std::max<Int>(8192 / product(shape.lengths), has_columns(shape) ? 64 : lanes);
+}
+
 /// Powers of two, which keep columns aligned, and for rows the counts between them.
 std::vector<Int> line_counts(const KernelShape& shape, const DeviceProfile& profile) {
-  const bool across =
-      shape.in.pattern == Access::Pattern::across || shape.out.pattern == Access::Pattern::across;
-  const Int elements = product(shape.lengths);
   const Int lanes = lane_count(shape.precision, profile);
-  // More lines than this only make a group larger.
-  const Int most = std::max<Int>(8192 / elements, across ? 64 : lanes);
+  const Int most = most_lines(shape, lanes);
   std::vector<Int> counts;
   for (Int count = lanes; count <= most && (count == lanes || count / 2 < shape.lines);
        count *= 2) {
     counts.push_back(count);
-    if (across || lanes > 1) continue;
+    if (has_columns(shape) || lanes > 1) continue;
     for (const Int quarters : {5, 6, 7}) {
       const Int between = count * quarters / 4;
       if (count * quarters % 4 == 0 && between <= std::min(most, shape.lines))
@@ -117,7 +130,61 @@ void visit_launches(const KernelShape& shape, KernelChoice& choice, const Worklo
   }
 }
 
+bool are_radices_of(Int length, const std::vector<Int>& radices, Int largest_prime) {
+  for (const Int radix : radices) {
+    if (radix < 2 || radix > largest_valid_radix || length % radix != 0 ||
+        largest_prime_factor(radix) > largest_prime) {
+      return false;
+    }
+    length /= radix;
+  }
+  return length == 1;
+}
+
+bool is_valid_factoring(const KernelShape& shape, Int length, const Factoring& axis,
+                        const DeviceProfile& profile) {
+  if (length == 1) return axis == Factoring{.radices = {1}};
+  const Int largest_prime = largest_butterfly_prime(shape.precision, profile);
+  if (axis.prime == 0)
+    return axis.rader_radices.empty() && are_radices_of(length, axis.radices, largest_prime);
+  return may_use_rader(shape) && axis.prime > largest_smooth_prime &&
+         axis.prime == largest_prime_factor(length) && length / axis.prime % axis.prime != 0 &&
+         are_radices_of(length / axis.prime, axis.radices, largest_prime) &&
+         are_radices_of(axis.prime - 1, axis.rader_radices, largest_prime);
+}
+
+bool is_valid_launch(const KernelShape& shape, const KernelChoice& choice,
+                     const DeviceProfile& profile) {
+  const Int lanes = lane_count(shape.precision, profile);
+  if (choice.lines < lanes || choice.lines > 2 * most_lines(shape, lanes) ||
+      (choice.lines > lanes && choice.lines / 2 >= shape.lines)) {
+    return false;
+  }
+  if (profile.schedule == Schedule::lanes) {
+    return std::has_single_bit(as_size(choice.lines)) && choice.group_size == 1 &&
+           choice.stage_in && choice.stage_out;
+  }
+  const auto allows = [&](bool is_in, bool staged) {
+    return staged || !stagings(shape, choice, is_in).front();
+  };
+  return choice.group_size > 0 && allows(true, choice.stage_in) &&
+         allows(false, choice.stage_out) &&
+         (choice.group_size % profile.warp_size == 0 ||
+          choice.group_size == profile.max_group_size);
+}
+
 }  // namespace
+
+bool is_valid_choice(const KernelShape& shape, const KernelChoice& choice,
+                     const DeviceProfile& profile) {
+  const auto is_valid = [&](Int length, const Factoring& axis) {
+    return is_valid_factoring(shape, length, axis, profile);
+  };
+  return std::equal(shape.lengths.begin(), shape.lengths.end(), choice.axes.begin(),
+                    choice.axes.end(), is_valid) &&
+         is_valid_launch(shape, choice, profile) &&
+         footprint(shape, choice, profile).resident_groups > 0;
+}
 
 void for_each_choice(const KernelShape& shape, const DeviceProfile& profile, const Visit& visit) {
   if (shape.lengths.size() > most_axes_in_a_kernel) return;

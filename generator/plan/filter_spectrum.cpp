@@ -68,7 +68,7 @@ Attempt with_filter_steps(Planner& planner, Solution solution, const SpectrumLay
     Problem problem = axis_problem(spectrum, axis, held);
     if (&axis == &spectrum.axes.back() && rows > 1)
       link_out(problem, link::Deal{rows, axis.lags.period / rows});
-    Attempt part = planner.solve(problem);
+    Attempt part = planner.solve_freely(problem);
     if (!part) return {};
     std::ranges::move(part->steps, std::back_inserter(solution.filter_steps));
     solution.scratch_bytes = std::max(solution.scratch_bytes, part->scratch_bytes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "generator/plan/choices.hpp"
 #include "generator/plan/cost.hpp"
@@ -20,17 +21,8 @@ Attempt Planner::one_kernel(Problem problem) {
   if (!lines_are_independent(problem)) return {};
 
   const KernelShape shape = shape_of(problem);
-  // Line counts that are close, or that fill the device many times over, share a choice.
-  KernelShape key = shape;
-  const auto coarse = [](Int count) {
-    return count <= 16 ? count
-                       : static_cast<Int>(std::bit_floor(as_size(std::min(count, Int{1} << 24))));
-  };
-  key.lines = coarse(key.lines);
-  for (Access* access : {&key.in, &key.out}) {
-    if (access->pattern == Access::Pattern::across)
-      access->run = coarse(std::min<Int>(access->run, 256));
-  }
+  if (admits_ && !admits_(shape)) return {};
+  const KernelShape key = coarse_shape(shape);
   const auto [known, is_new] = choices_.try_emplace(key);
   if (is_new) known->second = cheapest_choice(key, profile_);
   if (!known->second) return {};
@@ -61,6 +53,27 @@ Attempt Planner::solve(const Problem& problem) {
   if (!best && is_smooth(problem.axes.front().length)) best = bluestein(*this, problem);
   if (!best) best = split_in_place(*this, problem);
   return best;
+}
+
+Attempt Planner::solve_freely(const Problem& problem) {
+  auto test = std::exchange(admits_, {});
+  Attempt best = solve(problem);
+  admits_ = std::move(test);
+  return best;
+}
+
+Int coarse_count(Int count) {
+  if (count <= 16) return count;
+  return static_cast<Int>(std::bit_floor(as_size(std::min(count, Int{1} << 24))));
+}
+
+KernelShape coarse_shape(KernelShape shape) {
+  shape.lines = coarse_count(shape.lines);
+  for (Access* access : {&shape.in, &shape.out}) {
+    if (access->pattern == Access::Pattern::across)
+      access->run = coarse_count(std::min<Int>(access->run, 256));
+  }
+  return shape;
 }
 
 void keep_better(Attempt& best, Attempt other) {

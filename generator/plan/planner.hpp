@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -25,11 +26,21 @@ class Planner {
   /// The problem as a single kernel. Without axes, that is a copy.
   Attempt one_kernel(Problem problem);
 
+  /// From now on, solutions have only kernels that pass the test. An empty test passes all.
+  void admit_only(std::function<bool(const KernelShape&)> test) { admits_ = std::move(test); }
+  /// As solve(), with every kernel admitted.
+  Attempt solve_freely(const Problem& problem);
+
  private:
   DeviceProfile profile_;
   Int scratch_cap_;
+  std::function<bool(const KernelShape&)> admits_;
   std::map<KernelShape, std::optional<KernelChoice>> choices_;
 };
+
+/// Counts that are close, or that fill the device many times over, share a choice of kernel.
+Int coarse_count(Int count);
+KernelShape coarse_shape(KernelShape shape);
 
 /// Replaces `best` if `other` is faster, or about as fast with less scratch.
 void keep_better(Attempt& best, Attempt other);

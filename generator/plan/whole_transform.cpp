@@ -146,35 +146,6 @@ Attempt attempt(Planner& planner, const Transform& transform, const Geometry& ge
 /// Keeps the launches of a plan few enough to list and to enqueue quickly.
 constexpr Int most_pieces = 1024;
 
-/// The whole batch at once if that fits, or else in the largest pieces that do.
-std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
-                                const std::vector<Direction>& directions) {
-  const Int batch = geometry.lengths.front();
-  const bool is_divisible =
-      transform.placement == Placement::out_of_place ||
-      (!transform.filter && lines_are_independent(problem_of(transform, geometry)));
-  const auto for_members = [&](Int members) {
-    geometry.lengths.front() = members;
-    return members == 0 ? Solution{} : attempt(planner, transform, geometry, directions);
-  };
-  if (Attempt whole = for_members(batch)) return Course{directions, std::move(*whole), batch};
-
-  const Attempt one = is_divisible && batch > 1 ? for_members(1) : Attempt{};
-  if (!one) return {};
-  const Int fitting =
-      std::min(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), batch - 1);
-  for (Int members = std::max<Int>(fitting, 1); members * most_pieces >= batch; members /= 2) {
-    // A remainder could want its filter's spectrum in another order.
-    while (transform.filter && batch % members != 0 && members * most_pieces >= batch) --members;
-    if (members * most_pieces < batch) break;
-    Attempt piece = for_members(members);
-    Attempt remainder = for_members(batch % members);
-    if (piece && remainder)
-      return Course{directions, std::move(*piece), members, std::move(*remainder)};
-  }
-  return {};
-}
-
 [[noreturn]] void explain_failure(const Planner& planner, const Transform& transform,
                                   const Geometry& geometry,
                                   const std::vector<Direction>& directions) {
@@ -212,6 +183,34 @@ std::vector<Direction> directions_of(const Transform& transform,
                           : "real-to-complex is forward only, and complex-to-real inverse only");
   }
   return directions;
+}
+
+std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
+                                const std::vector<Direction>& directions) {
+  const Int batch = geometry.lengths.front();
+  const bool is_divisible =
+      transform.placement == Placement::out_of_place ||
+      (!transform.filter && lines_are_independent(problem_of(transform, geometry)));
+  const auto for_members = [&](Int members) {
+    geometry.lengths.front() = members;
+    return members == 0 ? Solution{} : attempt(planner, transform, geometry, directions);
+  };
+  if (Attempt whole = for_members(batch)) return Course{directions, std::move(*whole), batch};
+
+  const Attempt one = is_divisible && batch > 1 ? for_members(1) : Attempt{};
+  if (!one) return {};
+  const Int fitting =
+      std::min(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), batch - 1);
+  for (Int members = std::max<Int>(fitting, 1); members * most_pieces >= batch; members /= 2) {
+    // A remainder could want its filter's spectrum in another order.
+    while (transform.filter && batch % members != 0 && members * most_pieces >= batch) --members;
+    if (members * most_pieces < batch) break;
+    Attempt piece = for_members(members);
+    Attempt remainder = for_members(batch % members);
+    if (piece && remainder)
+      return Course{directions, std::move(*piece), members, std::move(*remainder)};
+  }
+  return {};
 }
 
 std::vector<Course> plan_transform(Planner& planner, const Transform& transform,

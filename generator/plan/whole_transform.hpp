@@ -21,6 +21,10 @@ struct Course {
 std::vector<Direction> directions_of(const Transform& transform,
                                      const std::optional<Direction>& only);
 
+/// The whole batch at once if that fits, or else in the largest pieces that do.
+std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
+                                const std::vector<Direction>& directions);
+
 /// Plans every direction, or throws an Error that says which limit is in the way. The steps point
 /// to the transform's callbacks.
 std::vector<Course> plan_transform(Planner& planner, const Transform& transform,

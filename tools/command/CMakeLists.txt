@@ -15,6 +15,8 @@ add_executable(fftsmith_command
   outline_request.cpp
   plan.cpp
   transform.cpp
+  tune.cpp
+  tune_jobs.cpp
 )
 target_link_libraries(fftsmith_command
   PRIVATE fftsmith_tools_files fftsmith_verify nlohmann_json::nlohmann_json)

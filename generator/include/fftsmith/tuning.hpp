@@ -34,9 +34,10 @@ class FFTSMITH_EXPORT Tuning {
   /// The number of records.
   [[nodiscard]] std::size_t size() const;
 
+ private:
+  friend class RecordSet;
   struct State;
 
- private:
   std::unique_ptr<State> state_;
 };
 

@@ -1,0 +1,224 @@
+#include "generator/tuning/record.hpp"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+
+#include "generator/model/fail.hpp"
+#include "generator/plan/cost.hpp"
+#include "generator/tuning/subject.hpp"
+
+namespace fftsmith {
+namespace {
+
+constexpr const char* format_name = "fftsmith tuning";
+constexpr int format_version = 1;
+constexpr int max_depth = 16;
+/// Keeps the parsed form of the largest file to some hundred megabytes.
+constexpr std::size_t max_values = 2'000'000;
+
+/// Thrown for a record that this release cannot use.
+struct Unusable {};
+
+const Json& list_at(const Json& object, const char* name) {
+  static const Json none = Json::array();
+  const Json& list = object.contains(name) ? object.at(name) : none;
+  if (!list.is_array() || list.size() > 64) throw Unusable{};
+  return list;
+}
+
+Int count_of(const Json& value) {
+  if (!value.is_number_unsigned() || value == 0 || value.get<std::uint64_t>() > 1 << 30)
+    throw Unusable{};
+  return value.get<Int>();
+}
+
+std::vector<Int> counts_at(const Json& object, const char* name) {
+  std::vector<Int> counts;
+  for (const Json& value : list_at(object, name)) counts.push_back(count_of(value));
+  return counts;
+}
+
+Json to_json(const KernelChoice& choice) {
+  Json axes = Json::array();
+  for (const Factoring& axis : choice.axes) {
+    axes.push_back(without_unset({{"radices", axis.radices},
+                                  {"rader_prime", axis.prime > 0 ? Json(axis.prime) : Json()},
+                                  {"rader_radices", axis.rader_radices}}));
+  }
+  return without_unset({{"axes", axes},
+                        {"lines", choice.lines},
+                        {"group_size", choice.group_size},
+                        {"stage_in", choice.stage_in},
+                        {"stage_out", choice.stage_out}});
+}
+
+KernelChoice choice_of(const Json& object) {
+  KernelChoice choice{.lines = count_of(object.at("lines")),
+                      .group_size = count_of(object.at("group_size")),
+                      .stage_in = object.value("stage_in", false),
+                      .stage_out = object.value("stage_out", false)};
+  for (const Json& axis : list_at(object, "axes")) {
+    choice.axes.push_back({counts_at(axis, "radices"),
+                           axis.contains("rader_prime") ? count_of(axis.at("rader_prime")) : 0,
+                           counts_at(axis, "rader_radices")});
+  }
+  return choice;
+}
+
+Makeup makeup_of(const Json& record) {
+  Makeup makeup;
+  for (const Json& role : list_at(record, "kernels")) {
+    makeup.insert({counts_at(role, "lengths"), role.value("real", false),
+                   role.value("mirrored", false), role.value("convolves", false),
+                   role.value("twiddled", false)});
+  }
+  return makeup;
+}
+
+Decision decision_of(const Json& record) {
+  try {
+    if (record.contains("kernel")) return choice_of(record.at("choice"));
+    return makeup_of(record);
+  } catch (const Unusable&) {
+  } catch (const Json::exception&) {
+  }
+  return {};
+}
+
+Record record_of(const Json& object) {
+  const auto text_at = [&](const char* name) {
+    return object.contains(name) && object.at(name).is_string() ? object.at(name).get<std::string>()
+                                                                : std::string();
+  };
+  Record record{.text = one_line(object),
+                .device = text_at("device"),
+                .architecture = text_at("architecture"),
+                .measured = text_at("measured")};
+  if (const auto time = object.find("microseconds"); time != object.end() && time->is_number())
+    record.microseconds = time->get<double>();
+  if (!object.contains("kernel") && !object.contains("transform")) {
+    // No record but its like takes the place of one of an unknown kind.
+    record.subject = record.text;
+    return record;
+  }
+  Json subject;
+  for (const char* name : {"kernel", "transform", "schedule", "limits"}) {
+    if (object.contains(name)) subject[name] = object.at(name);
+  }
+  record.subject = one_line(subject);
+  record.decision = decision_of(object);
+  return record;
+}
+
+[[noreturn]] void refuse(const std::string& source, std::string_view cause) {
+  fail(ErrorCode::invalid_tuning, "{} is damaged or holds no tuning records: {}", source, cause);
+}
+
+/// Measures the text before the parser builds anything of it.
+void check_bounds(std::string_view text, const std::string& source) {
+  if (text.size() > max_tuning_bytes)
+    refuse(source, fmt::format("it is longer than {} bytes", max_tuning_bytes));
+  int depth = 0;
+  std::size_t values = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char next = text[i];
+    // The parser would take it for the end, and a save would then drop the rest.
+    if (next == '\0') refuse(source, "it holds a zero byte, as UTF-16 does; JSON is UTF-8");
+    if (next == '"') in_string = !in_string;
+    if (in_string) {
+      i += next == '\\' ? 1 : 0;
+      continue;
+    }
+    depth += next == '[' || next == '{' ? 1 : next == ']' || next == '}' ? -1 : 0;
+    values += next == ',' || next == '[' || next == '{' ? 1 : 0;
+    if (depth > max_depth) refuse(source, fmt::format("it nests more than {} deep", max_depth));
+    if (values > max_values) refuse(source, fmt::format("it has more than {} values", max_values));
+  }
+}
+
+Json parse_document(std::string_view text, const std::string& source) {
+  check_bounds(text, source);
+  try {
+    return Json::parse(text);
+  } catch (const Json::parse_error& error) {
+    refuse(source, fmt::format("it stops being JSON at byte {}", error.byte));
+  } catch (const Json::exception&) {
+    refuse(source, "a number is out of range");
+  }
+}
+
+double to_nanoseconds(double microseconds) { return std::round(microseconds * 1000) / 1000; }
+
+}  // namespace
+
+Record make_record(const Subject& subject, const Decision& decision, const Evidence& evidence) {
+  Json object = Json::parse(subject);
+  if (const auto* choice = std::get_if<KernelChoice>(&decision)) {
+    object["choice"] = to_json(*choice);
+  } else {
+    for (const KernelRole& role : std::get<Makeup>(decision))
+      object["kernels"].push_back(to_json(role));
+  }
+  object["device"] = evidence.device;
+  if (!evidence.architecture.empty()) object["architecture"] = evidence.architecture;
+  object["measured"] = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  object["microseconds"] = to_nanoseconds(evidence.microseconds);
+  object["baseline_microseconds"] = to_nanoseconds(evidence.baseline_microseconds);
+  // By way of text, so that it is just what a file gives back.
+  return record_of(Json::parse(one_line(object)));
+}
+
+std::vector<Record> parse_records(std::string_view text, const std::string& source) {
+  Json document = parse_document(text, source);
+  if (!document.is_object() || document["format"] != format_name)
+    refuse(source, fmt::format(R"(its "format" is not "{}")", format_name));
+  const Json& version = document["version"];
+  if (!version.is_number_unsigned() || version == 0)
+    refuse(source, R"(its "version" is not a positive integer)");
+  if (version.get<std::uint64_t>() > format_version) {
+    fail(ErrorCode::invalid_tuning,
+         "{} has version {} of the tuning format and this release reads {}; use a newer fftsmith",
+         source, version.get<std::uint64_t>(), format_version);
+  }
+  const Json& objects = document["records"];
+  if (!objects.is_array() || !std::ranges::all_of(objects, &Json::is_object))
+    refuse(source, R"(its "records" are not a list of objects)");
+  std::vector<Record> records;
+  for (const Json& object : objects) records.push_back(record_of(object));
+  return records;
+}
+
+std::string print_records(const std::vector<Record>& records) {
+  std::string text =
+      fmt::format(R"({{"format": "{}", "version": {}, "records": [)", format_name, format_version);
+  for (const Record& record : records)
+    text += (&record == &records.front() ? "\n" : ",\n") + record.text;
+  return text + "\n]}\n";
+}
+
+std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
+                        const Outcome& outcome) {
+  const KernelShape shape = shape_of(kernel.problem);
+  const Workload work = workload_of(shape, kernel.choice.axes);
+  const Footprint used = footprint(shape, kernel.choice, work, profile);
+  Json trial({{"device", profile.name},
+              {"kernel", to_json(shape)},
+              {"choice", to_json(kernel.choice)},
+              {"model",
+               {{"cycles", std::round(kernel_cycles(shape, kernel.choice, work, profile))},
+                {"local_bytes", used.local_bytes},
+                {"registers", used.registers},
+                {"resident_groups", used.resident_groups}}}});
+  if (const auto* microseconds = std::get_if<double>(&outcome)) {
+    trial["microseconds"] = to_nanoseconds(*microseconds);
+  } else {
+    trial["failure"] = std::get<std::string>(outcome);
+  }
+  return one_line(trial);
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "fftsmith/options.hpp"
+#include "generator/model/geometry.hpp"
+#include "generator/model/profile.hpp"
+#include "generator/plan/kernel_shape.hpp"
+#include "generator/plan/step.hpp"
+
+namespace fftsmith {
+
+/// What a kernel computes, wherever its data lies.
+struct KernelRole {
+  std::vector<Int> lengths{};
+  bool real = false;
+  bool mirrored = false;
+  bool convolves = false;
+  bool twiddled = false;
+
+  auto operator<=>(const KernelRole&) const = default;
+};
+
+inline KernelRole role_of(const KernelShape& shape) {
+  return {shape.lengths, shape.real, shape.mirrored, shape.convolves, shape.twiddled};
+}
+
+/// The kernels that a plan is made of. They stand for its strategies and splits.
+using Makeup = std::set<KernelRole>;
+
+/// What a record says to do: nothing that this release knows, or what to do for a kernel, or for a
+/// whole transform.
+using Decision = std::variant<std::monostate, KernelChoice, Makeup>;
+
+/// The problem that a record is about, as JSON text in a form that equal problems share.
+using Subject = std::string;
+
+Subject kernel_subject(const KernelShape& shape, const DeviceProfile& profile);
+/// `direction` counts only where the two directions have kernels of their own.
+Subject transform_subject(const Transform& transform, const Geometry& geometry, Direction direction,
+                          const DeviceProfile& profile);
+/// The subject under the limits that the options lower, so that what is found under them does not
+/// displace what is best without.
+Subject within_limits(const Subject& subject, const Options& options);
+
+struct Record {
+  /// One line of JSON, with any fields that this release does not know.
+  std::string text{};
+  Subject subject{};
+  Decision decision{};
+  std::string device{};
+  std::string architecture{};
+  /// In ISO 8601 and UTC, so that later is greater.
+  std::string measured{};
+  double microseconds = 0;
+};
+
+/// Where a decision was measured, and what it took.
+struct Evidence {
+  std::string device{};
+  std::string architecture{};
+  double microseconds = 0;
+  /// Of the plan or kernel that it was compared with.
+  double baseline_microseconds = 0;
+};
+
+/// A record of this moment.
+Record make_record(const Subject& subject, const Decision& decision, const Evidence& evidence);
+
+constexpr std::size_t max_tuning_bytes = std::size_t{16} << 20;
+
+/// Throws ErrorCode::invalid_tuning, with `source` as the text's name, if it is damaged or of a
+/// newer version.
+std::vector<Record> parse_records(std::string_view text, const std::string& source);
+std::string print_records(const std::vector<Record>& records);
+
+/// The microseconds that a kernel took, or why it was not timed.
+using Outcome = std::variant<double, std::string>;
+
+/// A line of JSON that sets a kernel's outcome beside what the cost model knows and predicts.
+std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
+                        const Outcome& outcome);
+
+}  // namespace fftsmith

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fftsmith/tuning.hpp"
+#include "generator/tuning/record.hpp"
+
+namespace fftsmith {
+
+/// At most one record for each subject and device. Any thread may use it.
+class RecordSet {
+ public:
+  RecordSet() = default;
+  explicit RecordSet(const std::vector<Record>& records) { merge(records); }
+
+  /// Of two records the later stays, or at one time the faster.
+  void merge(const std::vector<Record>& records);
+  /// Takes the place of any other, whatever clock that was measured by.
+  void put(Record record);
+
+  /// The device's decision, then those of others of its architecture, the latest first.
+  [[nodiscard]] std::vector<Decision> find(const Subject& subject,
+                                           const DeviceProfile& profile) const;
+  [[nodiscard]] std::vector<Record> all() const;
+  [[nodiscard]] std::size_t size() const;
+
+  static RecordSet& of(const Tuning& tuning);
+
+ private:
+  mutable std::mutex mutex_;
+  std::map<std::pair<Subject, std::string>, Record> records_;
+};
+
+/// The sets that have records, the most trusted first: the options' own, the file that
+/// FFTSMITH_TUNING names, and the one built in for the architecture.
+std::vector<std::shared_ptr<const RecordSet>> sources_of(const Options& options,
+                                                         const DeviceProfile& profile);
+
+/// The records in a file. One that is empty has none, and so has one that is missing unless it
+/// `must_exist`. Throws ErrorCode::invalid_tuning.
+std::vector<Record> read_records(const std::string& path, bool must_exist);
+
+/// Merges records into a file, which others may read or add to meanwhile.
+void add_to_file(const std::string& path, const std::vector<Record>& records);
+
+}  // namespace fftsmith

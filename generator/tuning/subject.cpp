@@ -1,0 +1,139 @@
+#include "generator/tuning/subject.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "generator/plan/planner.hpp"
+
+namespace fftsmith {
+namespace {
+
+// These words are stored in files, in the order of the enumerations.
+constexpr std::array precision_words{"single", "double"};
+constexpr std::array pattern_words{"along", "across", "scattered"};
+constexpr std::array kind_words{"complex",
+                                "real_to_complex",
+                                "complex_to_real",
+                                "dct1",
+                                "dct2",
+                                "dct3",
+                                "dct4",
+                                "dst1",
+                                "dst2",
+                                "dst3",
+                                "dst4",
+                                "real"};
+constexpr std::array scalar_words{"boolean", "int8",    "uint8",    "int16",   "uint16", "int32",
+                                  "int64",   "float16", "bfloat16", "float32", "float64"};
+constexpr std::array mode_words{"full", "same", "valid", "circular"};
+
+template <class Enum, std::size_t Count>
+Json word_for(Enum value, const std::array<const char*, Count>& words) {
+  return words.at(static_cast<std::size_t>(value));
+}
+
+Json only_if(bool is_set, Json value) { return is_set ? std::move(value) : Json(); }
+
+Json to_json(const Access& access) {
+  return without_unset({{"neighbours", word_for(access.pattern, pattern_words)},
+                        {"axis", only_if(access.axis > 0, access.axis)},
+                        {"run", access.run},
+                        {"element_bytes", access.element_bytes},
+                        {"lines_adjoin", access.lines_adjoin},
+                        {"unaligned", !access.aligned},
+                        {"by_position", !access.uniform},
+                        {"sixteenths", only_if(access.sixteenths != 16, access.sixteenths)}});
+}
+
+Json to_json(const Layout& layout, const Array& array, bool has_callback) {
+  return without_unset({{"strides", std::vector(array.strides.begin() + 1, array.strides.end())},
+                        {"batch_stride", only_if(array.lengths.front() > 1, array.strides.front())},
+                        {"shape", layout.shape},
+                        {"planar", layout.planar},
+                        {"type", layout.type ? word_for(*layout.type, scalar_words) : Json()},
+                        {"callback", has_callback}});
+}
+
+/// Counts within a factor of two share a record, and so do all that fill the device twice over.
+Json count_of(Int count, Int elements, Precision precision, const DeviceProfile& profile) {
+  const double bytes = as_real(count) * as_real(elements * complex_bytes(precision));
+  if (bytes >= 2 * as_real(profile.compute_units * profile.unit_local_bytes)) return "many";
+  return coarse_count(count);
+}
+
+Subject subject_of(const char* name, Json problem, const DeviceProfile& profile) {
+  return one_line({{name, std::move(problem)},
+                   {"schedule", profile.schedule == Schedule::lanes ? "lanes" : "cooperative"}});
+}
+
+Json optional_size(const std::optional<std::size_t>& size) { return size ? Json(*size) : Json(); }
+
+}  // namespace
+
+Json to_json(const KernelRole& role) {
+  return without_unset({{"lengths", role.lengths},
+                        {"real", role.real},
+                        {"mirrored", role.mirrored},
+                        {"convolves", role.convolves},
+                        {"twiddled", role.twiddled}});
+}
+
+Json to_json(const KernelShape& shape) {
+  Json kernel = to_json(role_of(shape));
+  kernel["precision"] = word_for(shape.precision, precision_words);
+  kernel["lines"] = shape.lines;
+  kernel["in"] = to_json(shape.in);
+  kernel["out"] = to_json(shape.out);
+  if (shape.callback_local_bytes > 0) kernel["callback_local_bytes"] = shape.callback_local_bytes;
+  return kernel;
+}
+
+Subject kernel_subject(const KernelShape& shape, const DeviceProfile& profile) {
+  Json kernel = to_json(coarse_shape(shape));
+  kernel["lines"] = count_of(shape.lines, product(shape.lengths) / (shape.real ? 2 : 1),
+                             shape.precision, profile);
+  return subject_of("kernel", std::move(kernel), profile);
+}
+
+Subject transform_subject(const Transform& transform, const Geometry& geometry, Direction direction,
+                          const DeviceProfile& profile) {
+  std::vector<std::size_t> axes = geometry.axes;
+  for (std::size_t& axis : axes) --axis;
+  const bool is_one_way =
+      std::ranges::count(std::array{Kind::dct2, Kind::dct3, Kind::dst2, Kind::dst3},
+                         transform.kind) > 0;
+  const Int batch = geometry.lengths.front();
+  const Int elements =
+      product(geometry.lengths) / batch / (transform.kind == Kind::complex ? 1 : 2);
+  Json whole = without_unset(
+      {{"kind", word_for(transform.kind, kind_words)},
+       {"precision", word_for(transform.precision, precision_words)},
+       {"shape", transform.shape},
+       {"axes", axes},
+       {"batch", count_of(batch, elements, transform.precision, profile)},
+       {"inverse", is_one_way && direction == Direction::inverse},
+       {"in_place", transform.placement == Placement::in_place},
+       {"may_overwrite_input", transform.may_overwrite_input},
+       {"input", to_json(transform.input, geometry.input, transform.load_callback.has_value())},
+       {"output",
+        to_json(transform.output, geometry.output, transform.store_callback.has_value())}});
+  if (transform.filter) {
+    whole["filter"] = {{"shape", transform.filter->shape},
+                       {"mode", word_for(transform.filter->mode, mode_words)}};
+  }
+  return subject_of("transform", std::move(whole), profile);
+}
+
+Subject within_limits(const Subject& subject, const Options& options) {
+  Json whole = Json::parse(subject);
+  const bool scratch_matters = whole.contains("transform");
+  whole["limits"] = without_unset(
+      {{"max_scratch_bytes", only_if(scratch_matters, optional_size(options.max_scratch_bytes))},
+       {"split_threshold", optional_size(options.split_threshold)},
+       {"max_local_bytes", optional_size(options.max_local_bytes)},
+       {"max_group_size", optional_size(options.max_group_size)}});
+  return one_line(without_unset(std::move(whole)));
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,31 @@
+#pragma once
+
+// The parts of the format that record.cpp and subject.cpp share.
+
+#include <nlohmann/json.hpp>
+
+#include "generator/tuning/record.hpp"
+
+namespace fftsmith {
+
+/// Its objects are sorted by key, so equal values print alike.
+using Json = nlohmann::json;
+
+/// Device names come from drivers, in any encoding.
+inline std::string one_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// A field with its usual value is left out, so that a new one changes no older subject.
+inline Json without_unset(Json object) {
+  for (auto field = object.begin(); field != object.end();) {
+    const bool is_unset = field->empty() || *field == false;
+    field = is_unset ? object.erase(field) : std::next(field);
+  }
+  return object;
+}
+
+Json to_json(const KernelRole& role);
+Json to_json(const KernelShape& shape);
+
+}  // namespace fftsmith

@@ -1,0 +1,205 @@
+#include "runtime/tuner/device_stopwatch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <shared_mutex>
+#include <thread>
+
+#include "generator/model/fail.hpp"
+#include "generator/tuning/file_lock.hpp"
+#include "runtime/device.hpp"
+
+namespace fftsmith {
+namespace {
+
+/// Short transforms run until they have taken this long together, or this often.
+constexpr double run_microseconds = 1000;
+constexpr int most_runs = 24;
+
+std::string from_environment(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+/// Keeps other tuners from disturbing a timing: those of this process, and of any other that locks
+/// the same path.
+class Turn {
+ public:
+  /// `operation` is LOCK_EX to use the device, and LOCK_SH to compile on the cores that are timed.
+  Turn(const std::string& path, int operation) {
+    static std::shared_mutex mutex;
+    if (operation == LOCK_EX) {
+      alone_ = std::unique_lock(mutex);
+    } else {
+      shared_ = std::shared_lock(mutex);
+    }
+    if (!path.empty()) file_.emplace(path.c_str(), operation);
+  }
+
+ private:
+  std::unique_lock<std::shared_mutex> alone_;
+  std::shared_lock<std::shared_mutex> shared_;
+  std::optional<FileLock> file_;
+};
+
+/// From the start of one launch to the end of another; never 0, whatever the timer's resolution.
+double microseconds_between(const Event& first, const Event& last) {
+  const auto stamp = [](const Event& event, cl_profiling_info name) {
+    return query<cl_ulong>("read a time", clGetEventProfilingInfo, event.get(), name);
+  };
+  const auto nanoseconds = static_cast<Int>(stamp(last, CL_PROFILING_COMMAND_END) -
+                                            stamp(first, CL_PROFILING_COMMAND_START));
+  return as_real(std::max<Int>(nanoseconds, 1)) / 1000;
+}
+
+}  // namespace
+
+DeviceStopwatch::DeviceStopwatch(cl_context context, cl_device_id device,
+                                 const Transform& transform, const Geometry& geometry,
+                                 const DeviceProfile& profile)
+    : context_(context),
+      device_(device),
+      transform_(transform),
+      geometry_(geometry),
+      profile_(profile),
+      lock_path_(from_environment("FFTSMITH_TUNING_LOCK")) {
+  if (!lock_path_.empty() && access(lock_path_.c_str(), R_OK) != 0) {
+    fail(ErrorCode::invalid_argument,
+         "FFTSMITH_TUNING_LOCK is {:?}; it must name a file that exists and can be read",
+         lock_path_);
+  }
+  if (const std::string path = from_environment("FFTSMITH_TUNING_LOG"); !path.empty()) {
+    log_.open(path, std::ios::app);
+    if (!log_) fail(ErrorCode::invalid_argument, "cannot write FFTSMITH_TUNING_LOG, {:?}", path);
+  }
+  std::optional<Turn> turn;
+  if (is_cpu(device)) turn.emplace(lock_path_, LOCK_SH);
+  workspace_.emplace(context, device, transform, geometry);
+}
+
+std::size_t DeviceStopwatch::width() const {
+  // Wider rounds would gain little from the driver, and learn later from their results.
+  return builds_in_parallel(device_) ? std::clamp(std::thread::hardware_concurrency(), 1U, 4U) : 1;
+}
+
+Timing DeviceStopwatch::start(const Course& baseline) {
+  const Trial trial = build(baseline);
+  const Turn turn(lock_path_, LOCK_EX);
+  reference_ = workspace_->digest(*trial);
+  usual_microseconds_ = 0;
+  usual_microseconds_ = time(*trial, baseline, 1).total;
+  // An idle device takes a while to raise its clocks.
+  for (double warm = usual_microseconds_; warm < 10 * run_microseconds;
+       warm += std::max(usual_microseconds_, run_microseconds)) {
+    time(*trial, baseline, 1);
+  }
+  Timing timing = time(*trial, baseline, 3);
+  log(baseline, timing);
+  return timing;
+}
+
+std::vector<std::optional<Timing>> DeviceStopwatch::try_out(const std::vector<Course>& courses) {
+  std::vector<std::future<Trial>> trials = build_all(courses);
+  std::vector<std::optional<Timing>> timings(courses.size());
+  const Turn turn(lock_path_, LOCK_EX);
+  for (std::size_t i = 0; i < courses.size(); ++i) {
+    try {
+      const Trial trial = trials[i].get();
+      if (reference_.vouches_for(workspace_->digest(*trial)))
+        timings[i] = time(*trial, courses[i], 3);
+      log(courses[i], timings[i], "its results differ from the baseline's");
+    } catch (const Error& error) {
+      log(courses[i], {}, error.what());
+    }
+  }
+  return timings;
+}
+
+std::vector<std::pair<Timing, Timing>> DeviceStopwatch::compare(const Course& one,
+                                                                const Course& other, int rounds) {
+  const Trial first = build(one);
+  const Trial second = build(other);
+  const Turn turn(lock_path_, LOCK_EX);
+  std::vector<std::pair<Timing, Timing>> pairs(as_size(rounds));
+  bool swapped = false;
+  for (auto& [of_first, of_second] : pairs) {
+    if (swapped) of_second = time(*second, other, 2);
+    of_first = time(*first, one, 2);
+    if (!swapped) of_second = time(*second, other, 2);
+    swapped = !swapped;
+  }
+  return pairs;
+}
+
+DeviceStopwatch::Trial DeviceStopwatch::build(const Course& course) {
+  std::optional<Turn> turn;
+  if (is_cpu(device_)) turn.emplace(lock_path_, LOCK_SH);
+  Trial trial = compile_trial(context_, device_, transform_,
+                              program_of(transform_, geometry_, profile_, {course}), profile_,
+                              [this](const StepOutline& step) { return program(step); });
+  const std::lock_guard lock(tables_mutex_);
+  bind_tables(*trial, [this](const Table& table) {
+    OwnedMemory& memory = tables_[{table.key, table.type}];
+    if (!memory) memory = upload_table(context_, table.fill());
+    return memory.get();
+  });
+  return trial;
+}
+
+Compiled DeviceStopwatch::program(const StepOutline& step) {
+  std::unique_lock lock(programs_mutex_);
+  std::shared_future<Compiled>& known = programs_[step.source];
+  if (!known.valid())
+    known = std::async(std::launch::deferred, compile, context_, device_, step.source, step.kernel);
+  const std::shared_future<Compiled> compiled = known;
+  lock.unlock();
+  return compiled.get();
+}
+
+std::vector<std::future<DeviceStopwatch::Trial>> DeviceStopwatch::build_all(
+    const std::vector<Course>& courses) {
+  const auto policy = builds_in_parallel(device_) ? std::launch::async : std::launch::deferred;
+  std::vector<std::future<Trial>> builds;
+  builds.reserve(courses.size());
+  for (const Course& course : courses)
+    builds.push_back(std::async(policy, &DeviceStopwatch::build, this, std::cref(course)));
+  for (const std::future<Trial>& one : builds) one.wait();
+  return builds;
+}
+
+Timing DeviceStopwatch::time(Plan::State& trial, const Course& course, int least_runs) {
+  const double fitting = usual_microseconds_ > 0 ? run_microseconds / usual_microseconds_ : 0;
+  const bool is_slow = usual_microseconds_ > 100 * run_microseconds;
+  const int runs =
+      is_slow ? 1 : std::max(static_cast<int>(std::min<double>(fitting, most_runs)), least_runs);
+  std::vector<std::vector<Event>> events(as_size(runs));
+  for (std::vector<Event>& run : events) run = workspace_->enqueue(trial);
+  events.back().back().wait();
+
+  constexpr double never = std::numeric_limits<double>::infinity();
+  Timing timing{never, std::vector(course.solution.steps.size(), never)};
+  for (const std::vector<Event>& run : events) {
+    timing.total = std::min(timing.total, microseconds_between(run.front(), run.back()));
+    for (std::size_t step = 0; step < timing.steps.size(); ++step)
+      timing.steps[step] = std::min(timing.steps[step], microseconds_between(run[step], run[step]));
+  }
+  return timing;
+}
+
+/// The caller has its turn, so lines from several processes don't mix.
+void DeviceStopwatch::log(const Course& course, const std::optional<Timing>& timing,
+                          const std::string& failure) {
+  for (std::size_t step = 0; log_.is_open() && step < course.solution.steps.size(); ++step) {
+    const auto* kernel = std::get_if<FftKernel>(&course.solution.steps[step]);
+    if (kernel == nullptr) continue;
+    const std::string identity = print_trial(*kernel, profile_, 0.0);
+    if (timed_kernels_.contains(identity)) continue;
+    if (timing) timed_kernels_.insert(identity);
+    const Outcome outcome = timing ? Outcome(timing->steps[step]) : failure;
+    log_ << print_trial(*kernel, profile_, outcome) << std::endl;
+  }
+}
+
+}  // namespace fftsmith
