@@ -38,5 +38,5 @@ INLINE void convert_chunk(const io_t* io, count_t row, count_t chunk, uint membe
 INLINE void convert_piece(const io_t* io, count_t piece) {
   const uint item = get_local_id(0) % GROUP_SIZE;
   const count_t team = piece * (GROUP_SIZE / TEAM) + item / TEAM;
-  if (team < ROWS * CHUNKS) convert_chunk(io, team / CHUNKS, team % CHUNKS, item % TEAM);
+  if (team / CHUNKS < ROWS) convert_chunk(io, team / CHUNKS, team % CHUNKS, item % TEAM);
 }

@@ -2,6 +2,8 @@
 // together on both sides.
 #define PITCH ((TILE_X | 1) * DEPTH)
 
+typedef struct { in_t elements[IN_WIDTH]; } run_t;
+
 // Shares out `count` pieces of work, BATCH to a work-item at once.
 #define FOR_EACH(work, count)                                                 \
   for (uint first = 0; first < (count); first += GROUP_SIZE * BATCH)          \
@@ -14,10 +16,10 @@ INLINE void load_tile(const io_t* io, __local in_t* tile, index_t from, uint col
   if (IN_WIDTH > 1 && columns % IN_WIDTH == 0 && input_is_aligned(io, from)) {
     FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
       const uint x = work * IN_WIDTH % TILE_X, y = work * IN_WIDTH / TILE_X;
-      union { loaded_t vector; in_t elements[IN_WIDTH]; } run;
-      run.vector =
+      union { loaded_t vector; run_t run; } loaded;
+      loaded.vector =
           load_vector(io, from + in_point(0, min(x, columns - IN_WIDTH), min(y, rows - 1)), true);
-      UNROLL for (uint n = 0; n < IN_WIDTH; ++n) tile[y * PITCH + x + n] = run.elements[n];
+      *(__local run_t*)(tile + y * PITCH + x) = loaded.run;
     }
     return;
   }
@@ -33,7 +35,8 @@ INLINE void store_tile(const io_t* io, __local in_t* tile, index_t to, uint colu
     FOR_EACH(work, TILE_Y / OUT_WIDTH * TILE_X) {
       const uint y = work * OUT_WIDTH % TILE_Y, x = work * OUT_WIDTH / TILE_Y;
       union { unconverted_t vector; in_t elements[OUT_WIDTH]; } run;
-      UNROLL for (uint n = 0; n < OUT_WIDTH; ++n) run.elements[n] = tile[(y + n) * PITCH + x];
+      __local const in_t* column = tile + y * PITCH + x;
+      UNROLL for (int n = 0; n < OUT_WIDTH; ++n) run.elements[n] = column[n * PITCH];
       const stored_t result = convert_vector(io, run.vector);
       if (x < columns && y < rows) store_vector(io, to + out_point(0, x, y), true, result);
     }

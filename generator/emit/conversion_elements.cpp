@@ -21,7 +21,8 @@ class Planes {
         type_(scalar_in(side_, draft.problem().precision)),
         width_(width),
         scalars_(static_cast<int>(width * side_.scalars())),
-        has_aligned_form_(mind_alignment && width > 1) {
+        minds_alignment_(mind_alignment) {
+    define_packed_type();
     declare(name_, false);
     if (is_planar()) declare(name_ + "_imag", true);
   }
@@ -71,8 +72,8 @@ class Planes {
     if (is_planar()) address = format("({} | (size_t)(io->{}_imag + at))", address, name_);
     draft_.helpers().function(
         "", format("bool {}put_is_aligned(const io_t* io, index_t at)", name_),
-        {has_aligned_form_ ? format("return {} % {} == 0;", address, vector_bytes())
-                           : "return true;"});
+        {minds_alignment_ && width_ > 1 ? format("return {} % {} == 0;", address, vector_bytes())
+                                        : "return true;"});
   }
 
   /// A vector of narrow scalars moves as words, lest the compiler cut it into several accesses.
@@ -85,22 +86,29 @@ class Planes {
     return format("({} {}*)(io->{} + at)", qualifiers_, type, plane);
   }
 
+  /// Where alignment does not matter, a vector moves as a packed struct: compilers for CPUs take
+  /// vloadn() of narrow scalars apart.
+  void define_packed_type() const {
+    if (minds_alignment_ || width_ == 1) return;
+    draft_.helpers().line("typedef struct __attribute__((packed)) {{ {} v; }} packed_{}_t;",
+                          memory_type(type_, scalars_), name_);
+  }
+
+  [[nodiscard]] std::string packed(const char* plane) const {
+    return format("({})->v", pointer(format("packed_{}_t", name_), plane));
+  }
+
   [[nodiscard]] std::string read(const char* plane) const {
-    const std::string anywhere =
-        format("vload{}(0, {})", scalars_, pointer(memory_type(type_), plane));
-    return !has_aligned_form_
-               ? anywhere
-               : format("aligned ? as_{}(*{})\n    : {}", memory_type(type_, scalars_),
-                        pointer(access_type(), plane), anywhere);
+    if (!minds_alignment_) return packed(plane);
+    return format("aligned ? as_{}(*{})\n    : vload{}(0, {})", memory_type(type_, scalars_),
+                  pointer(access_type(), plane), scalars_, pointer(memory_type(type_), plane));
   }
 
   [[nodiscard]] std::string write(const char* plane, const char* value) const {
-    const std::string anywhere =
-        format("vstore{}({}, 0, {});", scalars_, value, pointer(memory_type(type_), plane));
-    return !has_aligned_form_
-               ? anywhere
-               : format("if (aligned) *{} = as_{}({});\nelse {}", pointer(access_type(), plane),
-                        access_type(), value, anywhere);
+    if (!minds_alignment_) return format("{} = {};", packed(plane), value);
+    return format("if (aligned) *{0} = as_{1}({2});\nelse vstore{3}({2}, 0, {4});",
+                  pointer(access_type(), plane), access_type(), value, scalars_,
+                  pointer(memory_type(type_), plane));
   }
 
   Draft& draft_;
@@ -111,7 +119,7 @@ class Planes {
   Int width_;
   /// In a vector, in one buffer.
   int scalars_;
-  bool has_aligned_form_;
+  bool minds_alignment_;
 };
 
 double bias_of(const Side& side) { return side.encoding ? side.encoding->bias : 0; }
@@ -211,8 +219,10 @@ void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignm
   define_type("unconverted_t", problem.in, out_width);
   define_type("stored_t", problem.out, out_width);
 
-  Planes(draft, false, in_width, mind_alignment).define_loads();
-  Planes(draft, true, out_width, mind_alignment).define_stores();
+  const Planes input(draft, false, in_width, mind_alignment);
+  const Planes output(draft, true, out_width, mind_alignment);
+  input.define_loads();
+  output.define_stores();
   Arithmetic arithmetic(draft);
   arithmetic.define("out_t convert(const io_t* io, in_t v)", scalars(1));
   arithmetic.define("stored_t convert_vector(const io_t* io, unconverted_t v)", scalars(out_width));

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 #include <limits>
+#include <numeric>
 
 namespace fftsmith {
 namespace {
@@ -102,11 +103,12 @@ class Tiler {
   [[nodiscard]] Int tile_width(const TileConversion& step, const Dim& along, Pitch Dim::*side,
                                Int bytes) const {
     if (step.z().length > 1 || (along.*side).stride != 1) return 1;
-    Int width = floor_power_of_two(std::min(on_cpu_ ? 8 : 4 / bytes, along.length));
+    Int width = floor_power_of_two(on_cpu_ ? 8 : 4 / bytes);
+    // A tile at the edge has vectors only if they fill it, and a short axis is all edge.
+    if (along.length < 16 * width) width = std::gcd(width, along.length);
     if (on_cpu_) return width;
     for (const Dim& dim : step.problem.dims()) {
-      while ((dim.*side).stride != 1 && (dim.*side).stride % width != 0) width /= 2;
-      if ((dim.*side).stride == 1 && dim.length != along.length) return 1;
+      if (dim.in != along.in || dim.out != along.out) width = std::gcd(width, (dim.*side).stride);
     }
     return width;
   }
@@ -136,7 +138,8 @@ class Tiler {
 
   /// Doubles the side whose runs in memory are shorter, for as long as the tile fits.
   void grow_tile(TileConversion& step) const {
-    constexpr Int usual_tile_bytes = 17 * kibibyte;
+    // A CPU's prefetcher needs long runs. A GPU needs several groups on each unit.
+    const Int usual_tile_bytes = (on_cpu_ ? 130 : 17) * kibibyte;
     const Int budget = std::min(usual_tile_bytes, profile_.local_bytes) / loaded_bytes_;
     const Int length_x = round_up(step.x().length, step.in_width);
     const Int length_y = round_up(step.y().length, step.out_width);

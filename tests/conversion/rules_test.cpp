@@ -93,7 +93,9 @@ TEST_CASE("conversion: every pair of types follows the rules, as scalars and as 
   }
   const cl::Buffer in = upload(input);
   const cl::Buffer out = zeros(input.size() * sizeof(Bits));
-  cl::Kernel kernel(cl::Program(context(), program_for(pairs), true), "convert");
+  const cl::Program program(context(), program_for(pairs));
+  program.build("-w");
+  cl::Kernel kernel(program, "convert");
   kernel.setArg(0, in);
   kernel.setArg(1, out);
   queue().enqueueNDRangeKernel(kernel, cl::NullRange, pairs.size(), 1);
