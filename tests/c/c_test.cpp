@@ -403,3 +403,39 @@ TEST_CASE_METHOD(OnDevice, "C: the advisor times what is asked for, and tells it
   REQUIRE(c_ranking->count == 1);
   CHECK(c_ranking->items[0]->seconds > 0);
 }
+
+TEST_CASE_METHOD(OnDevice, "C: a measuring bake leaves records, which travel as text and files") {
+  const auto make = [] {
+    fftsmith_tuning* tuning = nullptr;
+    ok(fftsmith_tuning_create(&tuning));
+    return std::unique_ptr<fftsmith_tuning, void (*)(fftsmith_tuning*)>(tuning,
+                                                                        fftsmith_tuning_destroy);
+  };
+  const auto size = [](const auto& tuning) {
+    size_t count = 0;
+    ok(fftsmith_tuning_size(tuning.get(), &count));
+    return count;
+  };
+  const auto found = make();
+  set_shape({4});
+  ok(fftsmith_options_set_tuning(c_options, found.get()));
+  ok(fftsmith_options_set_default_tuning(c_options, false));
+  ok(fftsmith_options_set_only_direction(c_options, FFTSMITH_FORWARD));
+  ok(fftsmith_options_set_effort(c_options, FFTSMITH_EFFORT_MEASURE));
+  ok(fftsmith_options_set_budget(c_options, 0.01));
+  ok(fftsmith_bake_for_queue(queue(), c_transform, c_options, &c_plan));
+  REQUIRE(size(found) > 0);
+
+  const std::array copies{make(), make(), make()};
+  ok(fftsmith_tuning_merge(copies[0].get(), found.get()));
+  const char* text = nullptr;
+  ok(fftsmith_tuning_to_json(found.get(), &text));
+  ok(fftsmith_tuning_merge_json(copies[1].get(), text));
+  fftsmith_text_destroy(text);
+  const char* const path = "c_test_tuning.json";
+  std::filesystem::remove(path);
+  ok(fftsmith_tuning_save(found.get(), path));
+  ok(fftsmith_tuning_load(copies[2].get(), path));
+  for (const auto& copy : copies) CHECK(size(copy) == size(found));
+  CHECK(fftsmith_tuning_merge_json(found.get(), "{") == FFTSMITH_INVALID_TUNING);
+}

@@ -98,6 +98,10 @@ class WithoutDevice(CommandTest):
         steps = plan["filter_steps"] + plan["steps"]
         self.assertEqual(paths, [f"./{step['kernel']}.cl" for step in steps])
 
+    def test_a_damaged_tuning_file_is_named(self):
+        (self.folder / "records.json").write_text("{")
+        self.refuse("plan 64 --profile gpu --tuning records.json", "records.json")
+
     def test_dump_refuses_a_file_as_its_directory(self):
         self.output.write_text("precious")
         self.refuse("dump 64 --profile gpu --out out.npy", "Not a directory")

@@ -4,9 +4,11 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <memory>
 #include <stdexcept>
 
 #include "fftsmith/outline.hpp"
+#include "fftsmith/tuning.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/text.hpp"
 
@@ -27,6 +29,12 @@ double parse_seconds(std::string_view text) {
   const double seconds = parse_real(text);
   if (seconds < 0) throw std::invalid_argument("a time cannot be negative");
   return seconds;
+}
+
+std::shared_ptr<Tuning> load_tuning(const std::string& path) {
+  auto tuning = std::make_shared<Tuning>();
+  tuning->load(path);
+  return tuning;
 }
 
 void add_stride_flags(CLI::App& command, const std::string& side, Layout& layout) {
@@ -203,6 +211,9 @@ void add_planner_flags(CLI::App& command, Options& options) {
 }
 
 void add_tuning_flags(CLI::App& command, Options& options) {
+  add_parsed(command, "--tuning", "FILE", "Plan with these records, from fftsmith tune",
+             options.tuning, load_tuning)
+      ->group(planner_group);
   command
       .add_flag_callback(
           "--no-default-tuning", [&options] { options.default_tuning = false; },

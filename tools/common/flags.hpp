@@ -40,7 +40,7 @@ void add_filter_flags(CLI::App& command, Request& request);
 void add_mode_flags(CLI::App& command, Filter& filter);
 /// --max-scratch, --schedule, --profile, --split-threshold, --max-local, --max-group-size.
 void add_planner_flags(CLI::App& command, Options& options);
-/// --no-default-tuning.
+/// --tuning, which reads its file during parsing, and --no-default-tuning.
 void add_tuning_flags(CLI::App& command, Options& options);
 /// All of the above but --device: all that a plan depends on, unless it is measured.
 void add_problem_flags(CLI::App& command, Request& request);

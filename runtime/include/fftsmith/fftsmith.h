@@ -339,6 +339,31 @@ FFTSMITH_API fftsmith_status fftsmith_profile_outline(const fftsmith_transform* 
                                                       const fftsmith_outline** outline);
 FFTSMITH_API void fftsmith_outline_destroy(const fftsmith_outline* outline);
 
+/* Tuning records. Any thread may use them. */
+
+typedef struct fftsmith_tuning fftsmith_tuning;
+
+FFTSMITH_API fftsmith_status fftsmith_tuning_create(fftsmith_tuning** tuning);
+FFTSMITH_API void fftsmith_tuning_destroy(fftsmith_tuning* tuning);
+
+/* Each of these adds to the records in `tuning`. */
+FFTSMITH_API fftsmith_status fftsmith_tuning_merge(fftsmith_tuning* tuning,
+                                                   const fftsmith_tuning* other);
+FFTSMITH_API fftsmith_status fftsmith_tuning_merge_json(fftsmith_tuning* tuning, const char* text);
+FFTSMITH_API fftsmith_status fftsmith_tuning_load(fftsmith_tuning* tuning, const char* path);
+/* Adds the records to those in the file, which need not exist. */
+FFTSMITH_API fftsmith_status fftsmith_tuning_save(const fftsmith_tuning* tuning, const char* path);
+FFTSMITH_API fftsmith_status fftsmith_tuning_size(const fftsmith_tuning* tuning, size_t* count);
+/* The caller destroys the text. */
+FFTSMITH_API fftsmith_status fftsmith_tuning_to_json(const fftsmith_tuning* tuning,
+                                                     const char** text);
+FFTSMITH_API void fftsmith_text_destroy(const char* text);
+
+/* The options share the records, to which a measuring bake adds. Either may be destroyed first.
+ * NULL removes them. */
+FFTSMITH_API fftsmith_status fftsmith_options_set_tuning(fftsmith_options* options,
+                                                         fftsmith_tuning* tuning);
+
 /* Which size to pad to. Wherever a search is read, NULL stands for the defaults. */
 
 /* The least length from `length` on that has no prime factor above 7. */
