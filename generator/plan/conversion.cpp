@@ -88,7 +88,8 @@ class Tiler {
     step.boundary = is_long ? std::max(step.width, cache_line_bytes / out_bytes_) : step.width;
     constexpr Int bytes_in_flight = 32;
     step.batch =
-        on_cpu_ ? 4 : std::clamp<Int>(bytes_in_flight / (step.width * loaded_bytes_), 1, 8);
+        on_cpu_ ? 4
+                : std::clamp<Int>(bytes_in_flight / step.width / (in_bytes_ + out_bytes_), 2, 8);
     while (true) {
       step.team = std::min(group_size_, ceil_power_of_two(ceil_div(vectors, step.batch)));
       if (step.batch == 1 || !leaves_units_idle(step.pieces())) break;
