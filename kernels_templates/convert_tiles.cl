@@ -11,18 +11,11 @@ typedef struct { in_t elements[IN_WIDTH]; } run_t;
                 k < BATCH; ++k, work += GROUP_SIZE)                           \
       if ((count) % (GROUP_SIZE * BATCH) == 0 || work < (count))
 
+// The elements of a row that come before its first vector.
+#define HEAD(buffer, at, boundary) (-((uint)((size_t)buffer / sizeof *buffer) + (uint)(at)) % boundary)
+
 // Beyond the array's edge, loads repeat the edge: without a branch between them, they overlap.
-INLINE void load_tile(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
-  if (IN_WIDTH > 1 && columns % IN_WIDTH == 0 && input_is_aligned(io, from)) {
-    FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
-      const uint x = work * IN_WIDTH % TILE_X, y = work * IN_WIDTH / TILE_X;
-      union { loaded_t vector; run_t run; } loaded;
-      loaded.vector =
-          load_vector(io, from + in_point(0, min(x, columns - IN_WIDTH), min(y, rows - 1)), true);
-      *(__local run_t*)(tile + y * PITCH + x) = loaded.run;
-    }
-    return;
-  }
+INLINE void load_elements(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
   FOR_EACH(work, DEPTH * TILE_X * TILE_Y) {
     const uint z = work % DEPTH, x = work / DEPTH % TILE_X, y = work / DEPTH / TILE_X;
     tile[y * PITCH + x * DEPTH + z] =
@@ -30,22 +23,54 @@ INLINE void load_tile(const io_t* io, __local in_t* tile, index_t from, uint col
   }
 }
 
-INLINE void store_tile(const io_t* io, __local in_t* tile, index_t to, uint columns, uint rows) {
-  if (OUT_WIDTH > 1 && rows % OUT_WIDTH == 0 && output_is_aligned(io, to)) {
-    FOR_EACH(work, TILE_Y / OUT_WIDTH * TILE_X) {
-      const uint y = work * OUT_WIDTH % TILE_Y, x = work * OUT_WIDTH / TILE_Y;
-      union { unconverted_t vector; in_t elements[OUT_WIDTH]; } run;
-      __local const in_t* column = tile + y * PITCH + x;
-      UNROLL for (int n = 0; n < OUT_WIDTH; ++n) run.elements[n] = column[n * PITCH];
-      const stored_t result = convert_vector(io, run.vector);
-      if (x < columns && y < rows) store_vector(io, to + out_point(0, x, y), true, result);
-    }
-    return;
+// Each row's vectors, then the elements before and after them.
+INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
+  FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
+    const uint y = work * IN_WIDTH / TILE_X;
+    const index_t row = from + in_point(0, 0, min(y, rows - 1));
+    const uint head = HEAD(io->in, row, IN_BOUNDARY), last = (columns - head) / IN_WIDTH - 1;
+    const uint x = head + min(work % (TILE_X / IN_WIDTH), last) * IN_WIDTH;
+    const union { loaded_t vector; run_t run; } loaded = {load_vector(io, row + x, true)};
+    *(__local run_t*)(tile + y * PITCH + x) = loaded.run;
   }
+  for (uint work = get_local_id(0); work < rows * IN_WIDTH; work += GROUP_SIZE) {
+    const uint y = work / IN_WIDTH;
+    const index_t row = from + in_point(0, 0, y);
+    const uint head = HEAD(io->in, row, IN_BOUNDARY), done = (columns - head) & -IN_WIDTH;
+    for (uint k = work % IN_WIDTH; k < columns - done; k += IN_WIDTH) {
+      const uint x = k < head ? k : k + done;
+      tile[y * PITCH + x] = load(io, row + x);
+    }
+  }
+}
+
+INLINE void store_elements(const io_t* io, __local in_t* tile, index_t to, uint columns, uint rows) {
   FOR_EACH(work, DEPTH * TILE_X * TILE_Y) {
     const uint z = work % DEPTH, y = work / DEPTH % TILE_Y, x = work / DEPTH / TILE_Y;
-    const out_t result = convert(io, tile[y * PITCH + x * DEPTH + z]);
-    if (x < columns && y < rows) store(io, to + out_point(z, x, y), result);
+    const in_t element = tile[y * PITCH + x * DEPTH + z];
+    if (x < columns && y < rows) store(io, to + out_point(z, x, y), convert(io, element));
+  }
+}
+
+INLINE void store_vectors(const io_t* io, __local in_t* tile, index_t to, uint columns, uint rows) {
+  FOR_EACH(work, TILE_Y / OUT_WIDTH * TILE_X) {
+    const uint x = work * OUT_WIDTH / TILE_Y;
+    const index_t column = to + out_point(0, min(x, columns - 1), 0);
+    const uint y = HEAD(io->out, column, OUT_BOUNDARY) + work * OUT_WIDTH % TILE_Y;
+    if (x >= columns || y + OUT_WIDTH > rows) continue;
+    __local const in_t* top = tile + y * PITCH + x;
+    union { unconverted_t vector; in_t elements[OUT_WIDTH]; } gathered;
+    UNROLL for (int n = 0; n < OUT_WIDTH; ++n) gathered.elements[n] = top[n * PITCH];
+    store_vector(io, column + y, true, convert_vector(io, gathered.vector));
+  }
+  for (uint work = get_local_id(0); work < columns * OUT_WIDTH; work += GROUP_SIZE) {
+    const uint x = work / OUT_WIDTH;
+    const index_t column = to + out_point(0, x, 0);
+    const uint head = HEAD(io->out, column, OUT_BOUNDARY), done = (rows - head) & -OUT_WIDTH;
+    for (uint k = work % OUT_WIDTH; k < rows - done; k += OUT_WIDTH) {
+      const uint y = k < head ? k : k + done;
+      store(io, column + y, convert(io, tile[y * PITCH + x]));
+    }
   }
 }
 
@@ -55,8 +80,21 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   const count_t loop = piece / TILES_Y / TILES_X;
   const uint columns = LENGTH_X % TILE_X == 0 || x + TILE_X <= LENGTH_X ? TILE_X : LENGTH_X % TILE_X;
   const uint rows = LENGTH_Y % TILE_Y == 0 || y + TILE_Y <= LENGTH_Y ? TILE_Y : LENGTH_Y % TILE_Y;
-  load_tile(io, tile, in_loop(loop) + in_point(0, x, y), columns, rows);
+  const index_t from = in_loop(loop) + in_point(0, x, y), to = out_loop(loop) + out_point(0, x, y);
+
+  // Two planes may be out of step, so that no element begins a vector in both.
+  if (IN_WIDTH > 1 && columns >= 2 * IN_WIDTH &&
+      input_is_aligned(io, from + HEAD(io->in, from, IN_BOUNDARY))) {
+    load_vectors(io, tile, from, columns, rows);
+  } else {
+    load_elements(io, tile, from, columns, rows);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  store_tile(io, tile, out_loop(loop) + out_point(0, x, y), columns, rows);
+  if (OUT_WIDTH > 1 && rows >= 2 * OUT_WIDTH &&
+      output_is_aligned(io, to + HEAD(io->out, to, OUT_BOUNDARY))) {
+    store_vectors(io, tile, to, columns, rows);
+  } else {
+    store_elements(io, tile, to, columns, rows);
+  }
   if (SHARE > 1) barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -76,12 +76,6 @@ class Planes {
                                         : "return true;"});
   }
 
-  /// A vector of narrow scalars moves as words, lest the compiler cut it into several accesses.
-  [[nodiscard]] std::string access_type() const {
-    if (scalar_bytes(type_) >= 4 || vector_bytes() < 4) return memory_type(type_, scalars_);
-    return memory_type(Scalar::int32, static_cast<int>(vector_bytes() / 4));
-  }
-
   [[nodiscard]] std::string pointer(const std::string& type, const char* plane) const {
     return format("({} {}*)(io->{} + at)", qualifiers_, type, plane);
   }
@@ -100,14 +94,15 @@ class Planes {
 
   [[nodiscard]] std::string read(const char* plane) const {
     if (!minds_alignment_) return packed(plane);
-    return format("aligned ? as_{}(*{})\n    : vload{}(0, {})", memory_type(type_, scalars_),
-                  pointer(access_type(), plane), scalars_, pointer(memory_type(type_), plane));
+    return format("aligned ? *{}\n    : vload{}(0, {})",
+                  pointer(memory_type(type_, scalars_), plane), scalars_,
+                  pointer(memory_type(type_), plane));
   }
 
   [[nodiscard]] std::string write(const char* plane, const char* value) const {
     if (!minds_alignment_) return format("{} = {};", packed(plane), value);
-    return format("if (aligned) *{0} = as_{1}({2});\nelse vstore{3}({2}, 0, {4});",
-                  pointer(access_type(), plane), access_type(), value, scalars_,
+    return format("if (aligned) *{0} = {1};\nelse vstore{2}({1}, 0, {3});",
+                  pointer(memory_type(type_, scalars_), plane), value, scalars_,
                   pointer(memory_type(type_), plane));
   }
 

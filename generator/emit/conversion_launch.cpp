@@ -99,7 +99,8 @@ Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
                  const std::string& prefix) {
   const Problem& problem = step.problem;
   Draft draft(problem, 1, overrun);
-  define_elements(draft, step.in_width, step.out_width, profile.schedule == Schedule::cooperative);
+  const bool aligns = profile.schedule == Schedule::cooperative;
+  define_elements(draft, step.in_width, step.out_width, aligns);
   define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});
   const Int planes = problem.in.format == Format::planar ? 2 : 1;
   draft.add_local_array("in_t", "tile", step.local_elements(),
@@ -113,7 +114,9 @@ Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
                  {"TILES_X", ceil_div(step.x().length, step.tile_x)},
                  {"TILES_Y", ceil_div(step.y().length, step.tile_y)},
                  {"IN_WIDTH", step.in_width},
-                 {"OUT_WIDTH", step.out_width}},
+                 {"OUT_WIDTH", step.out_width},
+                 {"IN_BOUNDARY", aligns ? step.in_width : 1},
+                 {"OUT_BOUNDARY", aligns ? step.out_width : 1}},
                 templates::convert_tiles, "convert_piece(io, tile, piece);", prefix + "transpose",
                 format("transposing tiles of {} x {}", step.tile_y, step.tile_x));
 }

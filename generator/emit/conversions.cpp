@@ -40,7 +40,7 @@ class Converter {
     if (is_integer(to) && !is_integer(from)) return call(from, to, x, truncated(from, to));
     const bool saturates = is_integer(to) && (value_bits(to) < value_bits(from) ||
                                               (is_unsigned(to) && !is_unsigned(from)));
-    return fmt::format("convert_{}{}({})", type(to), saturates ? "_sat" : "", x);
+    return fmt::format("convert_{}({})", type(to), saturates ? clamped(from, to, x) : x);
   }
 
  private:
@@ -96,6 +96,15 @@ class Converter {
                 {fmt::format("const {0} bits = as_{0}(x), lost = {1};", bits, lost),
                  fmt::format("return as_{}((bits | ((bits & lost) + lost)) & ~lost);", type(from))},
                 "Rounds to odd, so that rounding to 16 bits by way of a float rounds once.");
+  }
+
+  /// Faster than a saturating conversion, which a GPU leaves to its few conversion units.
+  [[nodiscard]] std::string clamped(Scalar from, Scalar to, std::string x) const {
+    const bool is_narrower = value_bits(to) < value_bits(from);
+    const Int end = Int{1} << value_bits(to);
+    if (!is_unsigned(from))
+      x = fmt::format("max({}, ({})({}))", x, type(from), is_unsigned(to) ? 0 : -end);
+    return is_narrower ? fmt::format("min({}, ({}){})", x, type(from), end - 1) : x;
   }
 
   /// Drivers' own saturating conversions disagree on NaN and at the limits.

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstdlib>
 #include <limits>
-#include <numeric>
 
 namespace fftsmith {
 namespace {
@@ -99,19 +98,11 @@ class Tiler {
     return step;
   }
 
-  /// On a GPU, narrow elements are moved a word at a time, if every row of every tile is as aligned
-  /// as the first.
-  [[nodiscard]] Int tile_width(const TileConversion& step, const Dim& along, Pitch Dim::*side,
+  /// On a GPU, wider vectors would meet in the banks of local memory.
+  [[nodiscard]] Int tile_width(const TileConversion& step, Int length, Int stride,
                                Int bytes) const {
-    if (step.z().length > 1 || (along.*side).stride != 1) return 1;
-    Int width = floor_power_of_two(on_cpu_ ? 8 : 4 / bytes);
-    // A tile at the edge has vectors only if they fill it, and a short axis is all edge.
-    if (along.length < 16 * width) width = std::gcd(width, along.length);
-    if (on_cpu_) return width;
-    for (const Dim& dim : step.problem.dims()) {
-      if (dim.in != along.in || dim.out != along.out) width = std::gcd(width, (dim.*side).stride);
-    }
-    return width;
+    if (step.z().length > 1 || stride != 1) return 1;
+    return floor_power_of_two(std::min(on_cpu_ ? 8 : std::min<Int>(8 / bytes, 4), length / 8));
   }
 
   /// Takes z, x and y from the loops, if the sides' fastest dimensions differ.
@@ -166,8 +157,9 @@ class Tiler {
     if (!take_tile_axes(step.problem, std::min(in_bytes_, out_bytes_))) return {};
     // The cache gathers a small plane as well as local memory would.
     if (product(lengths_of(step.problem.axes)) < few_elements) return {};
-    step.tile_x = step.in_width = tile_width(step, step.x(), &Dim::in, in_bytes_);
-    step.tile_y = step.out_width = tile_width(step, step.y(), &Dim::out, out_bytes_);
+    step.tile_x = step.in_width = tile_width(step, step.x().length, step.x().in.stride, in_bytes_);
+    step.tile_y = step.out_width =
+        tile_width(step, step.y().length, step.y().out.stride, out_bytes_);
     if (step.local_elements() * loaded_bytes_ > profile_.local_bytes) return {};
     grow_tile(step);
     const Int vectors =
