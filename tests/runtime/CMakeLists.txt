@@ -6,8 +6,9 @@ fftsmith_add_test(reference_test
 target_include_directories(reference_test SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
 
 fftsmith_add_test(runtime_test
-  SOURCES callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp fixture.cpp
-          limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp state_test.cpp trial_test.cpp
+  SOURCES callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp
+          features_test.cpp fixture.cpp limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp
+          state_test.cpp trial_test.cpp
   LIBRARIES fftsmith_verify ${CMAKE_DL_LIBS})
 
 # Few machines have a decimal-comma locale installed. localedef's status is 1 here, because this
@@ -27,9 +28,12 @@ target_link_libraries(other_client PRIVATE fftsmith OpenCL::OpenCL)
 add_test(NAME "A client with other OpenCL settings works and exits cleanly" COMMAND other_client)
 
 find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED)
-add_test(NAME command_check COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_check
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(command_check PROPERTIES ENVIRONMENT FFTSMITH=$<TARGET_FILE:fftsmith_command>)
+foreach(topic check limits)
+  add_test(NAME command_${topic} COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_${topic}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(command_${topic} PROPERTIES
+    ENVIRONMENT FFTSMITH=$<TARGET_FILE:fftsmith_command>)
+endforeach()
 
 find_program(FFTSMITH_OCLGRIND oclgrind)
 if(FFTSMITH_OCLGRIND)
@@ -46,7 +50,16 @@ if(FFTSMITH_OCLGRIND)
   set(check $<TARGET_FILE:fftsmith_command> check --device oclgrind --guard 0)
   foreach(profile gpu cpu tiny-gpu tiny-cpu)
     add_simulated_test("random problems as for ${profile}"
-      ${check} --profile ${profile} --random 30 --features plain --max-length 200 --max-elements 600)
+      ${check} --profile ${profile} --random 40 --max-length 200 --max-elements 600)
+  endforeach()
+  # --uninitialized takes one problem at a time, since it confuses a buffer with one that was freed.
+  # It crashes on vectors that are joined from others, so the lanes schedule must do without.
+  foreach(problem
+      "60 --batch 37 --forward" "97 --real --forward" "167 --forward" "12x10 --dct 2 --forward" "24x9 --real --in-place --inverse"
+      "150 --forward --in-place --max-scratch 0" "40 --filter 9 --real --input-type int16")
+    separate_arguments(flags UNIX_COMMAND "${problem}")
+    add_simulated_test("nothing uninitialised in ${problem}"
+      --uninitialized ${check} --profile tiny-gpu ${flags})
   endforeach()
   foreach(profile tiny-gpu tiny-cpu)
     add_simulated_test("no scratch as for ${profile}"

@@ -60,7 +60,9 @@ void expect_one_call_each(const Transform& transform, Options options) {
   with_callbacks.load_callback = counting_load(in);
   with_callbacks.store_callback = counting_store(out);
   problem.transform.forward_scale = problem.transform.inverse_scale = -8;
+  const Plan plan = bake({with_callbacks, options});
   Trial trial(context(), problem);
+  if (transform.filter) trial.prepare_filter(queue(), plan);
   Buffers buffers = trial.buffers();
   const std::vector<int> loads = one_call_each(in, buffers.input.offset());
   const std::vector<int> stores = one_call_each(out, buffers.output.offset());
@@ -69,7 +71,7 @@ void expect_one_call_each(const Transform& transform, Options options) {
   buffers.load_data = load_calls;
   buffers.store_data = store_calls;
 
-  bake({with_callbacks, options}).enqueue(queue(), direction, buffers).wait();
+  plan.enqueue(queue(), direction, buffers).wait();
   expect_passed(trial.judge(queue(), direction));
   CHECK(download<int>(load_calls) == loads);
   CHECK(download<int>(store_calls) == stores);
@@ -90,13 +92,15 @@ TEST_CASE("Callbacks run once for each element of a one-kernel plan") {
   const Options options = each_schedule();
   const Layout planar{{-2}, {}, true};
   expect_one_call_each(
-      GENERATE_COPY(Transform{.shape = {12}, .batch = 11, .input = planar, .output = planar},
-                    Transform{.shape = {47}, .batch = 3},
-                    Transform{.shape = {12}, .batch = 3, .kind = Kind::real_to_complex},
-                    Transform{.shape = {12}, .batch = 3, .kind = Kind::complex_to_real},
-                    Transform{.shape = {9}, .batch = 3, .kind = Kind::complex_to_real},
-                    Transform{.shape = {7}, .batch = 3, .kind = Kind::dct1},
-                    Transform{.shape = {10}, .batch = 3, .kind = Kind::dst2}),
+      GENERATE_COPY(
+          Transform{.shape = {12}, .batch = 11, .input = planar, .output = planar},
+          Transform{.shape = {47}, .batch = 3},
+          Transform{.shape = {12}, .batch = 3, .kind = Kind::real_to_complex},
+          Transform{.shape = {12}, .batch = 3, .kind = Kind::complex_to_real},
+          Transform{.shape = {9}, .batch = 3, .kind = Kind::complex_to_real},
+          Transform{.shape = {7}, .batch = 3, .kind = Kind::dct1},
+          Transform{.shape = {10}, .batch = 3, .kind = Kind::dst2},
+          Transform{.shape = {11}, .batch = 3, .kind = Kind::real, .filter = Filter{{4}}}),
       options);
 }
 

@@ -40,9 +40,33 @@ TEST_CASE("A trial notices each kind of fault") {
   SECTION("no output") { CHECK_FALSE(Trial(context(), problem).judge(queue(), forward).passed()); }
 }
 
+TEST_CASE("A trial forgives a narrow output its own rounding and no more") {
+  const Problem problem{{.shape = {1},
+                         .axes = std::vector<std::size_t>{},
+                         .kind = Kind::real,
+                         .output = {.type = Scalar::int8, .scale = 0.01}}};
+  Trial trial(context(), problem);
+  const Buffers buffers = trial.buffers();
+  const float input = download<float>(cl::Buffer(buffers.input.memory(), true))[problem.guard];
+  const int excess = GENERATE(-1, 0, 1);
+  const auto stored = static_cast<std::int8_t>(static_cast<int>(input * 100) + excess);
+  queue().enqueueWriteBuffer(cl::Buffer(buffers.output.memory(), true), CL_TRUE, problem.guard, 1,
+                             &stored);
+  CHECK(trial.judge(queue(), forward).passed() == (excess == 0));
+}
+
+TEST_CASE("A check on the device passes the right plan and no other") {
+  Problem problem{.transform = {.shape = {4}}, .options = {.profile = "gpu"}, .on_device = true};
+  const Plan plan = expect_right(problem);
+  problem.transform.forward_scale = 1.00001;
+  CHECK_FALSE(run_trial(queue(), plan, problem, forward).passed());
+}
+
 TEST_CASE("Random problems are valid, varied and within their limits") {
+  using enum verify::Feature;
   const verify::ProblemSpace space{
       .kinds = {Kind::complex, Kind::real_to_complex, Kind::complex_to_real, Kind::dst2},
+      .features = {plain, types, padding, convolution, conversion},
       .max_length = 300,
       .max_elements = 2000,
       .options = {.profile = "gpu"}};
@@ -59,7 +83,8 @@ TEST_CASE("Random problems are valid, varied and within their limits") {
     kinds.insert(transform.kind);
     ranks.insert(transform.shape.size());
   }
-  CHECK(kinds.size() == space.kinds.size());
+  CHECK(kinds.size() == space.kinds.size() + 1);
+  CHECK(kinds.contains(Kind::real));
   CHECK(ranks.size() == 4);
 }
 

@@ -216,7 +216,8 @@ verify::Suite self_test_suite(const Settings& settings, const DeviceInfo& device
   std::vector<verify::Problem> problems;
   for (Transform transform : verify::self_test_transforms()) {
     if (precisions.size() == 1) transform.precision = precisions.front();
-    if (std::ranges::count(kinds, transform.kind) == 0) continue;
+    const Kind listed = transform.kind == Kind::real ? Kind::real_to_complex : transform.kind;
+    if (std::ranges::count(kinds, listed) == 0) continue;
     problems.push_back(problem_of(settings, transform));
   }
   return suite_of(problems);

@@ -23,6 +23,9 @@ std::vector<Transform> self_test_transforms() {
       {.shape = {18, 64}, .kind = Kind::complex_to_real, .placement = in_place},
       {.shape = {48}, .batch = 5, .kind = Kind::dct2, .norm = Norm::ortho},
       {.shape = {15}, .batch = 5, .kind = Kind::dst1},
+      // Narrow samples, padding and convolution.
+      {.shape = {256}, .batch = 9, .input = {.shape = {200}, .type = Scalar::int16}},
+      {.shape = {100}, .batch = 5, .kind = Kind::real, .filter = Filter{{9}, Mode::same}},
   };
 }
 

@@ -1,0 +1,116 @@
+// Storage types, padding and convolution. Oclgrind's random problems cover their combinations.
+
+#include "tests/runtime/fixture.hpp"
+
+namespace fftsmith::test {
+namespace {
+
+Options forward_only(Options options) {
+  options.only_direction = forward;
+  return options;
+}
+
+}  // namespace
+
+TEST_CASE("Samples are converted as they are loaded and stored") {
+  const Options options = forward_only(each_schedule());
+  const Transform transform =
+      GENERATE(Transform{.shape = {64},
+                         .batch = 9,
+                         .input = {.type = Scalar::uint8, .scale = 1 / 127.5, .bias = 127.5},
+                         .output = {.type = Scalar::float16}},
+               // Some of these bins saturate.
+               Transform{.shape = {30},
+                         .batch = 9,
+                         .kind = Kind::real_to_complex,
+                         .input = {.type = Scalar::int16},
+                         .output = {.planar = true, .type = Scalar::int8, .scale = 1000}});
+  CHECK(expect_right({transform, options, 1, 3}).outline().steps.size() == 1);
+}
+
+TEST_CASE("Passes never round through a narrow output") {
+  const Plan plan = expect_right({{.shape = {96}, .batch = 2, .output = {.type = Scalar::bfloat16}},
+                                  forward_only(each_tiny_profile())});
+  CHECK(plan.outline().steps.size() > 1);
+}
+
+TEST_CASE("An integer output saturates, and takes NaN as 0") {
+  constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+  const Plan plan = bake({{.shape = {2}, .batch = 2, .output = {.type = Scalar::int16}},
+                          forward_only(each_schedule())});
+  const std::vector<float> input{1e9F, -1e9F, 0, 0, 2.75F, nan, 0, 0};
+  CHECK(apply<std::int16_t>(plan, forward, input) ==
+        std::vector<std::int16_t>{32767, -32768, 32767, -32768, 2, 0, 2, 0});
+}
+
+TEST_CASE("Sides are padded with zeros and cropped") {
+  const Options options = each_schedule();
+  expect_right(
+      {{.shape = {12, 16}, .batch = 2, .input = {.shape = {5, 19}}, .output = {.shape = {12, 7}}},
+       options});
+  expect_right({{.shape = {20}, .batch = 5, .kind = Kind::complex_to_real, .input = {.shape = {4}}},
+                options});
+}
+
+TEST_CASE("A split transform is padded") {
+  expect_right({{.shape = {96}, .input = {.shape = {41}}}, forward_only(each_tiny_profile())});
+}
+
+TEST_CASE("A convolution that fits on chip is one kernel") {
+  const Options options = each_schedule();
+  const Transform transform = GENERATE(
+      Transform{.shape = {64}, .batch = 5, .filter = Filter{{64}, Mode::circular}},
+      Transform{.shape = {50}, .batch = 5, .kind = Kind::real, .filter = Filter{{8}, Mode::same}});
+  CHECK(expect_right({transform, options}).outline().steps.size() == 1);
+}
+
+TEST_CASE("A correlation may have several passes, and a filter for each point of a loop") {
+  expect_right({{.shape = {3, 70},
+                 .axes = {{1}},
+                 .forward_scale = 0.5,
+                 .filter = Filter{{3, 21}, Mode::full, true}},
+                each_tiny_profile()});
+}
+
+TEST_CASE("An image of bytes is filtered") {
+  expect_right({{.shape = {20, 27},
+                 .kind = Kind::real,
+                 .input = {.type = Scalar::uint8},
+                 .filter = Filter{{5, 4}, Mode::valid}}});
+}
+
+TEST_CASE("Shapes, types and filters that make no sense are refused") {
+  const auto expect_invalid = [](const Transform& transform, const std::string& words) {
+    expect_error(ErrorCode::invalid_transform, words, [&] { bake({transform}); });
+  };
+  expect_invalid({.shape = {4}, .output = {.shape = {5}}}, "output");
+  expect_invalid({.shape = {4, 4}, .axes = {{1}}, .input = {.shape = {3, 4}}}, "axis 0");
+  expect_invalid({.shape = {4}, .input = {.type = Scalar::boolean}}, "conversions");
+  expect_invalid({.shape = {4}, .input = {.type = Scalar::int8, .bias = 1}}, "unsigned");
+  expect_invalid({.shape = {4}, .input = {.type = Scalar::int8}, .load_callback = Callback{"f"}},
+                 "callback");
+  expect_invalid({.shape = {4}, .filter = Filter{{5}, Mode::circular}}, "longer");
+  expect_invalid({.shape = {4, 4}, .axes = {{1}}, .filter = Filter{{2, 2}}}, "looped");
+  expect_invalid({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "shape");
+  expect_invalid({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},
+                 "batch");
+  expect_invalid({.shape = {4}, .kind = Kind::dct2, .filter = Filter{{2}}}, "kind");
+}
+
+TEST_CASE("A convolution refuses a spectrum that is missing, short or in the way") {
+  const Plan plan = bake(
+      {{.shape = {64}, .batch = 5, .filter = Filter{{64}, Mode::circular}}, {.profile = "gpu"}});
+  const Outline& sizes = plan.outline();
+  const cl::Buffer input = zeros(sizes.input_bytes);
+  const cl::Buffer output = zeros(sizes.output_bytes);
+  const cl::Buffer one_short = zeros(sizes.spectrum_bytes - 1);
+  for (const BufferView spectrum : {BufferView(), BufferView(one_short), BufferView(output)}) {
+    expect_error(ErrorCode::invalid_buffer, "spectrum", [&] {
+      plan.enqueue(queue(), forward, {.input = input, .output = output, .spectrum = spectrum});
+    });
+    expect_error(ErrorCode::invalid_buffer, "spectrum",
+                 [&] { plan.enqueue_filter(queue(), {.input = output, .spectrum = spectrum}); });
+  }
+}
+
+}  // namespace fftsmith::test
