@@ -110,7 +110,7 @@ TEST_CASE("An enqueue that fails half way still keeps other queues off the plan'
   CHECK(driver.waits == 1);
 }
 
-TEST_CASE("Ten thousand cycles of bake, enqueue and destroy leak nothing") {
+TEST_CASE("Ten thousand cycles of bake, enqueue and destroy leak nothing", "[long]") {
   const auto cycle = [](int count) {
     for (int i = 0; i < count; ++i) {
       const Client client;

@@ -57,7 +57,8 @@ check_pkg_config() {
 # It fetches the last commit, not the working tree. Building the library a second time takes a
 # minute or more, so that part needs FFTSMITH_SLOW_TESTS=1.
 check_fetch_content() {
-  cmake -S "$here/parent" -B . -DURL="file://$SOURCE" -DCOMMIT="$(git -C "$SOURCE" rev-parse HEAD)"
+  cmake -S "$here/parent" -B . -DURL="file://$SOURCE" -DCOMMIT="$(git -C "$SOURCE" rev-parse HEAD)" \
+    -DFFTSMITH_QUICK_BUILD=ON
   cmake --install . --prefix "$PWD/installed"
   [[ ! -e installed ]]
   if [[ ${FFTSMITH_SLOW_TESTS:-} ]]; then
