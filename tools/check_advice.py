@@ -7,6 +7,7 @@ Each size gets the batch that has about POINTS points in all; 1 makes every batc
 
 import json
 import math
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -29,8 +30,10 @@ def main(fftsmith: str, points: str, *flags: str) -> None:
         command = [fftsmith, "advise", mode, size, "--batch", str(batch), "--json", *flags]
         return subprocess.check_output(command)
 
-    with ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         recommendations = list(pool.map(partial(advise, "recommend"), SIZES))
+        # Drivers compile one kernel at a time in a process, so fill their cache from many.
+        list(pool.map(partial(advise, "find"), SIZES))
     close = 0
     for size, recommended in zip(SIZES, recommendations, strict=True):
         found = json.loads(advise("find", size))

@@ -118,21 +118,16 @@ void run_in_turns(Track& track, std::vector<Runner>& runners) {
 }  // namespace
 
 void race(cl_context context, cl_device_id device, std::vector<Advice>& entrants,
-          const Options& options, std::launch baking) {
-  std::vector<std::future<Runner>> bakes;
-  bakes.reserve(entrants.size());
-  for (const Advice& entrant : entrants)
-    bakes.push_back(std::async(baking, baked, context, device, std::cref(entrant), options));
-
+          const Options& options) {
   Track track(context, device);
   std::vector<Runner> runners;
-  for (std::future<Runner>& pending : bakes) {
-    Runner& runner = runners.emplace_back(pending.get());
+  for (const Advice& entrant : entrants) {
+    Runner& runner = runners.emplace_back(baked(context, device, entrant, options));
     // Some drivers finish compiling at the first launch.
     runner.bake_seconds += track.time(runner, 1);
     if (options.progress) {
       options.progress(baking_share_of_progress * static_cast<double>(runners.size()) /
-                       static_cast<double>(bakes.size()));
+                       static_cast<double>(entrants.size()));
     }
   }
   run_in_turns(track, runners);

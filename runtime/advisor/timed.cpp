@@ -75,10 +75,7 @@ std::vector<Advice> find_sizes(Borrowed<cl_context> context, Borrowed<cl_device_
                                const Transform& transform, const SizeSearch& search,
                                const Options& options) {
   std::vector<Advice> sizes = recommend_sizes(device, transform, search, options);
-  // Measuring bakes would disturb each other.
-  const bool in_parallel = builds_in_parallel(device.get()) && options.effort == Effort::estimate;
-  advisor::race(context.get(), device.get(), sizes, options,
-                in_parallel ? std::launch::async : std::launch::deferred);
+  advisor::race(context.get(), device.get(), sizes, options);
   std::ranges::stable_sort(sizes, {}, [&](const Advice& size) {
     return advisor::demerit(size.timing->seconds, size.transform, transform, search.crop);
   });
@@ -90,8 +87,7 @@ std::vector<Advice> benchmark_variants(Borrowed<cl_context> context, Borrowed<cl
                                        const Variants& variants, const Options& options) {
   std::vector<Advice> timed =
       advisor::possible_variants(shape, variants, profile_of(device.get()), options);
-  // One at a time, since the time of a bake is part of the answer.
-  advisor::race(context.get(), device.get(), timed, options, std::launch::deferred);
+  advisor::race(context.get(), device.get(), timed, options);
   std::ranges::stable_sort(timed, {}, [](const Advice& one) { return one.timing->seconds; });
   return timed;
 }

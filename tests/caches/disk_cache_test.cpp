@@ -131,9 +131,9 @@ TEST_CASE_METHOD(Folder, "Cache: a folder that is full, read-only or impossible 
 
 TEST_CASE_METHOD(Folder, "Cache: processes that store, load and evict at once see whole entries") {
   const DiskCache cache({.cache_directory = path, .max_cache_bytes = 350'000});
-  std::vector<pid_t> children;
-  for (int child = 0; child < 4; ++child) {
-    children.push_back(in_a_process([&] {
+  std::vector<pid_t> children(4);
+  for (pid_t& child : children) {
+    child = in_a_process([&] {
       for (int turn = 0; turn < 100; ++turn) {
         const int key = turn % 5;
         const Bytes loaded = cache.load(std::to_string(key));
@@ -141,7 +141,7 @@ TEST_CASE_METHOD(Folder, "Cache: processes that store, load and evict at once se
         cache.store(std::to_string(key), value_of(key, 100'000));
       }
       return true;
-    }));
+    });
   }
   for (const pid_t child : children) CHECK(succeeded(child));
   CHECK(!files().empty());

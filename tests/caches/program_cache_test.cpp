@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include <CL/opencl.hpp>
+#include <algorithm>
 #include <atomic>
 #include <complex>
 #include <future>
@@ -167,10 +168,12 @@ TEST_CASE_METHOD(Caches, "Cache: each device of a context gets a program", "[.de
       .getDevices(CL_DEVICE_TYPE_ALL, &devices);
   const cl::Context context(devices);
   std::vector<Plan> plans;
-  for (auto device = devices.rbegin(); device != devices.rend(); ++device) {
-    plans.push_back(bake(context, *device, small, on_disk));
+  // The last goes first, so that it is its binary that the folder holds.
+  std::ranges::reverse(devices);
+  for (const cl::Device& device : devices) {
+    plans.push_back(bake(context, device, small, on_disk));
     CHECK(!files().empty());
-    CHECK(works(plans.back(), {context, *device}));
+    CHECK(works(plans.back(), {context, device}));
   }
   CHECK(from_source + from_binary == std::ssize(devices));
 }
@@ -200,8 +203,8 @@ TEST_CASE_METHOD(Caches, "Cache: a long prime's tables are kept, and come back r
     stat(file.c_str(), &status);
     return status.st_ino;
   };
-  std::vector<ino_t> before;
-  for (const fs::path& file : stored) before.push_back(inode(file));
+  std::vector<ino_t> before(stored.size());
+  std::ranges::transform(stored, before.begin(), inode);
   CHECK(works(bake(queue, prime, on_disk), queue));
   // Nothing was computed and written again.
   for (std::size_t i = 0; i < stored.size(); ++i) CHECK(inode(stored[i]) == before[i]);
