@@ -1,4 +1,6 @@
 fftsmith_add_test(generator_test
-  SOURCES arithmetic_test.cpp fusion_test.cpp planning_test.cpp support.cpp text_test.cpp
-          validation_test.cpp
+  SOURCES arithmetic_test.cpp fusion_test.cpp planning_test.cpp records_test.cpp search_test.cpp
+          support.cpp text_test.cpp validation_test.cpp
   LIBRARIES fftsmith_generator nlohmann_json::nlohmann_json)
+set_source_files_properties(records_test.cpp PROPERTIES COMPILE_DEFINITIONS
+  FFTSMITH_TUNING_FIXTURE="${CMAKE_CURRENT_SOURCE_DIR}/tuning-version-1.json")
