@@ -19,14 +19,21 @@
 namespace fftsmith::tools {
 namespace {
 
+struct Unmap {
+  cl_command_queue queue;
+  cl_mem buffer;
+  void operator()(char* memory) const {
+    clEnqueueUnmapMemObject(queue, buffer, memory, 0, nullptr, nullptr);
+  }
+};
+
 /// A device buffer as host memory, for as long as the pointer lives.
-auto map(const cl::CommandQueue& queue, const cl::Buffer& buffer, cl_map_flags flags) {
-  const auto unmap = [&queue, &buffer](char* memory) {
-    clEnqueueUnmapMemObject(queue.get(), buffer.get(), memory, 0, nullptr, nullptr);
-  };
+using Mapping = std::unique_ptr<char, Unmap>;
+
+Mapping map(const cl::CommandQueue& queue, const cl::Buffer& buffer, cl_map_flags flags) {
   void* const memory =
       queue.enqueueMapBuffer(buffer, CL_TRUE, flags, 0, buffer.getInfo<CL_MEM_SIZE>());
-  return std::unique_ptr<char, decltype(unmap)>(static_cast<char*>(memory), unmap);
+  return {static_cast<char*>(memory), Unmap{queue.get(), buffer.get()}};
 }
 
 /// A queue that is drained before it goes, so that no work outlives a failure.
@@ -49,6 +56,7 @@ struct Slot {
   Queue queue;
   cl::Buffer input;
   cl::Buffer output;
+  Event computed;
 };
 
 cl::Buffer make_spectrum(const cl::Context& context, const Plan& plan, const ArrayJob& job,
@@ -81,6 +89,31 @@ void write_box(OutputFile& file, const Shape& shape, const ArrayLayout& layout,
   });
 }
 
+/// Writes one result at a time in the background. Its thread never calls OpenCL, which not every
+/// implementation allows.
+class Writer {
+ public:
+  explicit Writer(OutputFile& file) : file_(file) {}
+
+  void start(Mapping result, const Shape& shape, const ArrayLayout& layout) {
+    finish();
+    result_ = std::move(result);
+    written_ =
+        std::async(std::launch::async, write_box, std::ref(file_), shape, layout, result_.get());
+  }
+
+  /// Waits for the result to be written, and hands its buffer back to the device.
+  void finish() {
+    if (written_.valid()) written_.get();
+    result_.reset();
+  }
+
+ private:
+  OutputFile& file_;
+  Mapping result_;
+  std::future<void> written_;  // After a failure, it waits before the result is unmapped.
+};
+
 class Pipeline {
  public:
   Pipeline(const ArrayJob& job, const Pieces& pieces, const DeviceInfo& device, ArrayReader* filter)
@@ -92,43 +125,39 @@ class Pipeline {
     while (slots_.size() < pieces.in_flight()) slots_.emplace_back(context_, pieces);
   }
 
-  void run(ArrayReader& input, OutputFile& file, Progress& progress) const {
-    // A writer's future waits for it on destruction, so none outlives a failure.
-    std::vector<std::shared_future<void>> written(slots_.size());
-    std::shared_future<void> latest;
-    for (std::size_t index = 0; index < pieces_.count(); ++index) {
-      const std::size_t turn = index % slots_.size();
-      if (written[turn].valid()) written[turn].get();
-      progress.show(index + 1, pieces_.count(), "reading");
-      const Event computed = send(index, slots_[turn], input);
-      progress.show(index + 1, pieces_.count(), "transforming and writing");
-      // By value, lest each finished writer keep all before it alive.
-      // NOLINTNEXTLINE(performance-unnecessary-value-param)
-      const auto write = [&, index, turn, computed](std::shared_future<void> before) {
-        computed.wait();
-        fetch(index, slots_[turn], before, file);
-      };
-      latest = written[turn] = std::async(std::launch::async, write, latest);
+  void run(ArrayReader& input, OutputFile& file, Progress& progress) {
+    Writer writer(file);
+    const std::size_t lag = slots_.size() - 1;
+    for (std::size_t index = 0; index < pieces_.count() + lag; ++index) {
+      if (index < pieces_.count()) {
+        progress.show(index + 1, pieces_.count(), "reading");
+        send(index, input, writer);
+        progress.show(index + 1, pieces_.count(), "transforming and writing");
+      }
+      if (index >= lag) fetch(index - lag, writer);
     }
-    latest.get();
+    writer.finish();
   }
 
  private:
-  Event send(std::size_t index, const Slot& slot, ArrayReader& input) const {
+  /// The writer may still hold the slot's previous result.
+  void send(std::size_t index, ArrayReader& input, Writer& writer) {
+    Slot& slot = slots_[index % slots_.size()];
+    if (pieces_.in_place()) writer.finish();
     input.read(pieces_.box(index, pieces_.input()), pieces_.input(), job_.input.decoding,
                map(slot.queue, slot.input, CL_MAP_WRITE_INVALIDATE_REGION).get());
-    Event computed =
+    writer.finish();
+    slot.computed =
         plan_.enqueue(slot.queue, job_.problem.direction,
                       {.input = slot.input, .output = slot.output, .spectrum = spectrum_});
     slot.queue.flush();
-    return computed;
   }
 
-  void fetch(std::size_t index, const Slot& slot, const std::shared_future<void>& before,
-             OutputFile& file) const {
-    const auto result = map(slot.queue, slot.output, CL_MAP_READ);
-    if (before.valid()) before.get();
-    write_box(file, pieces_.box(index, pieces_.output()).shape, pieces_.output(), result.get());
+  void fetch(std::size_t index, Writer& writer) const {
+    const Slot& slot = slots_[index % slots_.size()];
+    slot.computed.wait();
+    writer.start(map(slot.queue, slot.output, CL_MAP_READ),
+                 pieces_.box(index, pieces_.output()).shape, pieces_.output());
   }
 
   const ArrayJob& job_;
