@@ -1,6 +1,7 @@
 // Converts BATCH of a row's `count` vectors, TEAM apart. All are loaded before any is stored, so
 // that their loads overlap.
-INLINE void convert_vectors(const io_t* io, index_t from, index_t to, count_t first, count_t count) {
+INLINE void convert_vectors(const io_t* io, index_t from, index_t to, count_t first,
+                            count_t count) {
   loaded_t loaded[BATCH];
   if (input_is_aligned(io, from)) {
     UNROLL for (int k = 0; k < BATCH; ++k) {

@@ -12,10 +12,12 @@ typedef struct { in_t elements[IN_WIDTH]; } run_t;
       if ((count) % (GROUP_SIZE * BATCH) == 0 || work < (count))
 
 // The elements of a row that come before its first vector.
-#define HEAD(buffer, at, boundary) (-((uint)((size_t)buffer / sizeof *buffer) + (uint)(at)) % boundary)
+#define HEAD(buffer, at, boundary) \
+  (-((uint)((size_t)buffer / sizeof *buffer) + (uint)(at)) % boundary)
 
 // Beyond the array's edge, loads repeat the edge: without a branch between them, they overlap.
-INLINE void load_elements(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
+INLINE void load_elements(const io_t* io, __local in_t* tile, index_t from, uint columns,
+                          uint rows) {
   FOR_EACH(work, DEPTH * TILE_X * TILE_Y) {
     const uint z = work % DEPTH, x = work / DEPTH % TILE_X, y = work / DEPTH / TILE_X;
     tile[y * PITCH + x * DEPTH + z] =
@@ -24,7 +26,8 @@ INLINE void load_elements(const io_t* io, __local in_t* tile, index_t from, uint
 }
 
 // Each row's vectors, then the elements before and after them.
-INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
+INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint columns,
+                         uint rows) {
   FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
     const uint y = work * IN_WIDTH / TILE_X;
     const index_t row = from + in_point(0, 0, min(y, rows - 1));
@@ -44,7 +47,8 @@ INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint 
   }
 }
 
-INLINE void store_elements(const io_t* io, __local in_t* tile, index_t to, uint columns, uint rows) {
+INLINE void store_elements(const io_t* io, __local in_t* tile, index_t to, uint columns,
+                           uint rows) {
   FOR_EACH(work, DEPTH * TILE_X * TILE_Y) {
     const uint z = work % DEPTH, y = work / DEPTH % TILE_Y, x = work / DEPTH / TILE_Y;
     const in_t element = tile[y * PITCH + x * DEPTH + z];
@@ -78,7 +82,8 @@ INLINE void store_vectors(const io_t* io, __local in_t* tile, index_t to, uint c
 INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   const count_t y = piece % TILES_Y * TILE_Y, x = piece / TILES_Y % TILES_X * TILE_X;
   const count_t loop = piece / TILES_Y / TILES_X;
-  const uint columns = LENGTH_X % TILE_X == 0 || x + TILE_X <= LENGTH_X ? TILE_X : LENGTH_X % TILE_X;
+  const uint columns =
+      LENGTH_X % TILE_X == 0 || x + TILE_X <= LENGTH_X ? TILE_X : LENGTH_X % TILE_X;
   const uint rows = LENGTH_Y % TILE_Y == 0 || y + TILE_Y <= LENGTH_Y ? TILE_Y : LENGTH_Y % TILE_Y;
   const index_t from = in_loop(loop) + in_point(0, x, y), to = out_loop(loop) + out_point(0, x, y);
 

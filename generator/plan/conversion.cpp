@@ -137,7 +137,7 @@ class Tiler {
     const Int length_y = round_up(step.y().length, step.out_width);
     while (step.tile_x < length_x || step.tile_y < length_y) {
       TileConversion larger = step;
-      // Beyond twice as many elements on one side, the other's runs would be too few to coalesce.
+      // Sizes weigh at most two to one, so that the wider type's runs still fill a warp.
       const Int weight_x = std::clamp(in_bytes_ * 2 / out_bytes_, Int{1}, Int{4});
       if (step.tile_y == length_y ||
           (step.tile_x < length_x && step.tile_x * weight_x < step.tile_y * 2)) {
