@@ -25,25 +25,23 @@ INLINE void load_elements(const io_t* io, __local in_t* tile, index_t from, uint
   }
 }
 
-// Each row's vectors, then the elements before and after them.
+// A row is a whole number of vectors long. If it begins between two, one vector's worth of elements
+// lies at its ends.
 INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint columns,
                          uint rows) {
+  FOR_EACH(work, IN_WIDTH * TILE_Y) {
+    const uint n = work % IN_WIDTH, y = work / IN_WIDTH;
+    const index_t row = from + in_point(0, 0, min(y, rows - 1));
+    const uint x = n < HEAD(io->in, row, IN_BOUNDARY) ? n : columns - IN_WIDTH + n;
+    if (IN_BOUNDARY > 1) tile[y * PITCH + x] = load(io, row + x);
+  }
   FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
     const uint y = work * IN_WIDTH / TILE_X;
     const index_t row = from + in_point(0, 0, min(y, rows - 1));
-    const uint head = HEAD(io->in, row, IN_BOUNDARY), last = (columns - head) / IN_WIDTH - 1;
-    const uint x = head + min(work % (TILE_X / IN_WIDTH), last) * IN_WIDTH;
+    const uint head = HEAD(io->in, row, IN_BOUNDARY), last = (columns - head - IN_WIDTH) & -IN_WIDTH;
+    const uint x = head + min(work * IN_WIDTH % TILE_X, last);
     const union { loaded_t vector; run_t run; } loaded = {load_vector(io, row + x, true)};
     *(__local run_t*)(tile + y * PITCH + x) = loaded.run;
-  }
-  for (uint work = get_local_id(0); work < rows * IN_WIDTH; work += GROUP_SIZE) {
-    const uint y = work / IN_WIDTH;
-    const index_t row = from + in_point(0, 0, y);
-    const uint head = HEAD(io->in, row, IN_BOUNDARY), done = (columns - head) & -IN_WIDTH;
-    for (uint k = work % IN_WIDTH; k < columns - done; k += IN_WIDTH) {
-      const uint x = k < head ? k : k + done;
-      tile[y * PITCH + x] = load(io, row + x);
-    }
   }
 }
 
@@ -67,14 +65,11 @@ INLINE void store_vectors(const io_t* io, __local in_t* tile, index_t to, uint c
     UNROLL for (int n = 0; n < OUT_WIDTH; ++n) gathered.elements[n] = top[n * PITCH];
     store_vector(io, column + y, true, convert_vector(io, gathered.vector));
   }
-  for (uint work = get_local_id(0); work < columns * OUT_WIDTH; work += GROUP_SIZE) {
-    const uint x = work / OUT_WIDTH;
-    const index_t column = to + out_point(0, x, 0);
-    const uint head = HEAD(io->out, column, OUT_BOUNDARY), done = (rows - head) & -OUT_WIDTH;
-    for (uint k = work % OUT_WIDTH; k < rows - done; k += OUT_WIDTH) {
-      const uint y = k < head ? k : k + done;
-      store(io, column + y, convert(io, tile[y * PITCH + x]));
-    }
+  FOR_EACH(work, OUT_WIDTH * TILE_X) {
+    const uint n = work % OUT_WIDTH, x = work / OUT_WIDTH;
+    const index_t column = to + out_point(0, min(x, columns - 1), 0);
+    const uint head = HEAD(io->out, column, OUT_BOUNDARY), y = n < head ? n : rows - OUT_WIDTH + n;
+    if (x < columns && head > 0) store(io, column + y, convert(io, tile[y * PITCH + x]));
   }
 }
 
@@ -88,14 +83,14 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   const index_t from = in_loop(loop) + in_point(0, x, y), to = out_loop(loop) + out_point(0, x, y);
 
   // Two planes may be out of step, so that no element begins a vector in both.
-  if (IN_WIDTH > 1 && columns >= 2 * IN_WIDTH &&
+  if (IN_WIDTH > 1 && columns > IN_WIDTH && columns % IN_WIDTH == 0 &&
       input_is_aligned(io, from + HEAD(io->in, from, IN_BOUNDARY))) {
     load_vectors(io, tile, from, columns, rows);
   } else {
     load_elements(io, tile, from, columns, rows);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (OUT_WIDTH > 1 && rows >= 2 * OUT_WIDTH &&
+  if (OUT_WIDTH > 1 && rows % OUT_WIDTH == 0 &&
       output_is_aligned(io, to + HEAD(io->out, to, OUT_BOUNDARY))) {
     store_vectors(io, tile, to, columns, rows);
   } else {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdlib>
 #include <limits>
+#include <numeric>
 
 namespace fftsmith {
 namespace {
@@ -98,11 +99,13 @@ class Tiler {
     return step;
   }
 
-  /// On a GPU, wider vectors would meet in the banks of local memory.
+  /// `widest` is what has proved fastest on a GPU.
   [[nodiscard]] Int tile_width(const TileConversion& step, Int length, Int stride,
-                               Int bytes) const {
+                               Int widest) const {
     if (step.z().length > 1 || stride != 1) return 1;
-    return floor_power_of_two(std::min(on_cpu_ ? 8 : std::min<Int>(8 / bytes, 4), length / 8));
+    const Int width = floor_power_of_two(on_cpu_ ? 8 : std::min<Int>(widest, 4));
+    // A tile has vectors only if they fill it, and a short axis is all one tile.
+    return length > 32 * width ? width : std::gcd(width, length);
   }
 
   /// Takes z, x and y from the loops, if the sides' fastest dimensions differ.
@@ -128,7 +131,7 @@ class Tiler {
     return true;
   }
 
-  /// Doubles the side whose runs in memory are shorter, for as long as the tile fits.
+  /// Doubles one side or the other, for as long as the tile fits.
   void grow_tile(TileConversion& step) const {
     // A CPU's prefetcher needs long runs. A GPU needs several groups on each unit.
     const Int usual_tile_bytes = (on_cpu_ ? 130 : 17) * kibibyte;
@@ -137,10 +140,11 @@ class Tiler {
     const Int length_y = round_up(step.y().length, step.out_width);
     while (step.tile_x < length_x || step.tile_y < length_y) {
       TileConversion larger = step;
-      // Sizes weigh at most two to one, so that the wider type's runs still fill a warp.
-      const Int weight_x = std::clamp(in_bytes_ * 2 / out_bytes_, Int{1}, Int{4});
-      if (step.tile_y == length_y ||
-          (step.tile_x < length_x && step.tile_x * weight_x < step.tile_y * 2)) {
+      // Stores gain more from long runs than loads do, once a run of loads fills a warp.
+      const Int wanted_x =
+          on_cpu_ ? step.tile_y
+                  : std::max(std::min(step.tile_y, 32 * step.in_width), step.tile_y / 4);
+      if (step.tile_y == length_y || (step.tile_x < length_x && step.tile_x < wanted_x)) {
         larger.tile_x = std::min(2 * step.tile_x, length_x);
       } else {
         larger.tile_y = std::min(2 * step.tile_y, length_y);
@@ -157,14 +161,14 @@ class Tiler {
     if (!take_tile_axes(step.problem, std::min(in_bytes_, out_bytes_))) return {};
     // The cache gathers a small plane as well as local memory would.
     if (product(lengths_of(step.problem.axes)) < few_elements) return {};
-    step.tile_x = step.in_width = tile_width(step, step.x().length, step.x().in.stride, in_bytes_);
+    step.tile_x = step.in_width =
+        tile_width(step, step.x().length, step.x().in.stride, 4 / in_bytes_);
     step.tile_y = step.out_width =
-        tile_width(step, step.y().length, step.y().out.stride, out_bytes_);
+        tile_width(step, step.y().length, step.y().out.stride, 8 / out_bytes_);
     if (step.local_elements() * loaded_bytes_ > profile_.local_bytes) return {};
     grow_tile(step);
-    const Int vectors =
-        step.z().length * step.tile_x * step.tile_y / std::max(step.in_width, step.out_width);
-    step.batch = on_cpu_ ? 1 : floor_power_of_two(std::min<Int>(vectors / group_size_, 8));
+    const Int loads = step.z().length * step.tile_x * step.tile_y / step.in_width;
+    step.batch = on_cpu_ ? 1 : std::min<Int>(ceil_div(loads, group_size_), 16);
     step.share = share_of(step.pieces());
     return step;
   }
