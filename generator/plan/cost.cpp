@@ -17,6 +17,8 @@ struct Traffic {
   double group_run;
   double item_run;
   bool aligned;
+  /// The radices end the items' runs inside a sector.
+  bool ragged_items;
 };
 
 Traffic traffic_of(const KernelShape& shape, const KernelChoice& choice, bool is_in) {
@@ -31,92 +33,121 @@ Traffic traffic_of(const KernelShape& shape, const KernelChoice& choice, bool is
 
   return {as_real(line_bytes * choice.lines * access.sixteenths) / 16,
           as_real(group_run * access.element_bytes),
-          as_real(item_run.value_or(group_run) * access.element_bytes), access.aligned};
+          as_real(item_run.value_or(group_run) * access.element_bytes), access.aligned,
+          item_run && *item_run * access.element_bytes % 32 != 0};
 }
 
 /// A maximum that also feels the runners-up, since resources never overlap perfectly.
 double soft_maximum(std::initializer_list<double> values) {
   double sum = 0;
-  for (const double value : values) sum += value * value * value;
-  return std::cbrt(sum);
+  for (const double value : values) sum += value * value * std::sqrt(value);
+  return std::pow(sum, 0.4);
+}
+
+/// Each run costs as much as some more bytes would; a store to part of a sector, many more.
+double paid_bytes(const Traffic& side, bool stores) {
+  const double group_gaps = (stores ? 6 : 12.5) / side.group_run;
+  const double item_gaps = (stores ? 10.5 : 7) * std::max(1 / side.item_run - 1.0 / 256, 0.0);
+  const double part_sectors = (side.aligned ? 0 : 30) + (side.ragged_items ? 26 : 0);
+  return side.bytes * (1 + group_gaps + item_gaps + (stores ? part_sectors / side.item_run : 0));
 }
 
 double cooperative_memory_cycles(const KernelShape& shape, const KernelChoice& choice,
                                  const Footprint& used, const DeviceProfile& profile) {
   double bytes = 0;
   bool ragged = product(shape.lengths) % 16 != 0;
+  bool across = false;
+  bool straddles = false;
   for (const bool is_in : {true, false}) {
-    const Traffic side = traffic_of(shape, choice, is_in);
-    // Each run costs as much as some more bytes would; a store to part of a sector, many more.
-    const bool stores = is_in == shape.mirrored;
-    const double group_gaps = (stores ? 9 : 14) / side.group_run;
-    const double item_gaps = (stores ? 13.5 : 8) * std::max(1 / side.item_run - 1.0 / 256, 0.0);
-    bytes += side.bytes *
-             (1 + group_gaps + item_gaps + (stores && !side.aligned ? 35 / side.item_run : 0));
-    ragged = ragged || !side.aligned;
+    const Access& access = is_in ? shape.in : shape.out;
+    bytes += paid_bytes(traffic_of(shape, choice, is_in), is_in == shape.mirrored);
+    ragged = ragged || !access.aligned;
+    if (access.pattern != Access::Pattern::across) continue;
+    across = true;
+    straddles = straddles || (access.run % choice.lines != 0 && access.run < shape.lines);
   }
-  // Twiddles and the ends of ragged runs are what a shrunken cache loses first.
+  // Lines with spectra of their own fetch them from the outer cache, in the midst of their work.
+  if (shape.convolves && (across || shape.twiddled))
+    bytes += 0.3 * as_real(product(shape.lengths) * choice.lines * complex_bytes(shape.precision));
+  double slowdown = 1 + (straddles ? 0.065 : 0) + (shape.convolves && across ? 0.4 : 0);
+  // The ends of ragged runs are what a shrunken cache loses first.
   const Int from_cache =
       used.unit_local_bytes - (profile.unit_local_bytes - profile.local_bytes_from_cache);
-  if (profile.local_bytes_from_cache > 0 && from_cache > 0) {
-    const bool takes_all = 2 * from_cache > profile.local_bytes_from_cache;
-    bytes *= 1.06 + (takes_all && shape.twiddled ? 0.09 : 0) + (takes_all && ragged ? 0.1 : 0);
-  }
-  return bytes / profile.bytes_per_cycle;
+  if (profile.local_bytes_from_cache > 0 && from_cache > 0)
+    slowdown += 2 * from_cache <= profile.local_bytes_from_cache ? 0.035 : ragged ? 0.15 : 0.09;
+  return bytes * slowdown / profile.bytes_per_cycle;
 }
 
-double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& choice,
-                                const Workload& work, const DeviceProfile& profile, Int groups) {
-  const Footprint used = footprint(shape, choice, work, profile);
+struct Computation {
+  /// The cycles that a group keeps its unit's arithmetic and local memory busy.
+  double busy;
+  /// The cycles that one item's share takes in sequence.
+  double serial;
+};
+
+Computation computation_of(const KernelShape& shape, const KernelChoice& choice,
+                           const Workload& work, const DeviceProfile& profile) {
   const double slowdown = shape.precision == Precision::float64 ? profile.double_slowdown : 1;
+  const Int bytes = complex_bytes(shape.precision);
   const Int elements = work.elements * choice.lines;
-  // Instructions of all items together, and the cycles that one item's share takes in sequence.
   double instructions =
-      shape.has_half_spectrum() ? (choice.stage_out ? 12 : 29) * as_real(elements) : 0;
-  double serial = 1370;
+      shape.has_half_spectrum() ? (choice.stage_out ? 19 : 24) * as_real(elements) : 0;
+  double serial = 0;
   for (const PassWork& pass : work.passes) {
     const Int count = pass.butterflies * choice.lines;
     const double operations = pass.operations * slowdown;
     instructions += as_real(round_up(count, profile.warp_size)) *
-                    (1.1 * operations + 0.33 * as_real(pass.points) + 19);
-    serial += as_real(ceil_div(count, choice.group_size)) *
-                  (1.07 * operations + 2.6 * as_real(pass.points) + 34) +
-              18;
+                    (0.8 * operations + 0.4 * pass.table_loads * as_real(bytes) + 11);
+    serial +=
+        as_real(ceil_div(count, choice.group_size)) * (2 * operations + 0.9 * as_real(pass.points));
   }
   double exchanges = as_real(std::ssize(work.passes) - 1);
   for (const bool is_in : {true, false}) {
     if (!(is_in ? choice.stage_in : choice.stage_out)) continue;
     const Int count =
         product(shape.lengths) * choice.lines / (shape.has_half_spectrum() && !is_in ? 2 : 1);
-    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 18 : 13);
-    serial += as_real(ceil_div(count, choice.group_size)) * 6.7 + 18;
+    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 17 : 9);
+    serial += as_real(ceil_div(count, choice.group_size)) * 6.4;
     ++exchanges;
   }
+  // Padding cannot keep odd sizes wholly free of bank conflicts.
+  if (product(shape.lengths) % 16 != 0) exchanges *= 1.45;
 
-  const Int bytes = complex_bytes(shape.precision);
   const Int allowed_registers =
       std::min(profile.item_registers,
                profile.unit_registers / round_up(choice.group_size, profile.warp_size));
   const double crowding =
       std::max(as_real(work.most_points * bytes * 5 / 16 + 16) / as_real(allowed_registers), 1.0);
-  const double compute =
-      (instructions / profile.operations_per_cycle + exchanges * as_real(elements * bytes) / 128) *
-      crowding;
+  return {crowding * (instructions / profile.operations_per_cycle +
+                      exchanges * as_real(elements * bytes) / 128),
+          serial};
+}
 
+double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& choice,
+                                const Workload& work, const DeviceProfile& profile, Int groups) {
+  const Footprint used = footprint(shape, choice, work, profile);
+  const auto [compute, serial] = computation_of(shape, choice, work, profile);
   // With units idle, a busy one gets more than its share of the bandwidth.
   const double share = std::clamp(as_real(profile.compute_units) / as_real(groups), 1.0, 3.0);
   const double memory = cooperative_memory_cycles(shape, choice, used, profile) / share;
-  const double alone = serial + 0.17 * memory + 0.7 * compute;
-  const Int resident = std::min(used.resident_groups, ceil_div(groups, profile.compute_units));
+
+  const Int in_flight = butterflies_in_flight(1, complex_bytes(shape.precision));
+  const Int trips = ceil_div(loaded_values(shape, choice, work),
+                             std::max(in_flight + in_flight / 8, work.most_points));
+  const double alone = 1600 * as_real(trips) + serial + 0.11 * memory + 0.83 * compute;
+  // How many groups hide each other's waits depends on the compiler's thrift with registers.
+  const Int waves = ceil_div(groups, profile.compute_units);
+  const double exposed = 0.36 * alone / as_real(std::min(used.resident_groups, waves)) +
+                         0.64 * alone / as_real(std::min(used.most_resident_groups, waves));
   // Smaller tiles mix the phases of a unit's groups more finely.
-  const double coarseness = 1 + 0.032 * std::log2(std::max(as_real(used.local_bytes) / 4096, 1.0));
-  const double cycles =
-      coarseness * soft_maximum({memory, compute, alone / as_real(resident), 130});
+  const double coarseness = 1 + 0.018 * std::log2(std::max(as_real(used.local_bytes) / 4096, 1.0));
+  const double cycles = coarseness * soft_maximum({memory, compute, exposed, 130});
+
   // However light the kernel, it does not beat a copy.
   const double copy =
-      1.14 * (traffic_of(shape, choice, true).bytes + traffic_of(shape, choice, false).bytes) /
+      1.15 * (traffic_of(shape, choice, true).bytes + traffic_of(shape, choice, false).bytes) /
       (profile.bytes_per_cycle * share);
-  return std::max(cycles, copy + (cycles - copy) / 3 + copy / 16);
+  return std::max(cycles, copy + (cycles - copy) / 10);
 }
 
 double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice,

@@ -14,12 +14,13 @@ constexpr Int max_resident_groups = 32;
 /// Fitted to what NVIDIA's compiler allots.
 Int item_registers(const KernelShape& shape, const KernelChoice& choice, const Workload& work) {
   const Int bytes = complex_bytes(shape.precision);
-  const Int loaded = std::min(ceil_div(work.elements * choice.lines, choice.group_size),
-                              butterflies_in_flight(1, bytes));
-  const Int points = std::max(work.most_points, loaded);
-  const Int quarters =
-      (shape.real ? 4 : 5) * points + (shape.twiddled ? 30 : 0) + (work.convolves ? 38 : 0);
-  return std::max<Int>(round_up(quarters * bytes / 16 + 7, 8), 32);
+  const Int loaded = std::min(loaded_values(shape, choice, work), butterflies_in_flight(1, bytes));
+  const double points = as_real(work.most_points);
+  double values =
+      (shape.real ? 1.03 : 1.11) * points + 0.7 * std::max(as_real(loaded) - points, 0.0) + 0.5;
+  if (shape.twiddled) values += 4;
+  if (work.convolves) values += shape.convolves ? 6 + 0.3 * points : 4;
+  return static_cast<Int>(values * as_real(bytes) / 4) + 13;
 }
 
 }  // namespace
@@ -43,13 +44,17 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
   const Int items = round_up(choice.group_size, profile.warp_size);
   const Int claimed = used.local_bytes + group_overhead_bytes;
   const auto resident = [&](Int registers) {
+    const Int allotted = std::max<Int>(round_up(registers, 8), 32);
+    // Each quarter of a unit has its own registers, and takes whole warps.
+    const Int warps = profile.unit_registers / (4 * allotted * profile.warp_size) * 4;
     const Int groups =
-        std::min({profile.unit_local_bytes / claimed, profile.unit_registers / (registers * items),
+        std::min({profile.unit_local_bytes / claimed, warps * profile.warp_size / items,
                   profile.unit_items / items, max_resident_groups});
     return profile.schedule == Schedule::lanes ? 1 : std::max<Int>(groups, 1);
   };
-  used.resident_groups = resident(used.registers);
-  used.unit_local_bytes = claimed * resident(round_up(used.registers * 4 / 5, 8));
+  used.resident_groups = resident(used.registers * 11 / 10);
+  used.most_resident_groups = resident(used.registers * 17 / 20);
+  used.unit_local_bytes = claimed * used.most_resident_groups;
   return used;
 }
 

@@ -13,8 +13,9 @@ struct Footprint {
   Int registers = 0;
   /// Work-groups that a compute unit holds at once; 0 if the kernel does not fit.
   Int resident_groups = 0;
-  /// What they take of the unit's local memory together, should the compiler be thrifty with
-  /// registers and let more of them in.
+  /// The same should the compiler be thrifty with registers, and what those groups then take of the
+  /// unit's local memory together.
+  Int most_resident_groups = 0;
   Int unit_local_bytes = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "generator/plan/workload.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fftsmith {
 namespace {
@@ -13,10 +14,17 @@ void add_passes(Workload& work, const std::vector<Int>& radices, Int elements, b
     const double twiddles = twiddle_operations * as_real(radix);
     PassWork pass{radix, elements / radix,
                   butterfly_operations(radix) * as_real(radix) + (rank > 0 ? twiddles : 0)};
+    if (rank > 0) pass.table_loads = 2 * std::sqrt(as_real(radix));
     const bool turns = convolves && rank + 1 == radices.size();
-    if (turns) pass.operations += pass.operations + twiddles;
-    work.passes.insert(work.passes.end(), convolves && !turns ? 2 : 1, pass);
+    if (turns) {
+      pass.operations += pass.operations + twiddles;
+      pass.table_loads += as_real(radix);
+    }
+    work.passes.push_back(pass);
   }
+  for (std::size_t back = radices.size(), turn = work.passes.size() - 1; convolves && back > 1;
+       --back)
+    work.passes.push_back(work.passes[--turn]);
   work.convolves = work.convolves || convolves;
 }
 
@@ -28,6 +36,13 @@ double butterfly_operations(Int radix) {
     for (; radix % p == 0; radix /= p) operations += p == 2 ? 2.25 : as_real(p) + 1.5;
   }
   return operations;
+}
+
+Int loaded_values(const KernelShape& shape, const KernelChoice& choice, const Workload& work) {
+  if (shape.mirrored ? choice.stage_out : choice.stage_in)
+    return ceil_div(work.elements * choice.lines, choice.group_size);
+  const PassWork& pass = shape.mirrored ? work.passes.back() : work.passes.front();
+  return ceil_div(pass.butterflies * choice.lines, choice.group_size) * pass.points;
 }
 
 std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factoring>& axes,
@@ -52,9 +67,12 @@ Workload workload_of(const KernelShape& shape, const std::vector<Factoring>& axe
   }
 
   PassWork& lead = work.passes.front();
-  if (shape.twiddled) lead.operations += 2 * twiddle_operations * as_real(first);
+  if (shape.twiddled) {
+    lead.operations += 2 * twiddle_operations * as_real(first);
+    lead.table_loads += 4 * std::sqrt(as_real(first));
+  }
   if (kept < first) lead = {kept, work.elements / kept, lead.operations / 2};
-  if (shape.real && shape.convolves) work.passes.back() = lead;
+  if (shape.convolves) work.passes.back() = lead;
   work.most_points = std::ranges::max(work.passes, {}, &PassWork::points).points;
   return work;
 }

@@ -15,6 +15,8 @@ struct PassWork {
   Int butterflies;
   /// Real operations in each butterfly.
   double operations;
+  /// Twiddles and spectrum values that each butterfly loads.
+  double table_loads = 0;
 };
 
 /// What a factoring asks of each line, whatever the launch.
@@ -28,6 +30,9 @@ struct Workload {
 };
 
 Workload workload_of(const KernelShape& shape, const std::vector<Factoring>& axes);
+
+/// The complex values that a work-item loads from global memory.
+Int loaded_values(const KernelShape& shape, const KernelChoice& choice, const Workload& work);
 
 /// The elements in a row that neighbouring work-items touch on an unstaged side, where the radices
 /// cut its runs short.
