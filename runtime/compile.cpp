@@ -5,15 +5,29 @@
 #include <algorithm>
 
 #include "fftsmith/error.hpp"
+#include "generator/emit/launch.hpp"
+#include "runtime/device.hpp"
 
 namespace fftsmith {
+
+namespace {
+
+std::string options_for(cl_device_id device, std::string_view source) {
+  source.remove_prefix(std::min(source.find_first_not_of('\n'), source.size()));
+  if (!source.starts_with(nvidia_options_label) || !is_nvidia(device)) return build_options;
+  source.remove_prefix(nvidia_options_label.size());
+  return fmt::format("{} {}", build_options, source.substr(0, source.find('\n')));
+}
+
+}  // namespace
 
 Compiled compile(cl_context context, cl_device_id device, const std::string& source,
                  const std::string& kernel) {
   const char* text = source.c_str();
   auto program = create<OwnedProgram>("create a program", clCreateProgramWithSource, context, 1U,
                                       &text, nullptr);
-  const cl_int status = clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr);
+  const cl_int status = clBuildProgram(program.get(), 1, &device,
+                                       options_for(device, source).c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const auto log = query<std::string>("read the build log", clGetProgramBuildInfo, program.get(),
                                         device, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
@@ -53,14 +67,15 @@ std::vector<std::byte> Compiled::binary(cl_device_id device) const try {
 }
 
 std::optional<Compiled> restore(cl_context context, cl_device_id device,
-                                const std::vector<std::byte>& binary,
+                                const std::vector<std::byte>& binary, const std::string& source,
                                 const std::string& kernel) try {
   if (binary.empty()) return {};
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const std::size_t size = binary.size();
   auto program = create<OwnedProgram>("load a program", clCreateProgramWithBinary, context, 1U,
                                       &device, &size, &bytes, nullptr);
-  check(clBuildProgram(program.get(), 1, &device, build_options, nullptr, nullptr),
+  check(clBuildProgram(program.get(), 1, &device, options_for(device, source).c_str(), nullptr,
+                       nullptr),
         "load a program");
   const Compiled restored{std::move(program), kernel};
   return restored.new_kernel() ? std::optional(restored) : std::nullopt;

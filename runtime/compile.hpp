@@ -29,6 +29,7 @@ Compiled compile(cl_context context, cl_device_id device, const std::string& sou
 
 /// None if the binary is empty, the driver refuses it, or it lacks the kernel.
 std::optional<Compiled> restore(cl_context context, cl_device_id device,
-                                const std::vector<std::byte>& binary, const std::string& kernel);
+                                const std::vector<std::byte>& binary, const std::string& source,
+                                const std::string& kernel);
 
 }  // namespace fftsmith

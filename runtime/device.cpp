@@ -30,10 +30,6 @@ bool has_extension(cl_device_id device, const char* name) {
   return device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
 }
 
-bool is_nvidia(cl_device_id device) {
-  return has_extension(device, "cl_nv_device_attribute_query");
-}
-
 std::string family_of(cl_device_id device) {
   if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return "cpu";
   if (is_nvidia(device)) {
@@ -67,6 +63,10 @@ std::string architecture_of(cl_device_id device, const std::string& family) {
 
 bool is_cpu(cl_device_id device) {
   return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+}
+
+bool is_nvidia(cl_device_id device) {
+  return has_extension(device, "cl_nv_device_attribute_query");
 }
 
 Int reported_local_bytes(cl_device_id device) {

@@ -11,6 +11,8 @@ DeviceProfile profile_of(cl_device_id device);
 
 bool is_cpu(cl_device_id device);
 
+bool is_nvidia(cl_device_id device);
+
 Int reported_local_bytes(cl_device_id device);
 
 /// Whether the driver is known to gain from, and to survive, builds on several threads.

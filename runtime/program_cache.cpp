@@ -86,10 +86,11 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
   std::optional<Compiled>& compiled = slot->compiled;
   const Bytes stored = disk.load(key);
   if (!compiled)
-    compiled = restore(context_, device_, mended_for_pocl(stored, step.group_size), kernel);
+    compiled = restore(context_, device_, mended_for_pocl(stored, step.group_size), source, kernel);
   const bool is_on_disk = compiled && !stored.empty();
   if (!compiled)
-    compiled = restore(context_, device_, shared().binaries.find(key).value_or(Bytes()), kernel);
+    compiled =
+        restore(context_, device_, shared().binaries.find(key).value_or(Bytes()), source, kernel);
   if (!compiled) {
     compiled = compile(context_, device_, source, kernel);
     const Bytes binary = keeps_binaries_ ? compiled->binary(device_) : Bytes();

@@ -144,7 +144,11 @@ Writer cooperative_body(Draft& draft, const Tile& tile, const KernelChoice& choi
   const Problem& problem = draft.problem();
   Writer out;
   out.line("const count_t group = get_group_id(0);");
-  out.line("const uint item = get_local_id(0);");
+  // With no required group size, the compiler must be told the items' range.
+  out.line("const uint item = {};",
+           draft.limits_registers()
+               ? format("min((uint)get_local_id(0), {}U)", choice.group_size - 1)
+               : "get_local_id(0)");
   if (problem.lines() % choice.lines != 0) {
     out.line("const int lines_here = group < {} ? {} : {};", problem.lines() / choice.lines,
              choice.lines, problem.lines() % choice.lines);

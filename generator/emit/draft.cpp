@@ -176,9 +176,12 @@ void Draft::write_types(Writer& out) const {
 
 void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const {
   out.blank();
-  out.line("__kernel __attribute__((reqd_work_group_size({}, 1, 1)))", outline.group_size);
+  if (register_limit_ > 0)
+    out.line("#ifndef FFTSMITH_LIMITED  // A required size would override the limit on registers.");
+  out.line("__attribute__((reqd_work_group_size({}, 1, 1)))", outline.group_size);
+  if (register_limit_ > 0) out.line("#endif");
   const auto kernel =
-      out.block("void {}(\n    {})", outline.kernel, fmt::join(parameters_, ",\n    "));
+      out.block("__kernel void {}(\n    {})", outline.kernel, fmt::join(parameters_, ",\n    "));
   out.lines(local_arrays_);
   out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
   out.line("const io_t* io = &arguments;");
@@ -206,6 +209,8 @@ Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
            outline.groups, outline.group_size, outline.local_bytes);
   out.line("// Written by fftsmith.");
   out.blank();
+  if (register_limit_ > 0)
+    out.line("{}-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", nvidia_options_label, register_limit_);
   if (needs_double(problem_)) out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
   outline.source = out.text() + callback_prelude(problem_, own.text()) + own.text();
   return {std::move(outline), std::move(arguments_)};

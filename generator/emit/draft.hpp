@@ -21,6 +21,7 @@ class Draft {
   [[nodiscard]] Int lanes() const { return lanes_; }
   /// Whether indices need 64 bits.
   [[nodiscard]] bool is_wide() const { return wide_; }
+  [[nodiscard]] bool limits_registers() const { return register_limit_ > 0; }
   [[nodiscard]] std::string real(Exact value) const;
   /// The name of a function of complex.cl, in its form for `complex_t`.
   [[nodiscard]] std::string for_lanes(const std::string& function) const;
@@ -47,6 +48,9 @@ class Draft {
   void define_for_lines(const std::string& name, const std::string& parameter,
                         const std::string& pair);
 
+  /// Asks NVIDIA's compiler to give a work-item no more registers than this.
+  void limit_registers(Int count) { register_limit_ = count; }
+
   /// Completes the outline's source, buffers and local memory. `notes` go into the header comment.
   Launch finish(StepOutline outline, const std::vector<std::string>& notes, const Writer& body);
 
@@ -63,6 +67,7 @@ class Draft {
   std::vector<std::string> field_values_;
   std::vector<std::string> local_arrays_;
   Int local_bytes_ = 0;
+  Int register_limit_ = 0;
   Table small_tables_{};
   std::set<std::string> defined_;
   Writer helpers_;

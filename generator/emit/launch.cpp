@@ -69,6 +69,8 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
   const Int lanes = lane_count(problem.precision, profile);
   const Tile tile = lay_out(kernel, profile);
   Draft draft(problem, lanes);
+  if (lanes == 1)
+    draft.limit_registers(footprint(shape_of(planned.problem), choice, profile).register_limit);
   define_chains(draft);
   define_locate(draft, choice.lines);
   if (tile.size > 0)

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -11,6 +12,10 @@
 #include "generator/plan/step.hpp"
 
 namespace fftsmith {
+
+/// Begins the first line after a source's opening comment, if that gives build options for NVIDIA's
+/// driver. The source is right without them.
+constexpr std::string_view nvidia_options_label = "// Build options for NVIDIA: ";
 
 /// Constants that a kernel reads from global memory. They are computed only for a real device.
 struct Table {

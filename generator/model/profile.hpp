@@ -37,6 +37,8 @@ struct DeviceProfile {
   /// 32-bit registers.
   Int unit_registers = 65536;
   Int item_registers = 128;
+  /// The compiler can be held to a number of registers.
+  bool limits_registers = false;
   /// Single-precision operations, and bytes of global memory, in each cycle.
   double operations_per_cycle = 64;
   double bytes_per_cycle = 8;

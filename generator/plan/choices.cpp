@@ -83,14 +83,9 @@ std::vector<Int> group_sizes(const Workload& work, Int lines, bool fills_unit,
   return sizes;
 }
 
-bool has_columns(const KernelShape& shape) {
-  return shape.in.pattern == Access::Pattern::across ||
-         shape.out.pattern == Access::Pattern::across;
-}
-
 /// More lines than this only make a group larger.
 Int most_lines(const KernelShape& shape, Int lanes) {
-  return std::max<Int>(8192 / product(shape.lengths), has_columns(shape) ? 64 : lanes);
+  return std::max<Int>(8192 / product(shape.lengths), shape.has_columns() ? 64 : lanes);
 }
 
 /// Powers of two, which keep columns aligned, and for rows the counts between them.
@@ -101,7 +96,7 @@ std::vector<Int> line_counts(const KernelShape& shape, const DeviceProfile& prof
   for (Int count = lanes; count <= most && (count == lanes || count / 2 < shape.lines);
        count *= 2) {
     counts.push_back(count);
-    if (has_columns(shape) || lanes > 1) continue;
+    if (shape.has_columns() || lanes > 1) continue;
     for (const Int quarters : {5, 6, 7}) {
       const Int between = count * quarters / 4;
       if (count * quarters % 4 == 0 && between <= std::min(most, shape.lines))

@@ -46,9 +46,10 @@ double soft_maximum(std::initializer_list<double> values) {
 
 /// Each run costs as much as some more bytes would; a store to part of a sector, many more.
 double paid_bytes(const Traffic& side, bool stores) {
-  const double group_gaps = (stores ? 6 : 12.5) / side.group_run;
-  const double item_gaps = (stores ? 10.5 : 7) * std::max(1 / side.item_run - 1.0 / 256, 0.0);
-  const double part_sectors = (side.aligned ? 0 : 30) + (side.ragged_items ? 26 : 0);
+  const double group_gaps = (stores ? 3 : 13) / side.group_run;
+  const double item_gaps = (stores ? 12.5 : 7) * std::max(1 / side.item_run - 1.0 / 256, 0.0);
+  const double part_sectors =
+      (side.aligned ? 0 : 33) + (side.ragged_items ? 17 : 0) + (side.group_run <= 32 ? 11 : 0);
   return side.bytes * (1 + group_gaps + item_gaps + (stores ? part_sectors / side.item_run : 0));
 }
 
@@ -56,25 +57,29 @@ double cooperative_memory_cycles(const KernelShape& shape, const KernelChoice& c
                                  const Footprint& used, const DeviceProfile& profile) {
   double bytes = 0;
   bool ragged = product(shape.lengths) % 16 != 0;
-  bool across = false;
+  const bool across = shape.has_columns();
   bool straddles = false;
   for (const bool is_in : {true, false}) {
     const Access& access = is_in ? shape.in : shape.out;
-    bytes += paid_bytes(traffic_of(shape, choice, is_in), is_in == shape.mirrored);
+    const Traffic side = traffic_of(shape, choice, is_in);
+    bytes += paid_bytes(side, is_in == shape.mirrored);
+    // Butterflies that load half a spectrum themselves walk it both ways.
+    if (shape.has_half_spectrum() && !is_in && !choice.stage_out)
+      bytes += 8 * side.bytes / side.item_run;
     ragged = ragged || !access.aligned;
     if (access.pattern != Access::Pattern::across) continue;
-    across = true;
+
     straddles = straddles || (access.run % choice.lines != 0 && access.run < shape.lines);
   }
   // Lines with spectra of their own fetch them from the outer cache, in the midst of their work.
   if (shape.convolves && (across || shape.twiddled))
     bytes += 0.3 * as_real(product(shape.lengths) * choice.lines * complex_bytes(shape.precision));
-  double slowdown = 1 + (straddles ? 0.065 : 0) + (shape.convolves && across ? 0.4 : 0);
+  double slowdown = 1 + (straddles ? 0.075 : 0) + (shape.convolves && across ? 0.4 : 0);
   // The ends of ragged runs are what a shrunken cache loses first.
   const Int from_cache =
       used.unit_local_bytes - (profile.unit_local_bytes - profile.local_bytes_from_cache);
   if (profile.local_bytes_from_cache > 0 && from_cache > 0)
-    slowdown += 2 * from_cache <= profile.local_bytes_from_cache ? 0.035 : ragged ? 0.15 : 0.09;
+    slowdown += 2 * from_cache <= profile.local_bytes_from_cache ? 0.035 : ragged ? 0.17 : 0.1;
   return bytes * slowdown / profile.bytes_per_cycle;
 }
 
@@ -91,13 +96,13 @@ Computation computation_of(const KernelShape& shape, const KernelChoice& choice,
   const Int bytes = complex_bytes(shape.precision);
   const Int elements = work.elements * choice.lines;
   double instructions =
-      shape.has_half_spectrum() ? (choice.stage_out ? 19 : 24) * as_real(elements) : 0;
+      shape.has_half_spectrum() ? (choice.stage_out ? 22 : 25) * as_real(elements) : 0;
   double serial = 0;
   for (const PassWork& pass : work.passes) {
     const Int count = pass.butterflies * choice.lines;
     const double operations = pass.operations * slowdown;
     instructions += as_real(round_up(count, profile.warp_size)) *
-                    (0.8 * operations + 0.4 * pass.table_loads * as_real(bytes) + 11);
+                    (0.75 * operations + 0.7 * pass.table_loads * as_real(bytes) + 19);
     serial +=
         as_real(ceil_div(count, choice.group_size)) * (2 * operations + 0.9 * as_real(pass.points));
   }
@@ -106,12 +111,12 @@ Computation computation_of(const KernelShape& shape, const KernelChoice& choice,
     if (!(is_in ? choice.stage_in : choice.stage_out)) continue;
     const Int count =
         product(shape.lengths) * choice.lines / (shape.has_half_spectrum() && !is_in ? 2 : 1);
-    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 17 : 9);
-    serial += as_real(ceil_div(count, choice.group_size)) * 6.4;
+    instructions += as_real(count) * (choice.axes.front().prime > 0 ? 17.5 : 9.5);
+    serial += as_real(ceil_div(count, choice.group_size)) * 15;
     ++exchanges;
   }
   // Padding cannot keep odd sizes wholly free of bank conflicts.
-  if (product(shape.lengths) % 16 != 0) exchanges *= 1.45;
+  if (product(shape.lengths) % 16 != 0) exchanges *= 1.6;
 
   const Int allowed_registers =
       std::min(profile.item_registers,
@@ -119,7 +124,7 @@ Computation computation_of(const KernelShape& shape, const KernelChoice& choice,
   const double crowding =
       std::max(as_real(work.most_points * bytes * 5 / 16 + 16) / as_real(allowed_registers), 1.0);
   return {crowding * (instructions / profile.operations_per_cycle +
-                      exchanges * as_real(elements * bytes) / 128),
+                      exchanges * as_real(elements * bytes) / 175),
           serial};
 }
 
@@ -134,13 +139,13 @@ double cooperative_group_cycles(const KernelShape& shape, const KernelChoice& ch
   const Int in_flight = butterflies_in_flight(1, complex_bytes(shape.precision));
   const Int trips = ceil_div(loaded_values(shape, choice, work),
                              std::max(in_flight + in_flight / 8, work.most_points));
-  const double alone = 1600 * as_real(trips) + serial + 0.11 * memory + 0.83 * compute;
+  const double alone = 1300 * as_real(trips) + serial + 0.13 * memory + 0.76 * compute;
   // How many groups hide each other's waits depends on the compiler's thrift with registers.
   const Int waves = ceil_div(groups, profile.compute_units);
-  const double exposed = 0.36 * alone / as_real(std::min(used.resident_groups, waves)) +
-                         0.64 * alone / as_real(std::min(used.most_resident_groups, waves));
+  const double exposed = 0.2 * alone / as_real(std::min(used.resident_groups, waves)) +
+                         0.8 * alone / as_real(std::min(used.most_resident_groups, waves));
   // Smaller tiles mix the phases of a unit's groups more finely.
-  const double coarseness = 1 + 0.018 * std::log2(std::max(as_real(used.local_bytes) / 4096, 1.0));
+  const double coarseness = 1 + 0.022 * std::log2(std::max(as_real(used.local_bytes) / 4096, 1.0));
   const double cycles = coarseness * soft_maximum({memory, compute, exposed, 130});
 
   // However light the kernel, it does not beat a copy.

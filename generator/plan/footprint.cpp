@@ -52,8 +52,16 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
                   profile.unit_items / items, max_resident_groups});
     return profile.schedule == Schedule::lanes ? 1 : std::max<Int>(groups, 1);
   };
-  used.resident_groups = resident(used.registers * 11 / 10);
-  used.most_resident_groups = resident(used.registers * 17 / 20);
+  // Columns take large tiles, so one register too many can halve the groups that a unit holds.
+  const bool is_limited = profile.limits_registers && shape.has_columns() && !work.convolves;
+  used.resident_groups = resident(is_limited ? used.registers : used.registers * 5 / 4);
+  used.most_resident_groups = resident(used.registers * 9 / 10);
+  if (is_limited) {
+    const Int items_in_quarter =
+        round_up(ceil_div(used.resident_groups * items, 4), profile.warp_size);
+    used.register_limit =
+        std::min(profile.unit_registers / 4 / items_in_quarter / 8 * 8, profile.item_registers);
+  }
   used.unit_local_bytes = claimed * used.most_resident_groups;
   return used;
 }

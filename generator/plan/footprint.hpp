@@ -11,6 +11,8 @@ struct Footprint {
   Int local_bytes = 0;
   /// 32-bit registers of a work-item.
   Int registers = 0;
+  /// What the compiler should be held to; 0 leaves it free.
+  Int register_limit = 0;
   /// Work-groups that a compute unit holds at once; 0 if the kernel does not fit.
   Int resident_groups = 0;
   /// The same should the compiler be thrifty with registers, and what those groups then take of the

@@ -47,6 +47,9 @@ struct KernelShape {
   Access out{};
   Int callback_local_bytes = 0;
 
+  [[nodiscard]] bool has_columns() const {
+    return in.pattern == Access::Pattern::across || out.pattern == Access::Pattern::across;
+  }
   [[nodiscard]] bool has_half_spectrum() const { return real && !convolves; }
   auto operator<=>(const KernelShape&) const = default;
 };
