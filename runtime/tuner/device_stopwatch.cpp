@@ -91,10 +91,9 @@ Timing DeviceStopwatch::start(const Course& baseline) {
   usual_microseconds_ = 0;
   usual_microseconds_ = time(*trial, baseline, 1).total;
   // An idle device takes a while to raise its clocks.
-  for (double warm = usual_microseconds_; warm < 10 * run_microseconds;
-       warm += std::max(usual_microseconds_, run_microseconds)) {
-    time(*trial, baseline, 1);
-  }
+  const auto warm_ups =
+      static_cast<int>(10 * run_microseconds / std::max(usual_microseconds_, run_microseconds));
+  for (int round = 0; round < warm_ups; ++round) time(*trial, baseline, 1);
   Timing timing = time(*trial, baseline, 3);
   log(baseline, timing);
   return timing;
@@ -198,8 +197,9 @@ void DeviceStopwatch::log(const Course& course, const std::optional<Timing>& tim
     if (timed_kernels_.contains(identity)) continue;
     if (timing) timed_kernels_.insert(identity);
     const Outcome outcome = timing ? Outcome(timing->steps[step]) : failure;
-    log_ << print_trial(*kernel, profile_, outcome) << std::endl;
+    log_ << print_trial(*kernel, profile_, outcome) << '\n';
   }
+  if (log_.is_open()) log_.flush();
 }
 
 }  // namespace fftsmith

@@ -1,6 +1,7 @@
 // Tuning records: their text and files, and what the planner makes of them.
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -219,11 +220,12 @@ TEST_CASE("Saving adds to a file, and keeps what this release does not know") {
 TEST_CASE("Saves at one time lose no record") {
   const Folder folder;
   {
-    std::vector<std::jthread> savers;
-    for (int saver = 0; saver < 8; ++saver) {
-      savers.emplace_back([&, tuning = tuning_of({record({{"device", std::to_string(saver)}})})] {
-        tuning->save(folder / "all.json");
-      });
+    std::array<std::jthread, 8> savers;
+    for (std::size_t saver = 0; saver < savers.size(); ++saver) {
+      savers.at(saver) =
+          std::jthread([&, tuning = tuning_of({record({{"device", std::to_string(saver)}})})] {
+            tuning->save(folder / "all.json");
+          });
     }
   }
   Tuning all;

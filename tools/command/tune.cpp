@@ -220,10 +220,10 @@ void export_records(const Settings& settings) {
 }
 
 void run(Settings settings) {
-  if (const char* const usual = std::getenv("FFTSMITH_TUNING");
-      usual != nullptr && settings.file.empty() && settings.random == 0) {
-    settings.file = usual;
-  }
+  const bool uses_defaults =
+      settings.request.problem.options.default_tuning && settings.random == 0;
+  const char* const usual_file = std::getenv("FFTSMITH_TUNING");
+  if (settings.file.empty() && uses_defaults && usual_file != nullptr) settings.file = usual_file;
   const bool moves_records = !settings.imports.empty() || !settings.export_file.empty();
   if (moves_records && settings.file.empty()) throw CLI::RequiredError("--tuning");
   if (settings.request.problem.options.budget_seconds < 0)
@@ -288,7 +288,7 @@ void add_record_flags(CLI::App& command, Settings& settings) {
       .add_flag_callback(
           "--no-default-tuning",
           [&settings] { settings.request.problem.options.default_tuning = false; },
-          "Ignore FFTSMITH_TUNING's records and the built-in ones")
+          "Ignore FFTSMITH_TUNING and the built-in records")
       ->group("Records");
 }
 
