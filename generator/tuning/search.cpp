@@ -13,6 +13,7 @@ namespace {
 constexpr double makeup_share = 0.35;
 /// A makeup that is this much slower than the leader is given up.
 constexpr double contending_ratio = 1.15;
+constexpr std::size_t most_finalists = 3;
 /// Users count on needing no scratch, so a plan must gain much to take any.
 constexpr double scratch_handicap = 1.3;
 /// A smaller gain is not worth a record.
@@ -215,7 +216,7 @@ class Search {
         finalists.push_back(&contender);
     }
     std::ranges::sort(finalists, {}, &Contender::score);
-    finalists.resize(std::min<std::size_t>(finalists.size(), 3));
+    while (finalists.size() > most_finalists) finalists.pop_back();
 
     const Contender* winner = nullptr;
     Verdict best{false, baseline_timing_, baseline_timing_};
