@@ -32,13 +32,15 @@ INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint 
   FOR_EACH(work, IN_WIDTH * TILE_Y) {
     const uint n = work % IN_WIDTH, y = work / IN_WIDTH;
     const index_t row = from + in_point(0, 0, min(y, rows - 1));
-    const uint x = n < HEAD(io->in, row, IN_BOUNDARY) ? n : columns - IN_WIDTH + n;
-    if (IN_BOUNDARY > 1) tile[y * PITCH + x] = load(io, row + x);
+    const uint head = HEAD(io->in, row, IN_BOUNDARY), x = n < head ? n : columns - IN_WIDTH + n;
+    // Where the rows differ, loading what some do not need is cheaper than a branch.
+    if (head > 0 || in_point(0, 0, 1) % IN_BOUNDARY != 0) tile[y * PITCH + x] = load(io, row + x);
   }
   FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
     const uint y = work * IN_WIDTH / TILE_X;
     const index_t row = from + in_point(0, 0, min(y, rows - 1));
-    const uint head = HEAD(io->in, row, IN_BOUNDARY), last = (columns - head - IN_WIDTH) & -IN_WIDTH;
+    const uint head = HEAD(io->in, row, IN_BOUNDARY);
+    const uint last = (columns - head - IN_WIDTH) & -IN_WIDTH;
     const uint x = head + min(work * IN_WIDTH % TILE_X, last);
     const union { loaded_t vector; run_t run; } loaded = {load_vector(io, row + x, true)};
     *(__local run_t*)(tile + y * PITCH + x) = loaded.run;
