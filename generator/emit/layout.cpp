@@ -150,9 +150,12 @@ struct Capacity {
   Int most;
 };
 
+/// Whether a layout passes the capacity, and its bank cycles weighted by its size. Less is better.
+using Score = std::pair<bool, Int>;
+
 /// Tries every residue for one digit at a time, outermost first, until nothing improves.
-void pad_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& sweeps, Int banks,
-                   Capacity capacity) {
+Score pad_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& sweeps, Int banks,
+                    Capacity capacity) {
   const auto score = [&](const Padding& padding) {
     assign_strides(tile, nesting, padding);
     Int cycles = 0;
@@ -178,6 +181,7 @@ void pad_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& s
     }
   }
   assign_strides(tile, nesting, best);
+  return best_score;
 }
 
 /// Odd strides spread a butterfly's points over the sets of a cache. Short strides do so anyway.
@@ -215,7 +219,12 @@ Tile lay_out(const FftKernel& kernel, const DeviceProfile& profile) {
   if (lanes > 1) {
     pad_for_cache(tile, nesting, capacity.most);
   } else if (tile_bytes > 0) {
-    pad_for_banks(tile, nesting, sweeps, banks, capacity);
+    const Score by_time = pad_for_banks(tile, nesting, sweeps, banks, capacity);
+    // With an odd radix innermost, every other stride is odd without padding.
+    const Order reversed = tile_order(tile, depths, no_digit, true);
+    if (Tile other = tile; !tile.rader_sequence && reversed != nesting &&
+                           pad_for_banks(other, reversed, sweeps, banks, capacity) < by_time)
+      tile = std::move(other);
   }
   for (std::size_t i = 0; i < tile.passes.size(); ++i) {
     tile.passes[i].order = lanes > 1 ? sweeps[i].orders.front() : sweeps[i].best_order(tile, banks);
