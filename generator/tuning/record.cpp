@@ -200,6 +200,19 @@ std::string print_records(const std::vector<Record>& records) {
   return text + "\n]}\n";
 }
 
+std::vector<Record> records_about(const Subject& subject, std::string_view printed) {
+  const Json whole = Json::parse(subject);
+  const std::string problem = one_line(whole.at(whole.contains("kernel") ? "kernel" : "transform"));
+  std::vector<Record> records;
+  for (std::size_t at = printed.find(problem); at != std::string_view::npos;
+       at = printed.find(problem, at + 1)) {
+    const std::size_t begin = printed.rfind('\n', at) + 1;
+    const std::size_t end = printed.rfind('}', printed.find('\n', at)) + 1;
+    records.push_back(record_of(Json::parse(printed.substr(begin, end - begin))));
+  }
+  return records;
+}
+
 std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
                         const Outcome& outcome) {
   const KernelShape shape = shape_of(kernel.problem);

@@ -78,6 +78,10 @@ constexpr std::size_t max_tuning_bytes = std::size_t{16} << 20;
 std::vector<Record> parse_records(std::string_view text, const std::string& source);
 std::string print_records(const std::vector<Record>& records);
 
+/// Those records in text from print_records() that may have this subject. It parses no others,
+/// which would take longer than all the rest of a bake from the cache.
+std::vector<Record> records_about(const Subject& subject, std::string_view printed);
+
 /// The microseconds that a kernel took, or why it was not timed.
 using Outcome = std::variant<double, std::string>;
 

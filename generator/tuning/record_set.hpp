@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -35,11 +34,6 @@ class RecordSet {
   mutable std::mutex mutex_;
   std::map<std::pair<Subject, std::string>, Record> records_;
 };
-
-/// The sets that have records, the most trusted first: the options' own, the file that
-/// FFTSMITH_TUNING names, and the one built in for the architecture.
-std::vector<std::shared_ptr<const RecordSet>> sources_of(const Options& options,
-                                                         const DeviceProfile& profile);
 
 /// The records in a file. One that is empty has none, and so has one that is missing unless it
 /// `must_exist`. Throws ErrorCode::invalid_tuning.

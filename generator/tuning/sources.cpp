@@ -1,6 +1,9 @@
+#include "generator/tuning/sources.hpp"
+
 #include <sys/stat.h>
 
 #include <cstdlib>
+#include <memory>
 #include <tuple>
 
 #include "built_in_tuning.hpp"
@@ -9,10 +12,10 @@
 namespace fftsmith {
 namespace {
 
-using Source = std::shared_ptr<const RecordSet>;
+using SharedSet = std::shared_ptr<const RecordSet>;
 
 /// Read again only once it has changed.
-Source file_records(const std::string& path) {
+SharedSet file_records(const std::string& path) {
   struct stat file {};
   if (stat(path.c_str(), &file) != 0) return std::make_shared<RecordSet>(read_records(path, false));
   const std::tuple version(path, file.st_ino, file.st_size, file.st_mtim.tv_sec,
@@ -20,7 +23,7 @@ Source file_records(const std::string& path) {
 
   static std::mutex mutex;
   static std::remove_const_t<decltype(version)> last_version;
-  static Source last;
+  static SharedSet last;
   const std::lock_guard lock(mutex);
   if (version != last_version) {
     last = std::make_shared<RecordSet>(read_records(path, false));
@@ -29,29 +32,32 @@ Source file_records(const std::string& path) {
   return last;
 }
 
-Source built_in_records(const std::string& architecture) {
-  static std::mutex mutex;
-  static std::map<std::string, Source> parsed;
-  const std::lock_guard lock(mutex);
-  Source& source = parsed[architecture];
-  for (const auto& [name, text] : built_in_tuning) {
-    if (!source && name == architecture)
-      source = std::make_shared<RecordSet>(parse_records(text, "the built-in set"));
-  }
-  return source;
-}
-
 }  // namespace
+
+std::string_view built_in_text(std::string_view architecture) {
+  for (const auto& [name, text] : built_in_tuning) {
+    if (name == architecture) return text;
+  }
+  return {};
+}
 
 std::vector<Source> sources_of(const Options& options, const DeviceProfile& profile) {
   std::vector<Source> sources;
-  if (options.tuning) sources.emplace_back(options.tuning, &RecordSet::of(*options.tuning));
-  if (options.default_tuning) {
-    const char* const path = std::getenv("FFTSMITH_TUNING");
-    if (path != nullptr && *path != '\0') sources.push_back(file_records(path));
-    sources.push_back(built_in_records(profile.architecture));
+  const auto add = [&](const SharedSet& set) {
+    if (set->size() > 0)
+      sources.emplace_back(
+          [set, &profile](const Subject& subject) { return set->find(subject, profile); });
+  };
+  if (options.tuning) add({options.tuning, &RecordSet::of(*options.tuning)});
+  if (!options.default_tuning) return sources;
+
+  const char* const path = std::getenv("FFTSMITH_TUNING");
+  if (path != nullptr && *path != '\0') add(file_records(path));
+  if (const std::string_view text = built_in_text(profile.architecture); !text.empty()) {
+    sources.emplace_back([text, &profile](const Subject& subject) {
+      return RecordSet(records_about(subject, text)).find(subject, profile);
+    });
   }
-  std::erase_if(sources, [](const Source& source) { return !source || source->size() == 0; });
   return sources;
 }
 

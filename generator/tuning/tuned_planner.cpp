@@ -144,9 +144,8 @@ std::vector<Decision> TunedPlanner::decisions(const Subject& subject) const {
   std::vector<Subject> subjects{within_limits(subject, options_)};
   if (subjects.front() != subject) subjects.push_back(subject);
   std::vector<Decision> found;
-  for (const std::shared_ptr<const RecordSet>& source : sources_) {
-    for (const Subject& one : subjects)
-      std::ranges::move(source->find(one, profile()), std::back_inserter(found));
+  for (const Source& source : sources_) {
+    for (const Subject& one : subjects) std::ranges::move(source(one), std::back_inserter(found));
   }
   return found;
 }

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "generator/plan/whole_transform.hpp"
-#include "generator/tuning/record_set.hpp"
+#include "generator/tuning/sources.hpp"
 
 namespace fftsmith {
 
@@ -46,7 +45,7 @@ class TunedPlanner {
   const Geometry& geometry_;
   const Options& options_;
   Planner planner_;
-  std::vector<std::shared_ptr<const RecordSet>> sources_;
+  std::vector<Source> sources_;
 };
 
 }  // namespace fftsmith

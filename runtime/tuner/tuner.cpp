@@ -6,6 +6,7 @@
 
 #include "generator/emit/conversions.hpp"
 #include "generator/model/fail.hpp"
+#include "generator/tuning/record_set.hpp"
 #include "runtime/tuner/device_stopwatch.hpp"
 
 namespace fftsmith {

@@ -9,6 +9,7 @@
 #include "generator/plan/cost.hpp"
 #include "generator/program.hpp"
 #include "generator/tuning/candidates.hpp"
+#include "generator/tuning/record_set.hpp"
 #include "tests/generator/support.hpp"
 
 namespace fftsmith::test {
@@ -191,17 +192,27 @@ TEST_CASE("The model's choices are all valid, and their neighbours keep to the d
   }
 }
 
-TEST_CASE("The built-in records are all of their architecture, and of a kind that is known") {
-  for (const char* name : {"hopper", "cpu"}) {
-    const DeviceProfile profile = named_profile(name);
-    for (const auto& source : sources_of({}, profile)) {
-      for (const Record& record : source->all()) {
-        INFO(record.text);
-        CHECK(record.architecture == profile.architecture);
-        CHECK(!std::holds_alternative<std::monostate>(record.decision));
-      }
-    }
-    CHECK(sources_of({.default_tuning = false}, profile).empty());
+TEST_CASE("A subject's records are found in printed text without parsing the others") {
+  const Tuned tuned = tune(
+      thousands, [](const FftKernel& kernel) { return as_real(first_radix(kernel)); }, 20);
+  std::vector<Record> records;
+  for (const Finding& found : tuned.findings)
+    records.push_back(make_record(found.subject, found.decision, {.device = "one"}));
+  REQUIRE(records.size() == 2);
+  for (const Record& record : records) {
+    const std::vector<Record> found = records_about(record.subject, print_records(records));
+    REQUIRE(found.size() == 1);
+    CHECK(found.front().text == record.text);
+  }
+}
+
+TEST_CASE("Each built-in record is found for its architecture") {
+  const DeviceProfile profile = named_profile(GENERATE("hopper", "cpu"));
+  CHECK(sources_of({.default_tuning = false}, profile).empty());
+  for (const Record& record : parse_records(built_in_text(profile.architecture), profile.name)) {
+    INFO("Is the file as `fftsmith tune --import` writes it? " << record.text);
+    CHECK(!std::holds_alternative<std::monostate>(record.decision));
+    CHECK(std::ranges::count(sources_of({}, profile).back()(record.subject), record.decision) > 0);
   }
 }
 

@@ -16,7 +16,9 @@ class TuneTest(CommandTest):
     def test_jobs_share_a_file_and_export_gives_the_devices_records(self):
         (self.folder / "all.json").write_text(document({"device": "another"}))
         report = json.loads(
-            self.succeed("tune 4 2x2 --input-size 1KiB --budget 0 --jobs 2 --tuning all.json --json")
+            self.succeed(
+                "tune 4 2x2 --input-size 1KiB --budget 0 --jobs 2 --tuning all.json --json"
+            )
         )
         rows = report["results"]
         self.assertEqual([(row["shape"], row["batch"]) for row in rows], [([4], 32), ([2, 2], 32)])
