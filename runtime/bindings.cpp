@@ -11,6 +11,8 @@ namespace {
 
 constexpr ErrorCode invalid = ErrorCode::invalid_buffer;
 constexpr std::size_t byte_offset_multiple = 16;
+/// Two planes on each side, scratch and a spectrum.
+constexpr std::size_t most_regions = 6;
 
 template <class Value>
 Value memory_info(cl_mem memory, cl_mem_info name) {
@@ -43,7 +45,7 @@ bool overlap(const Region& a, const Region& b) {
 
 class Checker {
  public:
-  explicit Checker(const Plan::State& state) : state_(state) {}
+  explicit Checker(const Plan::State& state) : state_(state) { regions_.reserve(most_regions); }
 
   /// Memory behind a callback is the callback's to address, so only its presence is checked.
   Binding bind(const char* name, BufferView view, const Array& array, bool has_callback,
