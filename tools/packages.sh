@@ -16,7 +16,7 @@ test_packages=(
 optional_test_packages=(oclgrind)
 ci_packages=(
   "${optional_test_packages[@]}" clfft-client libufo-bin ufo-filters
-  clang-format-14 clang-tidy-22 libvkfft-dev python3-venv shellcheck
+  clang-format-14 clang-tidy-22 libclang-rt-22-dev libvkfft-dev python3-venv shellcheck
 )
 
 # Installs those of its arguments that are missing, as root or through sudo.
