@@ -16,6 +16,13 @@ INLINE complex_t cmul_lanes(complex_t a, complex_t b) {
 
 INLINE complex_t conjugate_lanes(complex_t a) { return make_lanes(a.x, -a.y); }
 
+// Unlike with OpenCL's own prefetch(), the element need not exist.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define fetch_ahead(base, at) __builtin_prefetch((void*)((size_t)(base) + (at) * sizeof(*(base))), 0, 2)
+#else
+#define fetch_ahead(base, at) (void)0
+#endif
+
 // Shuffles stay within the halves of a vector, where they are cheap; loads and stores cross them.
 #define HALF (LANES / 2)
 #if LANES == 8
