@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-// The cooperative constants are fitted to kernels timed on an H200; those for lanes are estimates
-// for AVX2 cores. They rank choices; they do not promise times.
+// The cooperative constants are fitted to kernels timed on an H200; those for lanes follow
+// timings on AVX2 cores. They rank choices; they do not promise times.
 namespace fftsmith {
 namespace {
 
@@ -160,14 +160,14 @@ double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice,
   const Int lanes = lane_count(shape.precision, profile);
   const Int vector_tile_bytes = work.elements * lanes * complex_bytes(shape.precision);
   // Beyond the first-level cache, every pass waits for the next.
-  const double touch = vector_tile_bytes > 256 * kibibyte  ? 9
-                       : vector_tile_bytes > 32 * kibibyte ? 6
-                                                           : 4;
+  const double touch = vector_tile_bytes > 256 * kibibyte  ? 6
+                       : vector_tile_bytes > 32 * kibibyte ? 3
+                                                           : 2;
   double operations = 0;
   for (const PassWork& pass : work.passes) {
-    // Sixteen vector registers hold six points and their temporaries.
+    // Sixteen vector registers hold eight points at most.
     const double spills =
-        as_real(std::max<Int>(pass.points - 6, 0)) * std::log2(as_real(pass.points));
+        2 * as_real(std::max<Int>(pass.points - 8, 0)) * std::log2(as_real(pass.points));
     operations +=
         as_real(pass.butterflies) * (pass.operations + touch * as_real(pass.points) + spills + 8);
   }
@@ -180,6 +180,9 @@ double lanes_group_cycles(const KernelShape& shape, const KernelChoice& choice,
     const Traffic side = traffic_of(shape, choice, is_in);
     bytes += side.bytes * (1 + (side.aligned ? 96 : 192) / side.group_run);
   }
+  // Staging fills the whole tile before the first pass reads any of it.
+  if (vector_tile_bytes * choice.lines / lanes > 16 * kibibyte)
+    operations += 4 * as_real(work.elements);
   return 200 + as_real(choice.lines / lanes) * operations / 2 + bytes / profile.bytes_per_cycle;
 }
 
