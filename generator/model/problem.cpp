@@ -100,7 +100,9 @@ Problem with_window_linked(Problem problem) {
 }
 
 Problem with_tidy_loops(Problem problem) {
-  for (Dim& loop : problem.loops) loop.spectrum = problem.filter ? loop.spectrum : 0;
+  // Within a convolution, the other axes' transforms may convolve too, but with a chirp.
+  const bool reads_spectrum = problem.filter && !problem.filter->chirp;
+  for (Dim& loop : problem.loops) loop.spectrum = reads_spectrum ? loop.spectrum : 0;
   std::erase_if(problem.loops, [](const Dim& loop) { return loop.length == 1; });
 
   // A side that an axis already walks closely gains less from neighbouring lines.
