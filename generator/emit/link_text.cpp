@@ -8,6 +8,11 @@ namespace {
 using fmt::format;
 using Statements = std::vector<std::string>;
 
+/// Brings a variable that is less than one period off into [0, period), and cannot overflow.
+std::string wrapping(const char* variable, Int period) {
+  return format("{0} += {0} < 0 ? {1} : {0} >= {1} ? -{1} : 0;", variable, period);
+}
+
 class LinkPrinter {
  public:
   LinkPrinter(Draft& draft, const NextLink& next, bool stores)
@@ -135,12 +140,11 @@ class LinkPrinter {
   }
 
   LinkText operator()(const link::Lags& lags) {
-    std::string tap = format("lag + {}", lags.start);
-    if (lags.wraps) tap = format("({} + {}) % {}", tap, lags.inputs, lags.inputs);
     return {"by_lag",
             "The filter's tap for each lag; the negative lags come last.",
             {format("const index_t lag = n < {} ? n : n - {};", lags.outputs, lags.period),
-             format("const index_t tap = {};", tap),
+             format("index_t tap = lag + {};", lags.start),
+             lags.wraps ? wrapping("tap", lags.inputs) : "",
              format("if (lag <= -{} || tap < 0 || tap >= {}) return (pair_t)(0);", lags.inputs,
                     lags.taps),
              format("return {};",
@@ -157,8 +161,7 @@ class LinkPrinter {
         format("const index_t block = (count_t)n / {0}, within = (count_t)n % {0};", blocks.length),
         format("index_t m = block * {} + within{};", blocks.hop,
                blocks.start == 0 ? "" : format(" - {}", -blocks.start))};
-    if (blocks.wraps)
-      text.push_back(format("m += m < 0 ? {0} : m >= {0} ? -{0} : 0;", blocks.count));
+    if (blocks.wraps) text.push_back(wrapping("m", blocks.count));
     const std::string exists = format("within < {} && (count_t)m < {}", blocks.used, blocks.count);
     text.push_back(stores_ ? format("if ({}) {};", exists, next_.store("m"))
                            : format("return {} ? {} : (pair_t)(0);", exists, next_.load("m")));
