@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "generator/model/fail.hpp"
@@ -27,6 +28,23 @@ Format checked_format(Kind kind, const Layout& layout, Role role) {
   return Format::real;
 }
 
+/// Kernels hold both in the transform's precision, and an output's scale as its reciprocal.
+void check_scale_and_bias(const Layout& layout, Precision precision, const char* side) {
+  const double least = precision == Precision::float32 ? std::numeric_limits<float>::min()
+                                                       : std::numeric_limits<double>::min();
+  const auto is_within = [&](double value, double low) {
+    return std::abs(value) >= low && std::abs(value) <= 1 / least;
+  };
+  if (!is_within(layout.scale, least)) {
+    fail(invalid,
+         "the {} scale is {}; it must be finite and not 0, and in this precision from {:.2} to "
+         "{:.2} in size",
+         side, layout.scale, least, 1 / least);
+  }
+  if (!is_within(layout.bias, 0))
+    fail(invalid, "the {} bias is {}, which is beyond this precision's range", side, layout.bias);
+}
+
 Scalar checked_type(const Transform& transform, const Geometry& geometry, const Layout& layout,
                     Role role) {
   const char* side = name_of(role);
@@ -36,9 +54,7 @@ Scalar checked_type(const Transform& transform, const Geometry& geometry, const 
     fail(invalid, "the {} type {} is none of the scalar types", side, static_cast<int>(type));
   if (type == Scalar::boolean && !geometry.axes.empty())
     fail(invalid, "the {} is boolean, which is for conversions only", side);
-  if (!std::isfinite(layout.scale) || layout.scale == 0)
-    fail(invalid, "the {} scale is {}; it must be finite and not 0", side, layout.scale);
-  if (!std::isfinite(layout.bias)) fail(invalid, "the {} bias is {}", side, layout.bias);
+  check_scale_and_bias(layout, transform.precision, side);
   if (layout.bias != 0 && type != Scalar::uint8 && type != Scalar::uint16)
     fail(invalid, "the {} is {}, but only unsigned types take a bias", side, name_of(type));
   if (type != native && ((role == Role::input && transform.load_callback) ||
