@@ -7,6 +7,7 @@
 #include "generator/model/scalar.hpp"
 #include "generator/plan/conversion.hpp"
 #include "generator/plan/convolution.hpp"
+#include "generator/plan/filter_spectrum.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
@@ -143,6 +144,27 @@ Attempt attempt(Planner& planner, const Transform& transform, const Geometry& ge
   return best;
 }
 
+/// Whether no member of the batch can overwrite the input of another.
+bool members_are_independent(const Transform& transform, const Geometry& geometry) {
+  if (transform.placement == Placement::out_of_place) return true;
+  const Int pitch = geometry.input.strides.front() * geometry.input.element_bytes;
+  if (pitch != geometry.output.strides.front() * geometry.output.element_bytes) return false;
+
+  // The bytes that both sides of the first member span.
+  Int begin = 0;
+  Int end = 0;
+  for (const Array* array : {&geometry.input, &geometry.output}) {
+    const Int others = pitch * (array->lengths.front() - 1);
+    begin = std::min(begin, array->lowest * array->element_bytes - std::min<Int>(others, 0));
+    end = std::max(end, (array->highest + 1) * array->element_bytes - std::max<Int>(others, 0));
+  }
+  if (end - begin <= std::abs(pitch)) return true;
+
+  // Members that interleave are safe if every element stays within its line.
+  const Problem problem = problem_of(transform, geometry);
+  return !transform.filter && !problem.has_windows() && lines_are_independent(problem);
+}
+
 /// Keeps the launches of a plan few enough to list and to enqueue quickly.
 constexpr Int most_pieces = 1024;
 
@@ -188,27 +210,31 @@ std::vector<Direction> directions_of(const Transform& transform,
 std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
                                 const std::vector<Direction>& directions) {
   const Int batch = geometry.lengths.front();
-  const bool is_divisible =
-      transform.placement == Placement::out_of_place ||
-      (!transform.filter && lines_are_independent(problem_of(transform, geometry)));
+  const bool is_divisible = members_are_independent(transform, geometry);
   const auto for_members = [&](Int members) {
     geometry.lengths.front() = members;
     return members == 0 ? Solution{} : attempt(planner, transform, geometry, directions);
   };
-  if (Attempt whole = for_members(batch)) return Course{directions, std::move(*whole), batch};
+  const auto in_pieces_of = [&](Int members) -> std::optional<Course> {
+    Attempt piece = for_members(members);
+    Attempt remainder = piece ? for_members(batch % members) : Attempt{};
+    if (!remainder || (batch % members != 0 && !can_share_a_spectrum(*piece, *remainder)))
+      return {};
+    return Course{directions, std::move(*piece), members, std::move(*remainder)};
+  };
+  if (std::optional<Course> whole = in_pieces_of(batch)) return whole;
 
   const Attempt one = is_divisible && batch > 1 ? for_members(1) : Attempt{};
   if (!one) return {};
   const Int fitting =
-      std::min(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), batch - 1);
-  for (Int members = std::max<Int>(fitting, 1); members * most_pieces >= batch; members /= 2) {
-    // A remainder could want its filter's spectrum in another order.
-    while (transform.filter && batch % members != 0 && members * most_pieces >= batch) --members;
-    if (members * most_pieces < batch) break;
-    Attempt piece = for_members(members);
-    Attempt remainder = for_members(batch % members);
-    if (piece && remainder)
-      return Course{directions, std::move(*piece), members, std::move(*remainder)};
+      std::clamp<Int>(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), 1, batch - 1);
+  for (Int most = fitting; most * most_pieces >= batch; most /= 2) {
+    // A remainder of nearly a piece's size is likely to want its spectrum in the same order.
+    Int pieces = ceil_div(batch, most);
+    if (std::optional<Course> course = in_pieces_of(ceil_div(batch, pieces))) return course;
+    while (pieces <= most_pieces && batch % pieces != 0) ++pieces;
+    if (!transform.filter || pieces > most_pieces) continue;
+    if (std::optional<Course> course = in_pieces_of(batch / pieces)) return course;
   }
   return {};
 }
