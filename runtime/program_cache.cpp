@@ -85,8 +85,10 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
   const std::lock_guard lock(slot->mutex);
   std::optional<Compiled>& compiled = slot->compiled;
   const Bytes stored = disk.load(key);
-  if (!compiled)
-    compiled = restore(context_, device_, mended_for_pocl(stored, step.group_size), source, kernel);
+  if (!compiled && !stored.empty()) {
+    const Bytes mended = mended_for_pocl(stored, step.group_size == 1 && is_cpu(device_));
+    compiled = restore(context_, device_, mended, source, kernel);
+  }
   const bool is_on_disk = compiled && !stored.empty();
   if (!compiled)
     compiled =
