@@ -53,6 +53,17 @@ TEST_CASE("The product shares a kernel with the passes on both sides of it") {
   CHECK(steps({10'000'019}, {101}, Mode::same) == 1);
 }
 
+TEST_CASE("Under a cap, a convolution's batch goes in pieces, though it be prime and in place") {
+  const Placement placement = GENERATE(Placement::out_of_place, in_place);
+  const Outline plan = outline({.shape = {100'000},
+                                .batch = 1031,
+                                .placement = placement,
+                                .filter = Filter{{100'000}, Mode::same}},
+                               {.max_scratch_bytes = 256U << 20, .profile = "hopper"});
+  CHECK(plan.scratch_bytes <= 256U << 20);
+  CHECK(plan.steps.size() <= 3 * 16);
+}
+
 TEST_CASE("A convolution's output has SciPy's shape") {
   const auto shape = [](Mode mode, const Lengths& taps) {
     return on_hopper({.shape = {10, 7}, .filter = Filter{taps, mode}}).output_shape;
@@ -68,6 +79,9 @@ TEST_CASE("Types, shapes and filters that make no sense are refused") {
   expect_invalid({.shape = {8}, .input = {.type = Scalar::boolean}}, "conversions only");
   expect_invalid({.shape = {8}, .input = {.type = Scalar::int8, .bias = 1}}, "only unsigned");
   expect_invalid({.shape = {8}, .output = {.scale = 0}}, "finite and not 0");
+  expect_invalid({.shape = {8}, .output = {.scale = 1e-40}}, "from 1.2e-38 to 8.5e+37");
+  expect_invalid({.shape = {8}, .input = {.scale = -1e40}}, "from 1.2e-38 to 8.5e+37");
+  expect_invalid({.shape = {8}, .input = {.type = Scalar::uint8, .bias = 1e40}}, "range");
   expect_invalid({.shape = {8}, .input = {.type = Scalar::int8}, .load_callback = Callback{"f"}},
                  "has a callback");
   expect_invalid({.shape = {8}, .output = {.shape = {9}}}, "yields only 8");

@@ -72,6 +72,12 @@ TEST_CASE("A correlation may have several passes, and a filter for each point of
                 each_tiny_profile()});
 }
 
+TEST_CASE("Bluestein's algorithm may transform one axis of a circular convolution") {
+  const Plan plan = expect_right(
+      {{.shape = {8, 167}, .filter = Filter{{3, 3}, Mode::circular}}, {.profile = "gpu"}});
+  CHECK(plan.outline().steps.front().summary.find("Bluestein") != std::string::npos);
+}
+
 TEST_CASE("An image of bytes is filtered") {
   expect_right({{.shape = {20, 27},
                  .kind = Kind::real,
