@@ -47,6 +47,7 @@ add_library(fftsmith_generator OBJECT
   plan/planner.cpp
   plan/split.cpp
   plan/split_in_place.cpp
+  plan/transform_problem.cpp
   plan/trigonometric.cpp
   plan/whole_transform.cpp
   plan/workload.cpp

@@ -93,6 +93,9 @@ TEST_CASE("Types, shapes and filters that make no sense are refused") {
   expect_invalid({.shape = {8}, .filter = Filter{{3, 3}}}, "the filter has 2 axes");
   expect_invalid({.shape = {8}, .filter = Filter{{9}, Mode::circular}}, "longer than the signal");
   expect_invalid({.shape = {4, 8}, .axes = Lengths{1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
+  expect_invalid({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "take no shape");
+  expect_invalid({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},
+                 "no batch stride");
   expect_invalid({.shape = {1U << 30, 1}, .filter = Filter{{1, 1U << 30}}}, "limit");
   expect_error(
       [] { outline({.shape = {8}, .output = {.type = Scalar::float64}}, {.profile = "apple"}); },

@@ -85,24 +85,6 @@ TEST_CASE("An image of bytes is filtered") {
                  .filter = Filter{{5, 4}, Mode::valid}}});
 }
 
-TEST_CASE("Shapes, types and filters that make no sense are refused") {
-  const auto expect_invalid = [](const Transform& transform, const std::string& words) {
-    expect_error(ErrorCode::invalid_transform, words, [&] { bake({transform}); });
-  };
-  expect_invalid({.shape = {4}, .output = {.shape = {5}}}, "output");
-  expect_invalid({.shape = {4, 4}, .axes = {{1}}, .input = {.shape = {3, 4}}}, "axis 0");
-  expect_invalid({.shape = {4}, .input = {.type = Scalar::boolean}}, "conversions");
-  expect_invalid({.shape = {4}, .input = {.type = Scalar::int8, .bias = 1}}, "unsigned");
-  expect_invalid({.shape = {4}, .input = {.type = Scalar::int8}, .load_callback = Callback{"f"}},
-                 "callback");
-  expect_invalid({.shape = {4}, .filter = Filter{{5}, Mode::circular}}, "longer");
-  expect_invalid({.shape = {4, 4}, .axes = {{1}}, .filter = Filter{{2, 2}}}, "looped");
-  expect_invalid({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "shape");
-  expect_invalid({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},
-                 "batch");
-  expect_invalid({.shape = {4}, .kind = Kind::dct2, .filter = Filter{{2}}}, "kind");
-}
-
 TEST_CASE("A convolution refuses a spectrum that is missing, short or in the way") {
   const Plan plan = bake(
       {{.shape = {64}, .batch = 5, .filter = Filter{{64}, Mode::circular}}, {.profile = "gpu"}});
