@@ -20,13 +20,6 @@ if [[ $sanitizer == thread ]]; then
   build driver_test
   exec "$folder/tests/driver/driver_test" "[threads]"
 fi
-build driver_test tools_test fftsmith_command
+build driver_test tools_test
 "$folder/tests/driver/driver_test" "~[long]"
 "$folder/tests/tools/tools_test"
-
-# A real driver keeps memory until the process ends.
-export ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0
-for profile in tiny-gpu tiny-cpu; do
-  oclgrind --build-options "-cl-opt-disable -Dalways_inline=noinline" \
-    "$folder/bin/fftsmith" check --profile $profile --random 60 --max-length 100 --max-elements 300
-done

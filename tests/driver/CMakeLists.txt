@@ -1,1 +1,1 @@
-fftsmith_add_test(driver_test SOURCES driver_test.cpp mock.cpp LIBRARIES fftsmith Threads::Threads)
+fftsmith_add_test(driver_test SOURCES driver_test.cpp mock.cpp LIBRARIES fftsmith_verify)

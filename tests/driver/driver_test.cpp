@@ -8,6 +8,8 @@
 #include "fftsmith/fftsmith.hpp"
 #include "tests/driver/mock.hpp"
 #include "tests/support/catch.hpp"
+#include "tools/verify/geometry.hpp"
+#include "tools/verify/random_problem.hpp"
 
 namespace fftsmith::mock {
 namespace {
@@ -178,6 +180,41 @@ TEST_CASE("Plans keep to the limits that a driver reports") {
   transform.precision = Precision::float64;
   if (device.extensions.empty()) {
     CHECK_THROWS_WITH(bake(client.queue, transform), ContainsSubstring("double"));
+  }
+}
+
+TEST_CASE("Random problems are baked and enqueued") {
+  using enum verify::Feature;
+  const verify::ProblemSpace space{
+      .kinds = {Kind::complex, Kind::real_to_complex, Kind::complex_to_real, Kind::dct1,
+                Kind::dst2},
+      .features = {plain, types, padding, convolution, conversion},
+      .max_length = 300,
+      .options = {.profile = GENERATE("gpu", "cpu", "tiny-gpu", "tiny-cpu")}};
+  const Client client;
+  for (std::uint64_t index = 0; index < 40; ++index) {
+    CAPTURE(space.options.profile, index);
+    const verify::Problem problem = verify::random_problem(space, 1, index);
+    const Plan plan = bake(client.queue, problem.transform, problem.options);
+    const Direction direction = verify::directions_of(problem).back();
+    // Negative strides reach back from the offset.
+    std::vector<Handle<_cl_mem>> memory;
+    const auto middle = [&](const verify::Side& side) {
+      return BufferView(memory.emplace_back(client.buffer()), (1U << 29) / side.element_bytes());
+    };
+    const verify::Side input = verify::input_side(problem.transform);
+    const verify::Side output = verify::output_side(problem.transform);
+    Buffers buffers{.input = middle(input),
+                    .input_imag = middle(input),
+                    .scratch = middle(input),
+                    .spectrum = middle(input)};
+    if (problem.transform.placement == Placement::out_of_place) {
+      buffers.output = middle(output);
+      buffers.output_imag = middle(output);
+    }
+    driver.launches = 0;
+    plan.enqueue(client.queue, direction, buffers);
+    CHECK(driver.launches == plan.outline(direction).steps.size());
   }
 }
 
