@@ -1,5 +1,5 @@
-#include <optional>
 #include <algorithm>
+#include <optional>
 #include "generator/emit/lanes_staging.hpp"
 #include "generator/emit/pass_text.hpp"
 #include "generator/emit/schedules.hpp"
@@ -16,7 +16,8 @@ std::optional<Int> prefetch_step(const Draft& draft) {
   const Access& access = problem.mirrored ? shape.out : shape.in;
   if (!access.uniform || problem.lines() <= draft.lanes()) return {};
   if (access.lines_adjoin) return draft.lanes() * 2 / problem.loaded().scalars();
-  if (access.pattern != Access::Pattern::across || problem.axes.size() > 1 || problem.real) return {};
+  if (access.pattern != Access::Pattern::across || problem.axes.size() > 1 || problem.real)
+    return {};
   return problem.load_pitch(problem.axes.front()).stride;
 }
 
@@ -65,8 +66,10 @@ Writer lanes_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
     }
     for (const Pass& pass : tile.passes) {
       const Int pieces = ceil_div(tile.digits[pass.digit].extent, std::ssize(tile.passes));
-      write_pass(out, pass_text(draft, tile, pass),
-                 step ? each_value(pieces, fmt::format("fetch_ahead(io->in, ahead), ahead += {};", *step)) : "");
+      write_pass(
+          out, pass_text(draft, tile, pass),
+          step ? each_value(pieces, fmt::format("fetch_ahead(io->in, ahead), ahead += {};", *step))
+               : "");
     }
   }
   write_lanes_staging(out, draft, tile, choice, true);

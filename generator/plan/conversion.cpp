@@ -142,9 +142,8 @@ class Tiler {
       TileConversion larger = step;
       // Stores gain more from long runs than loads do, once a run of loads is a few sectors long.
       const Int wanted_x =
-          on_cpu_
-              ? step.tile_y
-              : std::max(std::min<Int>(step.tile_y, step.in_width > 1 ? 64 : 32), step.tile_y / 4);
+          on_cpu_ ? step.tile_y
+                  : std::max(std::min<Int>(step.tile_y, 32 * step.in_width), step.tile_y / 4);
       if (step.tile_y == length_y || (step.tile_x < length_x && step.tile_x < wanted_x)) {
         larger.tile_x = std::min(2 * step.tile_x, length_x);
       } else {
