@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <optional>
 #include "generator/emit/lanes_staging.hpp"
 #include "generator/emit/pass_text.hpp"
@@ -61,8 +60,8 @@ Writer lanes_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
     out.line("const line_t* place = places + line * LANES;");
     const std::optional<Int> step = prefetch_step(draft);
     if (step) {
-      out.line("long ahead = locate(min(group + 1, (count_t){}), line * LANES).load;",
-               std::max<Int>(draft.problem().lines() / choice.lines - 1, 0));
+      out.line("const count_t next = min(group + 1, (count_t)get_num_groups(0) - 1);");
+      out.line("long ahead = locate(next, line * LANES).load;");
     }
     for (const Pass& pass : tile.passes) {
       const Int pieces = ceil_div(tile.digits[pass.digit].extent, std::ssize(tile.passes));
