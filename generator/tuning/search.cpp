@@ -21,7 +21,7 @@ constexpr double winning_ratio = 0.99;
 /// A first time this close to the incumbent's earns a comparison.
 constexpr double challenging_ratio = 1.01;
 
-using Measure = std::function<double(const Timing&)>;
+using Measure = std::function<double(const CourseTiming&)>;
 
 /// The steps of a course that share a subject, and so a record.
 struct Slot {
@@ -34,7 +34,7 @@ struct Slot {
   double ratio = 1;
   bool is_exhausted = false;
 
-  [[nodiscard]] double time_in(const Timing& timing) const {
+  [[nodiscard]] double time_in(const CourseTiming& timing) const {
     double sum = 0;
     for (const std::size_t step : steps) sum += timing.steps[step];
     return sum;
@@ -44,7 +44,7 @@ struct Slot {
 /// A makeup, with the fastest kernels found for it.
 struct Contender {
   Course course;
-  Timing timing;
+  CourseTiming timing;
   double handicap = 1;
   std::vector<Slot> slots{};
 
@@ -54,8 +54,8 @@ struct Contender {
 struct Verdict {
   bool challenger_wins;
   /// The round of the median ratio.
-  Timing incumbent;
-  Timing challenger;
+  CourseTiming incumbent;
+  CourseTiming challenger;
 };
 
 std::vector<Slot> slots_of(const Course& course, const DeviceProfile& profile) {
@@ -102,7 +102,7 @@ class Search {
   }
 
  private:
-  void enter(const Course& course, const Timing& timing) {
+  void enter(const Course& course, const CourseTiming& timing) {
     contenders_.push_back(
         {course, timing, handicap_of(course), slots_of(course, planner_.profile())});
   }
@@ -123,7 +123,7 @@ class Search {
       const auto count = std::min<Int>(waiting.end() - next, static_cast<Int>(stopwatch_.width()));
       const std::vector<Course> courses(next, next + count);
       next += count;
-      const std::vector<std::optional<Timing>> timings = stopwatch_.try_out(courses);
+      const std::vector<std::optional<CourseTiming>> timings = stopwatch_.try_out(courses);
       for (std::size_t i = 0; i < courses.size(); ++i) {
         if (timings[i]) enter(courses[i], *timings[i]);
       }
@@ -168,7 +168,7 @@ class Search {
       trials.push_back({contender, slot, *choice});
       courses.push_back(with_choice(contender->course, slot->subject, *choice, planner_.profile()));
     }
-    const std::vector<std::optional<Timing>> timings = stopwatch_.try_out(courses);
+    const std::vector<std::optional<CourseTiming>> timings = stopwatch_.try_out(courses);
     for (std::size_t i = 0; i < trials.size(); ++i) {
       const auto& [contender, slot, choice] = trials[i];
       if (timings[i] &&
@@ -182,7 +182,7 @@ class Search {
   void challenge(Contender& contender, Slot& slot, const KernelChoice& choice) {
     Course course = with_choice(contender.course, slot.subject, choice, planner_.profile());
     const Verdict verdict = judge(contender.course, course, 5, 1,
-                                  [&](const Timing& timing) { return slot.time_in(timing); });
+                                  [&](const CourseTiming& timing) { return slot.time_in(timing); });
     contender.timing = verdict.challenger_wins ? verdict.challenger : verdict.incumbent;
     if (!verdict.challenger_wins) return;
     contender.course = std::move(course);
@@ -196,7 +196,7 @@ class Search {
                 const Measure& measure) {
     const bool is_slow = baseline_timing_.total > 100'000;
     auto pairs = stopwatch_.compare(incumbent, challenger, is_slow ? 3 : rounds);
-    const auto ratio = [&](const std::pair<Timing, Timing>& pair) {
+    const auto ratio = [&](const std::pair<CourseTiming, CourseTiming>& pair) {
       return handicap * measure(pair.second) / measure(pair.first);
     };
     std::ranges::sort(pairs, {}, ratio);
@@ -223,7 +223,7 @@ class Search {
     double least = 1;
     for (const Contender* finalist : finalists) {
       const Verdict verdict =
-          judge(baseline_, finalist->course, 11, finalist->handicap, &Timing::total);
+          judge(baseline_, finalist->course, 11, finalist->handicap, &CourseTiming::total);
       const double ratio = finalist->handicap * verdict.challenger.total / verdict.incumbent.total;
       if (!verdict.challenger_wins || ratio >= least) continue;
       std::tie(winner, best, least) = std::tuple(finalist, verdict, ratio);
@@ -245,7 +245,7 @@ class Search {
   const Course& baseline_;
   Stopwatch& stopwatch_;
   const std::function<double()>& spent_;
-  Timing baseline_timing_;
+  CourseTiming baseline_timing_;
   /// The first began as the baseline.
   std::vector<Contender> contenders_;
 };

@@ -10,7 +10,7 @@
 namespace fftsmith {
 
 /// Microseconds.
-struct Timing {
+struct CourseTiming {
   double total = 0;
   /// Of each step of the course's solution.
   std::vector<double> steps{};
@@ -24,12 +24,13 @@ class Stopwatch {
   /// How many courses it pays to try at once.
   [[nodiscard]] virtual std::size_t width() const = 0;
   /// Times the course whose results the others must match.
-  virtual Timing start(const Course& baseline) = 0;
+  virtual CourseTiming start(const Course& baseline) = 0;
   /// No time for a course that does not build, does not run, or gives other results.
-  virtual std::vector<std::optional<Timing>> try_out(const std::vector<Course>& courses) = 0;
+  virtual std::vector<std::optional<CourseTiming>> try_out(const std::vector<Course>& courses) = 0;
   /// Times two courses that have passed, in turns, so that both meet the same disturbances.
-  virtual std::vector<std::pair<Timing, Timing>> compare(const Course& one, const Course& other,
-                                                         int rounds) = 0;
+  virtual std::vector<std::pair<CourseTiming, CourseTiming>> compare(const Course& one,
+                                                                     const Course& other,
+                                                                     int rounds) = 0;
 };
 
 /// What to record of a search.

@@ -84,7 +84,7 @@ std::size_t DeviceStopwatch::width() const {
   return builds_in_parallel(device_) ? std::clamp(std::thread::hardware_concurrency(), 1U, 4U) : 1;
 }
 
-Timing DeviceStopwatch::start(const Course& baseline) {
+CourseTiming DeviceStopwatch::start(const Course& baseline) {
   const Trial trial = build(baseline);
   const Turn turn(lock_path_, LOCK_EX);
   reference_ = workspace_->digest(*trial);
@@ -94,14 +94,15 @@ Timing DeviceStopwatch::start(const Course& baseline) {
   const auto warm_ups =
       static_cast<int>(10 * run_microseconds / std::max(usual_microseconds_, run_microseconds));
   for (int round = 0; round < warm_ups; ++round) time(*trial, baseline, 1);
-  Timing timing = time(*trial, baseline, 3);
+  CourseTiming timing = time(*trial, baseline, 3);
   log(baseline, timing);
   return timing;
 }
 
-std::vector<std::optional<Timing>> DeviceStopwatch::try_out(const std::vector<Course>& courses) {
+std::vector<std::optional<CourseTiming>> DeviceStopwatch::try_out(
+    const std::vector<Course>& courses) {
   std::vector<std::future<Trial>> trials = build_all(courses);
-  std::vector<std::optional<Timing>> timings(courses.size());
+  std::vector<std::optional<CourseTiming>> timings(courses.size());
   const Turn turn(lock_path_, LOCK_EX);
   for (std::size_t i = 0; i < courses.size(); ++i) {
     try {
@@ -116,12 +117,13 @@ std::vector<std::optional<Timing>> DeviceStopwatch::try_out(const std::vector<Co
   return timings;
 }
 
-std::vector<std::pair<Timing, Timing>> DeviceStopwatch::compare(const Course& one,
-                                                                const Course& other, int rounds) {
+std::vector<std::pair<CourseTiming, CourseTiming>> DeviceStopwatch::compare(const Course& one,
+                                                                            const Course& other,
+                                                                            int rounds) {
   const Trial first = build(one);
   const Trial second = build(other);
   const Turn turn(lock_path_, LOCK_EX);
-  std::vector<std::pair<Timing, Timing>> pairs(as_size(rounds));
+  std::vector<std::pair<CourseTiming, CourseTiming>> pairs(as_size(rounds));
   bool swapped = false;
   for (auto& [of_first, of_second] : pairs) {
     if (swapped) of_second = time(*second, other, 2);
@@ -168,7 +170,7 @@ std::vector<std::future<DeviceStopwatch::Trial>> DeviceStopwatch::build_all(
   return builds;
 }
 
-Timing DeviceStopwatch::time(Plan::State& trial, const Course& course, int least_runs) {
+CourseTiming DeviceStopwatch::time(Plan::State& trial, const Course& course, int least_runs) {
   const double fitting = usual_microseconds_ > 0 ? run_microseconds / usual_microseconds_ : 0;
   const bool is_slow = usual_microseconds_ > 100 * run_microseconds;
   const int runs =
@@ -178,7 +180,7 @@ Timing DeviceStopwatch::time(Plan::State& trial, const Course& course, int least
   events.back().back().wait();
 
   constexpr double never = std::numeric_limits<double>::infinity();
-  Timing timing{never, std::vector(course.solution.steps.size(), never)};
+  CourseTiming timing{never, std::vector(course.solution.steps.size(), never)};
   for (const std::vector<Event>& run : events) {
     timing.total = std::min(timing.total, microseconds_between(run.front(), run.back()));
     for (std::size_t step = 0; step < timing.steps.size(); ++step)
@@ -188,7 +190,7 @@ Timing DeviceStopwatch::time(Plan::State& trial, const Course& course, int least
 }
 
 /// The caller has its turn, so lines from several processes don't mix.
-void DeviceStopwatch::log(const Course& course, const std::optional<Timing>& timing,
+void DeviceStopwatch::log(const Course& course, const std::optional<CourseTiming>& timing,
                           const std::string& failure) {
   for (std::size_t step = 0; log_.is_open() && step < course.solution.steps.size(); ++step) {
     const auto* kernel = std::get_if<FftKernel>(&course.solution.steps[step]);

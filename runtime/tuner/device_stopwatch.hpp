@@ -22,10 +22,10 @@ class DeviceStopwatch final : public Stopwatch {
                   const Geometry& geometry, const DeviceProfile& profile);
 
   [[nodiscard]] std::size_t width() const override;
-  Timing start(const Course& baseline) override;
-  std::vector<std::optional<Timing>> try_out(const std::vector<Course>& courses) override;
-  std::vector<std::pair<Timing, Timing>> compare(const Course& one, const Course& other,
-                                                 int rounds) override;
+  CourseTiming start(const Course& baseline) override;
+  std::vector<std::optional<CourseTiming>> try_out(const std::vector<Course>& courses) override;
+  std::vector<std::pair<CourseTiming, CourseTiming>> compare(const Course& one, const Course& other,
+                                                             int rounds) override;
 
  private:
   using Trial = std::shared_ptr<Plan::State>;
@@ -37,9 +37,9 @@ class DeviceStopwatch final : public Stopwatch {
   /// Each is ready, with a trial or the driver's refusal.
   std::vector<std::future<Trial>> build_all(const std::vector<Course>& courses);
   /// The least of several runs: disturbances only ever add time.
-  Timing time(Plan::State& trial, const Course& course, int least_runs);
+  CourseTiming time(Plan::State& trial, const Course& course, int least_runs);
   /// Writes the kernels that have not been timed before.
-  void log(const Course& course, const std::optional<Timing>& timing,
+  void log(const Course& course, const std::optional<CourseTiming>& timing,
            const std::string& failure = "");
 
   cl_context context_;

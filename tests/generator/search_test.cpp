@@ -24,12 +24,12 @@ class Formula final : public Stopwatch {
       : profile_(profile), quirk_(std::move(quirk)), noise_(1, 1 + noise) {}
 
   [[nodiscard]] std::size_t width() const override { return 3; }
-  Timing start(const Course& baseline) override { return time(baseline); }
+  CourseTiming start(const Course& baseline) override { return time(baseline); }
 
-  std::vector<std::optional<Timing>> try_out(const std::vector<Course>& courses) override {
-    std::vector<std::optional<Timing>> timings;
+  std::vector<std::optional<CourseTiming>> try_out(const std::vector<Course>& courses) override {
+    std::vector<std::optional<CourseTiming>> timings;
     for (const Course& course : courses) {
-      const Timing timing = time(course);
+      const CourseTiming timing = time(course);
       timings.push_back(std::ranges::count(timing.steps, 0) > 0 ? std::nullopt
                                                                 : std::optional(timing));
       ++trials;
@@ -37,15 +37,15 @@ class Formula final : public Stopwatch {
     return timings;
   }
 
-  std::vector<std::pair<Timing, Timing>> compare(const Course& one, const Course& other,
-                                                 int rounds) override {
-    std::vector<std::pair<Timing, Timing>> pairs(as_size(rounds));
+  std::vector<std::pair<CourseTiming, CourseTiming>> compare(const Course& one, const Course& other,
+                                                             int rounds) override {
+    std::vector<std::pair<CourseTiming, CourseTiming>> pairs(as_size(rounds));
     for (auto& pair : pairs) pair = {time(one), time(other)};
     return pairs;
   }
 
-  Timing time(const Course& course) {
-    Timing timing;
+  CourseTiming time(const Course& course) {
+    CourseTiming timing;
     for (const Step& step : course.solution.steps) {
       const auto& kernel = std::get<FftKernel>(step);
       const KernelShape shape = shape_of(kernel.problem);
