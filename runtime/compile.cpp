@@ -13,10 +13,9 @@ namespace fftsmith {
 namespace {
 
 std::string options_for(cl_device_id device, std::string_view source) {
-  source.remove_prefix(std::min(source.find_first_not_of('\n'), source.size()));
-  if (!source.starts_with(nvidia_options_label) || !is_nvidia(device)) return build_options;
-  source.remove_prefix(nvidia_options_label.size());
-  return fmt::format("{} {}", build_options, source.substr(0, source.find('\n')));
+  const std::string_view more = nvidia_options_in(source);
+  if (more.empty() || !is_nvidia(device)) return build_options;
+  return fmt::format("{} {}", build_options, more);
 }
 
 }  // namespace

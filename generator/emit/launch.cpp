@@ -167,4 +167,14 @@ Launch emit(const Step& step, const DeviceProfile& profile, const std::string& n
   return std::visit([&](const auto& one) { return launch_of(one, profile, name_prefix); }, step);
 }
 
+std::string_view nvidia_options_in(std::string_view source) {
+  for (const std::string_view skipped : {"//", "\n"}) {
+    while (source.starts_with(skipped) && source.find('\n') != std::string_view::npos)
+      source.remove_prefix(source.find('\n') + 1);
+  }
+  if (!source.starts_with(nvidia_options_label)) return {};
+  source.remove_prefix(nvidia_options_label.size());
+  return source.substr(0, source.find('\n'));
+}
+
 }  // namespace fftsmith

@@ -13,9 +13,11 @@
 
 namespace fftsmith {
 
-/// Begins the first line after a source's opening comment, if that gives build options for NVIDIA's
-/// driver. The source is right without them.
 constexpr std::string_view nvidia_options_label = "// Build options for NVIDIA: ";
+
+/// The build options for NVIDIA's driver that a source gives on the first line after its opening
+/// comment, which may have been blanked. The source is right without them.
+std::string_view nvidia_options_in(std::string_view source);
 
 /// Constants that a kernel reads from global memory. They are computed only for a real device.
 struct Table {

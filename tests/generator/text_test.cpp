@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "generator/emit/launch.hpp"
 #include "generator/model/profile.hpp"
 #include "tests/generator/support.hpp"
 
@@ -202,6 +203,16 @@ TEST_CASE("An outline gives the bytes that each buffer needs") {
                                   {.profile = "gpu"});
   CHECK(strided.input_bytes == (7 * 3 + 1) * sizeof(double));
   CHECK(strided.output_bytes == 2 * sizeof(double));
+}
+
+TEST_CASE("A kernel's build options are found with its opening comment and without") {
+  Transform columns{.shape = {1024, 4096}, .axes = std::vector<std::size_t>{0}};
+  const std::string source = outline(columns, {.profile = "hopper"}).steps.at(0).source;
+  CHECK(nvidia_options_in(source).starts_with("-cl-nv-maxrregcount="));
+  CHECK(nvidia_options_in(source.substr(source.find("\n\n"))) == nvidia_options_in(source));
+
+  columns.load_callback = Callback{"get", std::string(nvidia_options_label) + "-Dtheirs\n"};
+  CHECK(nvidia_options_in(outline(columns, {.profile = "gpu"}).steps.at(0).source).empty());
 }
 
 TEST_CASE("The JSON holds every field but the source") {
