@@ -10,10 +10,6 @@
 namespace fftsmith {
 namespace {
 
-std::size_t bytes_from_offset(const Array& array) {
-  return as_size((array.highest + 1) * array.element_bytes);
-}
-
 std::vector<std::size_t> shape_of(const Array& array) {
   return {array.shape.begin() + 1, array.shape.end()};
 }
@@ -112,8 +108,8 @@ Program program_of(const Transform& transform, const Geometry& geometry,
                  .split_threshold = as_size(split_threshold(transform.precision, profile)),
                  .input_shape = shape_of(geometry.input),
                  .output_shape = shape_of(geometry.output),
-                 .input_bytes = bytes_from_offset(geometry.input),
-                 .output_bytes = bytes_from_offset(geometry.output)};
+                 .input_bytes = as_size(geometry.input.end_byte()),
+                 .output_bytes = as_size(geometry.output.end_byte())};
   for (const Course& course : courses) {
     const Solution& solution = course.solution;
     const double cycles = as_real(geometry.lengths.front() / course.members) * solution.cycles +

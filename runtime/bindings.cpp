@@ -96,7 +96,7 @@ class Checker {
       fail(invalid, "the {} has negative strides, so its offset must be at least {} elements", name,
            -array.lowest);
     }
-    const Int end = binding.byte_offset + (array.highest + 1) * array.element_bytes;
+    const Int end = binding.byte_offset + array.end_byte();
     const auto size = memory_info<std::size_t>(binding.memory, CL_MEM_SIZE);
     if (as_size(end) > size) {
       fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,

@@ -21,13 +21,7 @@ void declare_memory(Draft& draft, const Side& side, bool stores) {
   for (const bool imaginary : {false, true}) {
     if (imaginary && side.format != Format::planar) break;
     const std::string name = format("{}{}", stores ? "out" : "in", imaginary ? "_imag" : "");
-    const argument::Memory memory{side.buffer, imaginary};
-    draft.add_parameter(format("{} {}{}", type, is_alone ? "restrict " : "", name), memory);
-    draft.add_parameter(
-        format("const long {}_offset", name),
-        argument::Offset{memory, side.byte_offset, side.element_bytes(problem.precision)});
-    // A callback is given the buffer's base.
-    draft.add_field(type, name, side.callback != nullptr ? name : format("{0} + {0}_offset", name));
+    draft.add_buffer(type, name, side, imaginary, is_alone);
   }
 }
 

@@ -18,7 +18,7 @@ class Planes {
         side_(stores ? draft.problem().out : draft.problem().in),
         name_(stores ? "out" : "in"),
         qualifiers_(stores ? "__global" : "__global const"),
-        type_(scalar_in(side_, draft.problem().precision)),
+        type_(side_.type(draft.problem().precision)),
         width_(width),
         scalars_(static_cast<int>(width * side_.scalars())),
         minds_alignment_(mind_alignment) {
@@ -59,12 +59,7 @@ class Planes {
   void declare(const std::string& plane, bool imaginary) const {
     const std::string pointer =
         format("{} {}*", qualifiers_, memory_type(type_, static_cast<int>(side_.scalars())));
-    const argument::Memory memory{side_.buffer, imaginary};
-    draft_.add_parameter(format("{} {}", pointer, plane), memory);
-    draft_.add_parameter(format("const long {}_offset", plane),
-                         argument::Offset{memory, side_.byte_offset,
-                                          side_.element_bytes(draft_.problem().precision)});
-    draft_.add_field(pointer, plane, format("{0} + {0}_offset", plane));
+    draft_.add_buffer(pointer, plane, side_, imaginary, false);
   }
 
   void define_alignment_test() const {
@@ -125,8 +120,8 @@ class Arithmetic {
   explicit Arithmetic(Draft& draft)
       : draft_(draft),
         problem_(draft.problem()),
-        from_(scalar_in(problem_.in, problem_.precision)),
-        to_(scalar_in(problem_.out, problem_.precision)) {}
+        from_(problem_.in.type(problem_.precision)),
+        to_(problem_.out.type(problem_.precision)) {}
 
   void define(std::string_view heading, int scalars) {
     const Exact forward = factor(&link::Scale::forward);
@@ -190,10 +185,6 @@ class Arithmetic {
 
 }  // namespace
 
-Scalar scalar_in(const Side& side, Precision precision) {
-  return side.encoding ? side.encoding->type : scalar_of(precision);
-}
-
 void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignment) {
   const Problem& problem = draft.problem();
   const auto scalars = [&](Int width) {
@@ -201,8 +192,7 @@ void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignm
   };
   Writer& out = draft.helpers();
   const auto define_type = [&](const char* name, const Side& side, Int width) {
-    out.line("typedef {} {};", memory_type(scalar_in(side, problem.precision), scalars(width)),
-             name);
+    out.line("typedef {} {};", memory_type(side.type(problem.precision), scalars(width)), name);
   };
   out.blank();
   out.line("// Every device rounds the product and the sum apart.");

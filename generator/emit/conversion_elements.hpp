@@ -4,9 +4,6 @@
 
 namespace fftsmith {
 
-/// What a side of a conversion stores.
-Scalar scalar_in(const Side& side, Precision precision);
-
 /// Defines how a conversion's kernel loads, converts and stores an element, or a vector of them:
 ///
 ///   in_t      load(io, at)                   loaded_t  load_vector(io, at, aligned)

@@ -39,7 +39,7 @@ void define_offsets(Draft& draft, const char* name, const std::vector<Dim>& dims
 
 std::string described(const Side& side, Precision precision) {
   return format("{}{}", side.format == Format::planar ? "planar " : "",
-                name_of(scalar_in(side, precision)));
+                name_of(side.type(precision)));
 }
 
 /// `how` ends the summary, and `call` converts the piece numbered `piece`.

@@ -41,11 +41,9 @@ Int largest_index(const Problem& problem, Int reach) {
 }
 
 bool needs_double(const Problem& problem) {
-  const auto holds_double = [](const Side& side) {
-    return side.encoding && side.encoding->type == Scalar::float64;
-  };
-  return problem.precision == Precision::float64 || holds_double(problem.in) ||
-         holds_double(problem.out);
+  return problem.precision == Precision::float64 ||
+         problem.in.type(problem.precision) == Scalar::float64 ||
+         problem.out.type(problem.precision) == Scalar::float64;
 }
 
 std::string name_of(Buffer buffer) {
@@ -61,8 +59,7 @@ std::string scalar_type(Precision precision) {
 }
 
 std::string stored_type(const Side& side, Int width) {
-  if (side.encoding)
-    return memory_type(side.encoding->type) + (width > 1 ? std::to_string(width) : "");
+  if (side.encoding) return memory_type(side.encoding->type, static_cast<int>(width));
   return width == 1 ? "real_t" : width == 2 ? "pair_t" : "lane_t";
 }
 
@@ -105,6 +102,15 @@ void Draft::add_parameter(const std::string& declaration, Argument argument) {
 void Draft::add_field(const std::string& type, const std::string& name, const std::string& value) {
   fields_.push_back(fmt::format("  {} {};", type, name));
   field_values_.push_back(value);
+}
+
+void Draft::add_buffer(const std::string& pointer, const std::string& name, const Side& side,
+                       bool imaginary, bool is_unaliased) {
+  const argument::Memory memory{side.buffer, imaginary};
+  add_parameter(fmt::format("{} {}{}", pointer, is_unaliased ? "restrict " : "", name), memory);
+  add_parameter(fmt::format("const long {}_offset", name),
+                argument::Offset{memory, side.byte_offset, side.element_bytes(problem_.precision)});
+  add_field(pointer, name, side.callback != nullptr ? name : fmt::format("{0} + {0}_offset", name));
 }
 
 void Draft::add_local_array(const std::string& type, const std::string& name, Int count,

@@ -34,6 +34,10 @@ class Draft {
 
   void add_parameter(const std::string& declaration, Argument argument);
   void add_field(const std::string& type, const std::string& name, const std::string& value);
+  /// Declares the arguments `name` and `name_offset` for one plane of a side, and the field `name`:
+  /// its element 0, or for a callback the buffer's base.
+  void add_buffer(const std::string& pointer, const std::string& name, const Side& side,
+                  bool imaginary, bool is_unaliased);
   /// Declared at the top of the kernel function.
   void add_local_array(const std::string& type, const std::string& name, Int count,
                        Int element_bytes);

@@ -197,19 +197,22 @@ class StagingWriter {
         format("__global {}{}*", stores_ ? "" : "const ", stored_type(side_, 1));
     const std::string vector = stored_type(side_, draft_.lanes());
     const std::string each = "UNROLL for (int i = 0; i < HALF; ++i) {";
-    std::vector<std::string> body{"transpose_halves(v);", each};
+    std::vector<std::string> body;
     if (stores_) {
-      body.insert(body.end(), {format("  const {} both = {};", vector,
-                                      draft_.encoded(side_, draft_.lanes(), "v[i]")),
-                               "  store_half(both.lo, 0, at + rows[i]);",
-                               "  store_half(both.hi, 0, at + rows[i + HALF]);", "}"});
+      body = {
+          "transpose_halves(v);",
+          each,
+          format("  const {} both = {};", vector, draft_.encoded(side_, draft_.lanes(), "v[i]")),
+          "  store_half(both.lo, 0, at + rows[i]);",
+          "  store_half(both.hi, 0, at + rows[i + HALF]);",
+          "}"};
     } else {
       body = {each,
               format("  const {0} both = ({0})(load_half(0, at + rows[i]), load_half(0, at + "
                      "rows[i + HALF]));",
                      vector),
               format("  v[i] = {};", draft_.decoded(side_, draft_.lanes(), "both")), "}",
-              body.front()};
+              "transpose_halves(v);"};
     }
     std::string name = stores_ ? "write_rows" : "read_rows";
     if (draft_.needs_defining(name)) {

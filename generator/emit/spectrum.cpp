@@ -10,11 +10,7 @@ namespace {
 using fmt::format;
 
 std::string users_spectrum(Draft& draft) {
-  const argument::Memory memory{Buffer::spectrum, false};
-  draft.add_parameter("__global const pair_t* restrict spectrum", memory);
-  draft.add_parameter("const long spectrum_offset",
-                      argument::Offset{memory, 0, complex_bytes(draft.problem().precision)});
-  draft.add_field("__global const pair_t*", "spectrum", "spectrum + spectrum_offset");
+  draft.add_buffer("__global const pair_t*", "spectrum", {.buffer = Buffer::spectrum}, false, true);
   return "io->spectrum";
 }
 

@@ -53,8 +53,8 @@ bool has_distance(const Array& array, Int distance, bool must_move) {
 bool overlaps_itself(const Array& array) { return has_distance(array, 0, true); }
 
 bool may_overlap(const Array& a, const Array& b, Int shift) {
-  if ((a.highest + 1) * a.element_bytes <= shift + b.lowest * b.element_bytes ||
-      shift + (b.highest + 1) * b.element_bytes <= a.lowest * a.element_bytes) {
+  if (a.end_byte() <= shift + b.lowest * b.element_bytes ||
+      shift + b.end_byte() <= a.lowest * a.element_bytes) {
     return false;
   }
   if (a.lengths == b.lengths && a.strides == b.strides && a.element_bytes == b.element_bytes) {

@@ -20,6 +20,9 @@ struct Array {
   /// The least and the greatest element index.
   Int lowest = 0;
   Int highest = 0;
+
+  /// From element 0 to the end of the highest.
+  [[nodiscard]] Int end_byte() const { return (highest + 1) * element_bytes; }
 };
 
 /// Whether two elements of the array are the same memory.

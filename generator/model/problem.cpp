@@ -26,8 +26,12 @@ bool continues(const Dim& inner, const Dim& outer) {
 
 }  // namespace
 
+Scalar Side::type(Precision precision) const {
+  return encoding ? encoding->type : scalar_of(precision);
+}
+
 Int Side::element_bytes(Precision precision) const {
-  return scalars() * (encoding ? scalar_bytes(encoding->type) : scalar_bytes(precision));
+  return scalars() * scalar_bytes(type(precision));
 }
 
 Int Side::distance(Pitch pitch) const {
@@ -101,8 +105,9 @@ Problem with_window_linked(Problem problem) {
 
 Problem with_tidy_loops(Problem problem) {
   // Within a convolution, the other axes' transforms may convolve too, but with a chirp.
-  const bool reads_spectrum = problem.filter && !problem.filter->chirp;
-  for (Dim& loop : problem.loops) loop.spectrum = reads_spectrum ? loop.spectrum : 0;
+  if (!problem.has_users_filter()) {
+    for (Dim& loop : problem.loops) loop.spectrum = 0;
+  }
   std::erase_if(problem.loops, [](const Dim& loop) { return loop.length == 1; });
 
   // A side that an axis already walks closely gains less from neighbouring lines.

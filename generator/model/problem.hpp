@@ -69,6 +69,8 @@ struct Side {
   std::optional<Int> position_stride{};
 
   [[nodiscard]] Int scalars() const { return format == Format::interleaved ? 2 : 1; }
+  /// What its memory holds.
+  [[nodiscard]] Scalar type(Precision precision) const;
   [[nodiscard]] Int element_bytes(Precision precision) const;
   /// The distance in memory that a pitch covers, were the links not there.
   [[nodiscard]] Int distance(Pitch pitch) const;
@@ -123,6 +125,7 @@ struct Problem {
   [[nodiscard]] Pitch load_pitch(const Dim& dim) const { return mirrored ? dim.out : dim.in; }
   [[nodiscard]] Pitch store_pitch(const Dim& dim) const { return mirrored ? dim.in : dim.out; }
   [[nodiscard]] bool has_half_spectrum() const { return real && !filter; }
+  [[nodiscard]] bool has_users_filter() const { return filter && !filter->chirp; }
   /// The elements that a side holds along an axis.
   [[nodiscard]] Int held_in(std::size_t axis) const;
   [[nodiscard]] Int held_out(std::size_t axis) const;

@@ -55,7 +55,7 @@ Scalar checked_type(const Transform& transform, const Geometry& geometry, const 
   if (type == Scalar::boolean && !geometry.axes.empty())
     fail(invalid, "the {} is boolean, which is for conversions only", side);
   check_scale_and_bias(layout, transform.precision, side);
-  if (layout.bias != 0 && type != Scalar::uint8 && type != Scalar::uint16)
+  if (layout.bias != 0 && !is_unsigned(type))
     fail(invalid, "the {} is {}, but only unsigned types take a bias", side, name_of(type));
   if (type != native && ((role == Role::input && transform.load_callback) ||
                          (role == Role::output && transform.store_callback))) {

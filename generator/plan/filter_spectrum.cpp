@@ -11,8 +11,7 @@ namespace {
 Int rows_of(const Solution& solution) {
   for (const Step& step : solution.steps) {
     const auto* kernel = std::get_if<FftKernel>(&step);
-    if (kernel != nullptr && kernel->problem.filter && !kernel->problem.filter->chirp)
-      return kernel->problem.resolved;
+    if (kernel != nullptr && kernel->problem.has_users_filter()) return kernel->problem.resolved;
   }
   return 1;
 }

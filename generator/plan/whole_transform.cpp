@@ -23,7 +23,7 @@ bool members_are_independent(const Transform& transform, const Geometry& geometr
   for (const Array* array : {&geometry.input, &geometry.output}) {
     const Int others = pitch * (array->lengths.front() - 1);
     begin = std::min(begin, array->lowest * array->element_bytes - std::min<Int>(others, 0));
-    end = std::max(end, (array->highest + 1) * array->element_bytes - std::max<Int>(others, 0));
+    end = std::max(end, array->end_byte() - std::max<Int>(others, 0));
   }
   if (end - begin <= std::abs(pitch)) return true;
 

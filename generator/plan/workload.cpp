@@ -22,9 +22,12 @@ void add_passes(Workload& work, const std::vector<Int>& radices, Int elements, b
     }
     work.passes.push_back(pass);
   }
-  for (std::size_t back = radices.size(), turn = work.passes.size() - 1; convolves && back > 1;
-       --back)
-    work.passes.push_back(work.passes[--turn]);
+  if (convolves) {
+    // The way back repeats every pass but the one that turns.
+    const std::vector<PassWork> there(work.passes.end() - std::ssize(radices),
+                                      work.passes.end() - 1);
+    work.passes.insert(work.passes.end(), there.rbegin(), there.rend());
+  }
   work.convolves = work.convolves || convolves;
 }
 

@@ -11,12 +11,9 @@ namespace fftsmith::advisor {
 
 DataSize::DataSize(const Transform& transform) {
   const Geometry geometry = validate(transform);
-  const auto bytes = [](const Array& array) {
-    return as_size((array.highest + 1) * array.element_bytes);
-  };
   const auto planes = [](const Layout& layout) { return layout.planar ? 2U : 1U; };
-  input = bytes(geometry.input);
-  output = bytes(geometry.output);
+  input = as_size(geometry.input.end_byte());
+  output = as_size(geometry.output.end_byte());
   if (transform.placement == Placement::in_place) input = std::max(input, std::exchange(output, 0));
   total = input * planes(transform.input) + output * planes(transform.output);
 }

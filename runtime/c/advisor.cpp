@@ -49,11 +49,9 @@ class OwningRanking : public fftsmith_ranking {
   std::vector<const fftsmith_advice*> pointers_;
 };
 
-fftsmith_status hand_out(const fftsmith_ranking** ranking, const std::invocable auto& rank) {
-  return guarded([&] {
-    auto& result = pointee(ranking, "ranking");
-    result = new OwningRanking(rank());
-  });
+fftsmith_status hand_out_ranking(const fftsmith_ranking** ranking,
+                                 const std::invocable auto& rank) {
+  return hand_out(ranking, "ranking", [&] { return new OwningRanking(rank()); });
 }
 
 SizeSearch or_defaults(const fftsmith_search* search) {
@@ -84,10 +82,7 @@ fftsmith_status fftsmith_next_fast_length(size_t length, size_t* fast) {
 }
 
 fftsmith_status fftsmith_search_create(fftsmith_search** search) {
-  return guarded([&] {
-    auto& result = pointee(search, "search");
-    result = new fftsmith_search{};
-  });
+  return hand_out(search, "search", [] { return new fftsmith_search{}; });
 }
 
 void fftsmith_search_destroy(fftsmith_search* search) { delete search; }
@@ -116,7 +111,7 @@ fftsmith_status fftsmith_recommend_sizes(cl_device_id device, const fftsmith_tra
                                          const fftsmith_search* search,
                                          const fftsmith_options* options,
                                          const fftsmith_ranking** ranking) {
-  return hand_out(ranking, [&] {
+  return hand_out_ranking(ranking, [&] {
     const Transform& given = pointee(transform, "transform");
     if (device == nullptr) return recommend_sizes(given, or_defaults(search), or_defaults(options));
     return recommend_sizes(device, given, or_defaults(search), or_defaults(options));
@@ -127,7 +122,7 @@ fftsmith_status fftsmith_find_sizes(cl_context context, cl_device_id device,
                                     const fftsmith_transform* transform,
                                     const fftsmith_search* search, const fftsmith_options* options,
                                     const fftsmith_ranking** ranking) {
-  return hand_out(ranking, [&] {
+  return hand_out_ranking(ranking, [&] {
     return find_sizes(context, device, pointee(transform, "transform"), or_defaults(search),
                       or_defaults(options));
   });
@@ -137,7 +132,7 @@ fftsmith_status fftsmith_benchmark_variants(cl_context context, cl_device_id dev
                                             const fftsmith_transform* transform, unsigned vary,
                                             const fftsmith_options* options,
                                             const fftsmith_ranking** ranking) {
-  return hand_out(ranking, [&] {
+  return hand_out_ranking(ranking, [&] {
     const Transform& given = pointee(transform, "transform");
     const Options how = or_defaults(options);
     return benchmark_variants(context, device, given.shape, to_variants(given, how, vary), how);

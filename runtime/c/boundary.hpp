@@ -41,6 +41,15 @@ T& pointee(T* pointer, const char* name) {
   return *pointer;
 }
 
+/// Gives the caller a new object, unless the argument called `name` has no place for it.
+template <class T>
+fftsmith_status hand_out(T** place, const char* name, const std::invocable auto& make) {
+  return guarded([&] {
+    T*& result = pointee(place, name);
+    result = make();
+  });
+}
+
 template <class T>
 std::span<const T> to_span(std::size_t count, const T* values, const char* name) {
   if (count == 0) return {};

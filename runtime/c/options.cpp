@@ -19,10 +19,7 @@ std::vector<const char*> c_strings(const std::vector<std::string>& strings) {
 }  // namespace
 
 fftsmith_status fftsmith_options_create(fftsmith_options** options) {
-  return guarded([&] {
-    auto& result = pointee(options, "options");
-    result = new fftsmith_options{};
-  });
+  return hand_out(options, "options", [] { return new fftsmith_options{}; });
 }
 
 void fftsmith_options_destroy(fftsmith_options* options) { delete options; }

@@ -66,24 +66,23 @@ class OwningOutline : public fftsmith_outline {
   std::vector<const fftsmith_step*> step_pointers_;
 };
 
-fftsmith_status hand_out(const fftsmith_outline** outline, const std::invocable auto& make) {
-  return guarded([&] {
-    auto& result = pointee(outline, "outline");
-    result = new OwningOutline(make());
-  });
+fftsmith_status hand_out_outline(const fftsmith_outline** outline,
+                                 const std::invocable auto& make) {
+  return hand_out(outline, "outline", [&] { return new OwningOutline(make()); });
 }
 
 }  // namespace
 
 fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan, fftsmith_direction direction,
                                       const fftsmith_outline** outline) {
-  return hand_out(outline, [&] { return pointee(plan, "plan").outline(to_direction(direction)); });
+  return hand_out_outline(outline,
+                          [&] { return pointee(plan, "plan").outline(to_direction(direction)); });
 }
 
 fftsmith_status fftsmith_device_outline(cl_device_id device, const fftsmith_transform* transform,
                                         const fftsmith_options* options,
                                         const fftsmith_outline** outline) {
-  return hand_out(outline, [&] {
+  return hand_out_outline(outline, [&] {
     return fftsmith::outline(device, pointee(transform, "transform"), or_defaults(options));
   });
 }
@@ -91,7 +90,7 @@ fftsmith_status fftsmith_device_outline(cl_device_id device, const fftsmith_tran
 fftsmith_status fftsmith_profile_outline(const fftsmith_transform* transform,
                                          const fftsmith_options* options,
                                          const fftsmith_outline** outline) {
-  return hand_out(outline, [&] {
+  return hand_out_outline(outline, [&] {
     return fftsmith::outline(pointee(transform, "transform"), or_defaults(options));
   });
 }

@@ -45,18 +45,16 @@ Buffers to_buffers(std::span<const fftsmith_buffer> list) {
 fftsmith_status fftsmith_bake(cl_context context, cl_device_id device,
                               const fftsmith_transform* transform, const fftsmith_options* options,
                               fftsmith_plan** plan) {
-  return guarded([&] {
-    auto& result = pointee(plan, "plan");
-    result = new fftsmith_plan{
+  return hand_out(plan, "plan", [&] {
+    return new fftsmith_plan{
         bake(context, device, pointee(transform, "transform"), or_defaults(options))};
   });
 }
 
 fftsmith_status fftsmith_bake_for_queue(cl_command_queue queue, const fftsmith_transform* transform,
                                         const fftsmith_options* options, fftsmith_plan** plan) {
-  return guarded([&] {
-    auto& result = pointee(plan, "plan");
-    result = new fftsmith_plan{bake(queue, pointee(transform, "transform"), or_defaults(options))};
+  return hand_out(plan, "plan", [&] {
+    return new fftsmith_plan{bake(queue, pointee(transform, "transform"), or_defaults(options))};
   });
 }
 
@@ -95,8 +93,6 @@ fftsmith_status fftsmith_plan_scratch_bytes(const fftsmith_plan* plan, size_t* b
 }
 
 fftsmith_status fftsmith_plan_transform(const fftsmith_plan* plan, fftsmith_transform** transform) {
-  return guarded([&] {
-    auto& result = pointee(transform, "transform");
-    result = new fftsmith_transform{pointee(plan, "plan").transform()};
-  });
+  return hand_out(transform, "transform",
+                  [&] { return new fftsmith_transform{pointee(plan, "plan").transform()}; });
 }

@@ -29,9 +29,8 @@ std::optional<Scalar> to_scalar(fftsmith_type type) {
 
 fftsmith_status fftsmith_transform_create(size_t rank, const size_t* shape,
                                           fftsmith_transform** transform) {
-  return guarded([&] {
-    auto& result = pointee(transform, "transform");
-    result = new fftsmith_transform{{.shape = to_vector(rank, shape, "shape")}};
+  return hand_out(transform, "transform", [&] {
+    return new fftsmith_transform{{.shape = to_vector(rank, shape, "shape")}};
   });
 }
 

@@ -20,10 +20,7 @@ Tuning& records(const fftsmith_tuning* tuning, const char* name = "tuning") {
 }  // namespace
 
 fftsmith_status fftsmith_tuning_create(fftsmith_tuning** tuning) {
-  return guarded([&] {
-    auto& result = pointee(tuning, "tuning");
-    result = new fftsmith_tuning{};
-  });
+  return hand_out(tuning, "tuning", [] { return new fftsmith_tuning{}; });
 }
 
 void fftsmith_tuning_destroy(fftsmith_tuning* tuning) { delete tuning; }

@@ -197,7 +197,7 @@ Workspace::Planes Workspace::planes_for(const std::vector<const Array*>& arrays)
   for (const Array* array : arrays) {
     side.origin =
         std::max(side.origin, round_up(-array->lowest * array->element_bytes, origin_alignment));
-    end = std::max(end, (array->highest + 1) * array->element_bytes);
+    end = std::max(end, array->end_byte());
   }
   side.planes.resize(arrays.front()->format == Format::planar ? 2 : 1);
   for (Memory& plane : side.planes) reserve(plane, side.origin + end);
