@@ -4,9 +4,6 @@ import numpy as np
 import scipy.signal
 from command import CommandTest, double, exact, random_array
 
-# Three transforms round in turn.
-SLACK = 2
-
 
 class Convolve(CommandTest):
     def save(self, signal, taps):
@@ -16,7 +13,7 @@ class Convolve(CommandTest):
     def check(self, signal, taps, flags, expected, dtype):
         self.save(signal, taps)
         self.succeed(f"convolve in.npy filter.npy out.npy {flags}")
-        self.assert_close(np.load(self.output), expected, dtype, SLACK)
+        self.assert_close(np.load(self.output), expected, dtype)
 
     def test_full_in_the_wider_precision(self):
         x, h = random_array((6,), "i2"), random_array((3,), "f8")

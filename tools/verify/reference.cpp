@@ -152,10 +152,11 @@ double error_bound(const Transform& transform) {
     const std::size_t length =
         transform.filter ? window_of(transform, axis).period : transform.shape[axis];
     points *= static_cast<double>(length);
-    doubled = doubled || (length > 1 && prime_factors(length).back() > 13);
+    // A linear convolution may be padded to any length, so none has to meet a large prime.
+    const bool is_exact = !transform.filter || transform.filter->mode == ConvolutionMode::circular;
+    doubled = doubled || (is_exact && length > 1 && prime_factors(length).back() > 13);
   }
-  const int transforms = transform.filter ? 3 : 1;
-  return transforms * (doubled ? 1.5 : 0.75) * epsilon_of(transform.precision) *
+  return (doubled ? 1.5 : 0.75) * epsilon_of(transform.precision) *
          std::sqrt(std::log2(std::max(points, 16.0)));
 }
 
