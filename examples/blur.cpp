@@ -52,10 +52,11 @@ int main() try {
   const cl::Buffer blurred(context, CL_MEM_READ_WRITE, result.size() * sizeof result[0]);
 
   const fftsmith::Plan plan = fftsmith::bake(
-      queue, {.shape = {height, width},
-              .kind = fftsmith::Kind::real,
-              .input = {.type = fftsmith::Scalar::uint8},
-              .filter = fftsmith::Filter{.shape = {size, size}, .mode = fftsmith::Mode::same}});
+      queue,
+      {.shape = {height, width},
+       .kind = fftsmith::Kind::real,
+       .input = {.type = fftsmith::Scalar::uint8},
+       .filter = fftsmith::Filter{.shape = {size, size}, .mode = fftsmith::ConvolutionMode::same}});
   const cl::Buffer spectrum(context, CL_MEM_READ_WRITE, plan.outline().spectrum_bytes);
   plan.enqueue_filter(queue, {.input = filter, .spectrum = spectrum});  // Once for all images.
   plan.enqueue(queue, fftsmith::Direction::forward,

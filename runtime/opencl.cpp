@@ -33,7 +33,7 @@ const char* meaning_of(cl_int status) {
 
 void check(cl_int status, const char* action) {
   if (status == CL_SUCCESS) return;
-  throw Error(ErrorCode::opencl,
+  throw Error(ErrorCode::opencl_failed,
               fmt::format("cannot {}: OpenCL status {}{}", action, status, meaning_of(status)),
               status);
 }

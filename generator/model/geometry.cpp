@@ -56,11 +56,12 @@ std::vector<Int> convolved_lengths(const Transform& transform, const Filter& fil
       fail(invalid, "axis {} is looped over, so the filter's length there must be 1 or {}, not {}",
            dim - 1, length, taps[dim]);
     }
-    if (filter.mode == Mode::circular && taps[dim] > length) {
+    if (filter.mode == ConvolutionMode::circular && taps[dim] > length) {
       fail(invalid, "along axis {}, a circular filter of {} is longer than the signal of {}",
            dim - 1, taps[dim], length);
     }
-    const Mode mode = geometry.is_axis(dim) ? Mode::full : Mode::same;
+    const ConvolutionMode mode =
+        geometry.is_axis(dim) ? ConvolutionMode::full : ConvolutionMode::same;
     result.push_back(as_size(convolved_length(mode, length, taps[dim])));
   }
   std::vector<Int> lengths = checked_lengths(transform.batch, result, "full convolution");
@@ -133,9 +134,9 @@ Geometry validate(const Transform& transform) {
   return geometry;
 }
 
-Int convolved_length(Mode mode, Int signal, Int taps) {
-  if (mode == Mode::full) return signal + taps - 1;
-  return mode == Mode::valid ? std::abs(signal - taps) + 1 : signal;
+Int convolved_length(ConvolutionMode mode, Int signal, Int taps) {
+  if (mode == ConvolutionMode::full) return signal + taps - 1;
+  return mode == ConvolutionMode::valid ? std::abs(signal - taps) + 1 : signal;
 }
 
 }  // namespace fftsmith

@@ -37,6 +37,6 @@ struct Geometry {
 Geometry validate(const Transform& transform);
 
 /// The length of a convolution's result along an axis.
-Int convolved_length(Mode mode, Int signal, Int taps);
+Int convolved_length(ConvolutionMode mode, Int signal, Int taps);
 
 }  // namespace fftsmith

@@ -22,10 +22,10 @@ link::Lags lags_of(const Filter& filter, Int inputs, Int taps) {
                   .outputs = convolved_length(filter.mode, inputs, taps),
                   .taps = taps,
                   .start = 0,
-                  .wraps = filter.mode == Mode::circular,
+                  .wraps = filter.mode == ConvolutionMode::circular,
                   .reversed = filter.correlate};
-  if (filter.mode == Mode::same) lags.start = (taps - 1) / 2;
-  if (filter.mode == Mode::valid) lags.start = std::min(inputs, taps) - 1;
+  if (filter.mode == ConvolutionMode::same) lags.start = (taps - 1) / 2;
+  if (filter.mode == ConvolutionMode::valid) lags.start = std::min(inputs, taps) - 1;
   if (lags.wraps && filter.correlate) lags.start = taps - 1;
   return lags;
 }

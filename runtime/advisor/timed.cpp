@@ -27,7 +27,7 @@ std::size_t filling_batch(const Shape& shape, const DeviceProfile& device) {
   return static_cast<std::size_t>(std::max(as_real(bytes) / each, 1.0));
 }
 
-std::vector<Transform> transforms_of(const Shape& shape, const Variants& variants,
+std::vector<Transform> transforms_of(const Shape& shape, const VariantSearch& variants,
                                      Direction direction, const DeviceProfile& device) {
   const Kind real_kind =
       direction == Direction::forward ? Kind::real_to_complex : Kind::complex_to_real;
@@ -46,7 +46,7 @@ std::vector<Transform> transforms_of(const Shape& shape, const Variants& variant
 }
 
 /// If the device can hold none, throws what is wrong with the first.
-std::vector<Advice> possible_variants(const Shape& shape, const Variants& variants,
+std::vector<Advice> possible_variants(const Shape& shape, const VariantSearch& variants,
                                       const DeviceProfile& device, Options options) {
   std::vector<Advice> possible;
   std::exception_ptr first_refusal;
@@ -84,9 +84,9 @@ std::vector<Advice> find_sizes(Borrowed<cl_context> context, Borrowed<cl_device_
 
 std::vector<Advice> benchmark_variants(Borrowed<cl_context> context, Borrowed<cl_device_id> device,
                                        const std::vector<std::size_t>& shape,
-                                       const Variants& variants, const Options& options) {
+                                       const VariantSearch& search, const Options& options) {
   std::vector<Advice> timed =
-      advisor::possible_variants(shape, variants, profile_of(device.get()), options);
+      advisor::possible_variants(shape, search, profile_of(device.get()), options);
   advisor::race(context.get(), device.get(), timed, options);
   std::ranges::stable_sort(timed, {}, [](const Advice& one) { return one.timing->seconds; });
   return timed;

@@ -5,7 +5,8 @@
 using namespace fftsmith;
 using namespace fftsmith::c;
 
-struct fftsmith_search : SizeSearch {};
+struct fftsmith_size_search : SizeSearch {};
+struct fftsmith_variant_search : VariantSearch {};
 
 namespace {
 
@@ -24,7 +25,7 @@ class OwningRanking : public fftsmith_ranking {
   const fftsmith_advice* add(const Advice& advice) {
     const fftsmith_transform& transform =
         transforms_.emplace_back(fftsmith_transform{advice.transform});
-    const Timing timing = advice.timing.value_or(Timing{});
+    const auto timing = advice.timing.value_or(Advice::Timing{});
     // These enumerations have one order in both interfaces.
     items_.push_back({.transform = &transform,
                       .rank = transform.shape.size(),
@@ -37,8 +38,8 @@ class OwningRanking : public fftsmith_ranking {
                       .kernels = advice.kernels,
                       .scratch_bytes = advice.scratch_bytes,
                       .memory_bytes = advice.memory_bytes,
-                      .max_batch = advice.max_batch.value_or(0),
                       .estimated_speedup = advice.estimated_speedup.value_or(0),
+                      .max_batch = advice.max_batch.value_or(0),
                       .bake_seconds = timing.bake_seconds,
                       .seconds = timing.seconds});
     return &items_.back();
@@ -54,61 +55,69 @@ fftsmith_status hand_out_ranking(const fftsmith_ranking** ranking,
   return hand_out(ranking, "ranking", [&] { return new OwningRanking(rank()); });
 }
 
-SizeSearch or_defaults(const fftsmith_search* search) {
-  return search != nullptr ? SizeSearch(*search) : SizeSearch();
-}
-
-/// What does not vary is as the transform and the options say.
-Variants to_variants(const Transform& transform, const Options& options, unsigned vary) {
-  if (vary >= 2 * FFTSMITH_VARY_BATCH) refuse("vary has a bit that is no fftsmith_vary");
-  const bool to_real = transform.kind == Kind::complex_to_real;
-  const bool real = to_real || transform.kind == Kind::real_to_complex;
-  if (!real && transform.kind != Kind::complex) refuse("only a complex or real FFT has variants");
-  const auto unless = [vary](unsigned bit, auto value) {
-    return (vary & bit) != 0 ? std::nullopt : std::optional(value);
-  };
-  const Direction usual = to_real ? Direction::inverse : Direction::forward;
-  return {.precision = unless(FFTSMITH_VARY_PRECISION, transform.precision),
-          .real = unless(FFTSMITH_VARY_REAL, real),
-          .direction = unless(FFTSMITH_VARY_DIRECTION, options.only_direction.value_or(usual)),
-          .placement = unless(FFTSMITH_VARY_PLACEMENT, transform.placement),
-          .batch = unless(FFTSMITH_VARY_BATCH, transform.batch)};
-}
-
 }  // namespace
 
 fftsmith_status fftsmith_next_fast_length(size_t length, size_t* fast) {
   return guarded([&] { pointee(fast, "fast") = next_fast_length(length); });
 }
 
-fftsmith_status fftsmith_search_create(fftsmith_search** search) {
-  return hand_out(search, "search", [] { return new fftsmith_search{}; });
+fftsmith_status fftsmith_size_search_create(fftsmith_size_search** search) {
+  return hand_out(search, "search", [] { return new fftsmith_size_search{}; });
 }
 
-void fftsmith_search_destroy(fftsmith_search* search) { delete search; }
+void fftsmith_size_search_destroy(fftsmith_size_search* search) { delete search; }
 
-fftsmith_status fftsmith_search_set_count(fftsmith_search* search, size_t count) {
+fftsmith_status fftsmith_size_search_set_count(fftsmith_size_search* search, size_t count) {
   return guarded([&] { pointee(search, "search").count = count; });
 }
 
-fftsmith_status fftsmith_search_set_max_growth(fftsmith_search* search, double percent) {
+fftsmith_status fftsmith_size_search_set_max_growth(fftsmith_size_search* search, double percent) {
   return guarded([&] { pointee(search, "search").max_growth_percent = percent; });
 }
 
-fftsmith_status fftsmith_search_set_max_memory(fftsmith_search* search, size_t bytes) {
+fftsmith_status fftsmith_size_search_set_max_memory(fftsmith_size_search* search, size_t bytes) {
   return guarded([&] { pointee(search, "search").max_memory_bytes = bytes; });
 }
 
-fftsmith_status fftsmith_search_set_flag(fftsmith_search* search, fftsmith_search_flag flag,
-                                         bool on) {
+fftsmith_status fftsmith_size_search_set_flag(fftsmith_size_search* search,
+                                              fftsmith_size_search_flag flag, bool on) {
   static constexpr std::array flags{&SizeSearch::crop, &SizeSearch::square,
                                     &SizeSearch::allow_transpose};
   return guarded(
-      [&] { pointee(search, "search").*choose(flag, "fftsmith_search_flag", flags) = on; });
+      [&] { pointee(search, "search").*choose(flag, "fftsmith_size_search_flag", flags) = on; });
+}
+
+fftsmith_status fftsmith_variant_search_create(fftsmith_variant_search** search) {
+  return hand_out(search, "search", [] { return new fftsmith_variant_search{}; });
+}
+
+void fftsmith_variant_search_destroy(fftsmith_variant_search* search) { delete search; }
+
+fftsmith_status fftsmith_variant_search_set_precision(fftsmith_variant_search* search,
+                                                      fftsmith_precision precision) {
+  return guarded([&] { pointee(search, "search").precision = to_precision(precision); });
+}
+
+fftsmith_status fftsmith_variant_search_set_real(fftsmith_variant_search* search, bool real) {
+  return guarded([&] { pointee(search, "search").real = real; });
+}
+
+fftsmith_status fftsmith_variant_search_set_direction(fftsmith_variant_search* search,
+                                                      fftsmith_direction direction) {
+  return guarded([&] { pointee(search, "search").direction = to_direction(direction); });
+}
+
+fftsmith_status fftsmith_variant_search_set_placement(fftsmith_variant_search* search,
+                                                      fftsmith_placement placement) {
+  return guarded([&] { pointee(search, "search").placement = to_placement(placement); });
+}
+
+fftsmith_status fftsmith_variant_search_set_batch(fftsmith_variant_search* search, size_t batch) {
+  return guarded([&] { pointee(search, "search").batch = batch; });
 }
 
 fftsmith_status fftsmith_recommend_sizes(cl_device_id device, const fftsmith_transform* transform,
-                                         const fftsmith_search* search,
+                                         const fftsmith_size_search* search,
                                          const fftsmith_options* options,
                                          const fftsmith_ranking** ranking) {
   return hand_out_ranking(ranking, [&] {
@@ -120,7 +129,8 @@ fftsmith_status fftsmith_recommend_sizes(cl_device_id device, const fftsmith_tra
 
 fftsmith_status fftsmith_find_sizes(cl_context context, cl_device_id device,
                                     const fftsmith_transform* transform,
-                                    const fftsmith_search* search, const fftsmith_options* options,
+                                    const fftsmith_size_search* search,
+                                    const fftsmith_options* options,
                                     const fftsmith_ranking** ranking) {
   return hand_out_ranking(ranking, [&] {
     return find_sizes(context, device, pointee(transform, "transform"), or_defaults(search),
@@ -128,14 +138,14 @@ fftsmith_status fftsmith_find_sizes(cl_context context, cl_device_id device,
   });
 }
 
-fftsmith_status fftsmith_benchmark_variants(cl_context context, cl_device_id device,
-                                            const fftsmith_transform* transform, unsigned vary,
+fftsmith_status fftsmith_benchmark_variants(cl_context context, cl_device_id device, size_t rank,
+                                            const size_t* shape,
+                                            const fftsmith_variant_search* search,
                                             const fftsmith_options* options,
                                             const fftsmith_ranking** ranking) {
   return hand_out_ranking(ranking, [&] {
-    const Transform& given = pointee(transform, "transform");
-    const Options how = or_defaults(options);
-    return benchmark_variants(context, device, given.shape, to_variants(given, how, vary), how);
+    return benchmark_variants(context, device, to_vector(rank, shape, "shape"), or_defaults(search),
+                              or_defaults(options));
   });
 }
 

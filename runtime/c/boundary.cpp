@@ -31,7 +31,7 @@ fftsmith_status to_status(ErrorCode code) {
       return FFTSMITH_DOES_NOT_FIT;
     case ErrorCode::build_failed:
       return FFTSMITH_BUILD_FAILED;
-    case ErrorCode::opencl:
+    case ErrorCode::opencl_failed:
       return FFTSMITH_OPENCL_FAILED;
   }
   return FFTSMITH_INTERNAL_ERROR;
@@ -69,8 +69,14 @@ Direction to_direction(fftsmith_direction direction) {
                 std::array{Direction::forward, Direction::inverse});
 }
 
-Options or_defaults(const fftsmith_options* options) {
-  return options != nullptr ? Options(*options) : Options();
+Precision to_precision(fftsmith_precision precision) {
+  return choose(precision, "fftsmith_precision",
+                std::array{Precision::float32, Precision::float64});
+}
+
+Placement to_placement(fftsmith_placement placement) {
+  return choose(placement, "fftsmith_placement",
+                std::array{Placement::out_of_place, Placement::in_place});
 }
 
 }  // namespace fftsmith::c

@@ -71,6 +71,12 @@ T choose(int enumerator, const char* type, const std::array<T, count>& choices) 
 }
 
 Direction to_direction(fftsmith_direction direction);
-Options or_defaults(const fftsmith_options* options);
+Precision to_precision(fftsmith_precision precision);
+Placement to_placement(fftsmith_placement placement);
+
+template <class Settings>
+Settings or_defaults(const Settings* settings) {
+  return settings != nullptr ? *settings : Settings{};
+}
 
 }  // namespace fftsmith::c

@@ -46,15 +46,15 @@ class OwningOutline : public fftsmith_outline {
     }
     steps_.push_back({.kernel = step.kernel.c_str(),
                       .summary = step.summary.c_str(),
+                      .axis_count = axes.size(),
+                      .axes = axes.data(),
                       .reads = step.reads.c_str(),
                       .writes = step.writes.c_str(),
-                      .source = step.source.c_str(),
                       .transforms_per_group = step.transforms_per_group,
                       .group_size = step.group_size,
                       .groups = step.groups,
                       .local_bytes = step.local_bytes,
-                      .axis_count = axes.size(),
-                      .axes = axes.data()});
+                      .source = step.source.c_str()});
     return &steps_.back();
   }
 

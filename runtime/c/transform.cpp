@@ -17,12 +17,12 @@ Layout& layout(Transform& transform, fftsmith_side side) {
   return transform.filter->layout;
 }
 
-std::optional<Scalar> to_scalar(fftsmith_type type) {
+std::optional<Scalar> to_scalar(fftsmith_scalar type) {
   using enum Scalar;
   static constexpr std::array<std::optional<Scalar>, 12> scalars{
       std::nullopt, boolean, int8,    uint8,    int16,   uint16,
       int32,        int64,   float16, bfloat16, float32, float64};
-  return choose(type, "fftsmith_type", scalars);
+  return choose(type, "fftsmith_scalar", scalars);
 }
 
 }  // namespace
@@ -60,18 +60,12 @@ fftsmith_status fftsmith_transform_set_kind(fftsmith_transform* transform, fftsm
 
 fftsmith_status fftsmith_transform_set_precision(fftsmith_transform* transform,
                                                  fftsmith_precision precision) {
-  static constexpr std::array precisions{Precision::float32, Precision::float64};
-  return edit(transform, [&](Transform& it) {
-    it.precision = choose(precision, "fftsmith_precision", precisions);
-  });
+  return edit(transform, [&](Transform& it) { it.precision = to_precision(precision); });
 }
 
 fftsmith_status fftsmith_transform_set_placement(fftsmith_transform* transform,
                                                  fftsmith_placement placement) {
-  static constexpr std::array placements{Placement::out_of_place, Placement::in_place};
-  return edit(transform, [&](Transform& it) {
-    it.placement = choose(placement, "fftsmith_placement", placements);
-  });
+  return edit(transform, [&](Transform& it) { it.placement = to_placement(placement); });
 }
 
 fftsmith_status fftsmith_transform_set_norm(fftsmith_transform* transform, fftsmith_norm norm) {
@@ -110,7 +104,7 @@ fftsmith_status fftsmith_transform_set_side_shape(fftsmith_transform* transform,
 }
 
 fftsmith_status fftsmith_transform_set_storage(fftsmith_transform* transform, fftsmith_side side,
-                                               fftsmith_type type, double scale, double bias) {
+                                               fftsmith_scalar type, double scale, double bias) {
   return edit(transform, [&](Transform& it) {
     Layout& stored = layout(it, side);
     stored.type = to_scalar(type);
@@ -120,13 +114,14 @@ fftsmith_status fftsmith_transform_set_storage(fftsmith_transform* transform, ff
 }
 
 fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform, size_t rank,
-                                              const size_t* shape, fftsmith_mode mode,
+                                              const size_t* shape, fftsmith_convolution_mode mode,
                                               bool correlate) {
-  static constexpr std::array modes{Mode::full, Mode::same, Mode::valid, Mode::circular};
+  static constexpr std::array modes{ConvolutionMode::full, ConvolutionMode::same,
+                                    ConvolutionMode::valid, ConvolutionMode::circular};
   return edit(transform, [&](Transform& it) {
     if (rank == 0) return it.filter.reset();
     it.filter = Filter{.shape = to_vector(rank, shape, "shape"),
-                       .mode = choose(mode, "fftsmith_mode", modes),
+                       .mode = choose(mode, "fftsmith_convolution_mode", modes),
                        .correlate = correlate,
                        .layout = it.filter ? it.filter->layout : Layout{}};
   });

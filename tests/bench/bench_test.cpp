@@ -145,7 +145,7 @@ TEST_CASE("bench: conversions, padding and filters are verified") {
   CHECK(status(with({.scale = 1.0001})) == Status::wrong);
   CHECK(status({.shape = {1}, .input = {.type = Scalar::int32}}) == Status::wrong);
   CHECK(status({.shape = {8}, .input = {.shape = {4}}}) == Status::wrong);
-  CHECK(status({.shape = {8}, .filter = Filter{.shape = {8}, .mode = Mode::circular}}) ==
+  CHECK(status({.shape = {8}, .filter = Filter{.shape = {8}, .mode = ConvolutionMode::circular}}) ==
         Status::wrong);
 }
 

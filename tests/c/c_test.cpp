@@ -172,27 +172,29 @@ TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
     ok(fftsmith_transform_set_kind(c_transform, FFTSMITH_REAL));
     ok(fftsmith_transform_set_axes(c_transform, 0, nullptr));
     ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_OUTPUT,
-                                      static_cast<fftsmith_type>(type + 1), 1, 0));
+                                      static_cast<fftsmith_scalar>(type + 1), 1, 0));
   }
   SECTION("padded samples") {
     transform.input = {.shape = smaller, .type = Scalar::uint8, .scale = 0.25, .bias = 128};
     ok(fftsmith_transform_set_side_shape(c_transform, FFTSMITH_INPUT, 2, smaller.data()));
-    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_TYPE_UINT8, 0.25, 128));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_SCALAR_UINT8, 0.25,
+                                      128));
   }
   SECTION("filters") {
     const int mode = GENERATE(0, 1, 2, 3);
     const bool correlate = mode % 2 == 1;
-    transform.filter = {smaller, static_cast<Mode>(mode), correlate, {.type = Scalar::int16}};
+    transform.filter = {
+        smaller, static_cast<ConvolutionMode>(mode), correlate, {.type = Scalar::int16}};
     ok(fftsmith_transform_set_filter(c_transform, 1, smaller.data(), FFTSMITH_MODE_FULL, false));
-    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_FILTER, FFTSMITH_TYPE_INT16, 1, 0));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_FILTER, FFTSMITH_SCALAR_INT16, 1, 0));
     ok(fftsmith_transform_set_filter(c_transform, 2, smaller.data(),
-                                     static_cast<fftsmith_mode>(mode), correlate));
+                                     static_cast<fftsmith_convolution_mode>(mode), correlate));
   }
   SECTION("back to the defaults") {
     ok(fftsmith_transform_set_filter(c_transform, 2, smaller.data(), FFTSMITH_MODE_SAME, false));
     ok(fftsmith_transform_set_filter(c_transform, 0, nullptr, FFTSMITH_MODE_FULL, false));
-    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_TYPE_INT8, 2, 0));
-    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_TYPE_DEFAULT, 1, 0));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_SCALAR_INT8, 2, 0));
+    ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_SCALAR_DEFAULT, 1, 0));
   }
   ok(plan_for_profile());
   check_same(*c_outline, outline(transform, options));
@@ -352,14 +354,14 @@ TEST_CASE_METHOD(Twins, "C: the advisor recommends what it does in C++") {
   SizeSearch search{.count = 3, .max_growth_percent = 90, .max_memory_bytes = 1 << 20};
   const int flag = GENERATE(0, 1, 2);
   *std::array{&search.crop, &search.square, &search.allow_transpose}.at(size_t(flag)) = true;
-  fftsmith_search* c_search = nullptr;
-  ok(fftsmith_search_create(&c_search));
-  ok(fftsmith_search_set_count(c_search, 3));
-  ok(fftsmith_search_set_max_growth(c_search, 90));
-  ok(fftsmith_search_set_max_memory(c_search, 1 << 20));
-  ok(fftsmith_search_set_flag(c_search, static_cast<fftsmith_search_flag>(flag), true));
+  fftsmith_size_search* c_search = nullptr;
+  ok(fftsmith_size_search_create(&c_search));
+  ok(fftsmith_size_search_set_count(c_search, 3));
+  ok(fftsmith_size_search_set_max_growth(c_search, 90));
+  ok(fftsmith_size_search_set_max_memory(c_search, 1 << 20));
+  ok(fftsmith_size_search_set_flag(c_search, static_cast<fftsmith_size_search_flag>(flag), true));
   ok(fftsmith_recommend_sizes(nullptr, c_transform, c_search, c_options, &c_ranking));
-  fftsmith_search_destroy(c_search);
+  fftsmith_size_search_destroy(c_search);
 
   const std::vector<Advice> ranking = recommend_sizes(transform, search, options);
   REQUIRE(c_ranking->count == ranking.size());
@@ -382,24 +384,28 @@ TEST_CASE_METHOD(OnDevice, "C: the advisor times what is asked for, and tells it
   double share = -1;
   const auto note = [](double value, void* target) { *static_cast<double*>(target) = value; };
   ok(fftsmith_options_set_progress(c_options, note, &share));
-  ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));
-  const auto benchmark = [&](unsigned vary) {
-    return fftsmith_benchmark_variants(context(), device(), c_transform, vary, c_options,
-                                       &c_ranking);
-  };
-  CHECK(benchmark(32) == FFTSMITH_INVALID_ARGUMENT);
-  ok(benchmark(FFTSMITH_VARY_DIRECTION));
+  fftsmith_variant_search* variants = nullptr;
+  ok(fftsmith_variant_search_create(&variants));
+  ok(fftsmith_variant_search_set_precision(variants, FFTSMITH_FLOAT32));
+  ok(fftsmith_variant_search_set_real(variants, false));
+  ok(fftsmith_variant_search_set_placement(variants, FFTSMITH_IN_PLACE));
+  ok(fftsmith_variant_search_set_batch(variants, 1));
+  CHECK(fftsmith_variant_search_set_direction(variants, static_cast<fftsmith_direction>(2)) ==
+        FFTSMITH_INVALID_ARGUMENT);
+  const size_t length = 2;
+  ok(fftsmith_benchmark_variants(context(), device(), 1, &length, variants, c_options, &c_ranking));
+  fftsmith_variant_search_destroy(variants);
   CHECK(share >= 0);
   REQUIRE(c_ranking->count == 2);
   CHECK(c_ranking->items[0]->direction != c_ranking->items[1]->direction);
   CHECK(c_ranking->items[1]->placement == FFTSMITH_IN_PLACE);
 
   fftsmith_ranking_destroy(std::exchange(c_ranking, nullptr));
-  fftsmith_search* search = nullptr;
-  ok(fftsmith_search_create(&search));
-  ok(fftsmith_search_set_max_growth(search, 0));
+  fftsmith_size_search* search = nullptr;
+  ok(fftsmith_size_search_create(&search));
+  ok(fftsmith_size_search_set_max_growth(search, 0));
   ok(fftsmith_find_sizes(context(), device(), c_transform, search, nullptr, &c_ranking));
-  fftsmith_search_destroy(search);
+  fftsmith_size_search_destroy(search);
   REQUIRE(c_ranking->count == 1);
   CHECK(c_ranking->items[0]->seconds > 0);
 }

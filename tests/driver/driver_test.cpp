@@ -66,7 +66,7 @@ std::set<std::string> fail_each_call(const std::function<std::size_t()>& work) {
       CHECK(driver.launches == launches);
     } catch (const Error& error) {
       CAPTURE(call, driver.failed_call, error.what());
-      CHECK(error.code() == ErrorCode::opencl);
+      CHECK(error.code() == ErrorCode::opencl_failed);
       CHECK(error.opencl_status() == CL_OUT_OF_RESOURCES);
     }
     driver.calls_to_failure = 0;

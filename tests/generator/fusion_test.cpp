@@ -40,17 +40,17 @@ TEST_CASE("Lines of zeros are not transformed") {
 
 TEST_CASE("The product shares a kernel with the passes on both sides of it") {
   const Kind kind = GENERATE(Kind::complex, Kind::real);
-  const auto steps = [&](const Lengths& shape, const Lengths& taps, Mode mode) {
+  const auto steps = [&](const Lengths& shape, const Lengths& taps, ConvolutionMode mode) {
     return on_hopper({.shape = shape, .batch = 64, .kind = kind, .filter = Filter{taps, mode}})
         .steps.size();
   };
-  CHECK(steps({4096}, {4096}, Mode::circular) == 1);
-  CHECK(steps({1000}, {333}, Mode::full) == 1);
-  CHECK(steps({1U << 20}, {1U << 20}, Mode::circular) == 3);
-  CHECK(steps({1024, 1024}, {1024, 1024}, Mode::circular) == 3);
-  CHECK(steps({1000, 1000}, {25, 25}, Mode::same) == 3);
+  CHECK(steps({4096}, {4096}, ConvolutionMode::circular) == 1);
+  CHECK(steps({1000}, {333}, ConvolutionMode::full) == 1);
+  CHECK(steps({1U << 20}, {1U << 20}, ConvolutionMode::circular) == 3);
+  CHECK(steps({1024, 1024}, {1024, 1024}, ConvolutionMode::circular) == 3);
+  CHECK(steps({1000, 1000}, {25, 25}, ConvolutionMode::same) == 3);
   // Overlap-save.
-  CHECK(steps({10'000'019}, {101}, Mode::same) == 1);
+  CHECK(steps({10'000'019}, {101}, ConvolutionMode::same) == 1);
 }
 
 TEST_CASE("Under a cap, a convolution's batch goes in pieces, though it be prime and in place") {
@@ -58,21 +58,21 @@ TEST_CASE("Under a cap, a convolution's batch goes in pieces, though it be prime
   const Outline plan = outline({.shape = {100'000},
                                 .batch = 1031,
                                 .placement = placement,
-                                .filter = Filter{{100'000}, Mode::same}},
+                                .filter = Filter{{100'000}, ConvolutionMode::same}},
                                {.max_scratch_bytes = 256U << 20, .profile = "hopper"});
   CHECK(plan.scratch_bytes <= 256U << 20);
   CHECK(plan.steps.size() <= 3 * 16);
 }
 
 TEST_CASE("A convolution's output has SciPy's shape") {
-  const auto shape = [](Mode mode, const Lengths& taps) {
+  const auto shape = [](ConvolutionMode mode, const Lengths& taps) {
     return on_hopper({.shape = {10, 7}, .filter = Filter{taps, mode}}).output_shape;
   };
-  CHECK(shape(Mode::full, {3, 4}) == Lengths{12, 10});
-  CHECK(shape(Mode::same, {3, 40}) == Lengths{10, 7});
-  CHECK(shape(Mode::valid, {3, 4}) == Lengths{8, 4});
-  CHECK(shape(Mode::valid, {13, 7}) == Lengths{4, 1});
-  CHECK(shape(Mode::circular, {3, 4}) == Lengths{10, 7});
+  CHECK(shape(ConvolutionMode::full, {3, 4}) == Lengths{12, 10});
+  CHECK(shape(ConvolutionMode::same, {3, 40}) == Lengths{10, 7});
+  CHECK(shape(ConvolutionMode::valid, {3, 4}) == Lengths{8, 4});
+  CHECK(shape(ConvolutionMode::valid, {13, 7}) == Lengths{4, 1});
+  CHECK(shape(ConvolutionMode::circular, {3, 4}) == Lengths{10, 7});
 }
 
 TEST_CASE("Types, shapes and filters that make no sense are refused") {
@@ -91,7 +91,8 @@ TEST_CASE("Types, shapes and filters that make no sense are refused") {
   expect_invalid({.shape = {8}, .kind = Kind::real}, "no axes, or a filter");
   expect_invalid({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}}, "complex or real");
   expect_invalid({.shape = {8}, .filter = Filter{{3, 3}}}, "the filter has 2 axes");
-  expect_invalid({.shape = {8}, .filter = Filter{{9}, Mode::circular}}, "longer than the signal");
+  expect_invalid({.shape = {8}, .filter = Filter{{9}, ConvolutionMode::circular}},
+                 "longer than the signal");
   expect_invalid({.shape = {4, 8}, .axes = Lengths{1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
   expect_invalid({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "take no shape");
   expect_invalid({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},

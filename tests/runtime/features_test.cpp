@@ -59,8 +59,11 @@ TEST_CASE("A split transform is padded") {
 TEST_CASE("A convolution that fits on chip is one kernel") {
   const Options options = each_schedule();
   const Transform transform = GENERATE(
-      Transform{.shape = {64}, .batch = 5, .filter = Filter{{64}, Mode::circular}},
-      Transform{.shape = {50}, .batch = 5, .kind = Kind::real, .filter = Filter{{8}, Mode::same}});
+      Transform{.shape = {64}, .batch = 5, .filter = Filter{{64}, ConvolutionMode::circular}},
+      Transform{.shape = {50},
+                .batch = 5,
+                .kind = Kind::real,
+                .filter = Filter{{8}, ConvolutionMode::same}});
   CHECK(expect_right({transform, options}).outline().steps.size() == 1);
 }
 
@@ -68,13 +71,14 @@ TEST_CASE("A correlation may have several passes, and a filter for each point of
   expect_right({{.shape = {3, 70},
                  .axes = {{1}},
                  .forward_scale = 0.5,
-                 .filter = Filter{{3, 21}, Mode::full, true}},
+                 .filter = Filter{{3, 21}, ConvolutionMode::full, true}},
                 each_tiny_profile()});
 }
 
 TEST_CASE("Bluestein's algorithm may transform one axis of a circular convolution") {
-  const Plan plan = expect_right(
-      {{.shape = {8, 167}, .filter = Filter{{3, 3}, Mode::circular}}, {.profile = "gpu"}});
+  const Plan plan =
+      expect_right({{.shape = {8, 167}, .filter = Filter{{3, 3}, ConvolutionMode::circular}},
+                    {.profile = "gpu"}});
   CHECK(plan.outline().steps.front().summary.find("Bluestein") != std::string::npos);
 }
 
@@ -82,12 +86,13 @@ TEST_CASE("An image of bytes is filtered") {
   expect_right({{.shape = {20, 27},
                  .kind = Kind::real,
                  .input = {.type = Scalar::uint8},
-                 .filter = Filter{{5, 4}, Mode::valid}}});
+                 .filter = Filter{{5, 4}, ConvolutionMode::valid}}});
 }
 
 TEST_CASE("A convolution refuses a spectrum that is missing, short or in the way") {
-  const Plan plan = bake(
-      {{.shape = {64}, .batch = 5, .filter = Filter{{64}, Mode::circular}}, {.profile = "gpu"}});
+  const Plan plan =
+      bake({{.shape = {64}, .batch = 5, .filter = Filter{{64}, ConvolutionMode::circular}},
+            {.profile = "gpu"}});
   const Outline& sizes = plan.outline();
   const cl::Buffer input = zeros(sizes.input_bytes);
   const cl::Buffer output = zeros(sizes.output_bytes);

@@ -164,8 +164,8 @@ TEST_CASE("The reference pads and crops as NumPy does") {
 
 // The expected values are those of scipy.signal.fftconvolve and correlate.
 TEST_CASE("The reference convolves as SciPy does") {
-  const auto expect = [](Mode mode, bool correlate, const Exact& signal, const Exact& filter,
-                         const Exact& expected) {
+  const auto expect = [](ConvolutionMode mode, bool correlate, const Exact& signal,
+                         const Exact& filter, const Exact& expected) {
     CAPTURE(mode, correlate, signal.size());
     const Transform transform{.shape = {signal.size()},
                               .filter = Filter{{filter.size()}, mode, correlate}};
@@ -178,15 +178,17 @@ TEST_CASE("The reference convolves as SciPy does") {
     for (std::size_t i = 0; i < values.size(); ++i) values[i].imag(imag[i].real());
     return values;
   };
-  expect(Mode::full, false, five, two, parts({1, 2, 3, 4, 5, 0}, {0, 10, 20, 30, 40, 50}));
-  expect(Mode::same, false, five, two, parts(five, {0, 10, 20, 30, 40}));
-  expect(Mode::valid, false, five, two, parts({2, 3, 4, 5}, {10, 20, 30, 40}));
-  expect(Mode::circular, false, five, two, parts(five, {50, 10, 20, 30, 40}));
-  expect(Mode::same, false, two, five, parts({3, 4}, {20, 30}));
-  expect(Mode::full, true, five, two, parts({0, 1, 2, 3, 4, 5}, {-10, -20, -30, -40, -50, 0}));
-  expect(Mode::same, true, five, two, parts({0, 1, 2, 3, 4}, {-10, -20, -30, -40, -50}));
-  expect(Mode::valid, true, two, five, parts({4, 3, 2, 1}, {50, 40, 30, 20}));
-  expect(Mode::circular, true, five, two, parts(five, {-20, -30, -40, -50, -10}));
+  expect(ConvolutionMode::full, false, five, two,
+         parts({1, 2, 3, 4, 5, 0}, {0, 10, 20, 30, 40, 50}));
+  expect(ConvolutionMode::same, false, five, two, parts(five, {0, 10, 20, 30, 40}));
+  expect(ConvolutionMode::valid, false, five, two, parts({2, 3, 4, 5}, {10, 20, 30, 40}));
+  expect(ConvolutionMode::circular, false, five, two, parts(five, {50, 10, 20, 30, 40}));
+  expect(ConvolutionMode::same, false, two, five, parts({3, 4}, {20, 30}));
+  expect(ConvolutionMode::full, true, five, two,
+         parts({0, 1, 2, 3, 4, 5}, {-10, -20, -30, -40, -50, 0}));
+  expect(ConvolutionMode::same, true, five, two, parts({0, 1, 2, 3, 4}, {-10, -20, -30, -40, -50}));
+  expect(ConvolutionMode::valid, true, two, five, parts({4, 3, 2, 1}, {50, 40, 30, 20}));
+  expect(ConvolutionMode::circular, true, five, two, parts(five, {-20, -30, -40, -50, -10}));
 }
 
 TEST_CASE("The reference gives each point of a looped axis its filter, or shares one") {
@@ -224,7 +226,9 @@ TEST_CASE("The error bound grows with the transformed lengths alone") {
   CHECK(error_bound({.shape = {17, 16}, .axes = {{1}}}) == least);
   CHECK(error_bound({.shape = {256, 256}}) == 2 * least);
   CHECK(error_bound({.shape = {16}, .kind = Kind::dct2}) == 2 * least);
-  CHECK(error_bound({.shape = {10}, .filter = Filter{{7}}}) == 3 * least);
+  CHECK(error_bound({.shape = {10}, .filter = Filter{{7}}}) == least);
+  CHECK(error_bound({.shape = {10}, .filter = Filter{{8}}}) < 1.1 * least);
+  CHECK(error_bound({.shape = {17}, .filter = Filter{{8}, ConvolutionMode::circular}}) > 2 * least);
   CHECK(error_bound({.shape = {17}}) > 2 * least);
   CHECK(error_bound({.shape = {16}, .precision = Precision::float64}) == least / (1 << 29));
 }

@@ -101,7 +101,7 @@ TEST_CASE("Candidates pass whatever the layout, type, callback or filter") {
            Callback{"get",
                     "double2 get(__global void* re, __global void* im, uint index, "
                     "__global void* data) { return ((__global double2*)data)[index]; }"}},
-      {.shape = {4}, .filter = Filter{.shape = {3}, .mode = Mode::circular}}};
+      {.shape = {4}, .filter = Filter{.shape = {3}, .mode = ConvolutionMode::circular}}};
   for (std::size_t index = 0; index < transforms.size(); ++index) {
     INFO(index);
     const Trials trials([&] { bake(context(), device(), transforms[index], measuring()); });

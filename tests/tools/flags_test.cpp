@@ -65,7 +65,7 @@ Transform random_transform(Fuzz& fuzz) {
     if (transform.axes && fuzz.coin()) transform.axes->push_back(axis);
   }
   if (fuzz.coin()) {
-    transform.filter = {Shape(rank, 1 + fuzz.below(9)), static_cast<Mode>(fuzz.below(4)),
+    transform.filter = {Shape(rank, 1 + fuzz.below(9)), static_cast<ConvolutionMode>(fuzz.below(4)),
                         fuzz.coin(), random_layout(fuzz, rank, true)};
   }
   if (transform.filter || (transform.axes && transform.axes->empty())) {

@@ -162,7 +162,8 @@ Problems fused_suite() {
   const auto reading = [](const char* shape, const Layout& input) {
     return Problem{{{.shape = tools::parse_shape(shape), .batch = filling_batch, .input = input}}};
   };
-  const auto convolution = [](const char* shape, Kind kind, Mode mode, const char* filter) {
+  const auto convolution = [](const char* shape, Kind kind, ConvolutionMode mode,
+                              const char* filter) {
     return Problem{{{.shape = tools::parse_shape(shape),
                      .batch = filling_batch,
                      .kind = kind,
@@ -171,11 +172,11 @@ Problems fused_suite() {
   return {reading("1024", {.type = Scalar::int16}),
           reading("4096", {.shape = {1024}}),
           reading("1024x1024", {.shape = {512, 512}}),
-          convolution("4096", Kind::complex, Mode::circular, "4096"),
-          convolution("1024x1024", Kind::complex, Mode::circular, "1024x1024"),
-          convolution("4096", Kind::real, Mode::circular, "4096"),
-          convolution("3968", Kind::complex, Mode::full, "129"),
-          convolution("1000x1000", Kind::real, Mode::same, "25x25")};
+          convolution("4096", Kind::complex, ConvolutionMode::circular, "4096"),
+          convolution("1024x1024", Kind::complex, ConvolutionMode::circular, "1024x1024"),
+          convolution("4096", Kind::real, ConvolutionMode::circular, "4096"),
+          convolution("3968", Kind::complex, ConvolutionMode::full, "129"),
+          convolution("1000x1000", Kind::real, ConvolutionMode::same, "25x25")};
 }
 
 Problems growth_suite(std::size_t input_bytes) {

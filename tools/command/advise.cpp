@@ -27,7 +27,7 @@ struct Settings {
   std::string device;
   Request request;
   SizeSearch search;
-  Variants variants;
+  VariantSearch variants;
   bool json = false;
 };
 
@@ -93,7 +93,7 @@ void add_either(CLI::App& command, std::optional<Value>& target,
 }
 
 void add_variant_flags(CLI::App& command, Settings& settings) {
-  Variants& variants = settings.variants;
+  VariantSearch& variants = settings.variants;
   add_precision_flag(command, settings.request);
   command.get_option("--precision")->group(variant_group);
   add_either(command, variants.real, {{{"complex", false}, {"real", true}}});
@@ -149,7 +149,7 @@ void find(const Settings& settings) {
 }
 
 void benchmark(const Settings& settings) {
-  Variants variants = settings.variants;
+  VariantSearch variants = settings.variants;
   variants.precision = settings.request.precision;
   const DeviceInfo device = choose_device(settings.device);
   const std::vector<Advice> results =

@@ -106,7 +106,7 @@ void print_variants(const std::vector<Advice>& variants) {
 void print_advice_json(const std::vector<Advice>& list) {
   Json objects = Json::array();
   for (const Advice& advice : list) {
-    const std::optional<Timing>& timing = advice.timing;
+    const std::optional<Advice::Timing>& timing = advice.timing;
     objects.push_back({{"shape", advice.transform.shape},
                        {"batch", advice.transform.batch},
                        {"kind", kind_of(advice)},

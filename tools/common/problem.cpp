@@ -62,7 +62,7 @@ void add_layout(Arguments& line, const std::string& side, const Layout& layout) 
 
 void add_filter(Arguments& line, const Filter& filter) {
   line.option(true, "filter", format_shape(filter.shape));
-  line.option(filter.mode != Mode::full, "mode", name_of(filter.mode, mode_names));
+  line.option(filter.mode != ConvolutionMode::full, "mode", name_of(filter.mode, mode_names));
   line.flag(filter.correlate, "correlate");
   add_layout(line, "filter", filter.layout);
 }

@@ -69,10 +69,10 @@ inline constexpr Names<Schedule, 3> schedule_names{{{"auto", Schedule::automatic
                                                     {"lanes", Schedule::lanes}}};
 inline constexpr Names<Effort, 2> effort_names{
     {{"estimate", Effort::estimate}, {"measure", Effort::measure}}};
-inline constexpr Names<Mode, 4> mode_names{{{"full", Mode::full},
-                                            {"same", Mode::same},
-                                            {"valid", Mode::valid},
-                                            {"circular", Mode::circular}}};
+inline constexpr Names<ConvolutionMode, 4> mode_names{{{"full", ConvolutionMode::full},
+                                                       {"same", ConvolutionMode::same},
+                                                       {"valid", ConvolutionMode::valid},
+                                                       {"circular", ConvolutionMode::circular}}};
 /// NumPy's names.
 inline constexpr Names<Scalar, 11> scalar_names{{{"bool", Scalar::boolean},
                                                  {"int8", Scalar::int8},

@@ -11,7 +11,7 @@ namespace {
 template <class Real>
 Real mean_terms(const Transform& transform, std::size_t axis) {
   const std::size_t taps = transform.filter->shape[axis];
-  if (transform.filter->mode == Mode::circular) return static_cast<Real>(taps);
+  if (transform.filter->mode == ConvolutionMode::circular) return static_cast<Real>(taps);
   const Window window = window_of(transform, axis);
   std::size_t terms = 0;
   for (std::size_t k = window.first; k < window.first + window.length; ++k) {
@@ -39,7 +39,7 @@ void keep_window(Array<Real>& array, const Transform& transform, std::size_t axi
   const Filter& filter = *transform.filter;
   const Window window = window_of(transform, axis);
   // A linear correlation begins with the negative lags, which the circular one has at its end.
-  const bool wraps = filter.correlate && filter.mode != Mode::circular;
+  const bool wraps = filter.correlate && filter.mode != ConvolutionMode::circular;
   const std::size_t first = (window.first + (wraps ? transform.shape[axis] : 0)) % window.period;
   array.map_lines(axis, window.length, [&](Values<Real>& line) {
     std::ranges::rotate(line, line.begin() + static_cast<std::ptrdiff_t>(first));

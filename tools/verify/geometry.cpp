@@ -88,11 +88,11 @@ Window window_of(const Transform& transform, std::size_t axis) {
   const std::size_t full = signal + filter - 1;
   const std::size_t partial = std::min(signal, filter) - 1;
   switch (transform.filter->mode) {
-    case Mode::full:
+    case ConvolutionMode::full:
       return {0, full, full};
-    case Mode::same:
+    case ConvolutionMode::same:
       return {(filter - 1) / 2, signal, full};
-    case Mode::valid:
+    case ConvolutionMode::valid:
       return {partial, full - 2 * partial, full};
     default:
       return {0, signal, signal};

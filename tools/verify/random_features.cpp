@@ -84,15 +84,16 @@ void draw_own_shapes(Dice& dice, Transform& transform) {
 }
 
 void draw_filter(Dice& dice, Transform& transform) {
-  Filter filter{.mode = dice.pick(std::array{Mode::full, Mode::same, Mode::valid, Mode::circular}),
+  Filter filter{.mode = dice.pick(std::array{ConvolutionMode::full, ConvolutionMode::same,
+                                             ConvolutionMode::valid, ConvolutionMode::circular}),
                 .correlate = dice.one_in(3)};
   // In mode `valid`, one of the two must be the longer along every axis.
-  const bool longer = filter.mode != Mode::circular && dice.one_in(5);
+  const bool longer = filter.mode != ConvolutionMode::circular && dice.one_in(5);
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
     const std::size_t length = transform.shape[axis];
     if (!is_transformed(transform, axis)) {
       filter.shape.push_back(dice.one_in(2) ? 1 : length);
-    } else if (longer && (filter.mode == Mode::valid || dice.one_in(2))) {
+    } else if (longer && (filter.mode == ConvolutionMode::valid || dice.one_in(2))) {
       filter.shape.push_back(length + dice.between(0, length));
     } else {
       filter.shape.push_back(draw_at_most(dice, length));

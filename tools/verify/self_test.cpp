@@ -25,7 +25,10 @@ std::vector<Transform> self_test_transforms() {
       {.shape = {15}, .batch = 5, .kind = Kind::dst1},
       // Narrow samples, padding and convolution.
       {.shape = {256}, .batch = 9, .input = {.shape = {200}, .type = Scalar::int16}},
-      {.shape = {100}, .batch = 5, .kind = Kind::real, .filter = Filter{{9}, Mode::same}},
+      {.shape = {100},
+       .batch = 5,
+       .kind = Kind::real,
+       .filter = Filter{{9}, ConvolutionMode::same}},
   };
 }
 

@@ -7,6 +7,7 @@
 
 namespace fftsmith {
 
+/// Later releases may add codes.
 enum class ErrorCode {
   invalid_transform,  ///< The description contradicts itself or passes a stated limit.
   invalid_argument,   ///< A handle, option, direction or profile name is wrong.
@@ -14,7 +15,7 @@ enum class ErrorCode {
   no_double,          ///< Double precision on a device without fp64.
   does_not_fit,       ///< No plan meets the device's limits or the scratch cap.
   build_failed,       ///< The driver refused a kernel; the message holds the compiler's log.
-  opencl,             ///< An OpenCL call failed; see Error::opencl_status().
+  opencl_failed,      ///< An OpenCL call failed; see Error::opencl_status().
   invalid_tuning,     ///< Tuning records are damaged, or their file cannot be read or written.
 };
 

@@ -44,7 +44,8 @@ struct Options {
   Effort effort = Effort::estimate;
   /// A measuring bake starts no further candidate after this long.
   double budget_seconds = 10;
-  /// Told, on the baking thread, how far a measuring bake has come: from 0 to 1.
+  /// Told, on the calling thread, how far a measurement has come, from 0 to 1: that of a measuring
+  /// bake, find_sizes() or benchmark_variants(). An exception from it ends the measurement.
   std::function<void(double)> progress{};
   /// Records to plan with, ahead of the default ones. A measuring bake adds what it finds.
   std::shared_ptr<Tuning> tuning{};

@@ -74,14 +74,14 @@ struct Layout {
 };
 
 /// Which values a convolution yields. The linear ones are those of scipy.signal.fftconvolve.
-enum class Mode { full, same, valid, circular };
+enum class ConvolutionMode { full, same, valid, circular };
 
 /// Makes a transform a convolution along its axes. Its direction is forward and it has no norm.
 struct Filter {
   /// Of the signal's rank. An axis that is looped over has length 1, or else the signal's length
   /// and so a filter for each of its points. The batch shares the filter.
   std::vector<std::size_t> shape{};
-  Mode mode = Mode::full;
+  ConvolutionMode mode = ConvolutionMode::full;
   /// As scipy.signal.correlate; if circular, out[k] is the sum of in[n + k] * conj(filter[n]).
   bool correlate = false;
   /// Of the filter's values, which are real or complex as the signal is.

@@ -1,7 +1,7 @@
 #pragma once
 
 // Which size to pad to. The advisor takes transforms without strides, callbacks or a filter. It
-// times in a queue and buffers of its own, and tells Options::progress how far it has come.
+// times in a queue and buffers of its own.
 
 #include <cstddef>
 #include <optional>
@@ -34,7 +34,7 @@ struct SizeSearch {
 };
 
 /// The variants of a size to time. What is unset takes both of its values.
-struct Variants {
+struct VariantSearch {
   std::optional<Precision> precision{};
   /// Between real values and a half spectrum, or complex.
   std::optional<bool> real{};
@@ -44,15 +44,15 @@ struct Variants {
   std::optional<std::size_t> batch{};
 };
 
-struct Timing {
-  /// From the start of the bake to the first result, with the caches as they were.
-  double bake_seconds = 0;
-  /// For each transform of the batch.
-  double seconds = 0;
-};
-
 /// A transform and what it costs.
 struct Advice {
+  struct Timing {
+    /// From the start of the bake to the first result, with the caches as they were.
+    double bake_seconds = 0;
+    /// For each transform of the batch.
+    double seconds = 0;
+  };
+
   Transform transform{};
   Direction direction = Direction::forward;
   std::size_t kernels = 0;
@@ -64,6 +64,7 @@ struct Advice {
   std::optional<double> estimated_speedup{};
   /// The largest batch within SizeSearch::max_memory_bytes, if that is set.
   std::optional<std::size_t> max_batch{};
+  /// Unset for recommend_sizes().
   std::optional<Timing> timing{};
 };
 
@@ -91,7 +92,7 @@ FFTSMITH_EXPORT std::vector<Advice> find_sizes(Borrowed<cl_context> context,
 FFTSMITH_EXPORT std::vector<Advice> benchmark_variants(Borrowed<cl_context> context,
                                                        Borrowed<cl_device_id> device,
                                                        const std::vector<std::size_t>& shape,
-                                                       const Variants& variants = {},
+                                                       const VariantSearch& search = {},
                                                        const Options& options = {});
 
 }  // namespace fftsmith

@@ -40,9 +40,9 @@ typedef enum fftsmith_status FFTSMITH_INT {
   FFTSMITH_DOES_NOT_FIT,      /* No plan meets the device's limits or the scratch cap. */
   FFTSMITH_BUILD_FAILED,      /* The driver refused a kernel; the message holds its log. */
   FFTSMITH_OPENCL_FAILED,     /* See fftsmith_last_opencl_status(). */
+  FFTSMITH_INVALID_TUNING,    /* Records are damaged, or their file cannot be read or written. */
   FFTSMITH_OUT_OF_HOST_MEMORY,
-  FFTSMITH_INTERNAL_ERROR,
-  FFTSMITH_INVALID_TUNING /* Records are damaged, or their file cannot be read or written. */
+  FFTSMITH_INTERNAL_ERROR
 } fftsmith_status;
 
 /* The message of this thread's last failure, or "". It is valid until the thread's next one. */
@@ -98,27 +98,27 @@ typedef enum fftsmith_side FFTSMITH_INT {
 } fftsmith_side;
 
 /* How a real number, or each part of a complex one, is stored. */
-typedef enum fftsmith_type FFTSMITH_INT {
-  FFTSMITH_TYPE_DEFAULT, /* That of the transform's precision. */
-  FFTSMITH_TYPE_BOOL,
-  FFTSMITH_TYPE_INT8,
-  FFTSMITH_TYPE_UINT8,
-  FFTSMITH_TYPE_INT16,
-  FFTSMITH_TYPE_UINT16,
-  FFTSMITH_TYPE_INT32,
-  FFTSMITH_TYPE_INT64,
-  FFTSMITH_TYPE_FLOAT16,
-  FFTSMITH_TYPE_BFLOAT16,
-  FFTSMITH_TYPE_FLOAT32,
-  FFTSMITH_TYPE_FLOAT64
-} fftsmith_type;
+typedef enum fftsmith_scalar FFTSMITH_INT {
+  FFTSMITH_SCALAR_DEFAULT, /* That of the transform's precision. */
+  FFTSMITH_SCALAR_BOOLEAN,
+  FFTSMITH_SCALAR_INT8,
+  FFTSMITH_SCALAR_UINT8,
+  FFTSMITH_SCALAR_INT16,
+  FFTSMITH_SCALAR_UINT16,
+  FFTSMITH_SCALAR_INT32,
+  FFTSMITH_SCALAR_INT64,
+  FFTSMITH_SCALAR_FLOAT16,
+  FFTSMITH_SCALAR_BFLOAT16,
+  FFTSMITH_SCALAR_FLOAT32,
+  FFTSMITH_SCALAR_FLOAT64
+} fftsmith_scalar;
 
-typedef enum fftsmith_mode FFTSMITH_INT {
+typedef enum fftsmith_convolution_mode FFTSMITH_INT {
   FFTSMITH_MODE_FULL,
   FFTSMITH_MODE_SAME,
   FFTSMITH_MODE_VALID,
   FFTSMITH_MODE_CIRCULAR
-} fftsmith_mode;
+} fftsmith_convolution_mode;
 
 /* One packed complex transform over all axes of a row-major shape: single precision, out of place,
  * with the backward norm. */
@@ -159,13 +159,15 @@ FFTSMITH_API fftsmith_status fftsmith_transform_set_side_shape(fftsmith_transfor
                                                                const size_t* shape);
 /* A stored number s stands for (s - bias) * scale. Only unsigned types take a bias. */
 FFTSMITH_API fftsmith_status fftsmith_transform_set_storage(fftsmith_transform* transform,
-                                                            fftsmith_side side, fftsmith_type type,
-                                                            double scale, double bias);
+                                                            fftsmith_side side,
+                                                            fftsmith_scalar type, double scale,
+                                                            double bias);
 /* Makes the transform a convolution, and keeps the layout of an earlier filter. A rank of 0 removes
  * the filter. */
 FFTSMITH_API fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform,
                                                            size_t rank, const size_t* shape,
-                                                           fftsmith_mode mode, bool correlate);
+                                                           fftsmith_convolution_mode mode,
+                                                           bool correlate);
 FFTSMITH_API fftsmith_status
 fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform, bool allowed);
 /* The load callback of the input, or the store callback of the output. A NULL name removes it. */
@@ -295,34 +297,34 @@ typedef struct fftsmith_step_axis {
 typedef struct fftsmith_step {
   const char* kernel;
   const char* summary;
+  size_t axis_count;
+  const fftsmith_step_axis* const* axes;
   const char* reads;
   const char* writes;
-  const char* source;
   size_t transforms_per_group;
   size_t group_size;
   size_t groups;
   size_t local_bytes;
-  size_t axis_count;
-  const fftsmith_step_axis* const* axes;
+  const char* source;
 } fftsmith_step;
 
 typedef struct fftsmith_outline {
   const char* device;
-  const char* json;
   fftsmith_schedule schedule;
   size_t split_threshold;
+  size_t rank;
+  const size_t* input_shape;
+  const size_t* output_shape;
   size_t input_bytes;
   size_t output_bytes;
   size_t scratch_bytes;
   size_t table_bytes;
   size_t step_count;
   const fftsmith_step* const* steps;
-  size_t rank;
-  const size_t* input_shape;
-  const size_t* output_shape;
   size_t spectrum_bytes;
   size_t filter_step_count;
   const fftsmith_step* const* filter_steps;
+  const char* json; /* All of the above, less the kernels' source. */
 } fftsmith_outline;
 
 FFTSMITH_API fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan,
@@ -369,23 +371,43 @@ FFTSMITH_API fftsmith_status fftsmith_options_set_tuning(fftsmith_options* optio
 /* The least length from `length` on that has no prime factor above 7. */
 FFTSMITH_API fftsmith_status fftsmith_next_fast_length(size_t length, size_t* fast);
 
-typedef struct fftsmith_search fftsmith_search;
+/* The sizes to consider. */
+typedef struct fftsmith_size_search fftsmith_size_search;
 
-typedef enum fftsmith_search_flag FFTSMITH_INT {
-  FFTSMITH_SEARCH_CROP,
-  FFTSMITH_SEARCH_SQUARE,
-  FFTSMITH_SEARCH_ALLOW_TRANSPOSE
-} fftsmith_search_flag;
+typedef enum fftsmith_size_search_flag FFTSMITH_INT {
+  FFTSMITH_SIZE_SEARCH_CROP,
+  FFTSMITH_SIZE_SEARCH_SQUARE,
+  FFTSMITH_SIZE_SEARCH_ALLOW_TRANSPOSE
+} fftsmith_size_search_flag;
 
-FFTSMITH_API fftsmith_status fftsmith_search_create(fftsmith_search** search);
-FFTSMITH_API void fftsmith_search_destroy(fftsmith_search* search);
+FFTSMITH_API fftsmith_status fftsmith_size_search_create(fftsmith_size_search** search);
+FFTSMITH_API void fftsmith_size_search_destroy(fftsmith_size_search* search);
 
-FFTSMITH_API fftsmith_status fftsmith_search_set_count(fftsmith_search* search, size_t count);
-FFTSMITH_API fftsmith_status fftsmith_search_set_max_growth(fftsmith_search* search,
-                                                            double percent);
-FFTSMITH_API fftsmith_status fftsmith_search_set_max_memory(fftsmith_search* search, size_t bytes);
-FFTSMITH_API fftsmith_status fftsmith_search_set_flag(fftsmith_search* search,
-                                                      fftsmith_search_flag flag, bool on);
+FFTSMITH_API fftsmith_status fftsmith_size_search_set_count(fftsmith_size_search* search,
+                                                            size_t count);
+FFTSMITH_API fftsmith_status fftsmith_size_search_set_max_growth(fftsmith_size_search* search,
+                                                                 double percent);
+FFTSMITH_API fftsmith_status fftsmith_size_search_set_max_memory(fftsmith_size_search* search,
+                                                                 size_t bytes);
+FFTSMITH_API fftsmith_status fftsmith_size_search_set_flag(fftsmith_size_search* search,
+                                                           fftsmith_size_search_flag flag, bool on);
+
+/* The variants of a size to time. What is not set takes both of its values. */
+typedef struct fftsmith_variant_search fftsmith_variant_search;
+
+FFTSMITH_API fftsmith_status fftsmith_variant_search_create(fftsmith_variant_search** search);
+FFTSMITH_API void fftsmith_variant_search_destroy(fftsmith_variant_search* search);
+
+FFTSMITH_API fftsmith_status fftsmith_variant_search_set_precision(fftsmith_variant_search* search,
+                                                                   fftsmith_precision precision);
+FFTSMITH_API fftsmith_status fftsmith_variant_search_set_real(fftsmith_variant_search* search,
+                                                              bool real);
+FFTSMITH_API fftsmith_status fftsmith_variant_search_set_direction(fftsmith_variant_search* search,
+                                                                   fftsmith_direction direction);
+FFTSMITH_API fftsmith_status fftsmith_variant_search_set_placement(fftsmith_variant_search* search,
+                                                                   fftsmith_placement placement);
+FFTSMITH_API fftsmith_status fftsmith_variant_search_set_batch(fftsmith_variant_search* search,
+                                                               size_t batch);
 
 /* A transform, ready to bake, and what it costs. What was not estimated or timed is 0. */
 typedef struct fftsmith_advice {
@@ -400,8 +422,8 @@ typedef struct fftsmith_advice {
   size_t kernels;
   size_t scratch_bytes;
   size_t memory_bytes;
-  size_t max_batch;
   double estimated_speedup;
+  size_t max_batch;
   double bake_seconds;
   double seconds;
 } fftsmith_advice;
@@ -412,32 +434,26 @@ typedef struct fftsmith_ranking {
   const fftsmith_advice* const* items;
 } fftsmith_ranking;
 
-typedef enum fftsmith_vary FFTSMITH_INT {
-  FFTSMITH_VARY_PRECISION = 1,
-  FFTSMITH_VARY_REAL = 2,
-  FFTSMITH_VARY_DIRECTION = 4,
-  FFTSMITH_VARY_PLACEMENT = 8,
-  FFTSMITH_VARY_BATCH = 16
-} fftsmith_vary;
-
 /* By the planner's estimate. With a NULL device, for the profile named in `options`. */
 FFTSMITH_API fftsmith_status fftsmith_recommend_sizes(struct _cl_device_id* device,
                                                       const fftsmith_transform* transform,
-                                                      const fftsmith_search* search,
+                                                      const fftsmith_size_search* search,
                                                       const fftsmith_options* options,
                                                       const fftsmith_ranking** ranking);
 /* The recommended sizes, timed and ranked again. */
 FFTSMITH_API fftsmith_status fftsmith_find_sizes(struct _cl_context* context,
                                                  struct _cl_device_id* device,
                                                  const fftsmith_transform* transform,
-                                                 const fftsmith_search* search,
+                                                 const fftsmith_size_search* search,
                                                  const fftsmith_options* options,
                                                  const fftsmith_ranking** ranking);
-/* Times variants of the transform's shape, packed and over all axes. `vary` is a sum of
- * fftsmith_vary; what does not vary is as the transform and the options say. */
-FFTSMITH_API fftsmith_status fftsmith_benchmark_variants(
-    struct _cl_context* context, struct _cl_device_id* device, const fftsmith_transform* transform,
-    unsigned vary, const fftsmith_options* options, const fftsmith_ranking** ranking);
+/* Times the variants of a shape that the device can hold. */
+FFTSMITH_API fftsmith_status fftsmith_benchmark_variants(struct _cl_context* context,
+                                                         struct _cl_device_id* device, size_t rank,
+                                                         const size_t* shape,
+                                                         const fftsmith_variant_search* search,
+                                                         const fftsmith_options* options,
+                                                         const fftsmith_ranking** ranking);
 FFTSMITH_API void fftsmith_ranking_destroy(const fftsmith_ranking* ranking);
 
 #ifdef __cplusplus

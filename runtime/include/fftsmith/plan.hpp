@@ -57,6 +57,7 @@ class FFTSMITH_EXPORT Plan {
   [[nodiscard]] const Transform& transform() const;
   [[nodiscard]] std::size_t scratch_bytes() const { return outline().scratch_bytes; }
 
+  /// The library's own; no part of the interface.
   struct State;
 
  private:

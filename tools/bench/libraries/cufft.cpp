@@ -175,7 +175,7 @@ class Pipeline {
 
   /// The shortest fast period in which nothing wraps around into the values that are kept.
   void place_window() {
-    if (transform_.filter->mode == Mode::circular) return;
+    if (transform_.filter->mode == ConvolutionMode::circular) return;
     for (std::size_t axis = 0; axis < first_.size(); ++axis) {
       const verify::Window window = verify::window_of(transform_, axis);
       first_[axis] = window.first;

@@ -111,9 +111,10 @@ Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
   return result;
 }
 
-std::size_t convolved_length(Mode mode, std::size_t signal, std::size_t filter) {
-  if (mode == Mode::full) return signal + filter - 1;
-  if (mode == Mode::valid) return std::max(signal, filter) - std::min(signal, filter) + 1;
+std::size_t convolved_length(ConvolutionMode mode, std::size_t signal, std::size_t filter) {
+  if (mode == ConvolutionMode::full) return signal + filter - 1;
+  if (mode == ConvolutionMode::valid)
+    return std::max(signal, filter) - std::min(signal, filter) + 1;
   return signal;
 }
 
