@@ -33,8 +33,17 @@ std::string literal(Exact value, Precision precision) {
   return single ? text + "f" : text;
 }
 
+Exact rounded_for_lap(Exact constant, int lap, Precision precision) {
+  Exact rounded = 0;
+  for (Exact wanted = constant; lap >= 0; --lap, wanted += constant - rounded) {
+    rounded =
+        precision == Precision::float32 ? static_cast<float>(wanted) : static_cast<double>(wanted);
+  }
+  return rounded;
+}
+
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
-                                         Packing outputs, Precision precision) {
+                                         Packing outputs, Precision precision, int lap) {
   const Graph& graph = butterfly.graph;
   std::map<std::size_t, std::string> names;
   std::vector<std::string> definitions;
@@ -47,7 +56,8 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
   };
   const auto magnitude = [&](Term term) {
     const Exact size = std::abs(term.factor);
-    return (size == 1 ? "" : literal(size, precision) + " * ") + name_of(term.node);
+    return (size == 1 ? "" : literal(rounded_for_lap(size, lap, precision), precision) + " * ") +
+           name_of(term.node);
   };
 
   for (const std::size_t node : graph.sums_behind(butterfly.outputs)) {

@@ -19,8 +19,12 @@ enum class Packing {
   real_parts,
 };
 
+/// A constant for data that have met it `lap` times before, as in the transforms of a convolution.
+/// It is rounded so that the errors of all laps cancel instead of adding up: to nearest for lap 0.
+Exact rounded_for_lap(Exact constant, int lap, Precision precision);
+
 /// Statements that transform `v` in place. Temporaries are `lane_t`, a scalar or a vector.
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
-                                         Packing outputs, Precision precision);
+                                         Packing outputs, Precision precision, int lap);
 
 }  // namespace fftsmith

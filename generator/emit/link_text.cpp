@@ -1,5 +1,6 @@
 #include "generator/emit/link_text.hpp"
 
+#include "generator/codelet/print.hpp"
 #include "generator/emit/tables.hpp"
 
 namespace fftsmith {
@@ -19,7 +20,9 @@ class LinkPrinter {
       : draft_(draft), next_(next), stores_(stores) {}
 
   LinkText operator()(const link::Scale& scale) {
-    return {"scaled", "Scales, and conjugates to make a forward transform an inverse one.",
+    const bool conjugates = scale.forward.conjugate || scale.inverse.conjugate;
+    return {"scaled",
+            conjugates ? "An inverse transform is a forward one between conjugations." : "",
             changing_value(scale_statements(draft_, scale))};
   }
 
@@ -38,7 +41,9 @@ class LinkPrinter {
   }
 
   LinkText operator()(link::Rotate turn) {
-    const std::string angle = format("({} n + {}) / {}", turn.step, turn.start, turn.modulus);
+    const std::string angle =
+        format("({}{}) / {}", Sum().add("n", turn.step).text(),
+               turn.start > 0 ? format(" + {}", turn.start) : "", turn.modulus);
     const std::string table =
         roots("rotation", format("rotation {} {}", turn.count, angle), turn.count, turn.modulus,
               [=](Int n) { return (turn.step * n + turn.start) % turn.modulus; });
@@ -214,7 +219,12 @@ std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale
     };
     const std::string forward = draft.real(factor(scale.forward));
     const std::string inverse = draft.real(factor(scale.inverse));
-    if (forward != inverse) {
+    const Exact rest = factor(scale.forward) -
+                       rounded_for_lap(factor(scale.forward), 0, draft.problem().precision);
+    if (scale.is_fine && rest != 0) {
+      statements.push_back(
+          format("v.{0} = v.{0} * {1} + v.{0} * {2};", part, forward, draft.real(rest)));
+    } else if (forward != inverse) {
       statements.push_back(
           format("v.{} *= {} ? {} : {};", part, draft.inverse_flag(), inverse, forward));
     } else if (factor(scale.forward) != 1) {

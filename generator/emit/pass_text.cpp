@@ -79,6 +79,7 @@ class PassPrinter {
   void add(std::string statement) { text_.statements.push_back(std::move(statement)); }
 
   [[nodiscard]] bool is_real() const { return problem_.real && leads_ && digit_.radix > 1; }
+  [[nodiscard]] bool is_convolving() const { return problem_.filter || is_rader_; }
   [[nodiscard]] bool meets_memory(bool writes) const { return writes ? pass_.stores : pass_.loads; }
 
   /// In the tile, two reals share a value.
@@ -166,19 +167,26 @@ class PassPrinter {
     if (digit_.radix == 1) return;
     Symmetry symmetry = Symmetry::none;
     if (is_real()) symmetry = mirrored ? Symmetry::real_output : Symmetry::real_input;
-    const char* suffix = !is_real() ? "" : mirrored ? "_to_real" : "_of_real";
-    const std::string name = format("dft{}{}", digit_.radix, suffix);
-    add(name + "(v);");
-    if (!draft_.needs_defining(name)) return;
-
     const auto packing = [&](Symmetry real_side) {
       return symmetry == real_side && meets_memory(mirrored) ? Packing::real_parts
                                                              : Packing::both_parts;
     };
+    const Butterfly derived = derive_butterfly(digit_.radix, symmetry);
+    const auto text_for = [&](int lap) {
+      return print_butterfly(derived, packing(Symmetry::real_input), packing(Symmetry::real_output),
+                             problem_.precision, lap);
+    };
+    const bool goes_back = mirrored && is_convolving();
+    const std::vector<std::string> text = text_for(problem_.lap + (goes_back ? 1 : 0));
+    const bool differs = goes_back && !is_real() && text != text_for(problem_.lap);
+
+    const char* suffix = differs ? "_back" : !is_real() ? "" : mirrored ? "_to_real" : "_of_real";
+    const std::string name = format("dft{}{}", digit_.radix, suffix);
+    add(name + "(v);");
+    if (!draft_.needs_defining(name)) return;
     draft_.helpers().function(
-        "", format("void {}(complex_t* v)", name),
-        print_butterfly(derive_butterfly(digit_.radix, symmetry), packing(Symmetry::real_input),
-                        packing(Symmetry::real_output), problem_.precision));
+        differs ? "Some constants are rounded the other way, so that their errors cancel." : "",
+        format("void {}(complex_t* v)", name), text);
   }
 
   /// The inverse transform that follows is a forward one of the conjugate.
@@ -202,7 +210,10 @@ class PassPrinter {
 
   [[nodiscard]] std::string comment() const {
     std::string text = format("Radix {} over digit {}", digit_.radix, digit_.name);
-    if (pass_.role == Pass::Role::convolve) text += ", the product with the filter, and back";
+    if (pass_.role == Pass::Role::convolve)
+      text += format(", the product with {} spectrum, and back",
+                     is_rader_ ? "Rader's" : "the filter's");
+    if (pass_.role == Pass::Role::mirrored && is_convolving()) text += ", on the way back";
     if (pass_.loads) text += ", from memory";
     if (pass_.stores) text += ", to memory";
     return text + ".";
@@ -229,7 +240,9 @@ PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass) {
 }
 
 std::string each_value(Int count, const std::string& statement) {
-  return format("UNROLL for (int r = 0; r < {}; ++r) {}", count, statement);
+  constexpr std::size_t most_beside_the_loop = 60;
+  return format("UNROLL for (int r = 0; r < {}; ++r){}{}", count,
+                statement.size() > most_beside_the_loop ? "\n  " : " ", statement);
 }
 
 }  // namespace fftsmith

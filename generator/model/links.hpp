@@ -17,6 +17,8 @@ struct Scale {
   };
   Effect forward{};
   Effect inverse{};
+  /// Makes up for the factor's rounding with a second product. Both effects must be the same.
+  bool is_fine = false;
 };
 
 /// Positions from `length` on load as zero and are not stored.

@@ -14,6 +14,8 @@ namespace {
 
 /// Blocks begin on a multiple of this many elements, which keeps their stores aligned.
 constexpr Int block_alignment = 16;
+/// Padding many axes can multiply a size without end. Up to this one, its bytes fit an Int.
+constexpr double most_padded_points = 0x1p52;
 
 /// The period is left open. A correlation is a convolution with the filter reversed.
 link::Lags lags_of(const Filter& filter, Int inputs, Int taps) {
@@ -43,10 +45,11 @@ std::vector<Int> periods_of(const link::Lags& lags) {
 }
 
 /// The forward transform of all axes but the last, from one of the whole problem's sides.
-Problem meeting_side(Problem forward, const Problem& whole, bool is_in) {
+Problem other_axes_from(Problem forward, const Problem& whole, bool is_in) {
   const std::vector<Dim> dims = whole.dims();
   forward.in = is_in ? whole.in : whole.out;
   forward.mirrored = !is_in;
+  forward.lap = is_in ? 0 : 1;
   for (std::size_t i = 0; i < dims.size(); ++i) {
     const std::size_t count = forward.axes.size();
     Dim& dim = i < count ? forward.axes[i] : forward.loops[i - count];
@@ -77,8 +80,8 @@ Attempt circular(Planner& planner, const Problem& problem) {
   Attempt product = convolve(planner, with_window_linked(without_reordering(middle)));
   if (!product) return {};
   return joined(
-      joined(planner.solve(meeting_side(forward, problem, true)), std::move(product), false),
-      planner.solve(meeting_side(forward, problem, false)), false);
+      joined(planner.solve(other_axes_from(forward, problem, true)), std::move(product), false),
+      planner.solve(other_axes_from(forward, problem, false)), false);
 }
 
 class Convolution {
@@ -118,11 +121,14 @@ class Convolution {
   void try_periods() {
     for (std::size_t rank = 0, most = 1; rank < most; ++rank) {
       SpectrumLayout spectrum = spectrum_;
+      double points = as_real(product(geometry_.lengths));
       for (FilterAxis& axis : spectrum.axes) {
         const std::vector<Int> periods = periods_of(axis.lags);
         axis.lags.period = periods[std::min(rank, periods.size() - 1)];
         most = std::max(most, periods.size());
+        points *= as_real(axis.lags.period) / as_real(axis.lags.inputs);
       }
+      if (points > most_padded_points) continue;
       const Problem problem = problem_for(spectrum);
       offer(circular(planner_, problem), spectrum);
       if (spectrum.axes.size() == 1 && !lines_are_independent(problem))

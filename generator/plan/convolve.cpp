@@ -21,7 +21,8 @@ std::vector<Int> lengths_of_columns(const Planner& planner, const Problem& probl
 }
 
 /// The columns of a divided axis, meeting one of the whole problem's sides.
-Problem meeting_side(Problem columns, const Problem& whole, const Side& side, Pitch Dim::*pitch) {
+Problem columns_meeting(Problem columns, const Problem& whole, const Side& side,
+                        Pitch Dim::*pitch) {
   const Pitch along = whole.axes.front().*pitch;
   columns.in = side;
   columns.filter.reset();
@@ -65,9 +66,11 @@ Attempt convolve(Planner& planner, const Problem& problem) {
     rows.out = rows.in;
     rows.filter = problem.filter;
     // The way back is the way there, mirrored, with `out` in the place of `in`.
-    Problem back = meeting_side(columns, problem, problem.out, &Dim::out);
+    Problem back = columns_meeting(columns, problem, problem.out, &Dim::out);
     back.mirrored = true;
-    if (Attempt start = planner.one_kernel(meeting_side(columns, problem, problem.in, &Dim::in))) {
+    ++back.lap;
+    if (Attempt start =
+            planner.one_kernel(columns_meeting(columns, problem, problem.in, &Dim::in))) {
       start = joined(std::move(start), convolve(planner, without_reordering(rows)), false);
       keep_better(best, joined(std::move(start), planner.one_kernel(back), false));
     }

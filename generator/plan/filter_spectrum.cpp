@@ -25,7 +25,8 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
   Problem problem{.in = is_first ? spectrum.side : memory,
                   .out = memory,
                   .precision = spectrum.precision,
-                  .real = is_first && spectrum.real && spectrum.axes.size() > 1};
+                  .real = is_first && spectrum.real && spectrum.axes.size() > 1,
+                  .lap = 2};
   const std::vector<Int>& from = is_first ? spectrum.filter.strides : spectrum.strides;
   for (std::size_t dim = 0; dim < held.size(); ++dim) {
     (dim == axis.dim ? problem.axes : problem.loops)
@@ -36,7 +37,7 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
   // The inverse transform's factor.
   if (axis.lags.period > 1) {
     const link::Scale::Effect share{1 / static_cast<Exact>(axis.lags.period)};
-    problem.out.links.emplace_back(link::Scale{share, share});
+    problem.out.links.emplace_back(link::Scale{share, share, true});
   }
   return problem;
 }

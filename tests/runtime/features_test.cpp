@@ -106,4 +106,13 @@ TEST_CASE("A convolution refuses a spectrum that is missing, short or in the way
   }
 }
 
+// With every constant rounded to nearest, their errors add up to 1.1 times the bound.
+TEST_CASE("The three transforms of a convolution stay within the bound of one") {
+  expect_right({{.shape = {2187},
+                 .batch = 2,
+                 .precision = float64,
+                 .filter = Filter{{2187}, ConvolutionMode::circular}},
+                {.profile = "hopper"}});
+}
+
 }  // namespace fftsmith::test
