@@ -4,10 +4,10 @@ add_library(fftsmith_generator OBJECT
   codelet/graph.cpp
   codelet/print.cpp
   emit/callbacks.cpp
+  emit/casts.cpp
   emit/chains.cpp
   emit/conversion_elements.cpp
   emit/conversion_launch.cpp
-  emit/conversions.cpp
   emit/cooperative.cpp
   emit/cooperative_staging.cpp
   emit/draft.cpp
@@ -34,6 +34,7 @@ add_library(fftsmith_generator OBJECT
   outline_json.cpp
   plan/bluestein.cpp
   plan/by_axes.cpp
+  plan/by_windows.cpp
   plan/choices.cpp
   plan/conversion.cpp
   plan/convolution.cpp
@@ -44,6 +45,7 @@ add_library(fftsmith_generator OBJECT
   plan/filter_spectrum.cpp
   plan/footprint.cpp
   plan/kernel_shape.cpp
+  plan/kernel_then_copy.cpp
   plan/planner.cpp
   plan/split.cpp
   plan/split_in_place.cpp

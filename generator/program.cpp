@@ -1,6 +1,7 @@
 #include "generator/program.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "generator/model/fail.hpp"
@@ -40,20 +41,45 @@ Launch moved_to(Launch launch, Int member, const Geometry& geometry) {
   return launch;
 }
 
+/// The first line of each kernel: what the whole plan computes.
+std::string title_of(const Transform& transform, const Geometry& geometry) {
+  static constexpr std::array kinds{"complex FFT",
+                                    "real-to-complex FFT",
+                                    "complex-to-real FFT",
+                                    "DCT-I",
+                                    "DCT-II",
+                                    "DCT-III",
+                                    "DCT-IV",
+                                    "DST-I",
+                                    "DST-II",
+                                    "DST-III",
+                                    "DST-IV"};
+  const char* const what = transform.filter ? "convolution"
+                           : geometry.axes.empty()
+                               ? "conversion"
+                               : kinds.at(static_cast<std::size_t>(transform.kind));
+  return fmt::format("// Written by fftsmith for a {} of {}{}.\n", what,
+                     fmt::join(transform.shape, " x "),
+                     transform.batch > 1 ? fmt::format(", batch {}", transform.batch) : "");
+}
+
 std::vector<Launch> emit_all(const std::vector<Step>& steps, const DeviceProfile& profile,
-                             const char* name, std::size_t steps_before = 0) {
+                             const std::string& title, const char* name,
+                             std::size_t steps_before = 0) {
   std::vector<Launch> emitted;
-  for (const Step& step : steps)
+  for (const Step& step : steps) {
     emitted.push_back(
         emit(step, profile, fmt::format("{}{}_", name, steps_before + emitted.size() + 1)));
+    emitted.back().outline.source.insert(0, title);
+  }
   return emitted;
 }
 
 std::vector<Launch> launches_of(const Course& course, const Geometry& geometry,
-                                const DeviceProfile& profile) {
-  const std::vector<Launch> piece = emit_all(course.solution.steps, profile, "step");
+                                const DeviceProfile& profile, const std::string& title) {
+  const std::vector<Launch> piece = emit_all(course.solution.steps, profile, title, "step");
   const std::vector<Launch> remainder =
-      emit_all(course.remainder.steps, profile, "step", piece.size());
+      emit_all(course.remainder.steps, profile, title, "step", piece.size());
   const Int batch = geometry.lengths.front();
   std::vector<Launch> launches;
   for (Int member = 0; member < batch; member += course.members) {
@@ -103,6 +129,7 @@ Program generate(const Transform& transform, const DeviceProfile& profile, const
 Program program_of(const Transform& transform, const Geometry& geometry,
                    const DeviceProfile& profile, const std::vector<Course>& courses) {
   Program program{geometry, {}};
+  const std::string title = title_of(transform, geometry);
   Outline common{.device = profile.name,
                  .schedule = profile.schedule,
                  .split_threshold = as_size(split_threshold(transform.precision, profile)),
@@ -115,11 +142,11 @@ Program program_of(const Transform& transform, const Geometry& geometry,
     const double cycles = as_real(geometry.lengths.front() / course.members) * solution.cycles +
                           course.remainder.cycles;
     program.routes.push_back(
-        {course.directions, launches_of(course, geometry, profile), {}, cycles});
+        {course.directions, launches_of(course, geometry, profile, title), {}, cycles});
     common.scratch_bytes = std::max({common.scratch_bytes, as_size(solution.scratch_bytes),
                                      as_size(course.remainder.scratch_bytes)});
     if (!transform.filter) continue;
-    program.routes.push_back({{}, emit_all(solution.filter_steps, profile, "filter"), {}});
+    program.routes.push_back({{}, emit_all(solution.filter_steps, profile, title, "filter"), {}});
     common.spectrum_bytes = as_size(solution.spectrum_bytes);
     common.filter_steps = outlines_of(program.routes.back().launches);
   }
@@ -127,6 +154,10 @@ Program program_of(const Transform& transform, const Geometry& geometry,
   for (Route& route : program.routes) {
     route.outline = common;
     route.outline.steps = outlines_of(route.launches);
+    for (const StepOutline& step : route.outline.steps) {
+      program.writes_input = program.writes_input || step.writes == "input";
+      program.reads_output = program.reads_output || step.reads == "output";
+    }
   }
   return program;
 }

@@ -24,6 +24,9 @@ struct Program {
   Geometry geometry;
   /// A filter's comes last.
   std::vector<Route> routes;
+  /// Whether any step does, as for partial results.
+  bool writes_input = false;
+  bool reads_output = false;
 };
 
 /// Validates, plans and emits. The options' limits must already be in the profile.

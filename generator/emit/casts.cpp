@@ -1,4 +1,4 @@
-#include "generator/emit/conversions.hpp"
+#include "generator/emit/casts.hpp"
 
 #include <array>
 #include <vector>

@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "generator/emit/conversions.hpp"
+#include "generator/emit/casts.hpp"
+#include "kernel_templates.hpp"
 
 namespace fftsmith {
 namespace {
@@ -186,6 +187,8 @@ class Arithmetic {
 }  // namespace
 
 void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignment) {
+  draft.helpers().blank();
+  draft.helpers().verbatim(templates::wide_vectors);
   const Problem& problem = draft.problem();
   const auto scalars = [&](Int width) {
     return static_cast<int>(problem.in.format == Format::real ? width : 2 * width);

@@ -8,7 +8,6 @@ namespace fftsmith {
 namespace {
 
 using fmt::format;
-using Constants = std::vector<std::pair<const char*, Int>>;
 
 /// Counts run past the last element by less than this.
 constexpr Int overrun = Int{1} << 20;
@@ -52,11 +51,7 @@ Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants consta
                                      {"BATCH", step.batch},
                                      {"SHARE", step.share},
                                      {"PIECES", pieces}});
-  Writer& helpers = draft.helpers();
-  helpers.blank();
-  for (const auto& [name, value] : constants) helpers.line("#define {} {}", name, value);
-  helpers.blank();
-  helpers.verbatim(kernel_template);
+  draft.add_template(kernel_template, constants);
 
   Writer body;
   {

@@ -6,7 +6,7 @@
 
 #include "generator/codelet/print.hpp"
 #include "generator/emit/callbacks.hpp"
-#include "generator/emit/conversions.hpp"
+#include "generator/emit/casts.hpp"
 #include "generator/emit/tables.hpp"
 #include "generator/model/scalar.hpp"
 #include "kernel_templates.hpp"
@@ -32,7 +32,9 @@ Int largest_index(const Problem& problem, Int reach) {
     }
     // Links may double a position.
     const Int stride = std::max<Int>(std::abs(side->position_stride.value_or(0)), 1);
-    largest = std::max(largest, offset + (2 * position + 1) * stride);
+    // Padding can take this product past 64 bits; the caps keep it just as far past 32.
+    const Int cap = std::numeric_limits<std::int32_t>::max();
+    largest = std::max(largest, offset + std::min(2 * position + 1, cap) * std::min(stride, cap));
   }
   if (!problem.filter) return largest;
   Int spectrum = problem.resolved * problem.axes.front().length * problem.filter->stride;
@@ -101,7 +103,7 @@ void Draft::add_parameter(const std::string& declaration, Argument argument) {
 
 void Draft::add_field(const std::string& type, const std::string& name, const std::string& value) {
   fields_.push_back(fmt::format("  {} {};", type, name));
-  field_values_.push_back(value);
+  field_values_.push_back(fmt::format(".{} = {}", name, value));
 }
 
 void Draft::add_buffer(const std::string& pointer, const std::string& name, const Side& side,
@@ -142,6 +144,13 @@ std::string Draft::inverse_flag() {
   return "io->inverse";
 }
 
+void Draft::add_template(std::string_view text, const Constants& constants) {
+  helpers_.blank();
+  for (const auto& [name, value] : constants) helpers_.line("#define {} {}", name, value);
+  helpers_.blank();
+  helpers_.verbatim(text);
+}
+
 void Draft::define_for_lines(const std::string& name, const std::string& parameter,
                              const std::string& pair) {
   const std::string heading =
@@ -171,6 +180,8 @@ void Draft::write_types(Writer& out) const {
   out.blank();
   out.verbatim(templates::complex);
   if (lanes_ > 1) {
+    out.blank();
+    out.verbatim(templates::wide_vectors);
     out.blank();
     out.verbatim(templates::lanes);
   }
@@ -213,7 +224,6 @@ Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
   for (const std::string& note : notes) out.line("// {}", note);
   out.line("// Launch: {} groups of {} work-items, with {} bytes of local memory each.",
            outline.groups, outline.group_size, outline.local_bytes);
-  out.line("// Written by fftsmith.");
   out.blank();
   if (register_limit_ > 0)
     out.line("{}-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", nvidia_options_label, register_limit_);

@@ -2,12 +2,16 @@
 
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "generator/emit/launch.hpp"
 #include "generator/emit/writer.hpp"
 
 namespace fftsmith {
+
+using Constants = std::vector<std::pair<const char*, Int>>;
 
 /// A kernel's program while it is written. Its parts ask for arguments, tables and helper functions
 /// as they need them. Helpers reach every argument through one struct, `io`.
@@ -48,6 +52,8 @@ class Draft {
   /// True the first time that it is asked about a name.
   bool needs_defining(const std::string& name) { return defined_.insert(name).second; }
   Writer& helpers() { return helpers_; }
+  /// Adds a file of kernels_templates/ to the helpers, below the macros that it expects.
+  void add_template(std::string_view text, const Constants& constants);
   /// Defines `complex_t name(io, place, n)`, whose lanes are a `pair_t` expression of each `place`.
   void define_for_lines(const std::string& name, const std::string& parameter,
                         const std::string& pair);

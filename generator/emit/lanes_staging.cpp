@@ -39,9 +39,8 @@ class StagingWriter {
     if (lines_are_closer) {
       const auto loops = axis_loops(axes_.size());
       const auto vectors = vector_loop();
-      is_uniform&& pitch(problem_.loops.front()).stride == 1 ? move_neighbours()
-                                                             : move_one_by_one();
-      return;
+      if (is_uniform && pitch(problem_.loops.front()).stride == 1) return move_neighbours();
+      return move_one_by_one();
     }
     const auto vectors = vector_loop();
     if (is_uniform && pitch(closest).stride == 1) return move_rows();

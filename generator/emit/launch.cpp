@@ -1,5 +1,7 @@
 #include "generator/emit/launch.hpp"
 
+#include <algorithm>
+
 #include "generator/emit/chains.hpp"
 #include "generator/emit/conversion_launch.hpp"
 #include "generator/emit/layout.hpp"
@@ -17,11 +19,18 @@ std::string counted(Int count, const char* noun) {
   return format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// A DFT of length 1 moves its value, unless a DCT's links rotate that.
+bool is_copy(const Problem& problem) {
+  const auto rotates = [](const Link& link) { return std::holds_alternative<link::Rotate>(link); };
+  return product(lengths_of(problem.axes)) == 1 && !problem.filter &&
+         std::ranges::none_of(problem.out.links, rotates);
+}
+
 std::string summary_of(const FftKernel& kernel) {
   const Problem& problem = kernel.problem;
   const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
   const char* precision = problem.precision == Precision::float32 ? "single" : "double";
-  if (lengths == "1" && !problem.filter)
+  if (is_copy(problem))
     return format("Copies {} in {} precision.", counted(problem.lines(), "value"), precision);
 
   const char* what = "complex transform";
@@ -80,8 +89,7 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
 
   const std::vector<Int> lengths = lengths_of(problem.axes);
   const char* verb = problem.filter ? "convolve" : problem.real ? "real_fft" : "fft";
-  StepOutline outline{.kernel = product(lengths) == 1 && !problem.filter
-
+  StepOutline outline{.kernel = is_copy(problem)
                                     ? prefix + "copy"
                                     : format("{}{}_{}", prefix, verb, fmt::join(lengths, "x")),
                       .summary = summary_of(kernel),
@@ -101,8 +109,6 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
   return draft.finish(std::move(outline), notes, body);
 }
 
-using Constants = std::vector<std::pair<const char*, Int>>;
-
 /// Sets a template to work on the step's memory. `groups` is for each block of `depth` lines.
 Launch permutation_launch(Draft& draft, const Permutation& step, StepOutline outline, Int groups,
                           Constants constants, std::string_view kernel_template, const char* call) {
@@ -112,10 +118,7 @@ Launch permutation_launch(Draft& draft, const Permutation& step, StepOutline out
                                      {"LINES", step.problem.lines()},
                                      {"DEPTH", step.depth},
                                      {"GROUP_SIZE", step.group_size}});
-  Writer& helpers = draft.helpers();
-  helpers.blank();
-  for (const auto& [name, value] : constants) helpers.line("#define {} {}", name, value);
-  helpers.verbatim(kernel_template);
+  draft.add_template(kernel_template, constants);
 
   Writer body;
   body.verbatim(call);

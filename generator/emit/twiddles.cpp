@@ -106,7 +106,8 @@ OuterTwiddle outer_twiddle(Draft& draft, const Digit& digit) {
       body.push_back(format("v[{0}] = {1}(v[{0}], {2});", r, multiply, factor));
     }
     draft.helpers().function(
-        "The twiddles between this kernel and the last: v[r] times w0 times a step to the r.",
+        format("The twiddles between this kernel and the {}: v[r] times w0 times a step to the r.",
+               problem.mirrored ? "next" : "last"),
         "void twiddle_split(complex_t* v, complex_t w0, const complex_t* steps)", body);
   }
 

@@ -13,4 +13,11 @@ template <class... Args>
   throw Error(code, fmt::format(message, std::forward<Args>(args)...));
 }
 
+/// Refuses a number that was cast to an enumeration, whose values run from 0 to `last`.
+template <class Enumeration>
+void check_enumerator(Enumeration value, Enumeration last, ErrorCode code, const char* name) {
+  if (value < Enumeration{} || value > last)
+    fail(code, "{} is not a value of {}", static_cast<int>(value), name);
+}
+
 }  // namespace fftsmith

@@ -25,7 +25,10 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
   }
   const bool is_plain = transform.kind == Kind::complex || transform.kind == Kind::real;
   if (axes.empty() && (!is_plain || transform.filter)) {
-    fail(invalid, "a {} needs at least one axis", is_plain ? "convolution" : "real transform");
+    fail(invalid, "a {} needs at least one axis",
+         is_plain                            ? "convolution"
+         : has_half_spectrum(transform.kind) ? "real transform"
+                                             : "DCT or DST");
   }
   if (!axes.empty() && transform.kind == Kind::real && !transform.filter) {
     fail(invalid, "the kind real is for conversions and convolutions: give no axes, or a filter");
@@ -70,16 +73,25 @@ std::vector<Int> convolved_lengths(const Transform& transform, const Filter& fil
   return lengths;
 }
 
-/// In place, an output without strides of its own has those of the input.
+/// In place, an output without strides of its own has those of the input, and its planes.
 Layout output_layout(const Transform& transform) {
   Layout output = transform.output;
   if (transform.placement == Placement::in_place && output.strides.empty() &&
-      !output.batch_stride && !output.planar && !has_half_spectrum(transform.kind)) {
+      !has_half_spectrum(transform.kind)) {
     output.strides = transform.input.strides;
-    output.batch_stride = transform.input.batch_stride;
-    output.planar = transform.input.planar;
+    if (!output.batch_stride) output.batch_stride = transform.input.batch_stride;
+    output.planar = output.planar || transform.input.planar;
   }
   return output;
+}
+
+void check_enumerators(const Transform& transform) {
+  check_enumerator(transform.kind, Kind::real, invalid, "Kind");
+  check_enumerator(transform.precision, Precision::float64, invalid, "Precision");
+  check_enumerator(transform.placement, Placement::in_place, invalid, "Placement");
+  check_enumerator(transform.norm, Norm::none, invalid, "Norm");
+  if (transform.filter)
+    check_enumerator(transform.filter->mode, ConvolutionMode::circular, invalid, "ConvolutionMode");
 }
 
 void check_callback(const std::optional<Callback>& callback, const char* role) {
@@ -100,6 +112,7 @@ void check_callback(const std::optional<Callback>& callback, const char* role) {
 }  // namespace
 
 Geometry validate(const Transform& transform) {
+  check_enumerators(transform);
   Geometry geometry{.lengths = checked_lengths(transform.batch, transform.shape, "shape"),
                     .axes = checked_axes(transform)};
   if (!std::isfinite(transform.forward_scale) || !std::isfinite(transform.inverse_scale)) {

@@ -10,8 +10,9 @@
 namespace fftsmith {
 
 constexpr std::size_t max_rank = 32;
-/// The most elements that a transform may have, and the farthest that one may lie from the first.
 constexpr Int max_elements = Int{1} << 44;
+/// The limit on a stride times its length. It leaves room for the padding of a real transform.
+constexpr Int max_reach = 2 * max_elements;
 
 constexpr bool has_half_spectrum(Kind kind) {
   return kind == Kind::real_to_complex || kind == Kind::complex_to_real;

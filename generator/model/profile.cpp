@@ -82,6 +82,11 @@ DeviceProfile named_profile(const std::string& name) {
 }
 
 DeviceProfile apply_options(const DeviceProfile& device, const Options& options) {
+  constexpr ErrorCode invalid = ErrorCode::invalid_argument;
+  check_enumerator(options.schedule, Schedule::lanes, invalid, "Schedule");
+  check_enumerator(options.effort, Effort::measure, invalid, "Effort");
+  if (options.only_direction)
+    check_enumerator(*options.only_direction, Direction::inverse, invalid, "Direction");
   DeviceProfile profile = options.profile.empty() ? device : named_profile(options.profile);
   profile.has_double = profile.has_double && device.has_double;
   profile.max_group_size = std::min(profile.max_group_size, device.max_group_size);

@@ -50,8 +50,7 @@ Scalar checked_type(const Transform& transform, const Geometry& geometry, const 
   const char* side = name_of(role);
   const Scalar native = scalar_of(transform.precision);
   const Scalar type = layout.type.value_or(native);
-  if (type < Scalar::boolean || type > Scalar::float64)
-    fail(invalid, "the {} type {} is none of the scalar types", side, static_cast<int>(type));
+  check_enumerator(type, Scalar::float64, invalid, "Scalar");
   if (type == Scalar::boolean && !geometry.axes.empty())
     fail(invalid, "the {} is boolean, which is for conversions only", side);
   check_scale_and_bias(layout, transform.precision, side);
@@ -96,12 +95,12 @@ std::vector<Int> checked_strides(const Layout& layout, const std::vector<Int>& r
          room.size() - 1, layout.strides.size());
   }
   const auto checked = [&](Int stride, Int length) -> Int {
-    const Int limit = 2 * max_elements / length;
+    const Int limit = max_reach / length;
     if (stride <= limit && stride >= -limit) return stride;
     // No step is ever taken along a length of 1.
     if (length == 1) return 0;
     fail(invalid, "the {} stride {} reaches past the limit of {} elements", side, stride,
-         max_elements);
+         max_reach);
   };
   std::vector<Int> strides(room.size());
   Int extent = 1;

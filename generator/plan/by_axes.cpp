@@ -55,30 +55,4 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
   return best;
 }
 
-Attempt by_windows(Planner& planner, const Problem& problem) {
-  // A window becomes a link, and only the first axis of a kernel can have links.
-  const auto next = std::find_if(problem.axes.begin() + 1, problem.axes.end(),
-                                 [](const Dim& axis) { return axis.window != Window{}; });
-  const std::size_t rank = problem.axes.size();
-  std::size_t count =
-      problem.axes.front().window.out > 0 ? 1 : as_size(next - problem.axes.begin());
-  Attempt best;
-  if (count == rank) {
-    best = planner.solve(with_window_linked(problem));
-    if (rank == 1) return best;
-    count = 1;
-  }
-  const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem, count));
-  keep_better(best, joined(planner.solve(first), planner.solve(rest), problem.mirrored));
-  return best;
-}
-
-Attempt kernel_then_copy(Planner& planner, const Problem& problem) {
-  if (lines_are_independent(problem) || problem.filter) return {};
-  const auto [first, rest] = divide_axes(problem, problem.axes.size(), Meeting::in_scratch);
-  Attempt start = planner.one_kernel(first);
-  if (!start) return {};
-  return joined(std::move(start), planner.one_kernel(rest), problem.mirrored);
-}
-
 }  // namespace fftsmith

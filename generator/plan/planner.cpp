@@ -79,8 +79,8 @@ KernelShape coarse_shape(KernelShape shape) {
 void keep_better(Attempt& best, Attempt other) {
   if (!other) return;
   if (best) {
-    // Users count on needing no scratch, so a plan must gain much to take any.
-    const double scratch_worth = best->scratch_bytes == 0 || other->scratch_bytes == 0 ? 1.3 : 1.03;
+    const double scratch_worth =
+        best->scratch_bytes == 0 || other->scratch_bytes == 0 ? scratch_handicap : 1.03;
     double handicap = 1;
     if (other->scratch_bytes * 2 < best->scratch_bytes) handicap = 1 / scratch_worth;
     if (best->scratch_bytes * 2 < other->scratch_bytes) handicap = scratch_worth;

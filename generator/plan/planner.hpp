@@ -42,6 +42,9 @@ class Planner {
 Int coarse_count(Int count);
 KernelShape coarse_shape(KernelShape shape);
 
+/// Users count on needing no scratch, so a plan must be this much faster to take any.
+constexpr double scratch_handicap = 1.3;
+
 /// Replaces `best` if `other` is faster, or about as fast with less scratch.
 void keep_better(Attempt& best, Attempt other);
 

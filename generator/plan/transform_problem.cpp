@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "generator/model/fail.hpp"
 #include "generator/model/scalar.hpp"
 #include "generator/plan/conversion.hpp"
 #include "generator/plan/convolution.hpp"
@@ -43,6 +44,18 @@ void add_scale(Side& side, link::Scale scale) {
     side.links.emplace_back(scale);
 }
 
+/// A kernel holds the product of several scales as one number, which must keep all of its digits.
+void check_factor(Exact factor, Precision precision) {
+  const bool is_held = precision == Precision::float32 ? std::isnormal(static_cast<float>(factor))
+                                                       : std::isnormal(static_cast<double>(factor));
+  if (factor != 0 && !is_held) {
+    fail(
+        ErrorCode::invalid_transform,
+        "the norm and the scales come to a factor of {:.3}, which is beyond this precision's range",
+        factor);
+  }
+}
+
 /// Kernels compute forward transforms only: the inverse is the same between two conjugations, and a
 /// convolution ends with the second of them.
 void add_scaling(Problem& problem, const Transform& transform, const Geometry& geometry,
@@ -57,6 +70,11 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
     return link::Scale::Effect{scale_of(transform, geometry, direction) / transform.output.scale,
                                conjugates(direction) || transform.filter.has_value()};
   };
+  for (const Direction direction : directions) {
+    check_factor(store(direction).factor, transform.precision);
+    if (geometry.axes.empty())
+      check_factor(load(direction).factor * store(direction).factor, transform.precision);
+  }
   add_scale(problem.in, {load(directions.front()), load(directions.back())});
   add_scale(problem.out, {store(directions.front()), store(directions.back())});
 }

@@ -36,12 +36,18 @@ bool members_are_independent(const Transform& transform, const Geometry& geometr
 constexpr Int most_pieces = 1024;
 
 [[noreturn]] void explain_failure(const Planner& planner, const Transform& transform,
-                                  const Geometry& geometry,
-                                  const std::vector<Direction>& directions) {
+                                  Geometry geometry, const std::vector<Direction>& directions) {
+  if (members_are_independent(transform, geometry))
+    geometry.lengths.front() = ceil_div(geometry.lengths.front(), most_pieces);
   DeviceProfile roomy = planner.profile();
   roomy.max_buffer_bytes = std::numeric_limits<Int>::max();
   Planner uncapped(roomy, roomy.max_buffer_bytes);
   if (const Attempt possible = solve_transform(uncapped, transform, geometry, directions)) {
+    if (possible->spectrum_bytes > planner.profile().max_buffer_bytes) {
+      fail(ErrorCode::does_not_fit,
+           "the filter's spectrum needs {} bytes, but the device's largest buffer is {} bytes",
+           possible->spectrum_bytes, planner.profile().max_buffer_bytes);
+    }
     const bool is_capped = planner.scratch_cap() < planner.profile().max_buffer_bytes;
     fail(ErrorCode::does_not_fit,
          "this transform needs scratch: {} bytes would do, but {} is {} bytes",

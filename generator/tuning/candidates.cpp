@@ -13,8 +13,6 @@ using Radices = std::vector<Int>;
 
 constexpr std::size_t first_favourites = 6;
 constexpr std::size_t most_favourites = 64;
-/// The cost model errs, but not by this much.
-constexpr double hopeless_ratio = 1.8;
 
 /// Two passes swapped or joined, or a factor moved to another pass or to one of its own.
 std::vector<Radices> nearby_radices(const Radices& radices) {

@@ -14,8 +14,6 @@ constexpr double makeup_share = 0.35;
 /// A makeup that is this much slower than the leader is given up.
 constexpr double contending_ratio = 1.15;
 constexpr std::size_t most_finalists = 3;
-/// Users count on needing no scratch, so a plan must gain much to take any.
-constexpr double scratch_handicap = 1.3;
 /// A smaller gain is not worth a record.
 constexpr double winning_ratio = 0.99;
 /// A first time this close to the incumbent's earns a comparison.
@@ -23,8 +21,8 @@ constexpr double challenging_ratio = 1.01;
 
 using Measure = std::function<double(const CourseTiming&)>;
 
-/// The steps of a course that share a subject, and so a record.
-struct Slot {
+/// One choice to vary: that of the steps of a course that share a subject, and so a record.
+struct Knob {
   Subject subject;
   std::vector<std::size_t> steps;
   Candidates candidates;
@@ -46,7 +44,7 @@ struct Contender {
   Course course;
   CourseTiming timing;
   double handicap = 1;
-  std::vector<Slot> slots{};
+  std::vector<Knob> knobs{};
 
   [[nodiscard]] double score() const { return timing.total * handicap; }
 };
@@ -58,21 +56,21 @@ struct Verdict {
   CourseTiming challenger;
 };
 
-std::vector<Slot> slots_of(const Course& course, const DeviceProfile& profile) {
-  std::vector<Slot> slots;
+std::vector<Knob> knobs_of(const Course& course, const DeviceProfile& profile) {
+  std::vector<Knob> knobs;
   for (std::size_t step = 0; step < course.solution.steps.size(); ++step) {
     const auto* kernel = std::get_if<FftKernel>(&course.solution.steps[step]);
     if (kernel == nullptr) continue;
     const KernelShape shape = shape_of(kernel->problem);
     const Subject subject = kernel_subject(shape, profile);
     const KernelChoice& choice = kernel->choice;
-    if (const auto same = std::ranges::find(slots, subject, &Slot::subject); same != slots.end()) {
+    if (const auto same = std::ranges::find(knobs, subject, &Knob::subject); same != knobs.end()) {
       same->steps.push_back(step);
     } else {
-      slots.push_back({subject, {step}, Candidates(shape, profile, choice), choice, choice});
+      knobs.push_back({subject, {step}, Candidates(shape, profile, choice), choice, choice});
     }
   }
-  return slots;
+  return knobs;
 }
 
 /// The course as it would be planned with a record of this choice.
@@ -104,7 +102,7 @@ class Search {
  private:
   void enter(const Course& course, const CourseTiming& timing) {
     contenders_.push_back(
-        {course, timing, handicap_of(course), slots_of(course, planner_.profile())});
+        {course, timing, handicap_of(course), knobs_of(course, planner_.profile())});
   }
 
   [[nodiscard]] double handicap_of(const Course& course) const {
@@ -132,19 +130,19 @@ class Search {
   }
 
   /// Trials go to kernels in proportion to their time, and fall off quickly behind the leader.
-  std::pair<Contender*, Slot*> most_deserving() {
+  std::pair<Contender*, Knob*> most_deserving() {
     const double lead = std::ranges::min_element(contenders_, {}, &Contender::score)->score();
-    std::pair<Contender*, Slot*> best{};
+    std::pair<Contender*, Knob*> best{};
     double most = -1;
     for (Contender& contender : contenders_) {
       const double lag = contender.score() / lead;
       if (lag > contending_ratio) continue;
-      for (Slot& slot : contender.slots) {
-        const double claim = slot.time_in(contender.timing) / (1 + 50 * (lag - 1)) /
-                             static_cast<double>(slot.candidates.dealt() + 4);
-        if (slot.is_exhausted || claim <= most) continue;
+      for (Knob& knob : contender.knobs) {
+        const double claim = knob.time_in(contender.timing) / (1 + 50 * (lag - 1)) /
+                             static_cast<double>(knob.candidates.dealt() + 4);
+        if (knob.is_exhausted || claim <= most) continue;
         most = claim;
-        best = {&contender, &slot};
+        best = {&contender, &knob};
       }
     }
     return best;
@@ -154,41 +152,41 @@ class Search {
   bool try_kernels() {
     struct Trial {
       Contender* contender;
-      Slot* slot;
+      Knob* knob;
       KernelChoice choice;
     };
     std::vector<Trial> trials;
     std::vector<Course> courses;
     while (trials.size() < stopwatch_.width()) {
-      const auto [contender, slot] = most_deserving();
-      if (slot == nullptr) break;
-      const std::optional<KernelChoice> choice = slot->candidates.next(slot->choice);
-      slot->is_exhausted = !choice;
+      const auto [contender, knob] = most_deserving();
+      if (knob == nullptr) break;
+      const std::optional<KernelChoice> choice = knob->candidates.next(knob->choice);
+      knob->is_exhausted = !choice;
       if (!choice) continue;
-      trials.push_back({contender, slot, *choice});
-      courses.push_back(with_choice(contender->course, slot->subject, *choice, planner_.profile()));
+      trials.push_back({contender, knob, *choice});
+      courses.push_back(with_choice(contender->course, knob->subject, *choice, planner_.profile()));
     }
     const std::vector<std::optional<CourseTiming>> timings = stopwatch_.try_out(courses);
     for (std::size_t i = 0; i < trials.size(); ++i) {
-      const auto& [contender, slot, choice] = trials[i];
+      const auto& [contender, knob, choice] = trials[i];
       if (timings[i] &&
-          slot->time_in(*timings[i]) < challenging_ratio * slot->time_in(contender->timing)) {
-        challenge(*contender, *slot, choice);
+          knob->time_in(*timings[i]) < challenging_ratio * knob->time_in(contender->timing)) {
+        challenge(*contender, *knob, choice);
       }
     }
     return !trials.empty();
   }
 
-  void challenge(Contender& contender, Slot& slot, const KernelChoice& choice) {
-    Course course = with_choice(contender.course, slot.subject, choice, planner_.profile());
+  void challenge(Contender& contender, Knob& knob, const KernelChoice& choice) {
+    Course course = with_choice(contender.course, knob.subject, choice, planner_.profile());
     const Verdict verdict = judge(contender.course, course, 5, 1,
-                                  [&](const CourseTiming& timing) { return slot.time_in(timing); });
+                                  [&](const CourseTiming& timing) { return knob.time_in(timing); });
     contender.timing = verdict.challenger_wins ? verdict.challenger : verdict.incumbent;
     if (!verdict.challenger_wins) return;
     contender.course = std::move(course);
-    slot.choice = choice;
-    slot.ratio *= slot.time_in(verdict.challenger) / slot.time_in(verdict.incumbent);
-    slot.is_exhausted = false;
+    knob.choice = choice;
+    knob.ratio *= knob.time_in(verdict.challenger) / knob.time_in(verdict.incumbent);
+    knob.is_exhausted = false;
   }
 
   /// A challenger must win three rounds in four, so that noise seldom makes a winner.
@@ -204,14 +202,14 @@ class Search {
     return {ratio(pairs[pairs.size() * 3 / 4]) < winning_ratio, first, second};
   }
 
-  [[nodiscard]] static bool is_varied(const Slot& slot) { return slot.choice != slot.first_choice; }
+  [[nodiscard]] static bool is_varied(const Knob& knob) { return knob.choice != knob.first_choice; }
 
   /// The best times so far owe something to luck, so the finalists meet the baseline afresh.
   std::vector<Finding> findings() {
     const Contender& first = contenders_.front();
     std::vector<const Contender*> finalists;
     for (const Contender& contender : contenders_) {
-      const bool is_new = &contender != &first || std::ranges::any_of(contender.slots, is_varied);
+      const bool is_new = &contender != &first || std::ranges::any_of(contender.knobs, is_varied);
       if (is_new && contender.score() < contending_ratio * first.score())
         finalists.push_back(&contender);
     }
@@ -230,10 +228,10 @@ class Search {
     }
 
     std::vector<Finding> found;
-    for (std::size_t i = 0; winner != nullptr && i < winner->slots.size(); ++i) {
-      const Slot& slot = winner->slots[i];
-      const double time = best.challenger.steps[slot.steps.front()];
-      if (is_varied(slot)) found.push_back({slot.subject, slot.choice, time, time / slot.ratio});
+    for (std::size_t i = 0; winner != nullptr && i < winner->knobs.size(); ++i) {
+      const Knob& knob = winner->knobs[i];
+      const double time = best.challenger.steps[knob.steps.front()];
+      if (is_varied(knob)) found.push_back({knob.subject, knob.choice, time, time / knob.ratio});
     }
     found.push_back({planner_.subject_of(baseline_),
                      makeup_of(winner != nullptr ? winner->course : baseline_),

@@ -5,11 +5,13 @@
 #include <bit>
 
 #include "generator/plan/planner.hpp"
+#include "generator/plan/transform_problem.hpp"
 
 namespace fftsmith {
 namespace {
 
 // These words are stored in files, in the order of the enumerations.
+// These words are part of the stored format, so they are kept apart from those of messages.
 constexpr std::array precision_words{"single", "double"};
 constexpr std::array pattern_words{"along", "across", "scattered"};
 constexpr std::array kind_words{"complex",
@@ -100,9 +102,7 @@ Subject transform_subject(const Transform& transform, const Geometry& geometry, 
                           const DeviceProfile& profile) {
   std::vector<std::size_t> axes = geometry.axes;
   for (std::size_t& axis : axes) --axis;
-  const bool is_one_way =
-      std::ranges::count(std::array{Kind::dct2, Kind::dct3, Kind::dst2, Kind::dst3},
-                         transform.kind) > 0;
+  const bool is_one_way = inverse_of(transform.kind) != transform.kind;
   const Int batch = geometry.lengths.front();
   const Int elements =
       product(geometry.lengths) / batch / (transform.kind == Kind::complex ? 1 : 2);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "generator/plan/choices.hpp"
+#include "generator/plan/cost.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
@@ -13,8 +14,6 @@ namespace {
 /// Bounds on the search for alternatives: those returned, and the plans made to find them.
 constexpr std::size_t most_alternatives = 12;
 constexpr std::size_t most_plans = 48;
-/// The cost model errs, but not by this much.
-constexpr double hopeless_ratio = 1.8;
 
 Int scratch_cap_of(const Options& options) {
   const std::size_t no_cap = as_size(std::numeric_limits<Int>::max());

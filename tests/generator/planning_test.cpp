@@ -141,6 +141,19 @@ TEST_CASE("What no plan can meet is refused by the limit in the way") {
                ErrorCode::does_not_fit, "1 bytes of local memory");
 }
 
+TEST_CASE("The scratch that a refusal names allows for pieces, and a spectrum is named as such") {
+  const auto expect_unfit = [](const Transform& transform, std::size_t cap,
+                               const std::string& words) {
+    expect_error([&] { outline(transform, {.max_scratch_bytes = cap, .profile = "hopper"}); },
+                 ErrorCode::does_not_fit, words);
+  };
+  const std::size_t for_one = outline({.shape = {1000003}}, {.profile = "hopper"}).scratch_bytes;
+  expect_unfit({.shape = {1000003}, .batch = 1000}, 0, std::to_string(for_one) + " bytes would do");
+  const std::vector<std::size_t> huge{16, std::size_t{1} << 34};
+  expect_unfit({.shape = huge, .axes = {{0}}, .filter = Filter{huge, ConvolutionMode::circular}},
+               SIZE_MAX, "the filter's spectrum needs");
+}
+
 TEST_CASE("Callbacks that leave no local memory are named in the refusal") {
   const Transform transform{.shape = {4096}, .load_callback = Callback{"get", "", 40000}};
   expect_error([&] { outline(transform, {.profile = "gpu"}); }, ErrorCode::does_not_fit,

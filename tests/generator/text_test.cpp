@@ -166,6 +166,30 @@ TEST_CASE("Indices have 64 bits only where 32 would not do") {
   }
 }
 
+TEST_CASE("Padding may reach past 64 bits without narrowing the indices") {
+  const Layout far{.strides = {std::ptrdiff_t{1} << 45}, .shape = {1}};
+  CHECK(mentions(outline({.shape = {1 << 20}, .input = far}, {.profile = "hopper"}).steps.front(),
+                 "typedef long index_t"));
+}
+
+TEST_CASE("No kernel relies on the device's sine or cosine") {
+  const std::string profile = GENERATE("gpu", "cpu");
+  for (const Transform& transform : assorted_transforms(Precision::float32)) {
+    INFO(profile << ": " << describe(transform));
+    for (const StepOutline& step : outline(transform, {.profile = profile}).steps) {
+      for (const char* call : {"sin(", "cos(", "sinpi(", "cospi(", "native_"})
+        CHECK_FALSE(mentions(step, call));
+    }
+  }
+}
+
+TEST_CASE("A kernel opens by naming the whole transform") {
+  const Outline plan = outline({.shape = {2}, .batch = 5, .kind = Kind::dct4}, {.profile = "gpu"});
+  CHECK(plan.steps.front().source.starts_with(
+      "// Written by fftsmith for a DCT-IV of 2, batch 5.\n"));
+  CHECK_FALSE(mentions(plan.steps.front(), "Copies"));
+}
+
 TEST_CASE("The text is the same under a decimal-comma locale") {
   const Options options{.profile = GENERATE("gpu", "cpu")};
   const auto all_text = [&] {

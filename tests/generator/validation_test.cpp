@@ -100,6 +100,43 @@ TEST_CASE("Wrong options are refused by name") {
       ErrorCode::no_double, "use single precision");
 }
 
+TEST_CASE("A number that is no enumerator is refused") {
+  expect_invalid({.shape = {8}, .kind = Kind{99}}, "99 is not a value of Kind");
+  expect_invalid({.shape = {8}, .precision = Precision{-1}}, "Precision");
+  expect_invalid({.shape = {8}, .placement = Placement{2}}, "Placement");
+  expect_invalid({.shape = {8}, .norm = Norm{4}}, "Norm");
+  expect_invalid({.shape = {8}, .input = {.type = Scalar{11}}}, "Scalar");
+  expect_invalid({.shape = {8}, .filter = Filter{{2}, ConvolutionMode{4}}}, "ConvolutionMode");
+  expect_refused({.schedule = Schedule{3}, .profile = "gpu"}, "Schedule");
+  expect_refused({.only_direction = Direction{2}, .profile = "gpu"}, "Direction");
+  expect_refused({.profile = "gpu", .effort = Effort{2}}, "Effort");
+}
+
+TEST_CASE("Scales whose product the precision cannot hold are refused") {
+  const Transform transform = GENERATE(
+      Transform{.shape = {16}, .forward_scale = 100, .output = {.scale = 1e-37}},
+      Transform{.shape = {4096}, .output = {.scale = 1e37}},
+      Transform{
+          .shape = {4}, .axes = Sizes{}, .input = {.scale = 1e30}, .output = {.scale = 1e-30}});
+  expect_error([&] { outline(transform, {.profile = "gpu"}); }, ErrorCode::invalid_transform,
+               "beyond this precision's range");
+}
+
+TEST_CASE("In place, an output without strides has the input's, whatever else it sets") {
+  const Layout input{.strides = {16, 1}, .batch_stride = 200, .planar = true};
+  const auto strides_with = [&](const Layout& output) {
+    return validate({.shape = {8, 8},
+                     .batch = 2,
+                     .placement = in_place,
+                     .input = input,
+                     .output = output})
+        .output.strides;
+  };
+  CHECK(strides_with({}) == Ints{200, 16, 1});
+  CHECK(strides_with({.planar = true}) == Ints{200, 16, 1});
+  CHECK(strides_with({.batch_stride = 300}) == Ints{300, 16, 1});
+}
+
 TEST_CASE("Neither options nor a named profile raise a device's limits") {
   const DeviceProfile device{.has_double = false, .max_group_size = 64, .local_bytes = 4096};
   const DeviceProfile profile =

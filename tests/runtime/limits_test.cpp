@@ -43,9 +43,22 @@ TEST_CASE("A kernel that allows fewer items than planned is planned again") {
 }
 
 TEST_CASE("Kernels are strict OpenCL C 1.2 and declare the local memory that was planned") {
-  const Outline planned = outline(
-      device(), {.shape = {2942, 2942}, .kind = Kind::real_to_complex, .precision = float64},
-      each_schedule());
+  Options options = each_schedule();
+  const Transform transform = GENERATE(
+      Transform{.shape = {2942, 2942}, .kind = Kind::real_to_complex, .precision = float64},
+      Transform{.shape = {18}, .placement = in_place},
+      Transform{.shape = {6},
+                .kind = Kind::real,
+                .input = {.type = Scalar::float16},
+                .filter = Filter{{3}}},
+      Transform{
+          .shape = {70}, .axes = std::vector<std::size_t>{}, .output = {.type = Scalar::int8}},
+      Transform{.shape = {70, 90}, .axes = std::vector<std::size_t>{}, .output = {{1, 70}}});
+  if (transform.placement == in_place) {
+    options.max_scratch_bytes = 0;
+    options.split_threshold = 6;
+  }
+  const Outline planned = outline(device(), transform, options);
   for (const StepOutline& step : planned.steps) {
     CAPTURE(step.summary);
     const cl::Program program(context(), step.source);

@@ -136,11 +136,11 @@ Side input_side(const Transform& transform) {
 
 Side output_side(const Transform& transform) {
   Layout output = transform.output;
-  const bool unset = output.strides.empty() && !output.batch_stride && !output.planar;
-  if (unset && transform.placement == Placement::in_place && !is_half_complex(transform.kind)) {
+  if (output.strides.empty() && transform.placement == Placement::in_place &&
+      !is_half_complex(transform.kind)) {
     output.strides = transform.input.strides;
-    output.batch_stride = transform.input.batch_stride;
-    output.planar = transform.input.planar;
+    if (!output.batch_stride) output.batch_stride = transform.input.batch_stride;
+    if (transform.input.planar) output.planar = true;
   }
   const bool complex = transform.kind == Kind::complex || transform.kind == Kind::real_to_complex;
   return side_of(transform, output, lengths_written(transform), complex);

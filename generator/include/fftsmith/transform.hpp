@@ -122,7 +122,8 @@ struct Transform {
   double forward_scale = 1;
   double inverse_scale = 1;
   /// The side that is read and the side that is written, in either direction. In place they
-  /// describe one buffer, and a complex or real-to-real `output` left unset follows `input`.
+  /// describe one buffer, and but for a half spectrum an `output` without strides has those of
+  /// `input`, and its planes.
   Layout input{};
   Layout output{};
   /// Lets an out-of-place transform work in its input, which can save scratch.
