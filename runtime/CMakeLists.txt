@@ -1,15 +1,22 @@
+# What the library and the clFFT drop-in each have a copy of.
+add_library(fftsmith_plumbing OBJECT opencl.cpp scratch_order.cpp)
+target_include_directories(fftsmith_plumbing PUBLIC
+  include ${PROJECT_SOURCE_DIR}/generator/include ${PROJECT_SOURCE_DIR})
+target_compile_definitions(fftsmith_plumbing PUBLIC CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(fftsmith_plumbing PUBLIC OpenCL::OpenCL fmt::fmt)
+
 add_library(fftsmith SHARED
   bake.cpp
   bindings.cpp
   compile.cpp
   device.cpp
   disk_cache.cpp
-  opencl.cpp
+  event.cpp
   plan.cpp
-  pocl_binary.cpp
   program_cache.cpp
   tables.cpp
   tuner/device_stopwatch.cpp
+  tuner/stand_in.cpp
   tuner/tuner.cpp
   tuner/workspace.cpp)
 set_source_files_properties(tables.cpp PROPERTIES
@@ -20,7 +27,8 @@ target_include_directories(fftsmith PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
 target_link_libraries(fftsmith
-  PUBLIC OpenCL::OpenCL PRIVATE fftsmith_generator fftsmith_templates Threads::Threads)
+  PUBLIC OpenCL::OpenCL
+  PRIVATE fftsmith_generator fftsmith_plumbing fftsmith_templates Threads::Threads)
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 

@@ -20,7 +20,8 @@ using Kernels = std::vector<std::vector<OwnedKernel>>;
 
 /// Compiling is most of a bake, so each kernel gets a thread where the driver allows.
 Kernels compile_all(const Plan::State& state, const Build& build) {
-  const auto policy = builds_in_parallel(state.device) ? std::launch::async : std::launch::deferred;
+  const auto policy =
+      builds_in_parallel(state.device.get()) ? std::launch::async : std::launch::deferred;
   std::map<std::string_view, std::shared_future<Compiled>> programs;
   for (const Route& route : state.program.routes) {
     for (const StepOutline& step : route.outline.steps) {
@@ -40,15 +41,15 @@ Kernels compile_all(const Plan::State& state, const Build& build) {
 /// Lowers the profile's limits to what the compiled kernels allow, and says whether it had to.
 bool lower_to_compiled_limits(const Plan::State& state, DeviceProfile& profile) {
   const auto before = std::pair(profile.max_group_size, profile.local_bytes);
-  const Int local_limit = std::max(profile.local_bytes, reported_local_bytes(state.device));
+  const Int local_limit = std::max(profile.local_bytes, reported_local_bytes(state.device.get()));
   for (std::size_t route = 0; route < state.kernels.size(); ++route) {
     for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
       const StepOutline& planned = state.program.routes[route].launches[step].outline;
       cl_kernel kernel = state.kernels[route][step].get();
-      const Int items = kernel_group_limit(kernel, state.device);
+      const Int items = kernel_group_limit(kernel, state.device.get());
       if (as_size(items) < planned.group_size)
         profile.max_group_size = std::min(profile.max_group_size, items);
-      const Int excess = kernel_local_bytes(kernel, state.device) - local_limit;
+      const Int excess = kernel_local_bytes(kernel, state.device.get()) - local_limit;
       if (excess > 0)
         profile.local_bytes =
             std::min(profile.local_bytes, static_cast<Int>(planned.local_bytes) - excess);
@@ -66,15 +67,15 @@ bool uses_more_local_than(const Program& program, Int bytes) {
 }
 
 /// Plans and compiles until the driver accepts the kernels as they were planned, lowering the
-/// profile's limits if it must. Their tables are filled meanwhile.
+/// profile's limits if it must. If they are to run, their tables are filled meanwhile.
 TableContents build_kernels(Plan::State& state, DeviceProfile& profile, const Options& options,
-                            const DiskCache& disk) {
-  const Int reported = reported_local_bytes(state.device);
-  state.cache = ProgramCache::of(state.context.get(), state.device);
+                            const DiskCache& disk, bool are_to_run) {
+  const Int reported = reported_local_bytes(state.device.get());
+  state.cache = ProgramCache::of(state.context.get(), state.device.get());
   const Build build = [&](const StepOutline& step) { return state.cache->program(step, disk); };
   while (true) {
     state.program = generate(state.transform, profile, options);
-    TableContents tables = begin_tables(state.program, disk);
+    TableContents tables = are_to_run ? begin_tables(state.program, disk) : TableContents();
     try {
       state.kernels = compile_all(state, build);
     } catch (const Error&) {
@@ -93,7 +94,8 @@ std::shared_ptr<Plan::State> new_state(cl_context context, cl_device_id device,
   auto state = std::make_shared<Plan::State>();
   check(clRetainContext(context), "retain the context");
   state->context.reset(context);
-  state->device = device;
+  check(clRetainDevice(device), "retain the device");
+  state->device.reset(device);
   state->transform = transform;
   return state;
 }
@@ -136,17 +138,17 @@ void bind_tables(Plan::State& state, const std::function<cl_mem(const Table&)>& 
 
 Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
           const Options& options) {
+  DeviceProfile profile = apply_options(profile_of(device.get()), options);
   auto state = new_state(context.get(), device.get(), transform);
   const DiskCache disk(options);
-  DeviceProfile profile = apply_options(profile_of(state->device), options);
   Options planning = options;
   if (options.effort == Effort::measure) {
     check_budget(options);
     // This finds the limits to search within, and any fault in a callback, before time is spent.
-    build_kernels(*state, profile, options, disk);
+    build_kernels(*state, profile, options, disk, false);
     planning = tuned(*state, profile, options);
   }
-  allocate(*state, build_kernels(*state, profile, planning, disk), options.caller_scratch);
+  allocate(*state, build_kernels(*state, profile, planning, disk, true), options.caller_scratch);
   return Plan(std::move(state));
 }
 
@@ -163,11 +165,8 @@ std::shared_ptr<Plan::State> compile_trial(cl_context context, cl_device_id devi
 
 Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Options& options) {
   if (queue.get() == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
-  return bake(query<cl_context>("query the queue", clGetCommandQueueInfo, queue.get(),
-                                cl_command_queue_info{CL_QUEUE_CONTEXT}),
-              query<cl_device_id>("query the queue", clGetCommandQueueInfo, queue.get(),
-                                  cl_command_queue_info{CL_QUEUE_DEVICE}),
-              transform, options);
+  return bake(queue_info<cl_context>(queue.get(), CL_QUEUE_CONTEXT),
+              queue_info<cl_device_id>(queue.get(), CL_QUEUE_DEVICE), transform, options);
 }
 
 Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {

@@ -1,7 +1,8 @@
 #include "runtime/bindings.hpp"
 
-#include <algorithm>
+#include <cstdint>
 #include <forward_list>
+#include <string_view>
 
 #include "generator/model/fail.hpp"
 #include "generator/model/scalar.hpp"
@@ -19,11 +20,21 @@ Value memory_info(cl_mem memory, cl_mem_info name) {
   return query<Value>("query a buffer", clGetMemObjectInfo, memory, name);
 }
 
+/// How the kernels use some memory.
+struct Use {
+  bool reads;
+  bool writes;
+};
+
 /// The elements that a transform touches, within the buffer that holds any sub-buffers.
 struct Region {
-  const char* name;
+  std::string_view name;
+  cl_mem memory;
   cl_mem root;
-  /// The byte at which element 0 lies.
+  /// The bytes of `root` that `memory` covers.
+  Int begin;
+  Int end;
+  /// The byte of `root` at which element 0 lies.
   Int origin;
   const Array* array;
   bool is_written;
@@ -39,8 +50,34 @@ std::string contents_of(const Array& array) {
                      array.format == Format::interleaved ? "complex " : "", type);
 }
 
-bool overlap(const Region& a, const Region& b) {
-  return a.root == b.root && may_overlap(*a.array, *b.array, b.origin - a.origin);
+void check_apart(const Region& a, const Region& b) {
+  // In place, both sides go by one name.
+  if (a.root != b.root || a.name == b.name || (!a.is_written && !b.is_written)) return;
+  if (may_overlap(*a.array, *b.array, b.origin - a.origin)) {
+    fail(invalid,
+         "the {} and the {} overlap; give them separate memory, or bake the transform in place",
+         a.name, b.name);
+  }
+  // A driver may keep a copy for each object, and lose what was written to the other.
+  if (a.memory != b.memory && a.begin < b.end && b.begin < a.end) {
+    fail(invalid,
+         "the {} and the {} are a sub-buffer and a buffer that overlap, which OpenCL allows only "
+         "for reading; give one buffer with two offsets",
+         a.name, b.name);
+  }
+}
+
+void check_flags(const char* name, cl_mem memory, Use use, Int alignment) {
+  const auto flags = memory_info<cl_mem_flags>(memory, CL_MEM_FLAGS);
+  if (use.writes && (flags & CL_MEM_READ_ONLY) != 0)
+    fail(invalid, "the {} buffer is read-only, but the transform writes it", name);
+  if (use.reads && (flags & CL_MEM_WRITE_ONLY) != 0)
+    fail(invalid,
+         "the {} buffer is write-only, but the transform reads it; create it CL_MEM_READ_WRITE",
+         name);
+  if ((flags & CL_MEM_USE_HOST_PTR) != 0 &&
+      memory_info<std::uintptr_t>(memory, CL_MEM_HOST_PTR) % as_size(alignment) != 0)
+    fail(invalid, "the {} buffer's host pointer is not aligned to {} bytes", name, alignment);
 }
 
 class Checker {
@@ -48,10 +85,9 @@ class Checker {
   explicit Checker(const Plan::State& state) : state_(state) { regions_.reserve(most_regions); }
 
   /// Memory behind a callback is the callback's to address, so only its presence is checked.
-  Binding bind(const char* name, BufferView view, const Array& array, bool has_callback,
-               bool is_written) {
+  Binding bind(const char* name, BufferView view, const Array& array, bool has_callback, Use use) {
     const Binding binding = binding_of(name, view, array.element_bytes);
-    if (!has_callback) claim(name, binding, array, is_written);
+    if (!has_callback) claim(name, binding, array, use);
     return binding;
   }
 
@@ -79,7 +115,7 @@ class Checker {
     const auto count = static_cast<Int>(bytes);
     opaque_.push_front(
         {.lengths = {count}, .strides = {1}, .element_bytes = 1, .highest = count - 1});
-    claim(name, binding, opaque_.front(), is_written);
+    claim(name, binding, opaque_.front(), {true, is_written});
     return binding;
   }
 
@@ -91,43 +127,36 @@ class Checker {
                                            : bind_bytes("scratch", view, bytes, true);
   }
 
-  void claim(const char* name, Binding binding, const Array& array, bool is_written) {
+  void claim(const char* name, Binding binding, const Array& array, Use use) {
     if (binding.byte_offset + array.lowest * array.element_bytes < 0) {
       fail(invalid, "the {} has negative strides, so its offset must be at least {} elements", name,
            -array.lowest);
     }
+    const bool is_opaque = array.shape.empty();
     const Int end = binding.byte_offset + array.end_byte();
     const auto size = memory_info<std::size_t>(binding.memory, CL_MEM_SIZE);
     if (as_size(end) > size) {
       fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,
-           array.shape.empty() ? "the plan needs" : contents_of(array) + " need", end,
+           is_opaque ? "the plan needs" : contents_of(array) + " need", end,
            binding.byte_offset > 0 ? " with the offset" : "");
     }
-    const auto flags = memory_info<cl_mem_flags>(binding.memory, CL_MEM_FLAGS);
-    if (is_written && (flags & CL_MEM_READ_ONLY) != 0)
-      fail(invalid, "the {} buffer is read-only, but the transform writes it", name);
-    // Programs written for clFFT pass write-only outputs, which drivers let kernels read back.
-    if (&array != &state_.program.geometry.output && (flags & CL_MEM_WRITE_ONLY) != 0)
-      fail(invalid, "the {} buffer is write-only, but the transform reads it", name);
+    check_flags(name, binding.memory, use,
+                is_opaque ? Int{byte_offset_multiple} : array.element_bytes);
     cl_mem parent = memory_info<cl_mem>(binding.memory, CL_MEM_ASSOCIATED_MEMOBJECT);
     const Int base =
         parent == nullptr
             ? 0
             : static_cast<Int>(memory_info<std::size_t>(binding.memory, CL_MEM_OFFSET));
-    regions_.push_back({name, parent != nullptr ? parent : binding.memory,
-                        base + binding.byte_offset, &array, is_written});
-  }
-
-  void check_overlaps() const {
-    for (auto a = regions_.begin(); a != regions_.end(); ++a) {
-      for (auto b = a + 1; b != regions_.end(); ++b) {
-        const bool is_both_sides = a->name == b->name;
-        if (is_both_sides || (!a->is_written && !b->is_written) || !overlap(*a, *b)) continue;
-        fail(invalid,
-             "the {} and the {} overlap; give them separate memory, or bake the transform in place",
-             a->name, b->name);
-      }
-    }
+    const Region region{name,
+                        binding.memory,
+                        parent != nullptr ? parent : binding.memory,
+                        base,
+                        base + static_cast<Int>(size),
+                        base + binding.byte_offset,
+                        &array,
+                        use.writes};
+    for (const Region& earlier : regions_) check_apart(earlier, region);
+    regions_.push_back(region);
   }
 
  private:
@@ -135,12 +164,6 @@ class Checker {
   std::vector<Region> regions_;
   std::forward_list<Array> opaque_;
 };
-
-bool writes_input(const Program& program) {
-  return std::ranges::any_of(program.routes, [](const Route& route) {
-    return std::ranges::count(route.outline.steps, "input", &StepOutline::writes) > 0;
-  });
-}
 
 /// Binds the real or the imaginary plane of both sides.
 void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, BufferView input,
@@ -154,13 +177,15 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
   };
 
   if (has_plane(geometry.input)) {
-    bound_input = checker.bind(input_name, input, geometry.input,
-                               transform.load_callback.has_value(), writes_input(state.program));
+    bound_input =
+        checker.bind(input_name, input, geometry.input, transform.load_callback.has_value(),
+                     {true, state.program.writes_input});
   }
   if (!has_plane(geometry.output)) return;
   if (transform.placement == Placement::out_of_place) {
+    const bool reads = state.program.reads_output && !state.accepts_write_only_output;
     bound_output = checker.bind(output_name, output, geometry.output,
-                                transform.store_callback.has_value(), true);
+                                transform.store_callback.has_value(), {reads, true});
     return;
   }
   if (output.memory() != nullptr) {
@@ -175,7 +200,8 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
     fail(invalid, "in place, the input's offset must be {}, so that the output is aligned",
          multiple == 2 ? "even" : fmt::format("a multiple of {}", multiple));
   }
-  if (!transform.store_callback) checker.claim(input_name, bound_input, geometry.output, true);
+  if (!transform.store_callback)
+    checker.claim(input_name, bound_input, geometry.output, {false, true});
 }
 
 }  // namespace
@@ -205,10 +231,13 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
     fail(invalid, "a callback is given one index for both planes, so their offsets must be equal");
   }
 
+  for (cl_mem data : {buffers.load_data.get(), buffers.store_data.get()}) {
+    if (data != nullptr) checker.binding_of("callback's data", data, 1);
+  }
+
   checker.bind_scratch(buffers.scratch, bound);
   if (const std::size_t bytes = state.program.routes.front().outline.spectrum_bytes; bytes > 0)
     bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum, bytes, false);
-  checker.check_overlaps();
   return bound;
 }
 
@@ -217,13 +246,13 @@ Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
   if (!filter)
     fail(ErrorCode::invalid_argument, "this plan is no convolution, so it takes no filter");
   Checker checker(state);
-  Bindings bound{.input = checker.bind("filter", buffers.input, *filter, false, false)};
+  Bindings bound{.input = checker.bind("filter", buffers.input, *filter, false, {true, false})};
   if (filter->format == Format::planar)
-    bound.input_imag = checker.bind("imaginary filter", buffers.input_imag, *filter, false, false);
+    bound.input_imag =
+        checker.bind("imaginary filter", buffers.input_imag, *filter, false, {true, false});
   bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum,
                                       state.program.routes.front().outline.spectrum_bytes, true);
   checker.bind_scratch(buffers.scratch, bound);
-  checker.check_overlaps();
   return bound;
 }
 

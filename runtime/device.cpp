@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "generator/model/fail.hpp"
@@ -28,6 +29,24 @@ Int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info
 
 bool has_extension(cl_device_id device, const char* name) {
   return device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
+}
+
+bool is_pocl(cl_device_id device) {
+  return platform_info(device, CL_PLATFORM_NAME) == "Portable Computing Language";
+}
+
+/// What OpenCL lets a device do without, and every kernel needs.
+void check_basics(cl_device_id device, const std::string& name) {
+  constexpr ErrorCode unfit = ErrorCode::does_not_fit;
+  const auto version = device_info<std::string>(device, CL_DEVICE_VERSION);
+  if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1"))
+    fail(unfit, "{} has {}; OpenCL 1.2 or later is needed", name, version);
+  if (device_info<std::string>(device, CL_DEVICE_PROFILE) == "EMBEDDED_PROFILE" &&
+      !has_extension(device, "cles_khr_int64"))
+    fail(unfit, "{} has no 64-bit integers (cles_khr_int64), which every kernel needs", name);
+  if ((device_info<cl_bool>(device, CL_DEVICE_ENDIAN_LITTLE) != CL_FALSE) !=
+      (std::endian::native == std::endian::little))
+    fail(unfit, "{} has another byte order than the host, which computes the tables", name);
 }
 
 std::string family_of(cl_device_id device) {
@@ -76,19 +95,24 @@ Int reported_local_bytes(cl_device_id device) {
 bool builds_in_parallel(cl_device_id device) { return is_nvidia(device); }
 
 std::string compiler_of(cl_device_id device) {
-  // Without its own cache, pocl makes other binaries and treats them otherwise.
-  const char* const pocl_cache = std::getenv("POCL_KERNEL_CACHE");
   return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", platform_info(device, CL_PLATFORM_NAME),
                      platform_info(device, CL_PLATFORM_VERSION),
                      device_info<std::string>(device, CL_DEVICE_NAME),
                      device_info<std::string>(device, CL_DEVICE_VERSION),
                      device_info<std::string>(device, CL_DRIVER_VERSION),
-                     pocl_cache != nullptr && *pocl_cache != '1' ? "uncached" : "");
+                     device_info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS));
 }
 
 bool has_binaries_at_hand(cl_device_id device) {
   // For a binary, pocl generates machine code that no launch will use.
-  return platform_info(device, CL_PLATFORM_NAME) != "Portable Computing Language";
+  return !is_pocl(device);
+}
+
+bool can_share_binaries(cl_device_id device) {
+  // Without its own cache, pocl unpacks a binary into a folder that the binary names, and deletes
+  // that with the first program to be released. Any other that was loaded from it then aborts.
+  const char* const pocl_cache = std::getenv("POCL_KERNEL_CACHE");
+  return pocl_cache == nullptr || *pocl_cache == '1' || !is_pocl(device);
 }
 
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device) {
@@ -107,6 +131,7 @@ DeviceProfile profile_of(cl_device_id device) {
   const std::string family = family_of(device);
   DeviceProfile profile = named_profile(family);
   profile.name = device_info<std::string>(device, CL_DEVICE_NAME);
+  check_basics(device, profile.name);
   profile.architecture = architecture_of(device, family);
   profile.has_double = has_extension(device, "cl_khr_fp64");
   profile.compute_units =

@@ -6,7 +6,8 @@
 namespace fftsmith {
 
 /// The device's limits, and what is known of its family. Its local memory may be more than
-/// reported_local_bytes(), which a bake then has to verify.
+/// reported_local_bytes(), which a bake then has to verify. Throws if no kernel of ours can run on
+/// it.
 DeviceProfile profile_of(cl_device_id device);
 
 bool is_cpu(cl_device_id device);
@@ -18,11 +19,14 @@ Int reported_local_bytes(cl_device_id device);
 /// Whether the driver is known to gain from, and to survive, builds on several threads.
 bool builds_in_parallel(cl_device_id device);
 
-/// The platform, device and driver with their versions, a line each.
+/// The platform, device and driver with their versions, and the width of an address, a line each.
 std::string compiler_of(cl_device_id device);
 
 /// Whether the driver hands out a built program's binary without compiling any more for it.
 bool has_binaries_at_hand(cl_device_id device);
+
+/// Whether a binary may be loaded by several programs and processes at once.
+bool can_share_binaries(cl_device_id device);
 
 /// The largest work-group that a compiled kernel can be launched with.
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device);

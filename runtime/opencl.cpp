@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "fftsmith/error.hpp"
-#include "fftsmith/handles.hpp"
 
 namespace fftsmith {
 namespace {
@@ -14,7 +13,8 @@ const char* meaning_of(cl_int status) {
     case CL_INVALID_BUFFER_SIZE:
       return " (the device has no room for the buffer)";
     case CL_OUT_OF_RESOURCES:
-      return " (the device is out of resources)";
+      return " (the device is out of resources; if it refuses a kernel, lower max_local_bytes or "
+             "max_group_size)";
     case CL_OUT_OF_HOST_MEMORY:
       return " (the host is out of memory)";
     case CL_INVALID_CONTEXT:
@@ -38,16 +38,15 @@ void check(cl_int status, const char* action) {
               status);
 }
 
-Event::Event(const Event& other) noexcept : event_(other.event_) {
-  if (event_ != nullptr) clRetainEvent(event_);
-}
-
-Event::~Event() {
-  if (event_ != nullptr) clReleaseEvent(event_);
-}
-
-void Event::wait() const {
-  if (event_ != nullptr) check(clWaitForEvents(1, &event_), "complete the transform");
+bool GrowingBuffer::reserve(cl_context context, std::size_t bytes) {
+  if (bytes <= bytes_) return false;
+  // The device may have room for only one of the two.
+  *this = {};
+  const std::size_t whole = (bytes + unit - 1) / unit * unit;
+  memory_ = create<OwnedMemory>("allocate a buffer", clCreateBuffer, context,
+                                cl_mem_flags{CL_MEM_READ_WRITE}, whole, nullptr);
+  bytes_ = whole;
+  return true;
 }
 
 }  // namespace fftsmith

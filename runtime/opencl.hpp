@@ -2,7 +2,6 @@
 
 // The library uses OpenCL's C interface: the C++ bindings are inline code that depends on macros,
 // and a client's settings must not meet ours at link time.
-#define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
 #include <memory>
@@ -27,6 +26,7 @@ template <class Raw, auto release>
 using Owned = std::unique_ptr<std::remove_pointer_t<Raw>, Releaser<release>>;
 
 using OwnedContext = Owned<cl_context, clReleaseContext>;
+using OwnedDevice = Owned<cl_device_id, clReleaseDevice>;
 using OwnedKernel = Owned<cl_kernel, clReleaseKernel>;
 using OwnedMemory = Owned<cl_mem, clReleaseMemObject>;
 using OwnedProgram = Owned<cl_program, clReleaseProgram>;
@@ -66,5 +66,32 @@ Owner create(const char* action, Creator creator, Arguments... arguments) {
   check(status, action);
   return made;
 }
+
+template <class Value>
+Value queue_info(cl_command_queue queue, cl_command_queue_info name) {
+  return query<Value>("query the queue", clGetCommandQueueInfo, queue, name);
+}
+
+inline bool is_in_order(cl_command_queue queue) {
+  return (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
+          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+/// A buffer that is replaced whenever more is asked of it.
+class GrowingBuffer {
+ public:
+  /// Its size is a multiple of this.
+  static constexpr std::size_t unit = 16;
+
+  /// Says whether the buffer is new.
+  bool reserve(cl_context context, std::size_t bytes);
+
+  [[nodiscard]] cl_mem get() const { return memory_.get(); }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  OwnedMemory memory_;
+  std::size_t bytes_ = 0;
+};
 
 }  // namespace fftsmith

@@ -1,15 +1,12 @@
 #include <algorithm>
+#include <iterator>
 
 #include "generator/model/fail.hpp"
 #include "runtime/bindings.hpp"
+#include "runtime/leniency.hpp"
 
 namespace fftsmith {
 namespace {
-
-template <class Value>
-Value queue_info(cl_command_queue queue, cl_command_queue_info name) {
-  return query<Value>("query the queue", clGetCommandQueueInfo, queue, name);
-}
 
 void check_queue(const Plan::State& state, cl_command_queue queue) {
   if (queue == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
@@ -17,7 +14,7 @@ void check_queue(const Plan::State& state, cl_command_queue queue) {
     throw Error(ErrorCode::invalid_argument, "the queue belongs to another context than the plan",
                 CL_INVALID_CONTEXT);
   }
-  if (queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE) != state.device) {
+  if (queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE) != state.device.get()) {
     throw Error(ErrorCode::invalid_argument,
                 "the queue is for another device than the plan was baked for", CL_INVALID_DEVICE);
   }
@@ -43,36 +40,6 @@ void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, con
   }
 }
 
-/// Makes this enqueue wait for the last that used the plan's scratch, unless the queue sees to
-/// that.
-void wait_for_scratch(Plan::State& state, cl_command_queue queue, bool in_order,
-                      std::vector<cl_event>& waits) {
-  cl_event last = state.scratch_user.get();
-  const bool same_queue = state.scratch_queue.get() == queue;
-  if (last == nullptr || (same_queue && in_order)) return;
-  // A failed command is over too, and must not fail the next one.
-  if (query<cl_int>("query an event", clGetEventInfo, last,
-                    cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS}) <= CL_COMPLETE)
-    return;
-  if (!same_queue) check(clFlush(state.scratch_queue.get()), "flush a queue");
-  waits.push_back(last);
-}
-
-void note_scratch_user(Plan::State& state, cl_command_queue queue, const Event& event) {
-  if (state.scratch_queue.get() != queue) {
-    check(clRetainCommandQueue(queue), "retain the queue");
-    state.scratch_queue.reset(queue);
-  }
-  state.scratch_user = event;
-}
-
-/// The steps ahead of one that the driver refused will still run, in the plan's scratch.
-void note_abandoned_steps(Plan::State& state, cl_command_queue queue) {
-  cl_event marker = nullptr;
-  if (clEnqueueMarkerWithWaitList(queue, 0, nullptr, &marker) == CL_SUCCESS)
-    note_scratch_user(state, queue, Event(marker));
-}
-
 struct Request {
   cl_command_queue queue;
   /// None for a filter.
@@ -91,8 +58,7 @@ Event run(Plan::State& state, const Request& request) {
   check_queue(state, queue);
   const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
   const std::vector<Launch>& launches = state.program.routes[route].launches;
-  const bool in_order = (queue_info<cl_command_queue_properties>(queue, CL_QUEUE_PROPERTIES) &
-                         CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  const bool in_order = is_in_order(queue);
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
 
@@ -101,7 +67,8 @@ Event run(Plan::State& state, const Request& request) {
     set_arguments(state.kernels[route][step].get(), launches[step].arguments, bound,
                   request.buffers, request.direction == Direction::inverse);
   }
-  if (bound.uses_own_scratch) wait_for_scratch(state, queue, in_order, waits);
+  if (bound.uses_own_scratch)
+    std::ranges::copy(state.scratch_order.waits_for(queue, in_order), std::back_inserter(waits));
 
   Event done;
   for (std::size_t step = 0; step < launches.size(); ++step) {
@@ -117,13 +84,13 @@ Event run(Plan::State& state, const Request& request) {
         static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
         needs_event ? &event : nullptr);
     if (status != CL_SUCCESS && step > 0 && bound.uses_own_scratch)
-      note_abandoned_steps(state, queue);
+      state.scratch_order.note_abandoned(queue);
     check(status, "enqueue a kernel");
     done = Event(event);
     if (request.events != nullptr) request.events->push_back(done);
     waits.assign(in_order ? 0 : 1, event);
   }
-  if (bound.uses_own_scratch) note_scratch_user(state, queue, done);
+  if (bound.uses_own_scratch) state.scratch_order.note(queue, done);
   return done;
 }
 
@@ -157,6 +124,11 @@ std::vector<Event> enqueue_with_events(Plan::State& state, cl_command_queue queu
   std::vector<Event> events;
   run(state, {queue, direction, buffers, {}, true, &events});
   return events;
+}
+
+Plan detail::accepting_write_only_output(Plan plan) {
+  Plan::State::of(plan).accepts_write_only_output = true;
+  return plan;
 }
 
 const Outline& Plan::outline() const { return state_->program.routes.front().outline; }

@@ -8,6 +8,7 @@
 #include "fftsmith/plan.hpp"
 #include "generator/program.hpp"
 #include "runtime/opencl.hpp"
+#include "runtime/scratch_order.hpp"
 
 namespace fftsmith {
 
@@ -17,7 +18,7 @@ class ProgramCache;
 struct __attribute__((visibility("hidden"))) Plan::State {
   Transform transform;
   OwnedContext context;
-  cl_device_id device = nullptr;
+  OwnedDevice device;
   /// Lets other plans share this one's compiled programs.
   std::shared_ptr<ProgramCache> cache;
   Program program;
@@ -25,12 +26,13 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   std::vector<std::vector<OwnedKernel>> kernels;
   std::map<std::string, OwnedMemory> tables;
   OwnedMemory scratch;
+  bool accepts_write_only_output = false;
 
-  /// Guards the kernels' arguments and the two members below.
+  /// Guards the kernels' arguments and `scratch_order`.
   std::mutex enqueue_mutex;
-  /// The last enqueue that used `scratch`, and its queue.
-  Event scratch_user;
-  OwnedQueue scratch_queue;
+  ScratchOrder scratch_order;
+
+  static State& of(const Plan& plan) { return *plan.state_; }
 
   /// Throws if the direction was not baked.
   [[nodiscard]] std::size_t route_of(Direction direction) const;

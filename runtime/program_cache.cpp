@@ -6,7 +6,7 @@
 #include <random>
 
 #include "runtime/device.hpp"
-#include "runtime/pocl_binary.hpp"
+#include "runtime/includes.hpp"
 
 namespace fftsmith {
 namespace {
@@ -44,16 +44,6 @@ Text essence_of(const StepOutline& step) {
   return text;
 }
 
-/// Whether some line may be an #include, and the program so depend on more than its text.
-bool may_include_files(std::string_view source) {
-  for (std::size_t word = source.find("include"); word != std::string_view::npos;
-       word = source.find("include", word + 1)) {
-    const std::size_t mark = source.find_last_of("#\n", word);
-    if (mark != std::string_view::npos && source[mark] == '#') return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 std::shared_ptr<ProgramCache> ProgramCache::of(cl_context context, cl_device_id device) {
@@ -70,6 +60,7 @@ ProgramCache::ProgramCache(cl_context context, cl_device_id device)
       device_(device),
       target_(fmt::format("{}\n{}\n", compiler_of(device), build_options)),
       keeps_binaries_(has_binaries_at_hand(device)),
+      shares_binaries_(can_share_binaries(device)),
       slots_(max_programs) {}
 
 Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
@@ -84,11 +75,9 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
   const std::shared_ptr<Slot> slot = slots_.insert(source, std::make_shared<Slot>(), 1);
   const std::lock_guard lock(slot->mutex);
   std::optional<Compiled>& compiled = slot->compiled;
-  const Bytes stored = disk.load(key);
-  if (!compiled && !stored.empty()) {
-    const Bytes mended = mended_for_pocl(stored, step.group_size == 1 && is_cpu(device_));
-    compiled = restore(context_, device_, mended, source, kernel);
-  }
+  // Even for a program that is at hand, this marks its entry as used, or finds it missing.
+  const Bytes stored = shares_binaries_ ? disk.load(key) : Bytes();
+  if (!compiled) compiled = restore(context_, device_, stored, source, kernel);
   const bool is_on_disk = compiled && !stored.empty();
   if (!compiled)
     compiled =
@@ -98,7 +87,8 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
     const Bytes binary = keeps_binaries_ ? compiled->binary(device_) : Bytes();
     if (!binary.empty()) shared().binaries.insert(key, binary, key.size() + binary.size());
   }
-  if (!is_on_disk && disk.make_ready()) disk.store(key, compiled->binary(device_));
+  if (shares_binaries_ && !is_on_disk && disk.make_ready())
+    disk.store(key, compiled->binary(device_));
   return *compiled;
 }
 

@@ -34,6 +34,7 @@ class ProgramCache {
   /// What a binary depends on besides its source.
   std::string target_;
   bool keeps_binaries_;
+  bool shares_binaries_;
   Recent<std::shared_ptr<Slot>> slots_;
 };
 

@@ -1,6 +1,7 @@
 #include "runtime/advisor/race.hpp"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <limits>
@@ -67,11 +68,6 @@ class Track {
   }
 
  private:
-  struct Zeros {
-    OwnedMemory memory;
-    std::size_t bytes = 0;
-  };
-
   Buffers buffers_for(const Plan& plan) {
     const Transform& transform = plan.transform();
     const DataSize data(transform);
@@ -82,23 +78,19 @@ class Track {
             .scratch = grown(scratch_, plan.scratch_bytes())};
   }
 
-  cl_mem grown(Zeros& buffer, std::size_t bytes) {
-    if (bytes > buffer.bytes) {
-      buffer = {};
-      buffer.bytes = (bytes + sizeof(cl_uint4) - 1) / sizeof(cl_uint4) * sizeof(cl_uint4);
-      buffer.memory = create<OwnedMemory>("allocate a buffer to time in", clCreateBuffer, context_,
-                                          cl_mem_flags{CL_MEM_READ_WRITE}, buffer.bytes, nullptr);
-      const cl_uint4 zero{};
-      check(clEnqueueFillBuffer(queue_.get(), buffer.memory.get(), &zero, sizeof zero, 0,
-                                buffer.bytes, 0, nullptr, nullptr),
+  cl_mem grown(GrowingBuffer& buffer, std::size_t bytes) {
+    if (buffer.reserve(context_, bytes)) {
+      const std::array<std::byte, GrowingBuffer::unit> zeros{};
+      check(clEnqueueFillBuffer(queue_.get(), buffer.get(), zeros.data(), zeros.size(), 0,
+                                buffer.bytes(), 0, nullptr, nullptr),
             "clear a buffer");
     }
-    return bytes > 0 ? buffer.memory.get() : nullptr;
+    return bytes > 0 ? buffer.get() : nullptr;
   }
 
   cl_context context_;
   OwnedQueue queue_;
-  Zeros input_, output_, input_imag_, output_imag_, scratch_;
+  GrowingBuffer input_, output_, input_imag_, output_imag_, scratch_;
 };
 
 /// Turns spread the device's moods over all runners alike, and the best turn counts.

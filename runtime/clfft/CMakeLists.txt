@@ -1,10 +1,9 @@
 # libclFFT.so.2. The target has another name, so that a project can also find the real clFFT.
 add_library(fftsmith_clfft SHARED
-  api_lifetime.cpp api_settings.cpp client_plan.cpp dump.cpp library.cpp recipe.cpp scratch.cpp
-  settings.cpp status.cpp)
+  api_lifetime.cpp api_settings.cpp client_plan.cpp dump.cpp library.cpp recipe.cpp settings.cpp
+  status.cpp)
 add_library(fftsmith::clfft ALIAS fftsmith_clfft)
 set_target_properties(fftsmith_clfft PROPERTIES OUTPUT_NAME clFFT VERSION 2.12.2 SOVERSION 2)
 target_include_directories(fftsmith_clfft PUBLIC include)
-target_compile_definitions(fftsmith_clfft PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(fftsmith_clfft PUBLIC OpenCL::OpenCL PRIVATE fftsmith)
+target_link_libraries(fftsmith_clfft PUBLIC OpenCL::OpenCL PRIVATE fftsmith fftsmith_plumbing)
 fftsmith_export_only(fftsmith_clfft exports.map)

@@ -73,16 +73,12 @@ clfftStatus clfftDestroyPlan(clfftPlanHandle* plan) {
 // clFFT exports this function, but its header does not declare it.
 extern "C" CLFFTAPI clfftStatus clfftLocalMemSize(clfftPlanHandle plan, cl_ulong* bytes) {
   return with_plan(plan, [&](const ClientPlan& found) {
-    cl_uint count = 0;
-    check(clGetContextInfo(found.context(), CL_CONTEXT_NUM_DEVICES, sizeof count, &count, nullptr));
-    std::vector<cl_device_id> devices(count);
-    check(clGetContextInfo(found.context(), CL_CONTEXT_DEVICES, count * sizeof(cl_device_id),
-                           devices.data(), nullptr));
     cl_ulong least = 32768;
-    for (cl_device_id device : devices) {
-      cl_ulong local = 0;
-      check(clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local, &local, nullptr));
-      least = std::min(least, local);
+    for (cl_device_id device :
+         fftsmith::query_list<cl_device_id>("query the context", clGetContextInfo, found.context(),
+                                            cl_context_info{CL_CONTEXT_DEVICES})) {
+      least = std::min(least, fftsmith::query<cl_ulong>("query the device", clGetDeviceInfo, device,
+                                                        cl_device_info{CL_DEVICE_LOCAL_MEM_SIZE}));
     }
     pointee(bytes) = least;
   });

@@ -2,18 +2,12 @@
 
 #include <utility>
 
+#include "fftsmith/error.hpp"
 #include "library.hpp"
 #include "status.hpp"
 
 namespace fftsmith::clfft {
 namespace {
-
-template <class Handle>
-Handle queue_info(cl_command_queue queue, cl_command_queue_info what) {
-  Handle handle = nullptr;
-  check(clGetCommandQueueInfo(queue, what, sizeof handle, &handle, nullptr));
-  return handle;
-}
 
 std::optional<Callback> read_callback(const CallbackReference& callback) {
   if (callback.name == nullptr) return std::nullopt;
@@ -71,12 +65,29 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   if (plan.scratch_bytes() > 0) {
     // The caller sized its temporary buffer for the plan, and the twin may need more.
     if (caller.temporary == nullptr || plan.scratch_bytes() > state.plan.scratch_bytes())
-      return state.scratch.enqueue(plan, context(), queue, way, buffers, wait_for);
+      return enqueue_in_own_scratch(state, plan, queue, way, buffers, wait_for);
     buffers.scratch = caller.temporary;
   }
   if (wants_event) return plan.enqueue(queue, way, buffers, wait_for);
   plan.enqueue_without_event(queue, way, buffers, wait_for);
   return {};
+}
+
+Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, cl_command_queue queue,
+                                         Direction direction, Buffers buffers,
+                                         WaitList wait_for) const {
+  baked.scratch.reserve(context(), plan.scratch_bytes());
+  buffers.scratch = baked.scratch;
+  for (cl_event user : baked.scratch_order.waits_for(queue, is_in_order(queue)))
+    wait_for.emplace_back(user);
+  try {
+    Event done = plan.enqueue(queue, direction, buffers, wait_for);
+    baked.scratch_order.note(queue, done);
+    return done;
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::opencl_failed) baked.scratch_order.note_abandoned(queue);
+    throw;
+  }
 }
 
 cl_device_id ClientPlan::device_of(cl_command_queue queue) const {

@@ -5,9 +5,8 @@
 #include <mutex>
 #include <optional>
 
-#include "owned.hpp"
 #include "recipe.hpp"
-#include "scratch.hpp"
+#include "runtime/scratch_order.hpp"
 #include "settings.hpp"
 
 namespace fftsmith::clfft {
@@ -55,7 +54,9 @@ class ClientPlan {
     /// For an out-of-place plan that is given one buffer as both sides.
     std::optional<Plan> in_place_twin{};
     bool callbacks_changed = false;
-    Scratch scratch{};
+    /// For a caller that supplies no temporary buffer. It is allocated on first use.
+    GrowingBuffer scratch{};
+    ScratchOrder scratch_order{};
   };
 
   [[nodiscard]] cl_device_id device_of(cl_command_queue queue) const;
@@ -63,6 +64,8 @@ class ClientPlan {
   /// The baked state, brought up to date with callbacks that were set since.
   Baked& baked();
   static const Plan& in_place_twin(Baked& baked);
+  Event enqueue_in_own_scratch(Baked& baked, const Plan& plan, cl_command_queue queue,
+                               Direction direction, Buffers buffers, WaitList wait_for) const;
   [[nodiscard]] Buffers to_buffers(const CallerBuffers& caller) const;
 
   std::mutex mutex_;

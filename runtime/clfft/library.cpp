@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "dump.hpp"
+#include "runtime/leniency.hpp"
 
 namespace fftsmith::clfft {
 namespace {
@@ -37,7 +38,7 @@ void Library::tear_down() {
 clfftPlanHandle Library::create(cl_context context, Settings settings) {
   check_lengths(settings.lengths);
   require(context != nullptr, CLFFT_INVALID_CONTEXT);
-  check(clRetainContext(context));
+  check(clRetainContext(context), "retain the context");
   OwnedContext owned(context);
   const std::scoped_lock lock(mutex_);
   const clfftPlanHandle handle = fresh_number();
@@ -60,7 +61,7 @@ void Library::destroy(clfftPlanHandle handle) {
 
 Plan Library::compiled(const Recipe& recipe, clfftPlanHandle handle) {
   if (std::optional<Plan> known = recall(recipe)) return *known;
-  Plan plan = compile(recipe, cache_directory());
+  Plan plan = detail::accepting_write_only_output(compile(recipe, cache_directory()));
   if (dumps_programs_) dump_programs(plan, handle, [this] { return fresh_number(); });
   if (!recipe.may_include_files()) remember(recipe, plan);
   return plan;

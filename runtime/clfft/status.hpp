@@ -15,10 +15,6 @@ inline void require(bool condition, clfftStatus otherwise) {
   if (!condition) throw Refusal{otherwise};
 }
 
-inline void check(cl_int opencl_status) {
-  require(opencl_status == CL_SUCCESS, static_cast<clfftStatus>(opencl_status));
-}
-
 /// What a caller's pointer points to.
 template <class T>
 T& pointee(T* pointer) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "generator/emit/conversions.hpp"
+#include "generator/emit/casts.hpp"
 #include "kernel_templates.hpp"
 #include "runtime/device.hpp"
 
@@ -52,6 +52,10 @@ std::string probe_source(Scalar stored, Scalar sum) {
   return out.text();
 }
 
+Int words_in(const GrowingBuffer& memory) {
+  return static_cast<Int>(memory.bytes() / sizeof(cl_ulong));
+}
+
 Int scalars_of(const Array& array) { return array.format == Format::interleaved ? 2 : 1; }
 
 /// Lengths and strides of the array's scalars, fastest first, joined where they continue.
@@ -91,7 +95,7 @@ bool Digest::vouches_for(const Digest& other) const {
 
 BufferView Workspace::Planes::view(std::size_t plane, const Array& array) const {
   if (plane >= planes.size()) return {};
-  return {planes[plane].buffer.get(), as_size(origin / array.element_bytes)};
+  return {planes[plane].get(), as_size(origin / array.element_bytes)};
 }
 
 Workspace::Workspace(cl_context context, cl_device_id device, const Transform& transform,
@@ -101,13 +105,15 @@ Workspace::Workspace(cl_context context, cl_device_id device, const Transform& t
       precision_(transform.precision),
       in_place_(transform.placement == Placement::in_place),
       is_cpu_(is_cpu(device)),
-      group_size_(std::min<Int>(profile_of(device).max_group_size, 64)),
       queue_(create<OwnedQueue>("create the tuner's queue", clCreateCommandQueue, context, device,
                                 cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})) {
   const Compiled probe =
       compile(context, device, probe_source(geometry.output.type, scalar_of(precision_)), "fill");
   fill_ = probe.new_kernel();
   digest_ = Compiled{probe.program, "digest"}.new_kernel();
+  group_size_ =
+      std::min({Int{64}, profile_of(device).max_group_size, kernel_group_limit(fill_.get(), device),
+                kernel_group_limit(digest_.get(), device)});
   input_ =
       in_place_ ? planes_for({&geometry.input, &geometry.output}) : planes_for({&geometry.input});
   if (!in_place_) output_ = planes_for({&geometry.output});
@@ -137,7 +143,7 @@ void Workspace::launch(const OwnedKernel& kernel, const Shares& shares, Argument
 }
 
 Digest Workspace::digest(Plan::State& plan) {
-  for (const Memory& plane : output_.planes) clear(plane);
+  for (const GrowingBuffer& plane : output_.planes) clear(plane);
   if (scratch_for(plan).memory() != nullptr) clear(scratch_);
   if (geometry_.filter) prepare_spectrum(plan);
   fill(input_, geometry_.input.type, 0);
@@ -154,14 +160,14 @@ Digest Workspace::digest(Plan::State& plan) {
       create<OwnedMemory>("allocate a table", clCreateBuffer, context_,
                           cl_mem_flags{CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR},
                           dims.size() * sizeof(cl_long), dims.data());
-  Memory sums;
-  reserve(sums, shares.items * scalar_bytes(precision_));
+  GrowingBuffer sums;
+  sums.reserve(context_, as_size(shares.items * scalar_bytes(precision_)));
   const Planes& side = in_place_ ? input_ : output_;
-  for (const Memory& plane : side.planes) {
-    launch(digest_, shares, plane.buffer.get(), cl_long{side.origin / scalar_bytes(array.type)},
-           dims_memory.get(), static_cast<cl_int>(dims.size() / 2), sums.buffer.get());
+  for (const GrowingBuffer& plane : side.planes) {
+    launch(digest_, shares, plane.get(), cl_long{side.origin / scalar_bytes(array.type)},
+           dims_memory.get(), static_cast<cl_int>(dims.size() / 2), sums.get());
     (precision_ == Precision::float32 ? append_sums<float>
-                                      : append_sums<double>)(queue_.get(), sums.buffer.get(),
+                                      : append_sums<double>)(queue_.get(), sums.get(),
                                                              std::min(shares.items, shares.count),
                                                              digest.sums);
   }
@@ -170,7 +176,7 @@ Digest Workspace::digest(Plan::State& plan) {
 
 std::vector<Event> Workspace::enqueue(Plan::State& plan) {
   const Route& route = plan.program.routes.front();
-  if (geometry_.filter) reserve(spectrum_, static_cast<Int>(route.outline.spectrum_bytes));
+  if (geometry_.filter) spectrum_.reserve(context_, route.outline.spectrum_bytes);
   // Results that were transformed again and again would overflow, or sink into slow denormals.
   if (geometry_.may_overwrite_input || in_place_) fill(input_, geometry_.input.type, 0);
   return enqueue_with_events(plan, queue_.get(), route.directions.front(),
@@ -179,16 +185,7 @@ std::vector<Event> Workspace::enqueue(Plan::State& plan) {
                               .input_imag = input_.view(1, geometry_.input),
                               .output_imag = output_.view(1, geometry_.output),
                               .scratch = scratch_for(plan),
-                              .spectrum = spectrum_.buffer.get()});
-}
-
-void Workspace::reserve(Memory& memory, Int bytes) const {
-  if (bytes <= memory.bytes) return;
-  memory = {};
-  const Int whole_words = round_up(bytes, sizeof(cl_ulong));
-  memory = {create<OwnedMemory>("allocate the tuner's buffers", clCreateBuffer, context_,
-                                cl_mem_flags{CL_MEM_READ_WRITE}, as_size(whole_words), nullptr),
-            whole_words};
+                              .spectrum = spectrum_.get()});
 }
 
 Workspace::Planes Workspace::planes_for(const std::vector<const Array*>& arrays) const {
@@ -200,7 +197,7 @@ Workspace::Planes Workspace::planes_for(const std::vector<const Array*>& arrays)
     end = std::max(end, array->end_byte());
   }
   side.planes.resize(arrays.front()->format == Format::planar ? 2 : 1);
-  for (Memory& plane : side.planes) reserve(plane, side.origin + end);
+  for (GrowingBuffer& plane : side.planes) plane.reserve(context_, as_size(side.origin + end));
   return side;
 }
 
@@ -211,33 +208,31 @@ Workspace::Shares Workspace::shares_of(Int count) const {
 
 void Workspace::fill(const Planes& side, Scalar type, cl_ulong seed) {
   const Noise noise = noise_of(type);
-  for (const Memory& plane : side.planes) {
-    launch(fill_, shares_of(plane.bytes / 8), plane.buffer.get(), seed++ << 48, noise.random,
-           noise.fixed);
+  for (const GrowingBuffer& plane : side.planes) {
+    launch(fill_, shares_of(words_in(plane)), plane.get(), seed++ << 48, noise.random, noise.fixed);
   }
 }
 
-void Workspace::clear(const Memory& memory) {
-  launch(fill_, shares_of(memory.bytes / 8), memory.buffer.get(), cl_ulong{0}, cl_ulong{0},
-         cl_ulong{0});
+void Workspace::clear(const GrowingBuffer& memory) {
+  launch(fill_, shares_of(words_in(memory)), memory.get(), cl_ulong{0}, cl_ulong{0}, cl_ulong{0});
 }
 
 void Workspace::prepare_spectrum(Plan::State& plan) {
   const Array& filter = geometry_.filter.value();
-  reserve(spectrum_, static_cast<Int>(plan.program.routes.front().outline.spectrum_bytes));
+  spectrum_.reserve(context_, plan.program.routes.front().outline.spectrum_bytes);
   clear(spectrum_);
   fill(filter_, filter.type, 2);
   enqueue_with_events(plan, queue_.get(), std::nullopt,
                       {.input = filter_.view(0, filter),
                        .input_imag = filter_.view(1, filter),
                        .scratch = scratch_for(plan),
-                       .spectrum = spectrum_.buffer.get()});
+                       .spectrum = spectrum_.get()});
 }
 
 BufferView Workspace::scratch_for(const Plan::State& plan) {
-  const auto bytes = static_cast<Int>(plan.program.routes.front().outline.scratch_bytes);
-  reserve(scratch_, bytes);
-  return bytes == 0 ? nullptr : scratch_.buffer.get();
+  const std::size_t bytes = plan.program.routes.front().outline.scratch_bytes;
+  scratch_.reserve(context_, bytes);
+  return bytes == 0 ? nullptr : scratch_.get();
 }
 
 }  // namespace fftsmith

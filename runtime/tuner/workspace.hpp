@@ -33,13 +33,9 @@ class Workspace {
   std::vector<Event> enqueue(Plan::State& plan);
 
  private:
-  struct Memory {
-    OwnedMemory buffer{};
-    Int bytes = 0;
-  };
   /// One side's buffer, or its two planes.
   struct Planes {
-    std::vector<Memory> planes{};
+    std::vector<GrowingBuffer> planes{};
     /// The byte at which element 0 lies.
     Int origin = 0;
 
@@ -52,13 +48,12 @@ class Workspace {
     Int each;
   };
 
-  void reserve(Memory& memory, Int bytes) const;
   [[nodiscard]] Planes planes_for(const std::vector<const Array*>& arrays) const;
   [[nodiscard]] Shares shares_of(Int count) const;
   template <class... Arguments>
   void launch(const OwnedKernel& kernel, const Shares& shares, Arguments... arguments);
   void fill(const Planes& side, Scalar type, cl_ulong seed);
-  void clear(const Memory& memory);
+  void clear(const GrowingBuffer& memory);
   void prepare_spectrum(Plan::State& plan);
   [[nodiscard]] BufferView scratch_for(const Plan::State& plan);
 
@@ -67,12 +62,12 @@ class Workspace {
   Precision precision_;
   bool in_place_;
   bool is_cpu_;
-  Int group_size_;
+  Int group_size_ = 1;
   OwnedQueue queue_;
   OwnedKernel fill_;
   OwnedKernel digest_;
   Planes input_, output_, filter_;
-  Memory scratch_, spectrum_;
+  GrowingBuffer scratch_, spectrum_;
 };
 
 }  // namespace fftsmith

@@ -153,11 +153,11 @@ TEST_CASE_METHOD(Caches, "Cache: a binary on disk is used unless damaged or refu
   CHECK(works(first, queue));
 }
 
-TEST_CASE_METHOD(Caches, "Cache: programs from one binary outlive each other", "[.uncached]") {
+TEST_CASE_METHOD(Caches, "Cache: without its own cache, pocl is given no binary", "[.uncached]") {
   bake(queue, small, on_disk);
   const Plan kept = bake(queue, small, on_disk);
   bake(new_queue(), small, on_disk);
-  CHECK(from_binary == 2);
+  CHECK(from_binary == 0);
   CHECK(works(kept, queue));
 }
 

@@ -66,6 +66,14 @@ TEST_CASE_METHOD(Client, "clFFT: Bake removes unit axes, and a setter un-bakes")
             plan, queue,
             {.shape = {8}, .batch = 3, .placement = Placement::in_place, .forward_scale = 0.25}) ==
         Faults{});
+
+  clfftSetLayout(plan, CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_PLANAR);
+  CHECK(faults_of(plan, queue,
+                  {.shape = {8},
+                   .batch = 3,
+                   .placement = Placement::in_place,
+                   .forward_scale = 0.25,
+                   .input = {.planar = true}}) == Faults{});
 }
 
 TEST_CASE_METHOD(Client, "clFFT: Enqueue refuses mistakes and leaves the plan usable") {
@@ -89,6 +97,20 @@ TEST_CASE_METHOD(Client, "clFFT: Enqueue refuses mistakes and leaves the plan us
   CHECK(enqueue({cl::Context(device), device}, run.inputs.data()) == CLFFT_INVALID_CONTEXT);
   CHECK(run.enqueue(plan) == CLFFT_SUCCESS);
   CHECK(run.faults() == Faults{});
+}
+
+TEST_CASE_METHOD(Client, "clFFT: partial results may pass through a write-only output") {
+  constexpr std::size_t length = 1 << 20;
+  const auto plan = create({length});
+  clfftSetResultLocation(plan, CLFFT_OUTOFPLACE);
+  std::vector<cl_float2> values(length);
+  values.front().s[0] = 1;
+  cl::Buffer impulse(context, CL_MEM_COPY_HOST_PTR, length * sizeof(cl_float2), values.data());
+  cl::Buffer output(context, CL_MEM_WRITE_ONLY, length * sizeof(cl_float2));
+  REQUIRE(clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue(), 0, nullptr, nullptr, &impulse(),
+                                &output(), nullptr) == CLFFT_SUCCESS);
+  queue.enqueueReadBuffer(output, CL_TRUE, 0, length * sizeof(cl_float2), values.data());
+  CHECK(values.back().s[0] == 1);
 }
 
 TEST_CASE_METHOD(Client, "clFFT: nothing waits, and queued work outlives Teardown") {

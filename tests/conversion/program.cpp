@@ -1,6 +1,6 @@
 #include "tests/conversion/program.hpp"
 
-#include "generator/emit/conversions.hpp"
+#include "generator/emit/casts.hpp"
 
 namespace fftsmith::test {
 

@@ -112,6 +112,31 @@ TEST_CASE("An enqueue that fails half way still keeps other queues off the plan'
   CHECK(driver.waits == 1);
 }
 
+TEST_CASE("A command that fails neither fails the next nor lets it pass those ahead") {
+  Client client;
+  const Plan plan = client.bake_split();
+  const auto waits_of_an_enqueue = [&](cl_int status) {
+    driver.command_status = status;
+    driver.waits = 0;
+    plan.enqueue(new_queue(client.context.get(), client.device), forward, {client.data});
+    return driver.waits.load();
+  };
+  CHECK(waits_of_an_enqueue(CL_OUT_OF_RESOURCES) == 0);
+  CHECK(waits_of_an_enqueue(CL_QUEUED) == 0);
+  CHECK(waits_of_an_enqueue(CL_OUT_OF_RESOURCES) == 1);
+  CHECK(waits_of_an_enqueue(CL_COMPLETE) == 1);
+  CHECK(waits_of_an_enqueue(CL_QUEUED) == 0);
+}
+
+TEST_CASE("A plan lets go of the events of enqueues that are over") {
+  const Client client;
+  const Plan plan = client.bake_split();
+  driver.command_status = CL_COMPLETE;
+  for (int round = 0; round < 1000; ++round) client.use(plan);
+  driver.command_status = CL_QUEUED;
+  CHECK(driver.live_objects < 40);
+}
+
 TEST_CASE("Ten thousand cycles of bake, enqueue and destroy leak nothing", "[long]") {
   const auto cycle = [](int count) {
     for (int i = 0; i < count; ++i) {
@@ -183,6 +208,25 @@ TEST_CASE("Plans keep to the limits that a driver reports") {
   }
 }
 
+TEST_CASE("A kernel that takes more local memory than planned is planned again") {
+  Client client{{.driver_version = "greedy", .hidden_local_bytes = 20'000}};
+  const Transform transform{.shape = {2048}, .batch = 100};
+  CHECK(outline(&client.device, transform).steps.front().local_bytes > 32768 - 20'000);
+  const Plan plan = bake(client.queue, transform);
+  for (const StepOutline& step : plan.outline().steps) CHECK(step.local_bytes <= 32768 - 20'000);
+}
+
+TEST_CASE("A device that lacks what every kernel needs is refused by name") {
+  const auto bake_on = [](const Device& device) {
+    return Client{device}.bake_split().scratch_bytes();
+  };
+  CHECK_THROWS_WITH(bake_on({.version = "OpenCL 1.1 Mock"}), ContainsSubstring("1.2"));
+  CHECK_THROWS_WITH(bake_on({.profile = "EMBEDDED_PROFILE"}), ContainsSubstring("64-bit"));
+  CHECK(bake_on({.extensions = "cles_khr_int64", .profile = "EMBEDDED_PROFILE"}) > 0);
+  CHECK_THROWS_WITH(bake_on({.is_little_endian = std::endian::native != std::endian::little}),
+                    ContainsSubstring("byte order"));
+}
+
 TEST_CASE("Random problems are baked and enqueued") {
   using enum verify::Feature;
   const verify::ProblemSpace space{
@@ -228,6 +272,12 @@ TEST_CASE("Images, and buffers that kernels may not read or not write, are refus
   CHECK_THROWS_WITH(enqueue(client.data, CL_MEM_READ_ONLY), ContainsSubstring("read-only"));
   CHECK_THROWS_WITH(enqueue(client.buffer(CL_MEM_WRITE_ONLY), 0), ContainsSubstring("write-only"));
   CHECK_THROWS_WITH(enqueue(new_image(client.context.get()), 0), ContainsSubstring("image"));
+
+  const Plan works_in_output = bake(client.queue, {.shape = {16}}, splitting);
+  REQUIRE(works_in_output.outline().steps.back().reads == "output");
+  CHECK_THROWS_WITH(works_in_output.enqueue(client.queue, forward,
+                                            {client.data, client.buffer(CL_MEM_WRITE_ONLY)}),
+                    ContainsSubstring("CL_MEM_READ_WRITE"));
 }
 
 }  // namespace fftsmith::mock

@@ -79,6 +79,7 @@ struct _cl_context : Object {
 };
 struct _cl_event : Object {
   using Object::Object;
+  cl_int status = driver.command_status.load(unordered);
 };
 struct _cl_command_queue : Object {
   using Object::Object;
@@ -94,6 +95,7 @@ struct _cl_mem : Object {
 struct _cl_program : Object {
   using Object::Object;
   cl_device_id built_for = nullptr;
+  cl_ulong local_bytes = 0;
 };
 struct _cl_kernel : Object {
   using Object::Object;
@@ -112,7 +114,10 @@ FFTSMITH_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name,
   // clang-format off
   switch (name) {
     case CL_DEVICE_NAME: return answer("Mock GPU");
-    case CL_DEVICE_VERSION: return answer("OpenCL 1.2");
+    case CL_DEVICE_VERSION: return answer(device->version);
+    case CL_DEVICE_PROFILE: return answer(device->profile);
+    case CL_DEVICE_ENDIAN_LITTLE: return answer(device->is_little_endian);
+    case CL_DEVICE_ADDRESS_BITS: return answer(cl_uint{64});
     case CL_DRIVER_VERSION: return answer(device->driver_version);
     case CL_DEVICE_PLATFORM: return answer(cl_platform_id{});
     case CL_DEVICE_TYPE: return answer(cl_device_type{CL_DEVICE_TYPE_GPU});
@@ -158,17 +163,17 @@ FFTSMITH_EXPORT cl_int clGetProgramInfo(cl_program program, cl_program_info name
   return name == CL_PROGRAM_BINARY_SIZES ? answer(std::size_t{1}) : outcome_of(__func__);
 }
 
-FFTSMITH_EXPORT cl_int clGetKernelWorkGroupInfo(cl_kernel, cl_device_id device,
+FFTSMITH_EXPORT cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                                 cl_kernel_work_group_info name, size_t room,
                                                 void* value, size_t* size) {
   const Answer answer{__func__, room, value, size};
-  return name == CL_KERNEL_WORK_GROUP_SIZE ? answer(device->max_group_size) : answer(cl_ulong{0});
+  if (name == CL_KERNEL_WORK_GROUP_SIZE) return answer(device->max_group_size);
+  return answer(static_cast<cl_program>(kernel->parent)->local_bytes + device->hidden_local_bytes);
 }
 
-/// No command ever starts.
-FFTSMITH_EXPORT cl_int clGetEventInfo(cl_event, cl_event_info, size_t room, void* value,
+FFTSMITH_EXPORT cl_int clGetEventInfo(cl_event event, cl_event_info, size_t room, void* value,
                                       size_t* size) {
-  return Answer{__func__, room, value, size}(cl_int{CL_QUEUED});
+  return Answer{__func__, room, value, size}(event->status);
 }
 
 FFTSMITH_EXPORT cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void*,
@@ -180,9 +185,15 @@ FFTSMITH_EXPORT cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, si
   return memory;
 }
 
-FFTSMITH_EXPORT cl_program clCreateProgramWithSource(cl_context context, cl_uint, const char**,
-                                                     const size_t*, cl_int* status) {
-  return create<_cl_program>(__func__, status, context);
+FFTSMITH_EXPORT cl_program clCreateProgramWithSource(cl_context context, cl_uint,
+                                                     const char** source, const size_t*,
+                                                     cl_int* status) {
+  auto* const program = create<_cl_program>(__func__, status, context);
+  // Right for a cooperative transform in single precision, and too little for any other.
+  const char* const tile = std::strstr(*source, "__local complex_t tile[");
+  if (program != nullptr && tile != nullptr)
+    program->local_bytes = sizeof(cl_float2) * std::stoul(std::strchr(tile, '[') + 1);
+  return program;
 }
 
 FFTSMITH_EXPORT cl_program clCreateProgramWithBinary(cl_context context, cl_uint,
@@ -247,6 +258,15 @@ FFTSMITH_EXPORT cl_int clRetainContext(cl_context context) {
 FFTSMITH_EXPORT cl_int clRetainCommandQueue(cl_command_queue queue) {
   const cl_int status = outcome_of(__func__);
   return status == CL_SUCCESS ? queue->retain() : status;
+}
+FFTSMITH_EXPORT cl_int clRetainDevice(cl_device_id) {
+  const cl_int status = outcome_of(__func__);
+  if (status == CL_SUCCESS) driver.live_objects.fetch_add(1, unordered);
+  return status;
+}
+FFTSMITH_EXPORT cl_int clReleaseDevice(cl_device_id) {
+  driver.live_objects.fetch_sub(1, unordered);
+  return CL_SUCCESS;
 }
 FFTSMITH_EXPORT cl_int clRetainEvent(cl_event event) { return event->retain(); }
 FFTSMITH_EXPORT cl_int clReleaseContext(cl_context context) { return context->release(); }

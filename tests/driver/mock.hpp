@@ -8,6 +8,7 @@
 #include <CL/cl.h>
 
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -18,6 +19,11 @@ struct _cl_device_id {  // NOLINT(bugprone-reserved-identifier)
   cl_ulong local_bytes = 32768;
   std::string extensions = "cl_khr_fp64";
   std::string driver_version = "1";
+  std::string version = "OpenCL 1.2";
+  std::string profile = "FULL_PROFILE";
+  cl_bool is_little_endian = std::endian::native == std::endian::little;
+  /// What the compiler adds to each kernel's local memory.
+  cl_ulong hidden_local_bytes = 0;
 };
 
 namespace fftsmith::mock {
@@ -25,11 +31,13 @@ namespace fftsmith::mock {
 using Device = _cl_device_id;
 
 struct Driver {
-  /// Contexts, queues, buffers, programs, kernels and events.
+  /// Contexts, queues, buffers, programs, kernels, events, and references to devices.
   std::atomic<int> live_objects = 0;
   std::atomic<std::size_t> launches = 0;
   /// The events that launches have waited for.
   std::atomic<std::size_t> waits = 0;
+  /// No command ever starts, so those that are enqueued from now on stay in this state.
+  std::atomic<cl_int> command_status = CL_QUEUED;
 
   /// The call that brings this down to 0 fails, and leaves its name in `failed_call`.
   std::atomic<long> calls_to_failure = 0;

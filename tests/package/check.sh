@@ -31,9 +31,9 @@ check_symbols() {
   exports "$libraries/libfftsmith.so" > native
   declared fftsmith_ "$PREFIX/include/fftsmith/fftsmith.h" | diff - <(grep ^fftsmith_ native)
   # What is left must belong to a class or function that a public header exports.
-  local public
+  local public for_drop_in=detail::accepting_write_only_output
   public=$(grep -rhoP 'class FFTSMITH_EXPORT \K\w+|^FFTSMITH_EXPORT .*?\K\w+(?=\()' "$PREFIX/include" | paste -sd'|')
-  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_0$|([a-z ]+ for )?fftsmith::($public)\\b)" native)
+  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_0$|([a-z ]+ for )?fftsmith::($public|$for_drop_in)\\b)" native)
 }
 
 check_find_package() {

@@ -38,6 +38,9 @@ TEST_CASE("Axes of length 1 may have any stride") {
                  .output = {{0, 64, -3, 0, 8, 1}, 0}},
                 options});
   expect_right({{.shape = {1}, .batch = 5, .forward_scale = 2}, options});
+  expect_right(
+      {{.shape = {1, 5, 1, 1, 512, 512}, .axes = {{4, 5}}},
+       {.schedule = options.schedule, .only_direction = forward, .profile = options.profile}});
 }
 
 TEST_CASE("A transform in the second half of a buffer touches only that half") {

@@ -58,6 +58,23 @@ TEST_CASE("Out of place, the sides may share a buffer but not overlap") {
   const cl_buffer_region middle{bytes / 2, bytes};
   const cl::Buffer part = both.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &middle);
   expect_refusal(plan, {both, part}, "overlap");
+
+  const cl_buffer_region lower{0, bytes};
+  const cl_buffer_region upper{bytes, bytes};
+  const cl::Buffer first = both.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &lower);
+  const cl::Buffer second = both.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &upper);
+  plan.enqueue(queue(), forward, {first, second}).wait();
+  expect_refusal(plan, {both, second}, "sub-buffer");
+}
+
+TEST_CASE("A host pointer must be aligned to an element") {
+  const Plan plan = out_of_place_plan();
+  std::vector<float> host(2 * elements + 2);
+  const auto buffer_at = [&](std::size_t start) {
+    return cl::Buffer(context(), CL_MEM_USE_HOST_PTR, bytes, &host[start]);
+  };
+  expect_refusal(plan, {buffer_at(1), zeros(bytes)}, "not aligned to 8 bytes");
+  plan.enqueue(queue(), forward, {buffer_at(2), zeros(bytes)}).wait();
 }
 
 TEST_CASE("Bad scratch is refused") {
@@ -87,6 +104,10 @@ TEST_CASE("Handles of another context, and null ones, are refused") {
   const cl::Buffer output = zeros(bytes);
   const cl::Context other(device());
   expect_refusal(plan, {input, cl::Buffer(other, CL_MEM_READ_WRITE, bytes)}, "context");
+  expect_refusal(
+      plan,
+      {.input = input, .output = output, .load_data = cl::Buffer(other, CL_MEM_READ_WRITE, 4)},
+      "context");
   expect_error(ErrorCode::invalid_argument, "context", [&] {
     plan.enqueue(cl::CommandQueue(other, device()), forward, {input, output});
   });

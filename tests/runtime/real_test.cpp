@@ -53,8 +53,10 @@ TEST_CASE("Split real transforms take planar spectra and keep their input") {
   expect_right({{.shape = {135}, .batch = 2, .kind = c2r, .input = planar}, options});
 }
 
-TEST_CASE("Complex to real in several dimensions keeps its input") {
+TEST_CASE("Complex to real in several kernels keeps its input") {
   expect_right({{.shape = {96, 96, 96}, .kind = c2r}});
+  expect_right({{.shape = {20, 24}, .kind = c2r}, {.profile = "tiny-gpu"}});
+  expect_right({{.shape = {200}, .batch = 2, .kind = c2r}, {.profile = "tiny-gpu"}});
 }
 
 TEST_CASE("An input that may be overwritten saves scratch") {

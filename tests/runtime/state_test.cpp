@@ -50,6 +50,21 @@ TEST_CASE("The devices of one context each get their own kernels", "[devices]") 
   }
 }
 
+TEST_CASE("A plan keeps a sub-device alive") {
+  if (device().getInfo<CL_DEVICE_PARTITION_MAX_SUB_DEVICES>() < 2) return;
+  const std::array<cl_device_partition_property, 3> singly{CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  std::vector<cl::Device> parts;
+  cl::Device(device()).createSubDevices(singly.data(), &parts);
+  const cl::Context own(parts.front());
+  const auto references = [&] { return parts.front().getInfo<CL_DEVICE_REFERENCE_COUNT>(); };
+  const cl::CommandQueue on_part(own, parts.front());
+  const cl_uint before = references();
+  const Problem problem = multi_pass_problem();
+  const Plan plan = fftsmith::bake(on_part, problem.transform, problem.options);
+  CHECK(references() > before);
+  expect_passed(run_trial(on_part, plan, problem, forward));
+}
+
 TEST_CASE("A baked plan is the one that was outlined") {
   const Problem problem = multi_pass_problem();
   CHECK(text_of(bake(problem).outline()) ==
