@@ -8,6 +8,7 @@
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/suites.hpp"
+#include "tools/common/arithmetic.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -40,11 +41,11 @@ std::vector<Result> measured(const Transform& transform, const std::vector<Libra
 }
 
 TEST_CASE("bench: medians and geometric means") {
-  CHECK(median({5, 1, 100}) == 5);
-  CHECK(median({4, 1, 100, 2}) == 3);
-  CHECK(near(geometric_mean({0.5, 2, 27}), 3));
-  CHECK_FALSE(median({}));
-  CHECK_FALSE(geometric_mean({}));
+  CHECK(tools::median({5, 1, 100}) == 5);
+  CHECK(tools::median({4, 1, 100, 2}) == 3);
+  CHECK(near(tools::geometric_mean({0.5, 2, 27}), 3));
+  CHECK_FALSE(tools::median({}));
+  CHECK_FALSE(tools::geometric_mean({}));
 }
 
 TEST_CASE("bench: a summary compares the rows that both libraries completed") {
@@ -82,7 +83,7 @@ TEST_CASE("bench: the suites") {
   for (std::size_t row = 0; row < random.size(); ++row) {
     const tools::Shape& shape = random[row].transform.shape;
     CHECK((shape.size() == 1) == (row < 40));
-    if (row < 20) CHECK(is_smooth(shape[0]));
+    if (row < 20) CHECK(tools::is_smooth(shape[0]));
     kinds.insert(kind_of(random[row]));
   }
   CHECK(kinds.size() >= 12);

@@ -1,16 +1,14 @@
 #include "tools/bench/json.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "tools/bench/geometry.hpp"
+#include "tools/common/json.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::bench {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+using tools::Json;
+using tools::or_null;
 
 Json result_json(const Row& row, std::size_t library) {
   const Result& result = row.results[library];
@@ -88,8 +86,7 @@ std::string to_json(const Report& report) {
                    {{"all", summary_json(report, Subset::all)},
                     {"smooth_complex", summary_json(report, Subset::smooth_complex)},
                     {"others", summary_json(report, Subset::others)}}}};
-  // A driver's message need not be UTF-8.
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  return tools::format_json(json);
 }
 
 }  // namespace fftsmith::bench

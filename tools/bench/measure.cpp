@@ -11,6 +11,7 @@
 #include "tools/bench/reference.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/verify/reference.hpp"
+#include "tools/verify/storage.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -43,10 +44,7 @@ std::size_t most_runs_in_a_group(const Transform& transform) {
 }
 
 /// Above this error a result is another transform, whatever the library's own standards.
-double tolerance(Precision precision) {
-  return std::sqrt(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
-                                                   : std::numeric_limits<double>::epsilon());
-}
+double tolerance(Precision precision) { return std::sqrt(verify::epsilon_of(precision)); }
 
 /// One library on one problem.
 class Contestant {

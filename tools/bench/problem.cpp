@@ -4,31 +4,13 @@
 #include <stdexcept>
 
 #include "tools/bench/geometry.hpp"
-#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
-namespace {
-
-bool is_plain(const Layout& layout, Precision precision) {
-  const Scalar own = verify::scalar_of(precision);
-  return layout.type.value_or(own) == own && layout.scale == 1 && layout.bias == 0 &&
-         layout.shape.empty() && layout.strides.empty() && !layout.planar;
-}
-
-}  // namespace
 
 std::size_t Problem::buffer_bytes() const {
   const Geometry geometry(transform);
   return std::max(geometry.input.bytes + input_offset * geometry.input.element_bytes,
                   geometry.output.bytes + output_offset * geometry.output.element_bytes);
-}
-
-bool is_conversion(const Transform& transform) { return transform.axes && transform.axes->empty(); }
-
-bool is_plain(const Transform& transform) {
-  return !is_conversion(transform) && !transform.filter &&
-         is_plain(transform.input, transform.precision) &&
-         is_plain(transform.output, transform.precision);
 }
 
 void check_measurable(const Transform& transform) {

@@ -7,6 +7,9 @@
 
 namespace fftsmith::bench {
 
+using tools::is_conversion;
+using tools::is_plain;
+
 /// A row of the benchmark. The imaginary plane of a planar side follows its real plane.
 struct Problem : tools::Problem {
   /// In elements. Only conversions have them.
@@ -16,10 +19,6 @@ struct Problem : tools::Problem {
   /// The bytes of a buffer that holds either side.
   [[nodiscard]] std::size_t buffer_bytes() const;
 };
-
-bool is_conversion(const Transform& transform);
-/// Whether it is a transform and nothing else: no conversion, padding or filter.
-bool is_plain(const Transform& transform);
 
 /// Throws if the benchmark could not verify the transform, and says why.
 void check_measurable(const Transform& transform);

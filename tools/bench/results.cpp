@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "tools/bench/geometry.hpp"
-#include "tools/verify/dft.hpp"
+#include "tools/common/arithmetic.hpp"
 #include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
@@ -20,15 +20,8 @@ std::optional<double> time_over(const Result& result, const Result& base) {
 
 bool belongs(const Transform& transform, Subset subset) {
   const bool smooth_complex = transform.kind == Kind::complex && is_plain(transform) &&
-                              std::ranges::all_of(Geometry(transform).lengths, is_smooth);
+                              std::ranges::all_of(Geometry(transform).lengths, tools::is_smooth);
   return subset == Subset::all || smooth_complex == (subset == Subset::smooth_complex);
-}
-
-std::string family_of(Kind kind) {
-  if (!verify::is_real_to_real(kind)) return kind == Kind::complex ? "complex" : "real";
-  return fmt::format("{}-{}{}", kind < Kind::dst1 ? "DCT" : "DST",
-                     tools::name_of(kind, tools::dct_names),
-                     tools::name_of(kind, tools::dst_names));
 }
 
 /// "int16 to float32".
@@ -44,7 +37,7 @@ std::string types_of(const Transform& transform) {
 
 std::string conversion_kind(const Problem& problem) {
   const Transform& transform = problem.transform;
-  std::string kind = fmt::format("{} {}", family_of(transform.kind), types_of(transform));
+  std::string kind = fmt::format("{} {}", tools::family_of(transform.kind), types_of(transform));
   if (!transform.input.strides.empty()) kind += ", transposed";
   if (problem.input_offset + problem.output_offset > 0)
     kind += fmt::format(", offsets {} and {}", problem.input_offset, problem.output_offset);
@@ -78,7 +71,7 @@ double device_bytes(const Row& row) {
 
 }  // namespace
 
-std::optional<double> Result::seconds() const { return median(samples); }
+std::optional<double> Result::seconds() const { return tools::median(samples); }
 
 std::optional<double> Row::ratio(std::size_t library) const {
   return time_over(results[library], results.front());
@@ -128,28 +121,11 @@ Summary summarise(const Report& report, std::size_t library, Subset subset) {
     (single ? single_errors : double_errors).push_back(result.error.value());
   }
   return {.rows = ratios.size(),
-          .mean_ratio = geometric_mean(ratios),
+          .mean_ratio = tools::geometric_mean(ratios),
           .lowest_ratio = ratios.empty() ? std::nullopt : std::optional(std::ranges::min(ratios)),
-          .median_first_result_seconds = median(first_results),
-          .median_single_error = median(single_errors),
-          .median_double_error = median(double_errors)};
-}
-
-bool is_smooth(std::size_t length) {
-  return length == 1 || verify::prime_factors(length).back() <= 13;
-}
-
-std::optional<double> median(std::vector<double> values) {
-  if (values.empty()) return std::nullopt;
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
-
-std::optional<double> geometric_mean(const std::vector<double>& values) {
-  if (values.empty()) return std::nullopt;
-  double sum = 0;
-  for (const double value : values) sum += std::log(value);
-  return std::exp(sum / static_cast<double>(values.size()));
+          .median_first_result_seconds = tools::median(first_results),
+          .median_single_error = tools::median(single_errors),
+          .median_double_error = tools::median(double_errors)};
 }
 
 std::string_view name_of(Status status) {
@@ -162,7 +138,7 @@ std::string kind_of(const Problem& problem) {
   if (is_conversion(transform)) return conversion_kind(problem);
   std::string kind =
       fmt::format("{} {}", tools::name_of(transform.precision, tools::precision_names),
-                  family_of(transform.kind));
+                  tools::family_of(transform.kind));
   kind += fused_work(transform);
   if (transform.axes) kind += fmt::format(", axes {}", fmt::join(*transform.axes, ","));
   if (problem.direction == Direction::inverse) kind += ", inverse";

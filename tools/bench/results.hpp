@@ -90,10 +90,6 @@ struct Summary {
 
 Summary summarise(const Report& report, std::size_t library, Subset subset);
 
-/// Whether every prime factor is at most 13.
-bool is_smooth(std::size_t length);
-std::optional<double> median(std::vector<double> values);
-std::optional<double> geometric_mean(const std::vector<double>& values);
 std::string_view name_of(Status status);
 /// All but the shape and the batch: "single real, inverse, in place".
 std::string kind_of(const Problem& problem);

@@ -53,14 +53,15 @@ bool matches(const Problem& problem, std::string_view wanted) {
   });
 }
 
-Problems choose_problems(const Settings& settings, bool on_gpu) {
-  const std::size_t input_bytes = settings.input_bytes.value_or((on_gpu ? 512 : 64) << 20);
+Problems choose_problems(const Settings& settings, const tools::DeviceInfo& device) {
+  const std::size_t input_bytes = settings.input_bytes.value_or(device.usual_input_bytes());
   Problems problems;
   for (const tools::Shape& shape : settings.shapes) {
     problems.push_back(shape_problem(settings, shape, input_bytes));
   }
   std::vector<Suite> suites = settings.suites;
-  if (problems.empty() && suites.empty()) suites.push_back(on_gpu ? Suite::gpu : Suite::cpu);
+  if (problems.empty() && suites.empty())
+    suites.push_back(device.type == "gpu" ? Suite::gpu : Suite::cpu);
   for (const Suite suite : suites) {
     std::ranges::move(suite_problems(settings, suite, input_bytes), std::back_inserter(problems));
   }
@@ -95,7 +96,7 @@ void run(const Settings& settings) {
   const bool needs_gpu =
       settings.device.empty() && std::ranges::count(settings.suites, Suite::gpu) > 0;
   Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
-  const Problems problems = choose_problems(settings, report.device.type == "gpu");
+  const Problems problems = choose_problems(settings, report.device);
   const std::size_t bytes = largest_side(problems);
   // No peer converts.
   const bool needs_peers = !std::ranges::all_of(problems, is_conversion, &Problem::transform);

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "tools/bench/geometry.hpp"
-#include "tools/bench/results.hpp"
 #include "tools/bench/signal.hpp"
+#include "tools/common/arithmetic.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -74,7 +74,7 @@ Problems scratch_suite() {
 /// From 16 up, each octave as likely as the next.
 std::size_t random_length(Random& random, double longest, bool smooth) {
   auto length = static_cast<std::size_t>(16 * std::pow(longest / 16, random.uniform()));
-  while (smooth && !is_smooth(length)) --length;
+  while (smooth && !tools::is_smooth(length)) --length;
   return length;
 }
 

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "fftsmith/fftsmith.hpp"
+#include "tools/common/arithmetic.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
 #include "tools/common/numbers.hpp"
@@ -43,11 +44,6 @@ double time_group(const cl::CommandQueue& queue, const Enqueue& enqueue, int cou
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / count;
 }
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
-
 /// The two take turns, and turns at going first, so that drift and noise hit both alike.
 void compare(const cl::CommandQueue& queue, const Case& timed, const Enqueue& native,
              const Enqueue& drop_in) {
@@ -64,7 +60,8 @@ void compare(const cl::CommandQueue& queue, const Case& timed, const Enqueue& na
     ratios.push_back(drop_in_times.back() / native_times.back());
   }
   fmt::print("{:>10} {:>8} {:>12.2f} {:>12.2f} {:>7.3f}\n", tools::format_shape(timed.shape),
-             timed.batch, 1e6 * median(native_times), 1e6 * median(drop_in_times), median(ratios));
+             timed.batch, 1e6 * *tools::median(native_times), 1e6 * *tools::median(drop_in_times),
+             *tools::median(ratios));
 }
 
 void run_case(cl::CommandQueue& queue, const Case& timed) {
@@ -109,7 +106,7 @@ void run(const std::string& device_choice, std::size_t bytes) {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
+int main(int argc, char** argv) {
   CLI::App app("Times the clFFT drop-in beside the native interface.");
   std::string device;
   std::size_t bytes = 64 << 20;
@@ -118,6 +115,4 @@ int main(int argc, char** argv) try {
                     tools::parse_bytes);
   app.callback([&] { run(device, bytes); });
   return tools::parse_and_run(app, argc, argv);
-} catch (...) {
-  return 1;
 }

@@ -4,24 +4,23 @@
 
 #include <algorithm>
 #include <functional>
-#include <nlohmann/json.hpp>
 
+#include "tools/common/json.hpp"
 #include "tools/common/problem.hpp"
+#include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
+/// As `check --kinds` takes it: "real", "dct2".
 std::string kind_of(const Advice& advice) {
-  const Kind kind = advice.transform.kind;
-  if (const auto type = name_of(kind, dct_names); !type.empty()) return fmt::format("dct{}", type);
-  if (const auto type = name_of(kind, dst_names); !type.empty()) return fmt::format("dst{}", type);
-  return kind == Kind::complex ? "complex" : "real";
+  std::string kind = lowercase(family_of(advice.transform.kind));
+  std::erase(kind, '-');
+  return kind;
 }
 
 std::string direction_of(const Advice& advice) {
-  return advice.direction == Direction::forward ? "forward" : "inverse";
+  return std::string(name_of(advice.direction, direction_names));
 }
 
 std::string precision_of(const Advice& advice) {
@@ -70,11 +69,6 @@ void print_table(std::vector<Column> columns, const std::vector<Advice>& rows) {
   for (const auto& line : lines) fmt::print("{}\n", fmt::join(line, "  "));
 }
 
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
-
 }  // namespace
 
 void print_sizes(const std::vector<Advice>& sizes, const Transform& given) {
@@ -121,7 +115,7 @@ void print_advice_json(const std::vector<Advice>& list) {
                        {"bake_seconds", timing ? Json(timing->bake_seconds) : Json()},
                        {"seconds", timing ? Json(timing->seconds) : Json()}});
   }
-  fmt::print("{}\n", objects.dump(2));
+  fmt::print("{}", format_json(objects));
 }
 
 }  // namespace fftsmith::tools

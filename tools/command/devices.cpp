@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <nlohmann/json.hpp>
 
 #include "tools/command/commands.hpp"
+#include "tools/common/json.hpp"
 #include "tools/common/numbers.hpp"
 
 namespace fftsmith::tools {
@@ -25,7 +25,7 @@ void print_text(const std::vector<DeviceInfo>& devices, std::size_t default_inde
 }
 
 void print_json(const std::vector<DeviceInfo>& devices, std::size_t default_index) {
-  nlohmann::ordered_json list;
+  Json list;
   for (const DeviceInfo& device : devices) {
     list.push_back({{"index", device.index},
                     {"default", device.index == default_index},
@@ -40,7 +40,7 @@ void print_json(const std::vector<DeviceInfo>& devices, std::size_t default_inde
                     {"max_buffer_bytes", device.max_buffer_bytes},
                     {"local_bytes", device.local_bytes}});
   }
-  fmt::print("{}\n", list.dump(2));
+  fmt::print("{}", format_json(list));
 }
 
 }  // namespace

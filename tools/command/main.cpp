@@ -18,7 +18,6 @@ void require_a_subcommand(const CLI::App& app) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(bugprone-exception-escape): parse_and_run() catches what the commands throw.
 int main(int argc, char** argv) {
   using namespace fftsmith::tools;
 

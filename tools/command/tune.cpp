@@ -14,6 +14,7 @@
 #include "fftsmith/fftsmith.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/tune_jobs.hpp"
+#include "tools/common/arithmetic.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/flags.hpp"
@@ -53,12 +54,6 @@ struct Settings {
 
 /// From 16 to 2^20, evenly in the logarithm. Every other one has no prime factor above 13.
 std::vector<Shape> random_shapes(std::size_t count, std::size_t seed) {
-  const auto is_smooth = [](std::size_t length) {
-    for (std::size_t factor = 2; factor <= 13; ++factor) {
-      while (length % factor == 0) length /= factor;
-    }
-    return length == 1;
-  };
   std::mt19937 random(static_cast<std::uint32_t>(seed));
   std::vector<Shape> shapes;
   while (shapes.size() < count) {
@@ -79,16 +74,15 @@ std::vector<Shape> shapes_of(const Settings& settings) try {
 
 Problem problem_for(const Settings& settings, const Shape& shape, const DeviceInfo& device) {
   Problem problem = settings.request.for_shape(shape);
-  if (problem.transform.axes && problem.transform.axes->empty())
+  if (is_conversion(problem.transform))
     throw std::invalid_argument("a conversion has nothing to tune");
   problem.options.effort = Effort::measure;
   if (settings.random > 0) problem.options.default_tuning = false;
   // This also refuses a bad shape before any time is spent.
   const Outline planned = outline(device.id, problem.transform, problem.options);
   if (settings.input_bytes || (settings.random > 0 && !settings.has_batch)) {
-    const std::size_t usual = std::size_t{device.type == "gpu" ? 512U : 64U} << 20;
-    problem.transform.batch =
-        std::max<std::size_t>(settings.input_bytes.value_or(usual) / planned.input_bytes, 1);
+    problem.transform.batch = std::max<std::size_t>(
+        settings.input_bytes.value_or(device.usual_input_bytes()) / planned.input_bytes, 1);
   }
   return problem;
 }

@@ -25,6 +25,9 @@ struct DeviceInfo {
   std::size_t local_bytes = 0;
   std::size_t max_group_size = 0;
   bool has_double = false;
+
+  /// An input that keeps the device busy: the default of --input-size.
+  [[nodiscard]] std::size_t usual_input_bytes() const { return (type == "gpu" ? 512U : 64U) << 20; }
 };
 
 /// The devices of every platform. Throws if there are none.

@@ -35,8 +35,6 @@ bool is_real(Kind kind) {
   return kind == Kind::real || kind == Kind::real_to_complex || kind == Kind::complex_to_real;
 }
 
-bool is_conversion(const Transform& transform) { return transform.axes && transform.axes->empty(); }
-
 std::string format_axes(const std::vector<std::size_t>& axes) {
   return axes.empty() ? "none" : fmt::to_string(fmt::join(axes, ","));
 }
@@ -80,23 +78,17 @@ void add_options(Arguments& line, const Options& options) {
   line.option(options.budget_seconds != Options{}.budget_seconds, "budget", options.budget_seconds);
 }
 
-std::string describe(Kind kind) {
-  if (kind == Kind::complex) return "complex transform";
-  if (is_real(kind)) return "real transform";
-  const std::string_view dct = name_of(kind, dct_names);
-  return dct.empty() ? fmt::format("DST-{}", name_of(kind, dst_names)) : fmt::format("DCT-{}", dct);
-}
-
 std::string describe_operation(const Problem& problem) {
   const Transform& transform = problem.transform;
-  const std::string_view values = transform.kind == Kind::complex ? "complex" : "real";
+  const std::string family = family_of(transform.kind);
   if (const auto& filter = transform.filter) {
-    return fmt::format("{} {} {}", name_of(filter->mode, mode_names), values,
+    return fmt::format("{} {} {}", name_of(filter->mode, mode_names), family,
                        filter->correlate ? "correlation" : "convolution");
   }
-  if (is_conversion(transform)) return fmt::format("{} conversion", values);
-  return fmt::format("{} {}", problem.direction == Direction::forward ? "forward" : "inverse",
-                     describe(transform.kind));
+  if (is_conversion(transform)) return fmt::format("{} conversion", family);
+  const bool is_fourier = transform.kind == Kind::complex || is_real(transform.kind);
+  return fmt::format("{} {}{}", name_of(problem.direction, direction_names), family,
+                     is_fourier ? " transform" : "");
 }
 
 /// ", from int16 of 100", or nothing for a side of the default type and shape.
@@ -108,6 +100,27 @@ std::string describe_side(std::string_view preposition, const Layout& side) {
 }
 
 }  // namespace
+
+bool is_conversion(const Transform& transform) { return transform.axes && transform.axes->empty(); }
+
+bool is_plain(const Layout& layout, Precision precision) {
+  const Scalar own = precision == Precision::float32 ? Scalar::float32 : Scalar::float64;
+  return layout.type.value_or(own) == own && layout.scale == 1 && layout.bias == 0 &&
+         layout.shape.empty() && layout.strides.empty() && !layout.batch_stride && !layout.planar;
+}
+
+bool is_plain(const Transform& transform) {
+  return !is_conversion(transform) && !transform.filter &&
+         is_plain(transform.input, transform.precision) &&
+         is_plain(transform.output, transform.precision);
+}
+
+std::string family_of(Kind kind) {
+  if (kind == Kind::complex) return "complex";
+  if (is_real(kind)) return "real";
+  const std::string_view dct = name_of(kind, dct_names);
+  return dct.empty() ? fmt::format("DST-{}", name_of(kind, dst_names)) : fmt::format("DCT-{}", dct);
+}
 
 std::vector<std::size_t> resolve_axes(std::string_view flag,
                                       const std::optional<std::vector<std::ptrdiff_t>>& axes,

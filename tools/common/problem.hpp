@@ -21,6 +21,12 @@ struct Problem {
   Options options{};
 };
 
+bool is_conversion(const Transform& transform);
+/// Whether it is packed, and holds the transform's own type and shape.
+bool is_plain(const Layout& layout, Precision precision);
+/// Whether it is a transform and nothing else: no conversion, filter or layout.
+bool is_plain(const Transform& transform);
+
 /// The axes that `flag` lists, or all of them, for a shape of this rank. Negative ones count from
 /// the end. Throws if one is out of range or repeated.
 std::vector<std::size_t> resolve_axes(std::string_view flag,
@@ -54,12 +60,17 @@ std::string to_arguments(const Problem& problem);
 /// In words: "forward real transform of 64x64, single precision, batch 3".
 std::string describe(const Problem& problem);
 
+/// "complex", "real", "DCT-2".
+std::string family_of(Kind kind);
+
 /// The words that stand for an enumeration's values on the command line.
 template <class Enum, std::size_t Count>
 using Names = std::array<std::pair<std::string_view, Enum>, Count>;
 
 inline constexpr Names<Precision, 2> precision_names{
     {{"single", Precision::float32}, {"double", Precision::float64}}};
+inline constexpr Names<Direction, 2> direction_names{
+    {{"forward", Direction::forward}, {"inverse", Direction::inverse}}};
 inline constexpr Names<Norm, 4> norm_names{{{"backward", Norm::backward},
                                             {"ortho", Norm::ortho},
                                             {"forward", Norm::forward},

@@ -7,6 +7,8 @@
 #include <random>
 #include <utility>
 
+#include "tools/common/arithmetic.hpp"
+#include "tools/common/problem.hpp"
 #include "tools/verify/device_trial.hpp"
 #include "tools/verify/reference.hpp"
 
@@ -14,10 +16,6 @@ namespace fftsmith::verify {
 namespace {
 
 constexpr std::size_t scratch_alignment = 16;
-
-std::size_t divide_up(std::size_t number, std::size_t divisor) {
-  return (number + divisor - 1) / divisor;
-}
 
 /// The value nearest to `ideal` that explains a scalar of the output. What is left between the two
 /// is the error of the computation, as opposed to that of a narrow type.
@@ -49,7 +47,7 @@ class Parts {
 };
 
 std::string fault_in(Direction direction, const std::string& fault) {
-  return (direction == Direction::forward ? "forward: " : "inverse: ") + fault;
+  return fmt::format("{}: {}", tools::name_of(direction, tools::direction_names), fault);
 }
 
 }  // namespace
@@ -118,7 +116,7 @@ void Trial::allocate_in_place() {
   const std::size_t forward =
       std::max(in.reach_forward() * in.element_bytes(), out.reach_forward() * out.element_bytes());
   const std::size_t origin =
-      (problem_.guard + problem_.input_offset + divide_up(back, widest)) * widest;
+      (problem_.guard + problem_.input_offset + tools::divide_up(back, widest)) * widest;
   input_.offset = origin / in.element_bytes();
   output_.offset = origin / out.element_bytes();
   const std::size_t bytes = origin + forward + problem_.guard * widest;

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "tools/verify/geometry.hpp"
+
 namespace fftsmith::tools {
 namespace {
 
@@ -106,35 +108,23 @@ Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
   } else if (transform.kind == Kind::complex_to_real) {
     shape[axes.back()] = real_length(shape[axes.back()], asked.real_length);
   }
-  Shape result = shape;
-  if (transform.kind == Kind::real_to_complex) result[axes.back()] = shape[axes.back()] / 2 + 1;
-  return result;
-}
-
-std::size_t convolved_length(ConvolutionMode mode, std::size_t signal, std::size_t filter) {
-  if (mode == ConvolutionMode::full) return signal + filter - 1;
-  if (mode == ConvolutionMode::valid)
-    return std::max(signal, filter) - std::min(signal, filter) + 1;
-  return signal;
+  return verify::lengths_written(transform);
 }
 
 /// Repeats the signal along looped axes where it is alone with several filters, and returns the
 /// lengths of the result.
 Shape broadcast(Transform& transform) {
-  Shape result = transform.shape;
-  for (std::size_t axis = 0; axis < result.size(); ++axis) {
+  for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
+    if (std::ranges::count(*transform.axes, axis) != 0) continue;
     std::size_t& signal = transform.shape[axis];
     const std::size_t filter = transform.filter->shape[axis];
-    if (std::ranges::count(*transform.axes, axis) != 0) {
-      result[axis] = convolved_length(transform.filter->mode, signal, filter);
-    } else if (signal == 1) {
-      result[axis] = signal = filter;
-    } else if (filter != 1 && filter != signal) {
+    if (signal == 1) signal = filter;
+    if (filter != 1 && filter != signal) {
       refuse("axis {} is not convolved, so its lengths {} and {} must be equal, or one of them 1",
              axis, signal, filter);
     }
   }
-  return result;
+  return verify::lengths_written(transform);
 }
 
 std::size_t count_free_axes(const Transform& transform) {

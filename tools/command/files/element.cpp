@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "tools/common/problem.hpp"
 #include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
@@ -39,8 +40,12 @@ struct Bfloat16 {
 };
 
 template <class Number>
-constexpr NumberType stored_as(std::string_view name, std::string_view code, std::string_view sigmf,
-                               std::optional<Scalar> scalar) {
+constexpr NumberType stored_as(std::string_view name, std::string_view code,
+                               std::string_view sigmf) {
+  std::optional<Scalar> scalar;
+  for (const auto& [known, value] : scalar_names) {
+    if (known == name) scalar = value;
+  }
   return {name, code, sigmf, sizeof(Number), scalar, [](const char* stored) {
             Number number{};
             std::memcpy(&number, stored, sizeof number);
@@ -49,20 +54,20 @@ constexpr NumberType stored_as(std::string_view name, std::string_view code, std
 }
 
 constexpr std::array number_types{
-    stored_as<Boolean>("bool", "b1", "", Scalar::boolean),
-    stored_as<std::int8_t>("int8", "i1", "i8", Scalar::int8),
-    stored_as<std::uint8_t>("uint8", "u1", "u8", Scalar::uint8),
-    stored_as<std::int16_t>("int16", "i2", "i16", Scalar::int16),
-    stored_as<std::uint16_t>("uint16", "u2", "u16", Scalar::uint16),
-    stored_as<std::int32_t>("int32", "i4", "i32", Scalar::int32),
-    stored_as<std::uint32_t>("uint32", "u4", "u32", std::nullopt),
-    stored_as<std::int64_t>("int64", "i8", "", Scalar::int64),
-    stored_as<std::uint64_t>("uint64", "u8", "", std::nullopt),
-    stored_as<Float16>("float16", "f2", "f16", Scalar::float16),
+    stored_as<Boolean>("bool", "b1", ""),
+    stored_as<std::int8_t>("int8", "i1", "i8"),
+    stored_as<std::uint8_t>("uint8", "u1", "u8"),
+    stored_as<std::int16_t>("int16", "i2", "i16"),
+    stored_as<std::uint16_t>("uint16", "u2", "u16"),
+    stored_as<std::int32_t>("int32", "i4", "i32"),
+    stored_as<std::uint32_t>("uint32", "u4", "u32"),
+    stored_as<std::int64_t>("int64", "i8", ""),
+    stored_as<std::uint64_t>("uint64", "u8", ""),
+    stored_as<Float16>("float16", "f2", "f16"),
     // NumPy lacks it, and saves an extension's as two opaque bytes.
-    stored_as<Bfloat16>("bfloat16", "V2", "", Scalar::bfloat16),
-    stored_as<float>("float32", "f4", "f32", Scalar::float32),
-    stored_as<double>("float64", "f8", "f64", Scalar::float64),
+    stored_as<Bfloat16>("bfloat16", "V2", ""),
+    stored_as<float>("float32", "f4", "f32"),
+    stored_as<double>("float64", "f8", "f64"),
 };
 
 template <class Predicate>

@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "fftsmith/plan.hpp"
+#include "tools/common/arithmetic.hpp"
+#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -14,8 +16,6 @@ namespace {
 constexpr std::size_t usual_piece_bytes = std::size_t{64} << 20;
 /// Where pieces lie across the file's order, each is gathered from the whole of it.
 constexpr std::size_t gathered_piece_bytes = std::size_t{1} << 30;
-
-std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
 /// Whole later axes, and an even share of the first that does not fit.
 Shape cut(Shape lengths, std::size_t members) {
@@ -34,10 +34,6 @@ Shape with_leading(Shape shape, const Shape& leading) {
 
 std::vector<std::ptrdiff_t> to_signed(const Shape& strides) {
   return {strides.begin(), strides.end()};
-}
-
-bool is_real_valued(Kind kind) {
-  return kind != Kind::complex && kind != Kind::real_to_complex && kind != Kind::complex_to_real;
 }
 
 /// Makes the parts of complex values a last, looped axis of reals.
@@ -65,7 +61,7 @@ Pieces::Pieces(const ArrayJob& job, const ArrayLayout& file, std::size_t members
     input_.strides = packed_strides(input_.shape, file.strides);
     set_strides();
   }
-  if (is_real_valued(transform_.kind) && input_.type.complex) take_parts_apart(transform_);
+  if (verify::is_real_to_real(transform_.kind) && input_.type.complex) take_parts_apart(transform_);
   if (transform_.shape.empty()) transform_.shape = {1};
 }
 
