@@ -50,7 +50,7 @@ def test_a_run_gives_a_table_json_and_a_chart(tmp_path):
 
 def test_a_conversion_is_timed_in_bytes_per_second(tmp_path):
     saved = tmp_path / "run.json"
-    arguments = ["--suite", "conversion", "--match", "uint8 to int8", "--input-size", "1"]
+    arguments = ["--suite", "conversion", "--match", " UINT8 to int8", "--input-size", "1"]
     done = bench(*arguments, "--json-file", saved)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "GB/s" in done.stdout
@@ -81,11 +81,11 @@ def test_a_row_that_fftsmith_fails_is_reported_and_fails_the_run():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["16", "--peers", "nonesuch"], 'no peer "nonesuch"'),
+        (["16", "--axes", "none", "--peers", "FFTW, nonesuch"], 'no peer "nonesuch"'),
         (["--suite", "nonesuch"], "gpu, cpu, scratch, random"),
         (["16", "--output-type", "int8"], "only a conversion"),
         (["16", "--input-type", "int8", "--in-place"], "out of place only"),
-        (["--match", "12345"], "no row"),
+        (["--suite", "CPU, fused", "--match", "12345"], "no row"),
         (["--real"], "SHAPE"),
         (["2^50"], "largest buffer"),
         (["--device", "nonesuch"], "no device matches"),

@@ -14,7 +14,7 @@ Problem parse(const std::string& line) {
   CLI::App app;
   Shape shape;
   Request request;
-  add_parsed(app, "SHAPE", "", "", shape, parse_shape);
+  add_shape(app, shape);
   add_problem_flags(app, request);
   add_bake_flags(app, request.problem.options);
   app.parse(line);
@@ -114,9 +114,16 @@ TEST_CASE("a command line leaves out the defaults") {
         "4x5x6 --real --inverse --axes 2,0");
 }
 
+TEST_CASE("words and numbers are read in any case and with spaces around") {
+  CHECK(to_arguments(parse("8 --norm ' Ortho' --axes None --scale ' 1 / 2 '")) ==
+        "8 --axes none --norm ortho --scale 0.5");
+  CHECK(parse_words("Ortho, none", norm_names) == std::vector{Norm::ortho, Norm::none});
+}
+
 TEST_CASE("a problem is described in words") {
   CHECK(describe(parse("128 --input-type int16 --input-shape 100")) ==
         "forward complex transform of 128, from int16 of 100, single precision");
+  CHECK(describe(parse("8 --dst 3 --inverse")) == "inverse DST-3 of 8, single precision");
   CHECK(describe(parse("8x8 --real --axes none --output-type float16")) ==
         "real conversion of 8x8, to float16, single precision");
   CHECK(describe(parse("4x64 --filter 1x5 --axes 1 --mode same --correlate")) ==

@@ -12,7 +12,8 @@ class Usage(CommandTest):
         self.refuse("", "transform, convolve, convert, plan", status=2)
         self.refuse("trasnform", "trasnform", status=2)
         self.refuse("plan", "SHAPE", status=2)
-        self.refuse("plan 64x0", "zero", status=2)
+        for command in ("plan", "check", "tune", "advise find"):
+            self.refuse(f"{command} 64x0", "zero", status=2)
         self.refuse("plan 64 --max-scratch lots", "--max-scratch", status=2)
         self.refuse("dump 64", "--out", status=2)
 

@@ -2,12 +2,9 @@
 
 #include <CLI/CLI.hpp>
 
-#include <algorithm>
-
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/run.hpp"
 #include "tools/common/flags.hpp"
-#include "tools/common/text.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -27,24 +24,10 @@ constexpr const char* examples = R"(Examples:
 The exit status is 1 if fftsmith fails a row or misses its accuracy bound.)";
 
 void add_shape_flags(CLI::App& app, Settings& settings) {
-  const auto take_shapes = [&settings](const std::vector<std::string>& words) {
-    try {
-      for (const std::string& word : words) settings.shapes.push_back(tools::parse_shape(word));
-    } catch (const std::invalid_argument& error) {
-      throw CLI::ValidationError("SHAPE", error.what());
-    }
-  };
-  CLI::Option* const shapes = app.add_option_function<std::vector<std::string>>(
-      "SHAPE", take_shapes, "Row-major, such as 4096 or 1080x1920 (default: a suite)");
+  CLI::Option* const shapes = tools::add_shapes(app, settings.shapes);
   tools::add_kind_flags(app, settings.request);
   tools::add_batch_flags(app, settings.request);
-  tools::add_parsed(
-      app, "--axes", "LIST", "The axes to transform, or none to convert (default: all)",
-      settings.request.axes,
-      [](const std::string& text) {
-        return text == "none" ? std::vector<std::ptrdiff_t>{} : tools::parse_integers(text);
-      })
-      ->group(app.get_option("--batch")->get_group());
+  tools::add_axes_flag(app, settings.request);
   tools::add_storage_flags(app, settings.request);
   tools::add_filter_flags(app, settings.request);
   for (CLI::Option* const option : app.get_options()) {
@@ -52,25 +35,12 @@ void add_shape_flags(CLI::App& app, Settings& settings) {
   }
 }
 
-std::string suite_list() {
-  std::vector<std::string_view> names;
-  for (const auto& [name, suite] : suite_names) names.push_back(name);
-  return fmt::to_string(fmt::join(names, ", "));
-}
-
 void add_row_flags(CLI::App& app, Settings& settings) {
-  const auto take_suites = [&settings](const std::string& text) {
-    for (const std::string_view word : tools::split(text, ",")) {
-      const auto* const named =
-          std::ranges::find(suite_names, word, [](auto entry) { return entry.first; });
-      if (named == suite_names.end()) {
-        throw std::invalid_argument(fmt::format("{:?} is not one of {}", word, suite_list()));
-      }
-      settings.suites.push_back(named->second);
-    }
-  };
-  tools::add_parsed(app, "--suite", "LIST", fmt::format("Of {} (default: by device)", suite_list()),
-                    take_suites);
+  tools::add_parsed(
+      app, "--suite", "LIST",
+      fmt::format("Of {} (default: by device)", fmt::join(tools::words_of(suite_names), ", ")),
+      settings.suites,
+      [](const std::string& text) { return tools::parse_words(text, suite_names); });
   tools::add_parsed(app, "--seed", "N", "Of the random suite (default: 1)", settings.seed,
                     tools::parse_count);
   app.add_option("--match", settings.match, "Only rows with one of these shapes or words of a kind")
@@ -85,11 +55,7 @@ void add_run_flags(CLI::App& app, Settings& settings) {
   tools::add_parsed(app, "--peers", "LIST",
                     fmt::format("Of {}; none; or all that suit the device (default)",
                                 fmt::join(peer_names(), ", ")),
-                    [&settings](const std::string& text) {
-                      const std::string lower = tools::lowercase(text);
-                      const std::vector<std::string_view> names = tools::split(lower, ",");
-                      settings.peers.assign(names.begin(), names.end());
-                    });
+                    settings.peers, parse_peers);
   tools::add_parsed(app, "--groups", "N", "Timed groups of runs, whose median counts (default: 7)",
                     settings.groups, tools::parse_positive);
   app.add_flag("--json", settings.json, "Print JSON instead of the table");

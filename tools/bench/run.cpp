@@ -46,10 +46,11 @@ Problem shape_problem(const Settings& settings, const tools::Shape& shape,
 
 /// Whether the shape is one of the wanted words, or the kind holds one.
 bool matches(const Problem& problem, std::string_view wanted) {
-  return std::ranges::any_of(tools::split(wanted, ","), [&problem](std::string_view word) {
+  return std::ranges::any_of(tools::split(wanted, ","), [&problem](std::string_view item) {
+    const std::string word = tools::lowercase(tools::trim(item));
     const bool shape = word.find_first_of("0123456789") == 0;
     return shape ? tools::parse_shape(word) == problem.transform.shape
-                 : kind_of(problem).find(word) != std::string::npos;
+                 : tools::lowercase(kind_of(problem)).find(word) != std::string::npos;
   });
 }
 

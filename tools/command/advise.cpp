@@ -41,9 +41,7 @@ double parse_percent(std::string_view text) {
 CLI::App& add_mode(CLI::App& advise, const std::string& name, const std::string& help,
                    Settings& settings) {
   CLI::App& command = *advise.add_subcommand(name, help);
-  add_parsed(command, "SHAPE", "", "Row-major: 1080x1920, 2^20; with --real, of the real data",
-             settings.shape, parse_shape)
-      ->required();
+  add_shape(command, settings.shape);
   add_device_flag(command, settings.device);
   command.add_flag("--json", settings.json, "Print JSON");
   return command;

@@ -9,7 +9,6 @@
 #include "tools/command/commands.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
-#include "tools/common/text.hpp"
 #include "tools/verify/device_trial.hpp"
 #include "tools/verify/random_problem.hpp"
 #include "tools/verify/self_test.hpp"
@@ -35,7 +34,7 @@ struct Settings {
   /// Holds the offsets, the guard and the seed.
   verify::Problem base;
   bool forward_only = false;
-  std::vector<std::string> shapes;
+  std::vector<Shape> shapes;
   std::optional<Range> lengths;
   std::optional<std::size_t> random_count;
   verify::ProblemSpace space;
@@ -64,23 +63,6 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-/// A word stands for every value that has its name.
-template <class Enum, std::size_t Count>
-std::vector<Enum> parse_list(std::string_view text, const Names<Enum, Count>& names,
-                             std::string_view in_words) {
-  std::vector<Enum> values;
-  for (const std::string_view word : split(text, ",")) {
-    const std::size_t before = values.size();
-    for (const auto& [name, value] : names) {
-      if (name == lowercase(word)) values.push_back(value);
-    }
-    if (values.size() == before) {
-      throw std::invalid_argument(fmt::format("{:?} is not one of {}", word, in_words));
-    }
-  }
-  return values;
-}
-
 constexpr Names<Kind, 21> kind_names{{
     {"complex", Kind::complex},     {"real", Kind::real_to_complex},
     {"r2c", Kind::real_to_complex}, {"real", Kind::complex_to_real},
@@ -96,9 +78,7 @@ constexpr Names<Kind, 21> kind_names{{
 }};
 constexpr std::string_view kinds_in_words = "complex, real, r2c, c2r, dct, dst, dct1 to dst4";
 
-std::vector<Kind> parse_kinds(std::string_view text) {
-  return parse_list(text, kind_names, kinds_in_words);
-}
+std::vector<Kind> parse_kinds(std::string_view text) { return parse_words(text, kind_names); }
 
 constexpr Names<verify::Feature, 5> feature_names{{{"plain", verify::Feature::plain},
                                                    {"types", verify::Feature::types},
@@ -108,7 +88,7 @@ constexpr Names<verify::Feature, 5> feature_names{{{"plain", verify::Feature::pl
 constexpr std::string_view every_feature = "plain,types,padding,convolution,conversion";
 
 std::vector<verify::Feature> parse_features(std::string_view text) {
-  return parse_list(text, feature_names, every_feature);
+  return parse_words(text, feature_names);
 }
 
 // The problems that the flags select.
@@ -180,9 +160,9 @@ verify::Suite suite_of(const std::vector<verify::Problem>& problems) {
 
 verify::Suite shapes_suite(const Settings& settings) {
   std::vector<verify::Problem> problems;
-  for (const std::string& shape : settings.shapes) {
+  for (const Shape& shape : settings.shapes) {
     for (const Kind kind : flagged_kinds(settings)) {
-      problems.push_back(flagged_problem(settings, parse_shape(shape), kind));
+      problems.push_back(flagged_problem(settings, shape, kind));
     }
   }
   return suite_of(problems);
@@ -247,8 +227,7 @@ void check(const Settings& settings) {
 
 void add_sweep_flags(CLI::App& command, Settings& settings) {
   verify::ProblemSpace& space = settings.space;
-  CLI::Option* const shapes =
-      command.add_option("SHAPE", settings.shapes, "Row-major, such as 1080x1920")->type_name("");
+  CLI::Option* const shapes = add_shapes(command, settings.shapes);
   command.option_defaults()->group("Sweeps");
   CLI::Option* const lengths = add_parsed(command, "--lengths", "A-B", "Every length from A to B",
                                           settings.lengths, parse_range);
@@ -298,13 +277,9 @@ void add_run_flags(CLI::App& command, Settings& settings) {
 }
 
 /// Adds the flags that describe one problem, and returns them.
-std::vector<CLI::Option*> add_description_flags(CLI::App& command, Request& request) {
+std::vector<CLI::Option*> add_single_problem_flags(CLI::App& command, Request& request) {
   const auto before = static_cast<std::ptrdiff_t>(command.get_options().size());
-  add_axes_flags(command, request);
-  add_batch_flags(command, request);
-  add_layout_flags(command, request);
-  add_storage_flags(command, request);
-  add_filter_flags(command, request);
+  add_description_flags(command, request);
   const std::vector<CLI::Option*> all = command.get_options();
   return {all.begin() + before, all.end()};
 }
@@ -317,7 +292,7 @@ void add_check_command(CLI::App& app) {
       app.add_subcommand("check", "Test a device's results against a reference on the host");
   add_device_flag(*command, settings->device);
   add_kind_flags(*command, settings->request);
-  std::vector<CLI::Option*> description = add_description_flags(*command, settings->request);
+  std::vector<CLI::Option*> description = add_single_problem_flags(*command, settings->request);
   add_planner_flags(*command, settings->request.problem.options);
   add_tuning_flags(*command, settings->request.problem.options);
   add_bake_flags(*command, settings->request.problem.options);

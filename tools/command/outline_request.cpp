@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <CLI/CLI.hpp>
 #include <stdexcept>
 
 #include "fftsmith/plan.hpp"
@@ -21,9 +20,7 @@ DeviceInfo choose_device_or_suggest_profile(std::string_view choice) try {
 }  // namespace
 
 void OutlineRequest::add_to(CLI::App& command) {
-  add_parsed(command, "SHAPE", "", "Row-major: 1080x1920, 2^20; with --real, of the real data",
-             shape_, parse_shape)
-      ->required();
+  add_shape(command, shape_);
   add_device_flag(command, device_);
   add_problem_flags(command, request_);
 }

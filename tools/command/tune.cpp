@@ -37,7 +37,6 @@ Examples:
   fftsmith tune --random 30 --seed 1)";
 
 struct Settings {
-  std::vector<std::string> shape_words{};
   std::vector<Shape> shapes{};
   std::size_t random = 0;
   std::size_t seed = 1;
@@ -62,14 +61,6 @@ std::vector<Shape> random_shapes(std::size_t count, std::size_t seed) {
     shapes.push_back({length});
   }
   return shapes;
-}
-
-std::vector<Shape> shapes_of(const Settings& settings) try {
-  std::vector<Shape> shapes = random_shapes(settings.random, settings.seed);
-  for (const std::string& word : settings.shape_words) shapes.push_back(parse_shape(word));
-  return shapes;
-} catch (const std::invalid_argument& error) {
-  throw CLI::ValidationError("SHAPE", error.what());
 }
 
 Problem problem_for(const Settings& settings, const Shape& shape, const DeviceInfo& device) {
@@ -220,9 +211,7 @@ void run(Settings settings) {
   if (settings.file.empty() && uses_defaults && usual_file != nullptr) settings.file = usual_file;
   const bool moves_records = !settings.imports.empty() || !settings.export_file.empty();
   if (moves_records && settings.file.empty()) throw CLI::RequiredError("--tuning");
-  if (settings.request.problem.options.budget_seconds < 0)
-    throw CLI::ValidationError("--budget", "a time cannot be negative");
-  settings.shapes = shapes_of(settings);
+  if (settings.random > 0) settings.shapes = random_shapes(settings.random, settings.seed);
   if (settings.shapes.empty() && !moves_records)
     throw CLI::RequiredError("One of SHAPE, --random, --import and --export");
 
@@ -240,11 +229,7 @@ void run(Settings settings) {
 
 void add_search_flags(CLI::App& command, Settings& settings) {
   Options& options = settings.request.problem.options;
-  CLI::Option* const shapes =
-      command
-          .add_option("SHAPE", settings.shape_words,
-                      "Row-major: 1080x1920, 2^20; with --real, of the real data")
-          ->type_name("");
+  CLI::Option* const shapes = add_shapes(command, settings.shapes);
   CLI::Option* const random =
       add_parsed(command, "--random", "COUNT", "Random lengths instead, planned without records",
                  settings.random, parse_positive)
@@ -257,7 +242,7 @@ void add_search_flags(CLI::App& command, Settings& settings) {
              settings.input_bytes, parse_bytes);
   add_parsed(command, "--budget", "SECONDS",
              fmt::format("For each shape (default: {})", options.budget_seconds),
-             options.budget_seconds, parse_real);
+             options.budget_seconds, parse_seconds);
   add_parsed(command, "--jobs", "N",
              "Processes that compile at once and time in turns (default: 1)", settings.jobs,
              parse_positive);
@@ -278,12 +263,7 @@ void add_record_flags(CLI::App& command, Settings& settings) {
        }) {
     option->type_name("FILE")->group("Records");
   }
-  command
-      .add_flag_callback(
-          "--no-default-tuning",
-          [&settings] { settings.request.problem.options.default_tuning = false; },
-          "Ignore FFTSMITH_TUNING and the built-in records")
-      ->group("Records");
+  add_no_default_tuning_flag(command, settings.request.problem.options)->group("Records");
 }
 
 }  // namespace
@@ -295,10 +275,8 @@ void add_tune_command(CLI::App& app) {
   add_device_flag(command, settings->device);
   add_search_flags(command, *settings);
   add_record_flags(command, *settings);
-  for (const auto add : {add_kind_flags, add_axes_flags, add_batch_flags, add_layout_flags,
-                         add_storage_flags, add_filter_flags}) {
-    add(command, settings->request);
-  }
+  add_kind_flags(command, settings->request);
+  add_description_flags(command, settings->request);
   add_planner_flags(command, settings->request.problem.options);
   const CLI::Option* const batch = command.get_option("--batch")->excludes("--input-size");
   command.footer(footer);

@@ -10,11 +10,11 @@
 #include "fftsmith/outline.hpp"
 #include "fftsmith/tuning.hpp"
 #include "tools/common/errors.hpp"
-#include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
+constexpr const char* shape_help = "Row-major: 1080x1920, 2^20; with --real, of the real data";
 constexpr const char* transform_group = "Transform";
 constexpr const char* layout_group = "Layout (strides count elements)";
 constexpr const char* storage_group = "Storage (a stored s stands for (s - bias) * scale)";
@@ -22,13 +22,7 @@ constexpr const char* filter_group = "Convolution";
 constexpr const char* planner_group = "Planner (no effect on the result beyond rounding)";
 
 std::vector<std::ptrdiff_t> parse_axes(std::string_view text) {
-  return text == "none" ? std::vector<std::ptrdiff_t>{} : parse_integers(text);
-}
-
-double parse_seconds(std::string_view text) {
-  const double seconds = parse_real(text);
-  if (seconds < 0) throw std::invalid_argument("a time cannot be negative");
-  return seconds;
+  return lowercase(trim(text)) == "none" ? std::vector<std::ptrdiff_t>{} : parse_integers(text);
 }
 
 std::shared_ptr<Tuning> load_tuning(const std::string& path) {
@@ -57,6 +51,19 @@ std::array<std::pair<std::string, Layout&>, 2> sides_of(Request& request) {
   return {{{"input", transform.input}, {"output", transform.output}}};
 }
 
+void add_layout_flags(CLI::App& command, Request& request) {
+  for (const auto& [side, layout] : sides_of(request)) {
+    add_stride_flags(command, side, layout);
+    add_parsed(command, "--" + side + "-batch-stride", "N", "From one batch member to the next",
+               layout.batch_stride, parse_integer)
+        ->group(layout_group);
+  }
+  command
+      .add_flag("--overwrite-input", request.problem.transform.may_overwrite_input,
+                "The transform may work in its input")
+      ->group(layout_group);
+}
+
 }  // namespace
 
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,
@@ -72,10 +79,26 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::s
       ->type_name(placeholder);
 }
 
-std::size_t find_word(std::string_view text, std::span<const std::string_view> words) {
-  const auto found = std::ranges::find(words, lowercase(text));
-  if (found != words.end()) return static_cast<std::size_t>(found - words.begin());
+std::string_view find_word(std::string_view text, std::span<const std::string_view> words) {
+  const auto found = std::ranges::find(words, lowercase(trim(text)));
+  if (found != words.end()) return *found;
   throw std::invalid_argument(fmt::format("{:?} is not one of {}", text, fmt::join(words, ", ")));
+}
+
+void add_shape(CLI::App& command, Shape& shape) {
+  add_parsed(command, "SHAPE", "", shape_help, shape, parse_shape)->required();
+}
+
+CLI::Option* add_shapes(CLI::App& command, std::vector<Shape>& shapes) {
+  const auto take = [&shapes](const std::vector<std::string>& words) {
+    try {
+      for (const std::string& word : words) shapes.push_back(parse_shape(word));
+    } catch (const std::invalid_argument& error) {
+      throw CLI::ValidationError("SHAPE", error.what());
+    }
+  };
+  return command.add_option_function<std::vector<std::string>>("SHAPE", take, shape_help)
+      ->type_name("");
 }
 
 void add_device_flag(CLI::App& command, std::string& choice) {
@@ -114,10 +137,14 @@ void add_precision_flag(CLI::App& command, Request& request) {
       ->group(transform_group);
 }
 
-void add_axes_flags(CLI::App& command, Request& request) {
-  add_parsed(command, "--axes", "LIST", "The axes to transform, such as 0,1 or -1 (default: all)",
+void add_axes_flag(CLI::App& command, Request& request) {
+  add_parsed(command, "--axes", "LIST", "Such as 0,1 or -1, or none to convert (default: all)",
              request.axes, parse_axes)
       ->group(transform_group);
+}
+
+void add_axes_flags(CLI::App& command, Request& request) {
+  add_axes_flag(command, request);
   add_choice(command, "--norm", "NORM", "backward (default), ortho or forward as in NumPy, or none",
              request.problem.transform.norm, norm_names)
       ->group(transform_group);
@@ -133,19 +160,6 @@ void add_batch_flags(CLI::App& command, Request& request) {
           "--in-place", [&transform] { transform.placement = Placement::in_place; },
           "Use one device buffer for input and output")
       ->group(transform_group);
-}
-
-void add_layout_flags(CLI::App& command, Request& request) {
-  for (const auto& [side, layout] : sides_of(request)) {
-    add_stride_flags(command, side, layout);
-    add_parsed(command, "--" + side + "-batch-stride", "N", "From one batch member to the next",
-               layout.batch_stride, parse_integer)
-        ->group(layout_group);
-  }
-  command
-      .add_flag("--overwrite-input", request.problem.transform.may_overwrite_input,
-                "The transform may work in its input")
-      ->group(layout_group);
 }
 
 void add_storage_flags(CLI::App& command, Request& request) {
@@ -214,11 +228,13 @@ void add_tuning_flags(CLI::App& command, Options& options) {
   add_parsed(command, "--tuning", "FILE", "Plan with these records, from fftsmith tune",
              options.tuning, load_tuning)
       ->group(planner_group);
-  command
-      .add_flag_callback(
-          "--no-default-tuning", [&options] { options.default_tuning = false; },
-          "Ignore FFTSMITH_TUNING and the built-in tuning records")
-      ->group(planner_group);
+  add_no_default_tuning_flag(command, options)->group(planner_group);
+}
+
+CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options) {
+  return command.add_flag_callback(
+      "--no-default-tuning", [&options] { options.default_tuning = false; },
+      "Ignore FFTSMITH_TUNING and the built-in tuning records");
 }
 
 void add_bake_flags(CLI::App& command, Options& options) {
@@ -236,13 +252,17 @@ void add_bake_flags(CLI::App& command, Options& options) {
       ->group(planner_group);
 }
 
-void add_problem_flags(CLI::App& command, Request& request) {
-  add_kind_flags(command, request);
+void add_description_flags(CLI::App& command, Request& request) {
   add_axes_flags(command, request);
   add_batch_flags(command, request);
   add_layout_flags(command, request);
   add_storage_flags(command, request);
   add_filter_flags(command, request);
+}
+
+void add_problem_flags(CLI::App& command, Request& request) {
+  add_kind_flags(command, request);
+  add_description_flags(command, request);
   add_planner_flags(command, request.problem.options);
   add_tuning_flags(command, request.problem.options);
 }

@@ -3,12 +3,15 @@
 // The flags that the subcommands share. Each function adds a group of them to a command; the target
 // is filled during parsing, so it must live as long as the command.
 
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "fftsmith/options.hpp"
 #include "tools/common/problem.hpp"
+#include "tools/common/text.hpp"
 
 namespace CLI {
 class App;
@@ -17,19 +20,22 @@ class Option;
 
 namespace fftsmith::tools {
 
+/// SHAPE, which is required.
+void add_shape(CLI::App& command, Shape& shape);
+/// Any number of SHAPEs.
+CLI::Option* add_shapes(CLI::App& command, std::vector<Shape>& shapes);
 /// --device, for choose_device().
 void add_device_flag(CLI::App& command, std::string& choice);
 /// --real, --dct, --dst, --inverse, --precision.
 void add_kind_flags(CLI::App& command, Request& request);
-/// --precision and --scale, which the groups above and below include.
+/// --precision, --axes and --scale, which the groups above and below include.
 void add_precision_flag(CLI::App& command, Request& request);
+void add_axes_flag(CLI::App& command, Request& request);
 void add_scale_flag(CLI::App& command, Request& request);
 /// --axes, --norm, --scale.
 void add_axes_flags(CLI::App& command, Request& request);
 /// --batch, --in-place.
 void add_batch_flags(CLI::App& command, Request& request);
-/// --input-strides, --input-batch-stride, --input-planar, the same for output, --overwrite-input.
-void add_layout_flags(CLI::App& command, Request& request);
 /// --input-type, --input-scale, --input-bias, --input-shape, and the same for output.
 void add_storage_flags(CLI::App& command, Request& request);
 /// Of those, --SIDE-scale and --SIDE-bias.
@@ -38,11 +44,16 @@ void add_value_flags(CLI::App& command, const std::string& side, Layout& layout)
 void add_filter_flags(CLI::App& command, Request& request);
 /// Of those, --mode and --correlate.
 void add_mode_flags(CLI::App& command, Filter& filter);
+/// The axes, batch, storage and filter flags, each side's strides and planes, and
+/// --overwrite-input.
+void add_description_flags(CLI::App& command, Request& request);
 /// --max-scratch, --schedule, --profile, --split-threshold, --max-local, --max-group-size.
 void add_planner_flags(CLI::App& command, Options& options);
 /// --tuning, which reads its file during parsing, and --no-default-tuning.
 void add_tuning_flags(CLI::App& command, Options& options);
-/// All of the above but --device: all that a plan depends on, unless it is measured.
+/// Of those, --no-default-tuning.
+CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options);
+/// All of the above but SHAPE and --device: all that a plan depends on, unless it is measured.
 void add_problem_flags(CLI::App& command, Request& request);
 /// --effort, --budget, --cache: for a command that compiles.
 void add_bake_flags(CLI::App& command, Options& options);
@@ -59,17 +70,38 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::s
                     [&target, parse](const std::string& text) { target = parse(text); });
 }
 
-/// The place of `text` among lower-case words, in any case. Throws std::invalid_argument if none.
-std::size_t find_word(std::string_view text, std::span<const std::string_view> words);
+/// The lower-case word that `text` is, in any case. Throws std::invalid_argument if none.
+std::string_view find_word(std::string_view text, std::span<const std::string_view> words);
+
+/// Each word of a table once.
+template <class Enum, std::size_t Count>
+std::vector<std::string_view> words_of(const Names<Enum, Count>& names) {
+  std::vector<std::string_view> words;
+  for (const auto& [name, value] : names) {
+    if (std::ranges::count(words, name) == 0) words.push_back(name);
+  }
+  return words;
+}
+
+/// The values for words between commas. A word stands for every value that has its name.
+template <class Enum, std::size_t Count>
+std::vector<Enum> parse_words(std::string_view text, const Names<Enum, Count>& names) {
+  std::vector<Enum> values;
+  for (const std::string_view item : split(text, ",")) {
+    const std::string_view word = find_word(item, words_of(names));
+    for (const auto& [name, value] : names) {
+      if (name == word) values.push_back(value);
+    }
+  }
+  return values;
+}
 
 /// Adds an option that takes one of a table of names, which outlives the command.
 template <class Target, class Enum, std::size_t Count>
 CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& placeholder,
                         const std::string& help, Target& target, const Names<Enum, Count>& names) {
   return add_parsed(command, name, placeholder, help, target, [&names](const std::string& text) {
-    std::array<std::string_view, Count> words;
-    for (std::size_t i = 0; i < Count; ++i) words[i] = names[i].first;
-    return names[find_word(text, words)].second;
+    return parse_words(find_word(text, words_of(names)), names).front();
   });
 }
 

@@ -71,11 +71,12 @@ double finite(double value) {
   return value;
 }
 
-double decimal(std::string_view text) {
+double decimal(std::string_view padded) {
+  const std::string_view text = trim(padded);
   double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end) throw std::invalid_argument("it is not a finite number");
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size())
+    throw std::invalid_argument("it is not a finite number");
   return finite(value);
 }
 
@@ -160,6 +161,12 @@ std::vector<std::ptrdiff_t> parse_integers(std::string_view text) {
 
 double parse_real(std::string_view text) {
   return parse_as("a number such as 0.5 or 1/128", text, quotient);
+}
+
+double parse_seconds(std::string_view text) {
+  const double seconds = parse_real(text);
+  if (seconds < 0) throw std::invalid_argument("a time cannot be negative");
+  return seconds;
 }
 
 std::size_t parse_bytes(std::string_view text) {

@@ -21,6 +21,8 @@ std::ptrdiff_t parse_integer(std::string_view text);
 std::vector<std::ptrdiff_t> parse_integers(std::string_view text);
 /// A finite number or a quotient: "0.5", "1e-3", "1/32768".
 double parse_real(std::string_view text);
+/// The same, but not negative.
+double parse_seconds(std::string_view text);
 /// A count with an optional unit: "64K", "64KiB" and "65536" are the same; "64kB" is 64000.
 std::size_t parse_bytes(std::string_view text);
 /// Positive lengths between x, X or commas: "1080x1920", "64,64", "2^20", "(64, 64)".

@@ -6,6 +6,7 @@
 
 #include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
+#include "tools/common/text.hpp"
 #include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
@@ -37,14 +38,6 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-void check_peer_names(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (name == "all" || name == "none" || contains(peer_names(), name)) continue;
-    throw std::invalid_argument(fmt::format("no peer {:?} in this build, which has {}", name,
-                                            fmt::join(peer_names(), ", ")));
-  }
-}
-
 Platform make_platform(const tools::DeviceInfo& device, std::size_t bytes) {
   if (bytes > device.max_buffer_bytes) {
     throw std::invalid_argument(fmt::format(
@@ -63,9 +56,19 @@ std::vector<std::string> peer_names() {
   return names;
 }
 
+std::vector<std::string> parse_peers(std::string_view text) {
+  std::vector<std::string> names;
+  for (const std::string_view word : tools::split(text, ",")) {
+    const std::string& name = names.emplace_back(tools::lowercase(tools::trim(word)));
+    if (name == "all" || name == "none" || contains(peer_names(), name)) continue;
+    throw std::invalid_argument(fmt::format("no peer {:?} in this build, which has {}", name,
+                                            fmt::join(peer_names(), ", ")));
+  }
+  return names;
+}
+
 std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
                                     const std::vector<std::string>& peers) {
-  check_peer_names(peers);
   const Platform platform = make_platform(device, bytes);
   std::vector<Library> libraries{make_fftsmith(platform), make_copy(platform)};
   for (const Peer& peer : built_peers()) {

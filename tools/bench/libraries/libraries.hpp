@@ -32,6 +32,9 @@ Library make_clfft(const Platform& platform);
 /// The peers that were found at build time.
 std::vector<std::string> peer_names();
 
+/// Names between commas. Throws std::invalid_argument if one is no peer's, "all" or "none".
+std::vector<std::string> parse_peers(std::string_view text);
+
 /// fftsmith, the copy, and the named peers. "all" stands for those that run on the device, and
 /// "none" for no peer. Their buffers hold at least `bytes`.
 std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
