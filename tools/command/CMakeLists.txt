@@ -7,6 +7,7 @@ add_executable(fftsmith_command
   bench.cpp
   check.cpp
   check_report.cpp
+  check_suites.cpp
   convert.cpp
   convolve.cpp
   devices.cpp
@@ -20,6 +21,7 @@ add_executable(fftsmith_command
   transform.cpp
   tune.cpp
   tune_jobs.cpp
+  tune_search.cpp
 )
 target_link_libraries(fftsmith_command
   PRIVATE fftsmith_tools_files fftsmith_verify nlohmann_json::nlohmann_json)

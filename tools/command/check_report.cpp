@@ -28,13 +28,13 @@ std::string reproducing_command(const verify::Problem& problem, const DeviceInfo
 
 }  // namespace
 
-void Report::start(const verify::Problem& problem) {
+void CheckReport::start(const verify::Problem& problem) {
   const std::string command = reproducing_command(problem, device_);
   if (verbose_) print(command);
   progress_.show(passed_ + failed_ + 1, total_, command);
 }
 
-void Report::finish(const verify::Problem& problem, const verify::Verdict& verdict) {
+void CheckReport::finish(const verify::Problem& problem, const verify::Verdict& verdict) {
   const std::string command = reproducing_command(problem, device_);
   ++(verdict.passed() ? passed_ : failed_);
   if (!verdict.passed()) {
@@ -46,7 +46,7 @@ void Report::finish(const verify::Problem& problem, const verify::Verdict& verdi
   }
 }
 
-void Report::summarise() {
+void CheckReport::summarise() {
   print(fmt::format("{} of {} passed on {}", passed_, total_, device_.name));
   if (worst_error_ > 0) {
     print(fmt::format("Worst error: {:.3g} of the bound, by {}", worst_error_, worst_command_));
@@ -54,7 +54,7 @@ void Report::summarise() {
 }
 
 /// Flushed at once, so that the last line outlives a crash in the driver.
-void Report::print(const std::string& line) {
+void CheckReport::print(const std::string& line) {
   progress_.clear();
   fmt::print("{}\n", line);
   flush_output();

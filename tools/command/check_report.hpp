@@ -11,9 +11,9 @@
 namespace fftsmith::tools {
 
 /// Prints a check's failures as they come, each with a command that repeats it, and a summary.
-class Report {
+class CheckReport {
  public:
-  Report(DeviceInfo device, std::size_t total, bool verbose)
+  CheckReport(DeviceInfo device, std::size_t total, bool verbose)
       : device_(std::move(device)), total_(total), verbose_(verbose) {}
 
   void start(const verify::Problem& problem);

@@ -44,12 +44,12 @@ class SharedLock {
   std::string path_;
 };
 
-[[noreturn]] void be_a_job(int pipe, const std::function<void(const Report&)>& work) {
+[[noreturn]] void be_a_job(int pipe, const std::function<void(const LineSink&)>& work) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
   try {
     work([pipe](const std::string& line) {
       // One short write to a pipe is never mixed with another.
-      if (write(pipe, (line + '\n').data(), line.size() + 1) < 0) fail("cannot report a result");
+      if (write(pipe, line.data(), line.size()) < 0) fail("cannot report a result");
     });
   } catch (const std::exception& error) {
     fmt::print(stderr, "fftsmith: {}\n", explain(error));
@@ -58,7 +58,7 @@ class SharedLock {
   std::_Exit(0);
 }
 
-void read_lines(int pipe, const Report& take) {
+void read_lines(int pipe, const LineSink& take) {
   std::FILE* const stream = fdopen(pipe, "r");
   if (stream == nullptr) fail("cannot read the results");
   std::array<char, 4096> line{};
@@ -76,8 +76,9 @@ bool succeeds(pid_t job) {
 
 }  // namespace
 
-bool run_tuning_jobs(std::size_t count, const std::function<void(std::size_t, const Report&)>& work,
-                     const Report& take) {
+bool run_tuning_jobs(std::size_t count,
+                     const std::function<void(std::size_t, const LineSink&)>& work,
+                     const LineSink& take) {
   const SharedLock lock;
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) fail("cannot create a pipe");
@@ -86,7 +87,7 @@ bool run_tuning_jobs(std::size_t count, const std::function<void(std::size_t, co
   for (std::size_t job = 0; job < count; ++job) {
     jobs.push_back(fork());
     if (jobs.back() < 0) fail("cannot start a job");
-    if (jobs.back() == 0) be_a_job(ends[1], [&](const Report& report) { work(job, report); });
+    if (jobs.back() == 0) be_a_job(ends[1], [&](const LineSink& report) { work(job, report); });
   }
   close(ends[1]);
   read_lines(ends[0], take);

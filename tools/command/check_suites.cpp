@@ -1,0 +1,147 @@
+#include "tools/command/check_suites.hpp"
+
+#include <algorithm>
+
+#include "tools/common/flags.hpp"
+#include "tools/verify/device_trial.hpp"
+#include "tools/verify/self_test.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+constexpr Names<Kind, 21> kind_names{{
+    {"complex", Kind::complex},     {"real", Kind::real_to_complex},
+    {"r2c", Kind::real_to_complex}, {"real", Kind::complex_to_real},
+    {"c2r", Kind::complex_to_real}, {"dct", Kind::dct1},
+    {"dct1", Kind::dct1},           {"dct", Kind::dct2},
+    {"dct2", Kind::dct2},           {"dct", Kind::dct3},
+    {"dct3", Kind::dct3},           {"dct", Kind::dct4},
+    {"dct4", Kind::dct4},           {"dst", Kind::dst1},
+    {"dst1", Kind::dst1},           {"dst", Kind::dst2},
+    {"dst2", Kind::dst2},           {"dst", Kind::dst3},
+    {"dst3", Kind::dst3},           {"dst", Kind::dst4},
+    {"dst4", Kind::dst4},
+}};
+constexpr std::string_view every_kind = "complex,real,dct,dst";
+
+std::optional<Direction> only_direction(const CheckSettings& settings) {
+  if (settings.request.problem.direction == Direction::inverse) return Direction::inverse;
+  return settings.forward_only ? std::optional(Direction::forward) : std::nullopt;
+}
+
+/// Those of --kinds, or else of --real, --dct or --dst, or else `otherwise`.
+std::vector<Kind> chosen_kinds(const CheckSettings& settings, std::string_view otherwise) {
+  const Kind flagged = settings.request.problem.transform.kind;
+  if (flagged != Kind::complex) return {flagged};
+  std::vector<Kind> kinds = settings.space.kinds;
+  if (kinds.empty()) kinds = parse_kinds(settings.request.real ? "real" : otherwise);
+  if (const std::optional<Direction> only = only_direction(settings)) {
+    std::erase(kinds, only == Direction::forward ? Kind::complex_to_real : Kind::real_to_complex);
+  }
+  return kinds;
+}
+
+Options chosen_options(const CheckSettings& settings) {
+  Options options = settings.request.problem.options;
+  options.only_direction = only_direction(settings);
+  return options;
+}
+
+std::vector<Precision> chosen_precisions(const CheckSettings& settings, const DeviceInfo& device) {
+  if (settings.request.precision) return {*settings.request.precision};
+  if (!device.has_double) return {Precision::float32};
+  return {Precision::float32, Precision::float64};
+}
+
+verify::Problem problem_of(const CheckSettings& settings, Transform transform) {
+  verify::Problem problem = settings.base;
+  problem.transform = std::move(transform);
+  problem.options = chosen_options(settings);
+  if (problem.on_device) verify::require_closed_form(problem);
+  return problem;
+}
+
+/// The kinds for a SHAPE or --lengths. A real convolution or conversion has no way back.
+std::vector<Kind> flagged_kinds(const CheckSettings& settings) {
+  const Request& request = settings.request;
+  std::vector<Kind> kinds = chosen_kinds(settings, "complex");
+  if (!request.filter.shape.empty() || (request.axes && request.axes->empty())) {
+    std::ranges::replace_if(kinds, verify::is_half_complex, Kind::real);
+    kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
+  }
+  return kinds;
+}
+
+verify::Problem flagged_problem(const CheckSettings& settings, Shape shape, Kind kind) {
+  Transform transform = settings.request.for_shape(std::move(shape)).transform;
+  transform.kind = kind;
+  transform.forward_scale = transform.inverse_scale = settings.request.scale;
+  // Without --inverse the flags describe the forward transform, and this is the way back.
+  if (kind == Kind::complex_to_real && !only_direction(settings)) {
+    std::swap(transform.input, transform.output);
+  }
+  return problem_of(settings, transform);
+}
+
+verify::Suite suite_of(const std::vector<verify::Problem>& problems) {
+  return {problems.size(), [problems](std::size_t place) { return problems[place]; }};
+}
+
+verify::Suite shapes_suite(const CheckSettings& settings) {
+  std::vector<verify::Problem> problems;
+  for (const Shape& shape : settings.shapes) {
+    for (const Kind kind : flagged_kinds(settings)) {
+      problems.push_back(flagged_problem(settings, shape, kind));
+    }
+  }
+  return suite_of(problems);
+}
+
+verify::Suite lengths_suite(const CheckSettings& settings, Range lengths) {
+  const std::vector<Kind> kinds = flagged_kinds(settings);
+  const std::size_t count = lengths.last - lengths.first + 1;
+  return {checked_product({count, kinds.size()}), [=, &settings](std::size_t place) {
+            const Kind kind = kinds[place / count];
+            const std::size_t length = lengths.first + place % count;
+            return flagged_problem(settings, {std::max(length, verify::least_length(kind))}, kind);
+          }};
+}
+
+verify::Suite random_suite(const CheckSettings& settings, const DeviceInfo& device,
+                           std::size_t count) {
+  verify::ProblemSpace space = settings.space;
+  space.kinds = chosen_kinds(settings, every_kind);
+  space.precisions = chosen_precisions(settings, device);
+  space.options = chosen_options(settings);
+  return {verify::has_problems(space) ? count : 0, [space, &settings](std::size_t place) {
+            verify::Problem problem = verify::random_problem(space, settings.base.seed, place);
+            problem.guard = settings.base.guard;
+            return problem;
+          }};
+}
+
+verify::Suite self_test_suite(const CheckSettings& settings, const DeviceInfo& device) {
+  const std::vector<Kind> kinds = chosen_kinds(settings, every_kind);
+  const std::vector<Precision> precisions = chosen_precisions(settings, device);
+  std::vector<verify::Problem> problems;
+  for (Transform transform : verify::self_test_transforms()) {
+    if (precisions.size() == 1) transform.precision = precisions.front();
+    const Kind listed = transform.kind == Kind::real ? Kind::real_to_complex : transform.kind;
+    if (std::ranges::count(kinds, listed) == 0) continue;
+    problems.push_back(problem_of(settings, transform));
+  }
+  return suite_of(problems);
+}
+
+}  // namespace
+
+std::vector<Kind> parse_kinds(std::string_view text) { return parse_words(text, kind_names); }
+
+verify::Suite chosen_suite(const CheckSettings& settings, const DeviceInfo& device) {
+  if (!settings.shapes.empty()) return shapes_suite(settings);
+  if (settings.lengths) return lengths_suite(settings, *settings.lengths);
+  if (settings.random_count) return random_suite(settings, device, *settings.random_count);
+  return self_test_suite(settings, device);
+}
+
+}  // namespace fftsmith::tools

@@ -1,0 +1,167 @@
+#include "tools/command/tune_search.hpp"
+
+#include <fmt/format.h>
+
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <random>
+
+#include "fftsmith/fftsmith.hpp"
+#include "tools/command/tune_jobs.hpp"
+#include "tools/common/arithmetic.hpp"
+#include "tools/common/devices.hpp"
+#include "tools/common/errors.hpp"
+#include "tools/common/json.hpp"
+#include "tools/common/progress.hpp"
+#include "tools/common/text.hpp"
+
+namespace fftsmith::tools {
+namespace {
+
+Problem problem_for(const TuneSettings& settings, const Shape& shape, const DeviceInfo& device) {
+  Problem problem = settings.request.for_shape(shape);
+  if (is_conversion(problem.transform))
+    throw std::invalid_argument("a conversion has nothing to tune");
+  problem.options.effort = Effort::measure;
+  if (settings.random > 0) problem.options.default_tuning = false;
+  // This also refuses a bad shape before any time is spent.
+  const Outline planned = outline(device.id, problem.transform, problem.options);
+  if (settings.input_bytes || (settings.random > 0 && !settings.has_batch)) {
+    problem.transform.batch = std::max<std::size_t>(
+        settings.input_bytes.value_or(device.usual_input_bytes()) / planned.input_bytes, 1);
+  }
+  return problem;
+}
+
+Json records_of(const Tuning& tuning) { return Json::parse(tuning.to_json()).at("records"); }
+
+/// Tunes one problem, saves the records, and returns its row of the table.
+Json tune(const TuneSettings& settings, Problem problem, const cl::Context& context,
+          const DeviceInfo& device) {
+  const auto tuning = std::make_shared<Tuning>();
+  if (!settings.file.empty() && settings.random == 0) tuning->load(settings.file);
+  const Json before = records_of(*tuning);
+  problem.options.tuning = tuning;
+  problem.options.caller_scratch = true;
+  const Plan plan = bake(context, device.id, problem.transform, problem.options);
+  if (!settings.file.empty()) tuning->save(settings.file);
+
+  for (const Json& record : records_of(*tuning)) {
+    if (!record.contains("transform") || std::ranges::count(before, record) > 0) continue;
+    return {{"device", device.name},
+            {"shape", problem.transform.shape},
+            {"batch", problem.transform.batch},
+            {"default_microseconds", record.at("baseline_microseconds")},
+            {"tuned_microseconds", record.at("microseconds")},
+            {"steps", plan.outline().steps.size()},
+            {"scratch_bytes", plan.scratch_bytes()}};
+  }
+  throw std::runtime_error("the measurement left no new record");
+}
+
+/// Tunes the shapes whose number is `job` modulo the number of jobs.
+void work(const TuneSettings& settings, std::size_t job, Progress* progress,
+          const LineSink& report) {
+  const DeviceInfo device = choose_device(settings.device);
+  std::map<std::size_t, Problem> problems;
+  for (std::size_t index = job; index < settings.shapes.size(); index += settings.jobs)
+    problems[index] = problem_for(settings, settings.shapes[index], device);
+  // A file that cannot be written shows now, and not once the budget is spent.
+  if (!settings.file.empty()) Tuning().save(settings.file);
+
+  const cl::Context context{cl::Device(device.id)};
+  for (auto& [index, problem] : problems) {
+    if (progress != nullptr) {
+      problem.options.progress = [&, number = index + 1, what = describe(problem)](double done) {
+        progress->show(number, settings.shapes.size(),
+                       fmt::format("{}: {:.0f}%", what, 100 * done));
+      };
+      problem.options.progress(0);
+    }
+    Json row = tune(settings, problem, context, device);
+    row["index"] = index;
+    if (progress != nullptr) progress->clear();
+    report(format_json(row, -1));
+  }
+}
+
+double gain_of(const Json& row) {
+  return row.at("default_microseconds").get<double>() / row.at("tuned_microseconds").get<double>();
+}
+
+void print_row(const Json& row, bool is_first) {
+  constexpr const char* columns = "{:<16}{:>10}{:>14}{:>12}{:>8}{:>7}{:>11}\n";
+  if (is_first) {
+    fmt::print("{}\n", row.at("device").get<std::string>());
+    fmt::print(columns, "shape", "batch", "default (us)", "tuned (us)", "gain", "steps", "scratch");
+  }
+  const auto time = [&](const char* name) {
+    return fmt::format("{:.1f}", row.at(name).get<double>());
+  };
+  fmt::print(columns, format_shape(row.at("shape")), row.at("batch").dump(),
+             time("default_microseconds"), time("tuned_microseconds"),
+             fmt::format("{:.2f}x", gain_of(row)), row.at("steps").dump(),
+             format_bytes(row.at("scratch_bytes")));
+  flush_output();
+}
+
+void print_summary(const TuneSettings& settings, const std::map<std::size_t, Json>& rows) {
+  Json results = Json::array();
+  std::vector<double> gains;
+  for (const auto& [index, row] : rows) {
+    results.push_back(row);
+    gains.push_back(gain_of(row));
+  }
+  const double mean = geometric_mean(gains).value();
+  if (settings.json)
+    return fmt::print("{}", format_json({{"results", results}, {"mean_gain", mean}}));
+  fmt::print("The default takes {:.3f}x the tuned time, as a geometric mean of {}.\n", mean,
+             counted(rows.size(), "shape"));
+  if (settings.file.empty()) fmt::print("No records were kept; --tuning names a file for them.\n");
+}
+
+}  // namespace
+
+std::vector<Shape> random_shapes(std::size_t count, std::size_t seed) {
+  std::mt19937 random(static_cast<std::uint32_t>(seed));
+  std::vector<Shape> shapes;
+  while (shapes.size() < count) {
+    auto length = static_cast<std::size_t>(std::exp2(4 + std::ldexp(random(), 4 - 32)));
+    while (shapes.size() % 2 == 0 && !is_smooth(length)) ++length;
+    shapes.push_back({length});
+  }
+  return shapes;
+}
+
+bool tune_shapes(const TuneSettings& settings) {
+  std::map<std::size_t, Json> rows;
+  // Its thread must not start before the jobs have.
+  std::optional<Progress> progress;
+  const LineSink take = [&](const std::string& line) {
+    Json row = Json::parse(line);
+    if (progress) progress->clear();
+    if (!settings.json) print_row(row, rows.empty());
+    const std::size_t index = row.at("index");
+    row.erase("index");
+    rows[index] = row;
+    if (settings.jobs == 1) return;
+    (progress ? *progress : progress.emplace()).show(rows.size(), settings.shapes.size(), "tuning");
+  };
+  bool succeeded = true;
+  if (settings.jobs == 1) {
+    work(settings, 0, &progress.emplace(), take);
+  } else {
+    succeeded = run_tuning_jobs(
+        std::min(settings.jobs, settings.shapes.size()),
+        [&](std::size_t job, const LineSink& report) { work(settings, job, nullptr, report); },
+        take);
+  }
+  progress.reset();
+  if (succeeded) print_summary(settings, rows);
+  return succeeded;
+}
+
+}  // namespace fftsmith::tools
