@@ -22,12 +22,16 @@ class TuneTest(CommandTest):
         )
         rows = report["results"]
         self.assertEqual([(row["shape"], row["batch"]) for row in rows], [([4], 32), ([2, 2], 32)])
-        self.assertTrue(all(row["tuned_microseconds"] > 0 for row in rows))
+        self.assertTrue(all(row["tuned_seconds"] > 0 and row["kernels"] > 0 for row in rows))
         self.assertEqual(report["mean_gain"], 1)
         self.assertEqual(len(self.records("all.json")), 3)
 
         self.assertIn("2 records", self.succeed("tune --tuning all.json --export own.json"))
-        self.assertEqual({one["device"] for one in self.records("own.json")}, {rows[0]["device"]})
+        own = self.records("own.json")
+        self.assertEqual({one["device"] for one in own}, {rows[0]["device"]})
+        self.assertCountEqual(
+            [row["tuned_seconds"] for row in rows], [one["microseconds"] / 1e6 for one in own]
+        )
 
         self.environment["FFTSMITH_TUNING"] = "all.json"
         self.assertRegex(self.succeed("tune 4 --batch 32 --budget 0"), r"\n4 +32 .* 1\.00x")

@@ -54,9 +54,9 @@ Json tune(const TuneSettings& settings, Problem problem, const cl::Context& cont
     return {{"device", device.name},
             {"shape", problem.transform.shape},
             {"batch", problem.transform.batch},
-            {"default_microseconds", record.at("baseline_microseconds")},
-            {"tuned_microseconds", record.at("microseconds")},
-            {"steps", plan.outline().steps.size()},
+            {"default_seconds", record.at("baseline_microseconds").get<double>() / 1e6},
+            {"tuned_seconds", record.at("microseconds").get<double>() / 1e6},
+            {"kernels", plan.outline().steps.size()},
             {"scratch_bytes", plan.scratch_bytes()}};
   }
   throw std::runtime_error("the measurement left no new record");
@@ -89,21 +89,22 @@ void work(const TuneSettings& settings, std::size_t job, Progress* progress,
 }
 
 double gain_of(const Json& row) {
-  return row.at("default_microseconds").get<double>() / row.at("tuned_microseconds").get<double>();
+  return row.at("default_seconds").get<double>() / row.at("tuned_seconds").get<double>();
 }
 
 void print_row(const Json& row, bool is_first) {
-  constexpr const char* columns = "{:<16}{:>10}{:>14}{:>12}{:>8}{:>7}{:>11}\n";
+  constexpr const char* columns = "{:<16}{:>10}{:>14}{:>12}{:>8}{:>9}{:>11}\n";
   if (is_first) {
     fmt::print("{}\n", row.at("device").get<std::string>());
-    fmt::print(columns, "shape", "batch", "default (us)", "tuned (us)", "gain", "steps", "scratch");
+    fmt::print(columns, "shape", "batch", "default (us)", "tuned (us)", "gain", "kernels",
+               "scratch");
   }
-  const auto time = [&](const char* name) {
-    return fmt::format("{:.1f}", row.at(name).get<double>());
+  const auto microseconds = [&](const char* name) {
+    return fmt::format("{:.1f}", 1e6 * row.at(name).get<double>());
   };
   fmt::print(columns, format_shape(row.at("shape")), row.at("batch").dump(),
-             time("default_microseconds"), time("tuned_microseconds"),
-             fmt::format("{:.2f}x", gain_of(row)), row.at("steps").dump(),
+             microseconds("default_seconds"), microseconds("tuned_seconds"),
+             fmt::format("{:.2f}x", gain_of(row)), row.at("kernels").dump(),
              format_bytes(row.at("scratch_bytes")));
   flush_output();
 }
