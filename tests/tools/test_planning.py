@@ -1,4 +1,4 @@
-"""The subcommands that compile nothing: devices, plan and dump."""
+"""What needs no kernel to run: devices, plan, dump, and the refusals of the others."""
 
 import json
 import math
@@ -34,6 +34,17 @@ class WithDevice(CommandTest):
             self.assertIn(f"{device['index']}: {device['name']}", listing)
             plan = json.loads(self.succeed(f"plan 64 --json --device {device['index']}"))
             self.assertIn(device["name"], plan["device"])
+
+    def test_check_refuses_what_it_cannot_lay_out(self):
+        self.refuse("check 8x8 --on-device --input-strides 3", "default layouts")
+        result = self.run_command("check 1 --forward --guard 2^60")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("exceed the device's largest buffer", result.stdout)
+
+    def test_the_command_that_repeats_a_check_names_its_tuning_file(self):
+        (self.folder / "mine").touch()
+        result = self.run_command("check 8 --precision double --profile apple --tuning mine")
+        self.assertRegex(result.stdout, r'FAILED: fftsmith check 8 .* --tuning "mine" ')
 
 
 class WithoutDevice(CommandTest):

@@ -41,12 +41,12 @@ std::vector<verify::Feature> parse_features(std::string_view text) {
   return parse_words(text, feature_names);
 }
 
-void check(const CheckSettings& settings) {
+void check(const CheckSettings& settings, const std::string& tuning_file) {
   const DeviceInfo device = choose_device(settings.device);
   const verify::Suite whole = chosen_suite(settings, device);
   if (whole.size == 0) throw std::invalid_argument("these kinds and flags leave nothing to check");
   const verify::Suite suite = whole.shard(settings.shard.number - 1, settings.shard.count);
-  CheckReport report(device, suite.size, settings.verbose);
+  CheckReport report(device, tuning_file, suite.size, settings.verbose);
   verify::sweep(cl::Device(device.id), suite, settings.jobs,
                 {std::bind_front(&CheckReport::start, &report),
                  std::bind_front(&CheckReport::finish, &report)});
@@ -138,13 +138,13 @@ void add_check_command(CLI::App& app) {
       "  fftsmith check 2^30 --on-device\n"
       "  fftsmith check --lengths 1-2048 --kinds complex,real --batch 3 --jobs 8\n"
       "  fftsmith check --random 500 --max-length 2^22 --seed 7");
-  command->callback([settings, description] {
+  command->callback([command, settings, description] {
     for (const CLI::Option* const flag : description) {
       if (*flag && settings->shapes.empty() && !settings->lengths) {
         throw CLI::ValidationError(flag->get_name(), "needs a SHAPE or --lengths");
       }
     }
-    check(*settings);
+    check(*settings, command->get_option("--tuning")->as<std::string>());
   });
 }
 

@@ -6,9 +6,8 @@
 #include "tools/common/problem.hpp"
 
 namespace fftsmith::tools {
-namespace {
 
-std::string reproducing_command(const verify::Problem& problem, const DeviceInfo& device) {
+std::string CheckReport::command_for(const verify::Problem& problem) const {
   const std::vector<Direction> directions = verify::directions_of(problem);
   const verify::Problem usual;
   std::string line =
@@ -23,19 +22,18 @@ std::string reproducing_command(const verify::Problem& problem, const DeviceInfo
   add("output-offset", problem.output_offset, usual.output_offset);
   add("guard", problem.guard, usual.guard);
   add("seed", problem.seed, usual.seed);
-  return fmt::format("{} --device {}", line, device.index);
+  if (!tuning_file_.empty()) line += fmt::format(" --tuning {:?}", tuning_file_);
+  return fmt::format("{} --device {}", line, device_.index);
 }
 
-}  // namespace
-
 void CheckReport::start(const verify::Problem& problem) {
-  const std::string command = reproducing_command(problem, device_);
+  const std::string command = command_for(problem);
   if (verbose_) print(command);
   progress_.show(passed_ + failed_ + 1, total_, command);
 }
 
 void CheckReport::finish(const verify::Problem& problem, const verify::Verdict& verdict) {
-  const std::string command = reproducing_command(problem, device_);
+  const std::string command = command_for(problem);
   ++(verdict.passed() ? passed_ : failed_);
   if (!verdict.passed()) {
     print(fmt::format("FAILED: {}\n  {}", command, fmt::join(verdict.faults, "\n  ")));

@@ -13,8 +13,11 @@ namespace fftsmith::tools {
 /// Prints a check's failures as they come, each with a command that repeats it, and a summary.
 class CheckReport {
  public:
-  CheckReport(DeviceInfo device, std::size_t total, bool verbose)
-      : device_(std::move(device)), total_(total), verbose_(verbose) {}
+  CheckReport(DeviceInfo device, std::string tuning_file, std::size_t total, bool verbose)
+      : device_(std::move(device)),
+        tuning_file_(std::move(tuning_file)),
+        total_(total),
+        verbose_(verbose) {}
 
   void start(const verify::Problem& problem);
   void finish(const verify::Problem& problem, const verify::Verdict& verdict);
@@ -22,9 +25,11 @@ class CheckReport {
   [[nodiscard]] bool all_passed() const { return failed_ == 0; }
 
  private:
+  [[nodiscard]] std::string command_for(const verify::Problem& problem) const;
   void print(const std::string& line);
 
   DeviceInfo device_;
+  std::string tuning_file_;
   std::size_t total_;
   bool verbose_;
   Progress progress_;

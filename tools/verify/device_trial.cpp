@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "tools/common/problem.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::verify {
@@ -80,20 +81,12 @@ cl::Program build_kernels(const cl::Context& context, const Problem& problem) {
   return {context, sizes + std::string(kernels), true};
 }
 
-bool is_default(const Side& side, const Transform& transform) {
-  const Side usual = input_side(
-      {.shape = transform.shape, .batch = transform.batch, .precision = transform.precision});
-  return side == usual;
-}
-
 }  // namespace
 
 void require_closed_form(const Problem& problem) {
   const Transform& transform = problem.transform;
-  if (transform.kind != Kind::complex || transform.filter ||
-      axes_of(transform).size() != transform.shape.size() ||
-      !is_default(input_side(transform), transform) ||
-      !is_default(output_side(transform), transform) || problem.input_offset > 0 ||
+  if (transform.kind != Kind::complex || !tools::is_plain(transform) ||
+      axes_of(transform).size() != transform.shape.size() || problem.input_offset > 0 ||
       problem.output_offset > 0 || problem.options.caller_scratch) {
     throw std::invalid_argument(
         "a check on the device is for complex transforms of all axes, with default layouts, no "

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <stdexcept>
 #include <utility>
 
 #include "tools/common/arithmetic.hpp"
@@ -45,6 +46,20 @@ class Parts {
   Real* parts_;
   std::size_t step_;
 };
+
+/// Comes before the host fills its copies, which could exhaust it or overflow their sizes.
+void require_room(const cl::Device& device, const Outline& outline, const Problem& problem) {
+  const std::size_t most = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  const auto fits = [&](const Side& side, std::size_t bytes, std::size_t offset) {
+    return bytes + (2.0L * problem.guard + offset) * side.element_bytes() <= most;
+  };
+  if (!fits(input_side(problem.transform), outline.input_bytes, problem.input_offset) ||
+      !fits(output_side(problem.transform), outline.output_bytes, problem.output_offset)) {
+    throw std::runtime_error(
+        fmt::format("the data, with guards and offsets, exceed the device's largest buffer of {}",
+                    tools::format_bytes(most)));
+  }
+}
 
 std::string fault_in(Direction direction, const std::string& fault) {
   return fmt::format("{}: {}", tools::name_of(direction, tools::direction_names), fault);
@@ -214,6 +229,7 @@ Verdict Trial::judge(const cl::CommandQueue& queue, Direction direction) {
 Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
                   Direction direction) {
   if (problem.on_device) return run_device_trial(queue, plan, problem, direction);
+  require_room(queue.getInfo<CL_QUEUE_DEVICE>(), plan.outline(), problem);
   Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), problem,
               problem.options.caller_scratch ? plan.scratch_bytes() : 0);
   if (problem.transform.filter) trial.prepare_filter(queue, plan);
