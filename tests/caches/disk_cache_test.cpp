@@ -8,8 +8,8 @@
 #include <functional>
 
 #include "runtime/recent.hpp"
-#include "tests/caches/folder.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/folder.hpp"
 
 namespace fftsmith::test {
 namespace {

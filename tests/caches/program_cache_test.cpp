@@ -9,9 +9,9 @@
 #include <numbers>
 
 #include "fftsmith/fftsmith.hpp"
-#include "tests/caches/folder.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/device.hpp"
+#include "tests/support/folder.hpp"
 
 namespace {
 
@@ -69,8 +69,9 @@ bool works(const Plan& plan, const cl::CommandQueue& queue, double gain = 1) {
   plan.enqueue(queue, Direction::forward, {input, output}).wait();
   cl::copy(queue, output, values.begin(), values.end());
   const double step = -2 * std::numbers::pi / static_cast<double>(values.size());
-  for (double k = 0; const std::complex<double> value : values) {
-    if (!(std::abs(value - std::polar(gain, step * k++)) < 1e-5)) return false;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const std::complex<double> value = values[k];
+    if (!(std::abs(value - std::polar(gain, step * static_cast<double>(k))) < 1e-5)) return false;
   }
   return true;
 }

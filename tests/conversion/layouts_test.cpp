@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
-#include <random>
 
 #include "tests/runtime/fixture.hpp"
 #include "tests/support/device.hpp"
+#include "tools/verify/dice.hpp"
 
 namespace fftsmith::test {
 namespace {
@@ -87,66 +86,57 @@ TEST_CASE("conversion: launches keep to the device's limits at any size") {
   }
 }
 
-class RandomConversions {
- public:
-  Problem next() {
-    Shape shape(1 + below(3));
-    std::size_t room = 1100 + below(2000);
-    for (std::size_t axis = 1; axis < shape.size(); ++axis) {
-      shape[axis] = std::min(room, below(3) == 0 ? 1 + below(4) : 4 * (1 + below(16)) + below(2));
-      room /= shape[axis];
-    }
-    shape[0] = room;
-    const Kind kind = below(2) == 0 ? Kind::real : Kind::complex;
-    Problem problem{conversion(shape, layout(shape, kind), layout(shape, kind), kind)};
-    problem.transform.batch = 1 + below(2);
-    if (below(5) == 0) {
-      problem.transform.placement = in_place;
-      problem.transform.output.planar = problem.transform.input.planar;
-    } else if (below(2) == 0) {
-      problem.input_offset = below(9);
-      problem.output_offset = below(9);
-    }
-    constexpr std::array profiles{"gpu", "hopper", "cpu", "tiny-gpu", "tiny-cpu"};
-    problem.options = {.only_direction = forward, .profile = profiles[below(profiles.size())]};
-    if (below(8) == 0) problem.options.max_group_size = 1 + below(7);
-    problem.guard = 0;
-    return problem;
+Layout random_layout(verify::Dice& dice, const Shape& shape, Kind kind) {
+  constexpr std::array types{int8,  uint8,   int16,    uint16,          int32,
+                             int64, float16, bfloat16, Scalar::float32, Scalar::float64};
+  Layout layout{.strides = std::vector<std::ptrdiff_t>(shape.size()),
+                .planar = kind == Kind::complex && dice.one_in(3),
+                .type = dice.pick(types),
+                .scale = dice.one_in(4) ? 0.03125 : 1};
+  std::size_t stride = dice.one_in(8) ? 2 : 1;
+  for (const std::size_t axis : dice.permutation(shape.size())) {
+    layout.strides[axis] = static_cast<std::ptrdiff_t>(stride) * (dice.one_in(8) ? -1 : 1);
+    stride *= shape[axis] + (dice.one_in(4) ? dice.between(0, 4) : 0);
   }
+  return layout;
+}
 
- private:
-  std::size_t below(std::size_t limit) { return engine_() % limit; }
-
-  Layout layout(const Shape& shape, Kind kind) {
-    constexpr std::array types{int8,  uint8,   int16,    uint16,          int32,
-                               int64, float16, bfloat16, Scalar::float32, Scalar::float64};
-    Layout layout{.strides = std::vector<std::ptrdiff_t>(shape.size()),
-                  .planar = kind == Kind::complex && below(3) == 0,
-                  .type = types[below(types.size())],
-                  .scale = below(4) == 0 ? 0.03125 : 1};
-    Shape order(shape.size());
-    std::iota(order.begin(), order.end(), 0);
-    for (std::size_t axis = 1; axis < order.size(); ++axis)
-      std::swap(order[axis], order[below(axis + 1)]);
-    std::size_t stride = below(8) == 0 ? 2 : 1;
-    for (const std::size_t axis : order) {
-      layout.strides[axis] = static_cast<std::ptrdiff_t>(stride) * (below(8) == 0 ? -1 : 1);
-      stride *= shape[axis] + (below(4) == 0 ? below(5) : 0);
-    }
-    return layout;
+/// Unlike those of `check --random`, each is large enough for tiles and vectors.
+Problem random_conversion(verify::Dice& dice) {
+  Shape shape(dice.between(1, 3));
+  shape[0] = dice.between(1100, 3100);
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) {
+    std::size_t length = 4 * dice.between(1, 16);
+    length = dice.one_in(3) ? dice.between(1, 4) : length + dice.between(0, 1);
+    shape[axis] = std::min(shape[0], length);
+    shape[0] /= shape[axis];
   }
-
-  std::mt19937 engine_{1};
-};
+  const Kind kind = dice.one_in(2) ? Kind::real : Kind::complex;
+  const Layout input = random_layout(dice, shape, kind);
+  Problem problem{conversion(shape, input, random_layout(dice, shape, kind), kind)};
+  problem.transform.batch = dice.between(1, 2);
+  if (dice.one_in(5)) {
+    problem.transform.placement = in_place;
+    problem.transform.output.planar = input.planar;
+  } else if (dice.one_in(2)) {
+    problem.input_offset = dice.between(0, 8);
+    problem.output_offset = dice.between(0, 8);
+  }
+  constexpr std::array profiles{"gpu", "hopper", "cpu", "tiny-gpu", "tiny-cpu"};
+  problem.options = {.only_direction = forward, .profile = dice.pick(profiles)};
+  if (dice.one_in(8)) problem.options.max_group_size = dice.between(1, 7);
+  problem.guard = 0;
+  return problem;
+}
 
 // Hidden, because each problem is a kernel to compile. CTest runs it in Oclgrind.
 TEST_CASE("conversion: random layouts", "[.][random]") {
-  RandomConversions conversions;
+  verify::Dice dice(1, 0);
   // Oclgrind does not survive the fixture's queue, which is released only at exit.
   const cl::CommandQueue own_queue(cl::Context(cl::Device(test_device(), true)));
   for (int count = 0; count < 30; ++count) {
     INFO("problem " << count);
-    expect_passed(verify::run_trial(own_queue, conversions.next()));
+    expect_passed(verify::run_trial(own_queue, random_conversion(dice)));
   }
 }
 

@@ -3,21 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
-#include <sstream>
 #include <thread>
 
 #include "fftsmith/tuning.hpp"
 #include "tests/generator/support.hpp"
+#include "tests/support/folder.hpp"
 
 namespace fftsmith::test {
 namespace {
 
-namespace fs = std::filesystem;
 using Json = nlohmann::json;
 using Radices = std::vector<std::size_t>;
 
@@ -27,13 +24,9 @@ const std::string first_version = FFTSMITH_TUNING_FIXTURE;
 const Transform thousands{.shape = {1000}, .batch = 100000};
 const Radices recorded_radices{4, 10, 25};
 
-std::string text_of(const fs::path& path) {
-  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-}
-
 /// The fixture's record for `thousands`, or another by its place, with some fields changed.
 Json record(const Json& changes = Json::object(), std::size_t place = 0) {
-  Json found = Json::parse(text_of(first_version))["records"][place];
+  Json found = Json::parse(text_in(first_version))["records"][place];
   found.merge_patch(changes);
   return found;
 }
@@ -61,22 +54,6 @@ Options on_hopper(const std::vector<Json>& records) {
 Radices radices_of(const Transform& transform, const Options& options) {
   return outline(transform, options).steps.at(0).radices.at(0);
 }
-
-class Folder {
- public:
-  Folder() { REQUIRE(mkdtemp(path_.data()) != nullptr); }
-  ~Folder() { fs::remove_all(path_); }
-
-  [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
-  [[nodiscard]] std::string file(const std::string& text) const {
-    std::ofstream(*this / "records.json") << text;
-    return *this / "records.json";
-  }
-  [[nodiscard]] auto entries() const { return std::distance(fs::directory_iterator(path_), {}); }
-
- private:
-  std::string path_ = fs::temp_directory_path() / "fftsmith-test-XXXXXX";
-};
 
 }  // namespace
 
@@ -130,7 +107,8 @@ TEST_CASE("Records count in order: the options', the file's, the device's, the a
   CHECK(radices_of(thousands, on_hopper({record(), unfit})) == recorded_radices);
 
   const Folder folder;
-  const std::string path = folder.file(document_of({own}));
+  const std::string path = folder.path / "records.json";
+  put(path, document_of({own}));
   setenv("FFTSMITH_TUNING", path.c_str(), 1);
   CHECK(radices_of(thousands, {.profile = "hopper"}) == Radices{25, 4, 10});
   CHECK(radices_of(thousands, {.profile = "hopper", .tuning = tuning_of({record()})}) ==
@@ -138,7 +116,7 @@ TEST_CASE("Records count in order: the options', the file's, the device's, the a
   CHECK(radices_of(thousands, on_hopper({})) != Radices{25, 4, 10});
   tuning_of({with_radices({5, 8, 25}, {{"device", "hopper"}})})->save(path);
   CHECK(radices_of(thousands, {.profile = "hopper"}) == Radices{5, 8, 25});
-  std::ofstream(path) << "{";
+  put(path, "{");
   expect_error([&] { outline(thousands, {.profile = "hopper"}); }, invalid, path);
   unsetenv("FFTSMITH_TUNING");
 }
@@ -204,16 +182,16 @@ TEST_CASE("Saving adds to a file, and keeps what this release does not know") {
   const Folder folder;
   const Json unknown{{"weather", "fine"}};
   const Json extended = record({{"kernel", {{"colour", "red"}}}, {"note", "mine"}});
-  const std::string path =
-      folder.file("\xEF\xBB\xBF\r\n" + document_of({unknown, extended}) + "\r\n");
+  const std::string path = folder.path / "records.json";
+  put(path, "\xEF\xBB\xBF\r\n" + document_of({unknown, extended}) + "\r\n");
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
-  fs::create_symlink("records.json", folder / "link");
-  tuning_of({record()})->save(folder / "link");
+  fs::create_symlink("records.json", folder.path / "link");
+  tuning_of({record()})->save(folder.path / "link");
 
-  const Json saved = Json::parse(text_of(path))["records"];
+  const Json saved = Json::parse(text_in(path))["records"];
   for (const Json& one : {unknown, extended, record()}) CHECK(std::ranges::count(saved, one) == 1);
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
-  CHECK(folder.entries() == 2);
+  CHECK(folder.files().size() == 2);
   CHECK(radices_of(thousands, on_hopper({unknown, extended})) != recorded_radices);
 }
 
@@ -224,12 +202,12 @@ TEST_CASE("Saves at one time lose no record") {
     for (std::size_t saver = 0; saver < savers.size(); ++saver) {
       savers.at(saver) =
           std::jthread([&, tuning = tuning_of({record({{"device", std::to_string(saver)}})})] {
-            tuning->save(folder / "all.json");
+            tuning->save(folder.path / "all.json");
           });
     }
   }
   Tuning all;
-  all.load(folder / "all.json");
+  all.load(folder.path / "all.json");
   CHECK(all.size() == 8);
 }
 
@@ -247,23 +225,24 @@ TEST_CASE("A damaged or newer tuning file is named, and never overwritten") {
       {"[" + std::string(2'000'001, ','), "values"},
       {std::string((16 << 20) + 1, ' '), "longer than"}};
   const Folder folder;
+  const std::string path = folder.path / "records.json";
   for (const auto& [text, cause] : cases) {
-    const std::string path = folder.file(text);
+    put(path, text);
     const auto tuning = tuning_of({record()});
     expect_error([&] { tuning->load(path); }, invalid, cause);
     expect_error([&] { tuning->save(path); }, invalid, path);
-    CHECK((text_of(path) == text));
+    CHECK((text_in(path) == text));
     CHECK(tuning->size() == 1);
   }
-  expect_error([&] { Tuning().load(folder / "none"); }, invalid, "No such file");
-  expect_error([&] { Tuning().load(folder / ""); }, invalid, "directory");
-  expect_error([&] { Tuning().save(folder / ""); }, invalid, "not a regular file");
-  expect_error([&] { Tuning().save(folder / "none/new.json"); }, invalid, "none/new.json");
-  CHECK(folder.entries() == 1);
+  expect_error([&] { Tuning().load(folder.path / "none"); }, invalid, "No such file");
+  expect_error([&] { Tuning().load(folder.path / ""); }, invalid, "directory");
+  expect_error([&] { Tuning().save(folder.path / ""); }, invalid, "not a regular file");
+  expect_error([&] { Tuning().save(folder.path / "none/new.json"); }, invalid, "none/new.json");
+  CHECK(folder.files().size() == 1);
 }
 
 TEST_CASE("Tuning text with random bytes changed is refused or planned with") {
-  const std::string original = text_of(first_version);
+  const std::string original = text_in(first_version);
   const std::string_view bytes = "0123456789-.e\"\\[]{},:tn \x80";
   std::mt19937 random(1);
   int planned = 0;

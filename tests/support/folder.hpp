@@ -1,25 +1,31 @@
 #pragma once
 
-#include <unistd.h>
-
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <string>
 #include <vector>
 
+#include "tests/support/catch.hpp"
+
 namespace fftsmith::test {
 
 namespace fs = std::filesystem;
 
+inline fs::path make_temporary_folder() {
+  std::string name = fs::temp_directory_path() / "fftsmith-test-XXXXXX";
+  REQUIRE(mkdtemp(name.data()) != nullptr);
+  return name;
+}
+
 /// A folder that lasts as long as a test case.
 struct Folder {
-  Folder() { fs::create_directory(path); }
   ~Folder() { fs::remove_all(path); }
 
   [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(path), {}}; }
 
-  const fs::path path = fs::current_path() / ("cache" + std::to_string(getpid()));
+  const fs::path path = make_temporary_folder();
 };
 
 inline std::string text_in(const fs::path& path) {
