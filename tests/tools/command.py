@@ -1,6 +1,7 @@
 """Runs the fftsmith command that FFTSMITH names, in a scratch directory."""
 
 import os
+import resource
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,11 @@ from pathlib import Path
 import numpy as np
 
 FFTSMITH = str(Path(os.environ["FFTSMITH"]).resolve())
+
+
+def cap_memory():
+    """For `preexec_fn`. It leaves no room for an OpenCL driver."""
+    resource.setrlimit(resource.RLIMIT_AS, (2**28, 2**28))
 
 
 def random_array(shape, dtype):

@@ -70,6 +70,13 @@ TEST_CASE("a wrong .npy header is refused with its cause") {
                     ContainsSubstring("65 axes"));
 }
 
+TEST_CASE("a .npy header may take 1 MiB and name 64 axes") {
+  std::string text = format_npy_header({element_type("f4"), Shape(64, 1)}).substr(10);
+  text.resize(1 << 20, ' ');
+  CHECK(read("\x93NUMPY\2\0\0\0\x10\0"s + text).shape == Shape(64, 1));
+  CHECK_THROWS_WITH(read("\x93NUMPY\2\0\1\0\x10\0"s + text + ' '), ContainsSubstring("limit"));
+}
+
 TEST_CASE("a .npy header reads back as written and no part of it does") {
   Fuzz fuzz(3);
   for (int round = 0; round < 1000; ++round) {

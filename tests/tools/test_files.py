@@ -8,7 +8,7 @@ import signal
 import subprocess
 
 import numpy as np
-from command import FFTSMITH, CommandTest, random_array
+from command import FFTSMITH, CommandTest, cap_memory, random_array
 
 SAMPLE = random_array((6, 20), "c8")
 SPECTRUM = np.fft.fftn(SAMPLE.astype("c16"))
@@ -72,7 +72,7 @@ class Refused(CommandTest):
         ]:
             with self.subTest(cause=cause):
                 self.input.write_bytes(content)
-                self.refuse("transform in.npy out.npy", cause)
+                self.refuse("transform in.npy out.npy", cause, preexec_fn=cap_memory)
 
     def test_wrong_paths(self):
         self.refuse("transform missing.npy out.npy", '"missing.npy": No such file')
@@ -118,7 +118,8 @@ class Refused(CommandTest):
 
     def test_no_opencl(self):
         self.hide_opencl()
-        self.refuse("transform in.npy out.npy", "no OpenCL platform")
+        for line in ("transform in.npy", "convert in.npy", "convolve in.npy in.npy"):
+            self.refuse(f"{line} out.npy", "no OpenCL platform", preexec_fn=cap_memory)
 
     def test_a_failed_write(self):
         # An empty result needs no kernel, whose compiler would also meet the limit.

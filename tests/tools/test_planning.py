@@ -4,7 +4,7 @@ import json
 import math
 import re
 
-from command import CommandTest
+from command import CommandTest, cap_memory
 
 
 class Usage(CommandTest):
@@ -56,7 +56,8 @@ class WithoutDevice(CommandTest):
         return json.loads(self.succeed(f"plan {arguments} --profile gpu --json"))
 
     def test_the_way_out_is_named(self):
-        self.refuse("devices", "no OpenCL platform")
+        for line in ("devices", "check", "tune 64", "advise find 64"):
+            self.refuse(line, "no OpenCL platform", preexec_fn=cap_memory)
         self.refuse("plan 64", "--profile")
         self.refuse("plan 64 --profile gpu --device 0", "no OpenCL platform")
         self.refuse("dump 64 --profile nonsense --out kernels", "hopper")
