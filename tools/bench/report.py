@@ -123,7 +123,7 @@ def growth_table(rows: list[Row]) -> str:
 
 
 def event_note(row: Row, scale: float) -> str:
-    seconds = row.get("seconds_with_events")
+    seconds = row["seconds_with_events"]
     return f" ({seconds * scale:.3g} with events)" if seconds else ""
 
 
@@ -142,7 +142,7 @@ def markdown(report: Report) -> str:
     ]
     if conversions := [row for row in rows if "--axes none" in row["arguments"]]:
         parts.append(conversion_table(conversions))
-    if any(row.get("growth") for row in rows):
+    if any(row["growth"] for row in rows):
         parts.append(growth_table(rows))
     return "\n\n".join(parts)
 
@@ -197,10 +197,10 @@ def main() -> None:
         print(markdown(report))
         if arguments.chart:
             chart(report).savefig(arguments.chart, dpi=130)
-    except OSError as error:
+    except (KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError) as error:
+        parser.error(f"{arguments.json} is not the JSON of fftsmith bench: {error!r:.200}")
+    except (OSError, ValueError) as error:
         parser.error(str(error))
-    except (KeyError, TypeError, json.JSONDecodeError) as error:
-        parser.error(f"{arguments.json} is not the JSON of fftsmith bench: {error!r}")
 
 
 if __name__ == "__main__":
