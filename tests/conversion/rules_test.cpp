@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "tests/conversion/program.hpp"
@@ -81,9 +80,8 @@ TEST_CASE("conversion: every pair of types follows the rules, as scalars and as 
   for (const Scalar from : types_of_device()) {
     const std::vector<Bits> values = edge_values(from);
     std::vector<Bits> block(value_count);
-    const std::size_t bytes = verify::scalar_bytes(from);
     for (std::size_t n = 0; n < value_count; ++n)
-      std::memcpy(reinterpret_cast<char*>(block.data()) + n * bytes, &values[n], bytes);
+      verify::store(std::as_writable_bytes(std::span(block)), {from, n}, values[n]);
     for (const Scalar to : types_of_device()) {
       for (const int width : {1, 2 << (pairs.size() / 2 % 4)}) {
         pairs.push_back({from, to, width});
@@ -103,11 +101,7 @@ TEST_CASE("conversion: every pair of types follows the rules, as scalars and as 
 
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto bits_at = [k](const std::vector<Bits>& memory, Scalar type, std::size_t n) {
-      const std::size_t bytes = verify::scalar_bytes(type);
-      Bits bits = 0;
-      std::memcpy(&bits, reinterpret_cast<const char*>(&memory[k * value_count]) + n * bytes,
-                  bytes);
-      return bits;
+      return verify::load(std::as_bytes(std::span(memory).subspan(k * value_count)), {type, n});
     };
     const auto [from, to, width] = pairs[k];
     std::string fault;

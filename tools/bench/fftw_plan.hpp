@@ -7,8 +7,6 @@
 
 namespace fftsmith::bench {
 
-enum class Effort { estimate, measure };
-
 /// Plans an unscaled transform with FFTW in the precision of `Real`, and returns what executes it.
 /// Measuring overwrites the arrays. Throws a Refusal if FFTW has no plan.
 template <class Real>

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <map>
 
 #include "tools/bench/geometry.hpp"
@@ -13,16 +12,10 @@
 namespace fftsmith::bench {
 namespace {
 
-verify::Bits bits_at(std::span<const std::byte> memory, Scalar type, std::size_t index) {
-  const std::size_t bytes = verify::scalar_bytes(type);
-  verify::Bits bits = 0;
-  std::memcpy(&bits, &memory[index * bytes], bytes);
-  return bits;
-}
-
 long double value_at(std::span<const std::byte> memory, const verify::Side& side,
                      std::size_t index) {
-  return (verify::number_in(side.type, bits_at(memory, side.type, index)) - side.bias) * side.scale;
+  return (verify::number_in(side.type, verify::load(memory, {side.type, index})) - side.bias) *
+         side.scale;
 }
 
 /// The values of a packed side at the start of `memory`.
@@ -84,7 +77,7 @@ class ConversionJudge {
         workspace.read(Workspace::output, start * out_.element_bytes(), stored);
         for (std::size_t i = 0; i < length * out_.width(); ++i) {
           const long double value = input(first + i / out_.width(), plane + i % out_.width());
-          if (!is_stored_as(value, bits_at(stored, out_.type, i))) return 1;
+          if (!is_stored_as(value, verify::load(stored, {out_.type, i}))) return 1;
         }
       }
     }

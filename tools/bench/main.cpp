@@ -75,7 +75,6 @@ int main(int argc, char** argv) {
   bench::add_row_flags(app, settings);
   bench::add_run_flags(app, settings);
   tools::add_planner_flags(app, settings.request.problem.options);
-  tools::add_tuning_flags(app, settings.request.problem.options);
   tools::add_bake_flags(app, settings.request.problem.options);
   app.footer(bench::examples);
   app.callback([&settings] { bench::run(settings); });

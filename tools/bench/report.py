@@ -25,8 +25,6 @@ class Row(TypedDict):
     scratch_bytes: int | None
     table_bytes: int | None
     growth: dict[str, float] | None
-    input_bytes: int
-    output_bytes: int
     results: dict[str, Result]
 
 
@@ -150,9 +148,9 @@ def markdown(report: Report) -> str:
 def bandwidths(report: Report, name: str) -> dict[int, float]:
     """Gigabytes of input and output a second, by row, where the library has a time."""
     return {
-        index: (row["input_bytes"] + row["output_bytes"]) / seconds / 1e9
+        index: speed / 1e9
         for index, row in enumerate(report["rows"])
-        if (seconds := row["results"][name]["seconds"])
+        if (speed := row["results"][name]["bytes_per_second"])
     }
 
 

@@ -47,11 +47,6 @@ CLI::App& add_mode(CLI::App& advise, const std::string& name, const std::string&
   return command;
 }
 
-void add_plan_flags(CLI::App& command, Options& options) {
-  add_planner_flags(command, options);
-  add_tuning_flags(command, options);
-}
-
 void add_search_flags(CLI::App& command, Settings& settings) {
   SizeSearch& search = settings.search;
   for (CLI::Option* option : {
@@ -72,7 +67,7 @@ void add_search_flags(CLI::App& command, Settings& settings) {
   add_kind_flags(command, settings.request);
   add_axes_flags(command, settings.request);
   add_batch_flags(command, settings.request);
-  add_plan_flags(command, settings.request.problem.options);
+  add_planner_flags(command, settings.request.problem.options);
 }
 
 /// Two flags, of which each picks one value.
@@ -102,7 +97,7 @@ void add_variant_flags(CLI::App& command, Settings& settings) {
   add_parsed(command, "--batch", "N", "Instead of 1 and a batch that fills the device",
              variants.batch, parse_positive)
       ->group(variant_group);
-  add_plan_flags(command, settings.request.problem.options);
+  add_planner_flags(command, settings.request.problem.options);
 }
 
 /// Runs `time(context, options)` with a line of progress.
@@ -165,11 +160,7 @@ void benchmark(const Settings& settings) {
 void add_advise_command(CLI::App& app) {
   CLI::App& advise = *app.add_subcommand("advise", "Find a fast size to pad or crop to");
   advise.footer(footer);
-  advise.require_subcommand(0, 1);
-  advise.callback([&advise] {
-    if (advise.get_subcommands().empty())
-      throw CLI::RequiredError("One of recommend, find, benchmark");
-  });
+  require_subcommand(advise);
   const auto settings = std::make_shared<Settings>();
   Options& options = settings->request.problem.options;
 

@@ -41,12 +41,12 @@ std::vector<verify::Feature> parse_features(std::string_view text) {
   return parse_words(text, feature_names);
 }
 
-void check(const CheckSettings& settings, const std::string& tuning_file) {
+void check(const CheckSettings& settings) {
   const DeviceInfo device = choose_device(settings.device);
   const verify::Suite whole = chosen_suite(settings, device);
   if (whole.size == 0) throw std::invalid_argument("these kinds and flags leave nothing to check");
   const verify::Suite suite = whole.shard(settings.shard.number - 1, settings.shard.count);
-  CheckReport report(device, tuning_file, suite.size, settings.verbose);
+  CheckReport report(settings, device, suite.size);
   verify::sweep(cl::Device(device.id), suite, settings.jobs,
                 {std::bind_front(&CheckReport::start, &report),
                  std::bind_front(&CheckReport::finish, &report)});
@@ -123,7 +123,6 @@ void add_check_command(CLI::App& app) {
   add_kind_flags(*command, settings->request);
   std::vector<CLI::Option*> description = add_single_problem_flags(*command, settings->request);
   add_planner_flags(*command, settings->request.problem.options);
-  add_tuning_flags(*command, settings->request.problem.options);
   add_bake_flags(*command, settings->request.problem.options);
   add_run_flags(*command, *settings);
   add_sweep_flags(*command, *settings);
@@ -144,7 +143,8 @@ void add_check_command(CLI::App& app) {
         throw CLI::ValidationError(flag->get_name(), "needs a SHAPE or --lengths");
       }
     }
-    check(*settings, command->get_option("--tuning")->as<std::string>());
+    settings->tuning_file = command->get_option("--tuning")->as<std::string>();
+    check(*settings);
   });
 }
 

@@ -22,13 +22,13 @@ std::string CheckReport::command_for(const verify::Problem& problem) const {
   add("output-offset", problem.output_offset, usual.output_offset);
   add("guard", problem.guard, usual.guard);
   add("seed", problem.seed, usual.seed);
-  if (!tuning_file_.empty()) line += fmt::format(" --tuning {:?}", tuning_file_);
+  if (!settings_.tuning_file.empty()) line += fmt::format(" --tuning {:?}", settings_.tuning_file);
   return fmt::format("{} --device {}", line, device_.index);
 }
 
 void CheckReport::start(const verify::Problem& problem) {
   const std::string command = command_for(problem);
-  if (verbose_) print(command);
+  if (settings_.verbose) print(command);
   progress_.show(passed_ + failed_ + 1, total_, command);
 }
 

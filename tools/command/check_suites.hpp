@@ -26,6 +26,7 @@ struct Shard {
 /// What the flags of `check` ask for.
 struct CheckSettings {
   std::string device;
+  std::string tuning_file;
   Request request;
   /// Holds the offsets, the guard and the seed.
   verify::Problem base;

@@ -63,7 +63,6 @@ void add_file_command(CLI::App& app, const FileCommand& description) {
   add_value_flags(command, "output", problem.transform.output);
   description.add_flags(command, *arguments);
   add_planner_flags(command, problem.options);
-  add_tuning_flags(command, problem.options);
   add_bake_flags(command, problem.options);
   command.footer(description.footer);
   command.callback([arguments, run = description.run] { run(*arguments); });

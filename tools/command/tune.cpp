@@ -111,7 +111,7 @@ void add_tune_command(CLI::App& app) {
   add_record_flags(command, *settings);
   add_kind_flags(command, settings->request);
   add_description_flags(command, settings->request);
-  add_planner_flags(command, settings->request.problem.options);
+  add_limit_flags(command, settings->request.problem.options);
   const CLI::Option* const batch = command.get_option("--batch")->excludes("--input-size");
   command.footer(footer);
   command.callback([settings, batch] {

@@ -203,7 +203,7 @@ void add_mode_flags(CLI::App& command, Filter& filter) {
       ->group(filter_group);
 }
 
-void add_planner_flags(CLI::App& command, Options& options) {
+void add_limit_flags(CLI::App& command, Options& options) {
   const std::string profile_help = fmt::format("Plan as for: {}", fmt::join(profile_names(), ", "));
   for (CLI::Option* option : {
            add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
@@ -224,7 +224,8 @@ void add_planner_flags(CLI::App& command, Options& options) {
   }
 }
 
-void add_tuning_flags(CLI::App& command, Options& options) {
+void add_planner_flags(CLI::App& command, Options& options) {
+  add_limit_flags(command, options);
   add_parsed(command, "--tuning", "FILE", "Plan with these records, from fftsmith tune",
              options.tuning, load_tuning)
       ->group(planner_group);
@@ -264,7 +265,16 @@ void add_problem_flags(CLI::App& command, Request& request) {
   add_kind_flags(command, request);
   add_description_flags(command, request);
   add_planner_flags(command, request.problem.options);
-  add_tuning_flags(command, request.problem.options);
+}
+
+void require_subcommand(CLI::App& command) {
+  // CLI11's own complaint would name neither the choices nor a mistyped word.
+  command.require_subcommand(0, 1)->callback([&command] {
+    if (!command.get_subcommands().empty()) return;
+    std::vector<std::string> names;
+    for (const CLI::App* choice : command.get_subcommands({})) names.push_back(choice->get_name());
+    throw CLI::RequiredError(fmt::format("One of {}", fmt::join(names, ", ")));
+  });
 }
 
 int parse_and_run(CLI::App& app, int argc, char** argv) {

@@ -48,9 +48,9 @@ void add_mode_flags(CLI::App& command, Filter& filter);
 /// --overwrite-input.
 void add_description_flags(CLI::App& command, Request& request);
 /// --max-scratch, --schedule, --profile, --split-threshold, --max-local, --max-group-size.
+void add_limit_flags(CLI::App& command, Options& options);
+/// Those, --tuning, which reads its file during parsing, and --no-default-tuning.
 void add_planner_flags(CLI::App& command, Options& options);
-/// --tuning, which reads its file during parsing, and --no-default-tuning.
-void add_tuning_flags(CLI::App& command, Options& options);
 /// Of those, --no-default-tuning.
 CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options);
 /// All of the above but SHAPE and --device: all that a plan depends on, unless it is measured.
@@ -104,6 +104,9 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::s
     return parse_words(find_word(text, words_of(names)), names).front();
   });
 }
+
+/// Makes a command need one of its subcommands.
+void require_subcommand(CLI::App& command);
 
 /// Parses the command line, which runs the commands' callbacks, and returns the exit status:
 /// 0, 1 after an exception, or 2 for a wrong command line. The cause goes to standard error.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 namespace fftsmith::verify {
@@ -90,6 +91,20 @@ long double greatest(Scalar type) {
   const Format format = format_of(type);
   if (is_floating(type)) return format.magnitude(format.infinite() - 1);
   return number_in(type, is_unsigned(type) ? format.all() : format.sign() - 1);
+}
+
+static_assert(std::endian::native == std::endian::little, "a scalar is the first bytes of a Bits");
+
+void store(std::span<std::byte> memory, Cell cell, Bits bits) {
+  const std::size_t size = scalar_bytes(cell.type);
+  std::memcpy(&memory[cell.place * size], &bits, size);
+}
+
+Bits load(std::span<const std::byte> memory, Cell cell) {
+  const std::size_t size = scalar_bytes(cell.type);
+  Bits bits = 0;
+  std::memcpy(&bits, &memory[cell.place * size], size);
+  return bits;
 }
 
 long double number_in(Scalar type, Bits bits) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "fftsmith/transform.hpp"
 
@@ -18,6 +19,15 @@ bool is_floating(Scalar type);
 bool is_unsigned(Scalar type);
 /// The greatest finite number of the type.
 long double greatest(Scalar type);
+
+/// A scalar in memory, whose place counts scalars of its type.
+struct Cell {
+  Scalar type;
+  std::size_t place;
+};
+
+Bits load(std::span<const std::byte> memory, Cell cell);
+void store(std::span<std::byte> memory, Cell cell, Bits bits);
 
 /// The number that a scalar holds, exactly.
 long double number_in(Scalar type, Bits bits);

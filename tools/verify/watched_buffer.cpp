@@ -3,28 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <utility>
 
 namespace fftsmith::verify {
-namespace {
-
-static_assert(std::endian::native == std::endian::little, "a scalar is the first bytes of a Bits");
-
-void store(std::vector<std::byte>& bytes, Cell cell, Bits bits) {
-  const std::size_t size = scalar_bytes(cell.type);
-  std::memcpy(&bytes[cell.place * size], &bits, size);
-}
-
-Bits load(const std::vector<std::byte>& bytes, Cell cell) {
-  const std::size_t size = scalar_bytes(cell.type);
-  Bits bits = 0;
-  std::memcpy(&bits, &bytes[cell.place * size], size);
-  return bits;
-}
-
-}  // namespace
 
 WatchedBuffer::WatchedBuffer(std::string name, Scalar type, std::size_t bytes)
     : name_(std::move(name)), roles_(bytes, Role::unused), before_(bytes) {

@@ -10,12 +10,6 @@
 
 namespace fftsmith::verify {
 
-/// A scalar in a buffer, whose place counts scalars of its type.
-struct Cell {
-  Scalar type;
-  std::size_t place;
-};
-
 /// A device buffer that remembers what it held and where it may change.
 /// It starts as poison, so that a stray read spoils the result and a stray write or move shows.
 class WatchedBuffer {
