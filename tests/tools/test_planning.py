@@ -59,6 +59,7 @@ class WithoutDevice(CommandTest):
         for line in ("devices", "check", "tune 64", "advise find 64"):
             self.refuse(line, "no OpenCL platform", preexec_fn=cap_memory)
         self.refuse("plan 64", "--profile")
+        self.refuse("advise recommend 64", "--profile")
         self.refuse("plan 64 --profile gpu --device 0", "no OpenCL platform")
         self.refuse("dump 64 --profile nonsense --out kernels", "hopper")
         self.assertFalse((self.folder / "kernels").exists())

@@ -6,8 +6,7 @@
 
 #include "tools/command/advise_report.hpp"
 #include "tools/command/commands.hpp"
-#include "tools/common/devices.hpp"
-#include "tools/common/flags.hpp"
+#include "tools/command/outline_request.hpp"
 #include "tools/common/progress.hpp"
 
 namespace fftsmith::tools {
@@ -123,13 +122,10 @@ void report(const Settings& settings, const Problem& problem, const std::string&
 
 void recommend(const Settings& settings) {
   const Problem problem = settings.request.for_shape(settings.shape);
-  if (settings.device.empty() && !problem.options.profile.empty()) {
-    return report(settings, problem, "",
-                  recommend_sizes(problem.transform, settings.search, problem.options));
-  }
-  const DeviceInfo device = choose_device(settings.device);
-  report(settings, problem, device.name,
-         recommend_sizes(device.id, problem.transform, settings.search, problem.options));
+  const std::optional<DeviceInfo> device = device_to_plan_for(settings.device, problem.options);
+  report(settings, problem, device ? device->name : "",
+         device ? recommend_sizes(device->id, problem.transform, settings.search, problem.options)
+                : recommend_sizes(problem.transform, settings.search, problem.options));
 }
 
 void find(const Settings& settings) {

@@ -5,19 +5,16 @@
 #include <stdexcept>
 
 #include "fftsmith/plan.hpp"
-#include "tools/common/devices.hpp"
 
 namespace fftsmith::tools {
-namespace {
 
-DeviceInfo choose_device_or_suggest_profile(std::string_view choice) try {
+std::optional<DeviceInfo> device_to_plan_for(std::string_view choice, const Options& options) try {
+  if (choice.empty() && !options.profile.empty()) return std::nullopt;
   return choose_device(choice);
 } catch (const std::runtime_error& error) {
   if (!choice.empty()) throw;
   throw std::runtime_error(fmt::format("{}; --profile gpu plans without a device", error.what()));
 }
-
-}  // namespace
 
 void OutlineRequest::add_to(CLI::App& command) {
   add_shape(command, shape_);
@@ -27,11 +24,9 @@ void OutlineRequest::add_to(CLI::App& command) {
 
 Outline OutlineRequest::outline() const {
   const Problem asked = problem();
-  if (device_.empty() && !asked.options.profile.empty()) {
-    return fftsmith::outline(asked.transform, asked.options);
-  }
-  return fftsmith::outline(choose_device_or_suggest_profile(device_).id, asked.transform,
-                           asked.options);
+  const std::optional<DeviceInfo> device = device_to_plan_for(device_, asked.options);
+  return device ? fftsmith::outline(device->id, asked.transform, asked.options)
+                : fftsmith::outline(asked.transform, asked.options);
 }
 
 }  // namespace fftsmith::tools

@@ -3,9 +3,13 @@
 #include <string>
 
 #include "fftsmith/outline.hpp"
+#include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
 
 namespace fftsmith::tools {
+
+/// As choose_device(), but none for a profile with no --device, which needs no OpenCL.
+std::optional<DeviceInfo> device_to_plan_for(std::string_view choice, const Options& options);
 
 /// The arguments that `plan` and `dump` share.
 class OutlineRequest {
@@ -14,7 +18,6 @@ class OutlineRequest {
   void add_to(CLI::App& command);
 
   [[nodiscard]] Problem problem() const { return request_.for_shape(shape_); }
-  /// Plans for the device; given --profile and no --device, without calling OpenCL.
   [[nodiscard]] Outline outline() const;
 
  private:

@@ -138,7 +138,7 @@ void add_precision_flag(CLI::App& command, Request& request) {
 }
 
 void add_axes_flag(CLI::App& command, Request& request) {
-  add_parsed(command, "--axes", "LIST", "Such as 0,1 or -1, or none to convert (default: all)",
+  add_parsed(command, "--axes", "LIST", "The axes to transform: 0,1 or -1 or none (default: all)",
              request.axes, parse_axes)
       ->group(transform_group);
 }
