@@ -43,9 +43,6 @@ std::size_t most_runs_in_a_group(const Transform& transform) {
   return static_cast<std::size_t>(std::max(1.0, spare_bits / bits_per_run));
 }
 
-/// Above this error a result is another transform, whatever the library's own standards.
-double tolerance(Precision precision) { return std::sqrt(verify::epsilon_of(precision)); }
-
 /// One library on one problem.
 class Contestant {
  public:
@@ -76,7 +73,8 @@ class Contestant {
     const double error = meter(workspace_);
     const double bound = verify::error_bound(problem_.transform);
     result_.error = error;
-    if (std::isnan(error) || error > tolerance(problem_.transform.precision)) {
+    // Above this a result is another transform, whatever the library's own standards.
+    if (std::isnan(error) || error > std::sqrt(verify::epsilon_of(problem_.transform.precision))) {
       result_.status = Status::wrong;
       result_.message = fmt::format("the error is {:.2g}", error);
     } else if (library_.role == Library::Role::subject && error > bound) {

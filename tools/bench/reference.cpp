@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <memory>
 #include <thread>
 #include <vector>
 
@@ -32,7 +31,7 @@ class Reference {
     }
   }
 
-  double error(Workspace& workspace) {
+  double operator()(Workspace& workspace) {
     double worst = 0;
     for (const auto& [first, expected] : expected_) {
       actual_.resize(expected.size());
@@ -75,12 +74,6 @@ class Reference {
   std::vector<Real> actual_;
 };
 
-template <class Real, class Exact>
-ErrorMeter make_meter(const Problem& problem, const Signal& signal) {
-  return [reference = std::make_shared<Reference<Real, Exact>>(problem, signal)](
-             Workspace& workspace) { return reference->error(workspace); };
-}
-
 }  // namespace
 
 Samples::Samples(const Transform& transform) {
@@ -91,9 +84,9 @@ Samples::Samples(const Transform& transform) {
 }
 
 ErrorMeter compare_with_fftw(const Problem& problem, const Signal& signal) {
-  return problem.transform.precision == Precision::float32
-             ? make_meter<float, double>(problem, signal)
-             : make_meter<double, long double>(problem, signal);
+  if (problem.transform.precision == Precision::float32)
+    return Reference<float, double>(problem, signal);
+  return Reference<double, long double>(problem, signal);
 }
 
 ErrorMeter compare_with_signal(const Transform& transform, const Signal& signal) {

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <system_error>
 
 #include "tools/command/commands.hpp"
@@ -33,23 +33,18 @@ void make_directory(const fs::path& directory) {
 
 void dump(const Outline& outline, const fs::path& directory) {
   make_directory(directory);
-  // A batch in pieces repeats its kernels.
-  std::vector<fs::path> paths;
-  std::vector<const StepOutline*> kernels;
   std::vector<StepOutline> steps = outline.filter_steps;
   steps.insert(steps.end(), outline.steps.begin(), outline.steps.end());
+  const auto path_of = [&](const StepOutline& step) { return directory / (step.kernel + ".cl"); };
+  for (const StepOutline& step : steps) OutputFile::check(path_of(step));
+  std::set<std::string> written;
   for (const StepOutline& step : steps) {
-    const fs::path path = directory / (step.kernel + ".cl");
-    if (std::ranges::count(paths, path) > 0) continue;
-    OutputFile::check(path);
-    paths.push_back(path);
-    kernels.push_back(&step);
-  }
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    OutputFile file(paths[i]);
-    file.write(kernels[i]->source);
+    // A batch in pieces repeats its kernels.
+    if (!written.insert(step.kernel).second) continue;
+    OutputFile file(path_of(step));
+    file.write(step.source);
     file.commit();
-    fmt::print("{}\n", paths[i].string());
+    fmt::print("{}\n", path_of(step).string());
   }
 }
 
