@@ -46,6 +46,7 @@ def test_a_run_gives_a_table_json_and_a_chart(tmp_path):
     assert drawn.returncode == 0, drawn.stderr
     assert "| 4x6 | single complex |" in drawn.stdout
     assert chart.read_bytes().startswith(b"\x89PNG")
+    assert "is not the JSON" in run(sys.executable, REPORT_SCRIPT, chart).stderr
 
 
 def test_a_conversion_is_timed_in_bytes_per_second(tmp_path):
