@@ -1,10 +1,10 @@
-"""The subcommands that compile nothing: devices, plan and dump."""
+"""What needs no kernel to run: devices, plan, dump, and the refusals of the others."""
 
 import json
 import math
 import re
 
-from command import CommandTest
+from command import CommandTest, cap_memory
 
 
 class Usage(CommandTest):
@@ -12,7 +12,8 @@ class Usage(CommandTest):
         self.refuse("", "transform, convolve, convert, plan", status=2)
         self.refuse("trasnform", "trasnform", status=2)
         self.refuse("plan", "SHAPE", status=2)
-        self.refuse("plan 64x0", "zero", status=2)
+        for command in ("plan", "check", "tune", "advise find"):
+            self.refuse(f"{command} 64x0", "zero", status=2)
         self.refuse("plan 64 --max-scratch lots", "--max-scratch", status=2)
         self.refuse("dump 64", "--out", status=2)
 
@@ -34,6 +35,17 @@ class WithDevice(CommandTest):
             plan = json.loads(self.succeed(f"plan 64 --json --device {device['index']}"))
             self.assertIn(device["name"], plan["device"])
 
+    def test_check_refuses_what_it_cannot_lay_out(self):
+        self.refuse("check 8x8 --on-device --input-strides 3", "default layouts")
+        result = self.run_command("check 1 --forward --guard 2^60")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("exceed the device's largest buffer", result.stdout)
+
+    def test_the_command_that_repeats_a_check_names_its_tuning_file(self):
+        (self.folder / "mine").touch()
+        result = self.run_command("check 8 --precision double --profile apple --tuning mine")
+        self.assertRegex(result.stdout, r'FAILED: fftsmith check 8 .* --tuning "mine" ')
+
 
 class WithoutDevice(CommandTest):
     def setUp(self):
@@ -44,8 +56,10 @@ class WithoutDevice(CommandTest):
         return json.loads(self.succeed(f"plan {arguments} --profile gpu --json"))
 
     def test_the_way_out_is_named(self):
-        self.refuse("devices", "no OpenCL platform")
+        for line in ("devices", "check", "tune 64", "advise find 64"):
+            self.refuse(line, "no OpenCL platform", preexec_fn=cap_memory)
         self.refuse("plan 64", "--profile")
+        self.refuse("advise recommend 64", "--profile")
         self.refuse("plan 64 --profile gpu --device 0", "no OpenCL platform")
         self.refuse("dump 64 --profile nonsense --out kernels", "hopper")
         self.assertFalse((self.folder / "kernels").exists())

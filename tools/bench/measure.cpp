@@ -11,6 +11,7 @@
 #include "tools/bench/reference.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/verify/reference.hpp"
+#include "tools/verify/storage.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -40,12 +41,6 @@ std::size_t most_runs_in_a_group(const Transform& transform) {
   }
   const double spare_bits = transform.precision == Precision::float32 ? 92 : 992;
   return static_cast<std::size_t>(std::max(1.0, spare_bits / bits_per_run));
-}
-
-/// Above this error a result is another transform, whatever the library's own standards.
-double tolerance(Precision precision) {
-  return std::sqrt(precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
-                                                   : std::numeric_limits<double>::epsilon());
 }
 
 /// One library on one problem.
@@ -78,7 +73,8 @@ class Contestant {
     const double error = meter(workspace_);
     const double bound = verify::error_bound(problem_.transform);
     result_.error = error;
-    if (std::isnan(error) || error > tolerance(problem_.transform.precision)) {
+    // Above this a result is another transform, whatever the library's own standards.
+    if (std::isnan(error) || error > std::sqrt(verify::epsilon_of(problem_.transform.precision))) {
       result_.status = Status::wrong;
       result_.message = fmt::format("the error is {:.2g}", error);
     } else if (library_.role == Library::Role::subject && error > bound) {

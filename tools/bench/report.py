@@ -25,8 +25,6 @@ class Row(TypedDict):
     scratch_bytes: int | None
     table_bytes: int | None
     growth: dict[str, float] | None
-    input_bytes: int
-    output_bytes: int
     results: dict[str, Result]
 
 
@@ -123,7 +121,7 @@ def growth_table(rows: list[Row]) -> str:
 
 
 def event_note(row: Row, scale: float) -> str:
-    seconds = row.get("seconds_with_events")
+    seconds = row["seconds_with_events"]
     return f" ({seconds * scale:.3g} with events)" if seconds else ""
 
 
@@ -142,7 +140,7 @@ def markdown(report: Report) -> str:
     ]
     if conversions := [row for row in rows if "--axes none" in row["arguments"]]:
         parts.append(conversion_table(conversions))
-    if any(row.get("growth") for row in rows):
+    if any(row["growth"] for row in rows):
         parts.append(growth_table(rows))
     return "\n\n".join(parts)
 
@@ -150,9 +148,9 @@ def markdown(report: Report) -> str:
 def bandwidths(report: Report, name: str) -> dict[int, float]:
     """Gigabytes of input and output a second, by row, where the library has a time."""
     return {
-        index: (row["input_bytes"] + row["output_bytes"]) / seconds / 1e9
+        index: speed / 1e9
         for index, row in enumerate(report["rows"])
-        if (seconds := row["results"][name]["seconds"])
+        if (speed := row["results"][name]["bytes_per_second"])
     }
 
 
@@ -197,10 +195,10 @@ def main() -> None:
         print(markdown(report))
         if arguments.chart:
             chart(report).savefig(arguments.chart, dpi=130)
-    except OSError as error:
+    except (KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError) as error:
+        parser.error(f"{arguments.json} is not the JSON of fftsmith bench: {error!r:.200}")
+    except (OSError, ValueError) as error:
         parser.error(str(error))
-    except (KeyError, TypeError, json.JSONDecodeError) as error:
-        parser.error(f"{arguments.json} is not the JSON of fftsmith bench: {error!r}")
 
 
 if __name__ == "__main__":

@@ -46,21 +46,23 @@ Problem shape_problem(const Settings& settings, const tools::Shape& shape,
 
 /// Whether the shape is one of the wanted words, or the kind holds one.
 bool matches(const Problem& problem, std::string_view wanted) {
-  return std::ranges::any_of(tools::split(wanted, ","), [&problem](std::string_view word) {
+  return std::ranges::any_of(tools::split(wanted, ","), [&problem](std::string_view item) {
+    const std::string word = tools::lowercase(tools::trim(item));
     const bool shape = word.find_first_of("0123456789") == 0;
     return shape ? tools::parse_shape(word) == problem.transform.shape
-                 : kind_of(problem).find(word) != std::string::npos;
+                 : tools::lowercase(kind_of(problem)).find(word) != std::string::npos;
   });
 }
 
-Problems choose_problems(const Settings& settings, bool on_gpu) {
-  const std::size_t input_bytes = settings.input_bytes.value_or((on_gpu ? 512 : 64) << 20);
+Problems choose_problems(const Settings& settings, const tools::DeviceInfo& device) {
+  const std::size_t input_bytes = settings.input_bytes.value_or(device.usual_input_bytes());
   Problems problems;
   for (const tools::Shape& shape : settings.shapes) {
     problems.push_back(shape_problem(settings, shape, input_bytes));
   }
   std::vector<Suite> suites = settings.suites;
-  if (problems.empty() && suites.empty()) suites.push_back(on_gpu ? Suite::gpu : Suite::cpu);
+  if (problems.empty() && suites.empty())
+    suites.push_back(device.type == "gpu" ? Suite::gpu : Suite::cpu);
   for (const Suite suite : suites) {
     std::ranges::move(suite_problems(settings, suite, input_bytes), std::back_inserter(problems));
   }
@@ -95,7 +97,7 @@ void run(const Settings& settings) {
   const bool needs_gpu =
       settings.device.empty() && std::ranges::count(settings.suites, Suite::gpu) > 0;
   Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
-  const Problems problems = choose_problems(settings, report.device.type == "gpu");
+  const Problems problems = choose_problems(settings, report.device);
   const std::size_t bytes = largest_side(problems);
   // No peer converts.
   const bool needs_peers = !std::ranges::all_of(problems, is_conversion, &Problem::transform);

@@ -7,16 +7,21 @@ add_executable(fftsmith_command
   bench.cpp
   check.cpp
   check_report.cpp
+  check_suites.cpp
   convert.cpp
   convolve.cpp
   devices.cpp
   dump.cpp
   file_command.cpp
+  files/array_job.cpp
+  files/pieces.cpp
+  files/stream.cpp
   outline_request.cpp
   plan.cpp
   transform.cpp
   tune.cpp
   tune_jobs.cpp
+  tune_search.cpp
 )
 target_link_libraries(fftsmith_command
   PRIVATE fftsmith_tools_files fftsmith_verify nlohmann_json::nlohmann_json)

@@ -6,8 +6,7 @@
 
 #include "tools/command/advise_report.hpp"
 #include "tools/command/commands.hpp"
-#include "tools/common/devices.hpp"
-#include "tools/common/flags.hpp"
+#include "tools/command/outline_request.hpp"
 #include "tools/common/progress.hpp"
 
 namespace fftsmith::tools {
@@ -41,17 +40,10 @@ double parse_percent(std::string_view text) {
 CLI::App& add_mode(CLI::App& advise, const std::string& name, const std::string& help,
                    Settings& settings) {
   CLI::App& command = *advise.add_subcommand(name, help);
-  add_parsed(command, "SHAPE", "", "Row-major: 1080x1920, 2^20; with --real, of the real data",
-             settings.shape, parse_shape)
-      ->required();
+  add_shape(command, settings.shape);
   add_device_flag(command, settings.device);
   command.add_flag("--json", settings.json, "Print JSON");
   return command;
-}
-
-void add_plan_flags(CLI::App& command, Options& options) {
-  add_planner_flags(command, options);
-  add_tuning_flags(command, options);
 }
 
 void add_search_flags(CLI::App& command, Settings& settings) {
@@ -74,7 +66,7 @@ void add_search_flags(CLI::App& command, Settings& settings) {
   add_kind_flags(command, settings.request);
   add_axes_flags(command, settings.request);
   add_batch_flags(command, settings.request);
-  add_plan_flags(command, settings.request.problem.options);
+  add_planner_flags(command, settings.request.problem.options);
 }
 
 /// Two flags, of which each picks one value.
@@ -104,7 +96,7 @@ void add_variant_flags(CLI::App& command, Settings& settings) {
   add_parsed(command, "--batch", "N", "Instead of 1 and a batch that fills the device",
              variants.batch, parse_positive)
       ->group(variant_group);
-  add_plan_flags(command, settings.request.problem.options);
+  add_planner_flags(command, settings.request.problem.options);
 }
 
 /// Runs `time(context, options)` with a line of progress.
@@ -130,13 +122,10 @@ void report(const Settings& settings, const Problem& problem, const std::string&
 
 void recommend(const Settings& settings) {
   const Problem problem = settings.request.for_shape(settings.shape);
-  if (settings.device.empty() && !problem.options.profile.empty()) {
-    return report(settings, problem, "",
-                  recommend_sizes(problem.transform, settings.search, problem.options));
-  }
-  const DeviceInfo device = choose_device(settings.device);
-  report(settings, problem, device.name,
-         recommend_sizes(device.id, problem.transform, settings.search, problem.options));
+  const std::optional<DeviceInfo> device = device_to_plan_for(settings.device, problem.options);
+  report(settings, problem, device ? device->name : "",
+         device ? recommend_sizes(device->id, problem.transform, settings.search, problem.options)
+                : recommend_sizes(problem.transform, settings.search, problem.options));
 }
 
 void find(const Settings& settings) {
@@ -167,11 +156,7 @@ void benchmark(const Settings& settings) {
 void add_advise_command(CLI::App& app) {
   CLI::App& advise = *app.add_subcommand("advise", "Find a fast size to pad or crop to");
   advise.footer(footer);
-  advise.require_subcommand(0, 1);
-  advise.callback([&advise] {
-    if (advise.get_subcommands().empty())
-      throw CLI::RequiredError("One of recommend, find, benchmark");
-  });
+  require_subcommand(advise);
   const auto settings = std::make_shared<Settings>();
   Options& options = settings->request.problem.options;
 

@@ -6,9 +6,8 @@
 #include "tools/common/problem.hpp"
 
 namespace fftsmith::tools {
-namespace {
 
-std::string reproducing_command(const verify::Problem& problem, const DeviceInfo& device) {
+std::string CheckReport::command_for(const verify::Problem& problem) const {
   const std::vector<Direction> directions = verify::directions_of(problem);
   const verify::Problem usual;
   std::string line =
@@ -23,19 +22,18 @@ std::string reproducing_command(const verify::Problem& problem, const DeviceInfo
   add("output-offset", problem.output_offset, usual.output_offset);
   add("guard", problem.guard, usual.guard);
   add("seed", problem.seed, usual.seed);
-  return fmt::format("{} --device {}", line, device.index);
+  if (!settings_.tuning_file.empty()) line += fmt::format(" --tuning {:?}", settings_.tuning_file);
+  return fmt::format("{} --device {}", line, device_.index);
 }
 
-}  // namespace
-
-void Report::start(const verify::Problem& problem) {
-  const std::string command = reproducing_command(problem, device_);
-  if (verbose_) print(command);
+void CheckReport::start(const verify::Problem& problem) {
+  const std::string command = command_for(problem);
+  if (settings_.verbose) print(command);
   progress_.show(passed_ + failed_ + 1, total_, command);
 }
 
-void Report::finish(const verify::Problem& problem, const verify::Verdict& verdict) {
-  const std::string command = reproducing_command(problem, device_);
+void CheckReport::finish(const verify::Problem& problem, const verify::Verdict& verdict) {
+  const std::string command = command_for(problem);
   ++(verdict.passed() ? passed_ : failed_);
   if (!verdict.passed()) {
     print(fmt::format("FAILED: {}\n  {}", command, fmt::join(verdict.faults, "\n  ")));
@@ -46,7 +44,7 @@ void Report::finish(const verify::Problem& problem, const verify::Verdict& verdi
   }
 }
 
-void Report::summarise() {
+void CheckReport::summarise() {
   print(fmt::format("{} of {} passed on {}", passed_, total_, device_.name));
   if (worst_error_ > 0) {
     print(fmt::format("Worst error: {:.3g} of the bound, by {}", worst_error_, worst_command_));
@@ -54,7 +52,7 @@ void Report::summarise() {
 }
 
 /// Flushed at once, so that the last line outlives a crash in the driver.
-void Report::print(const std::string& line) {
+void CheckReport::print(const std::string& line) {
   progress_.clear();
   fmt::print("{}\n", line);
   flush_output();

@@ -3,18 +3,16 @@
 #include <cstddef>
 #include <string>
 
-#include "tools/common/devices.hpp"
+#include "tools/command/check_suites.hpp"
 #include "tools/common/progress.hpp"
-#include "tools/verify/problem.hpp"
-#include "tools/verify/trial.hpp"
 
 namespace fftsmith::tools {
 
 /// Prints a check's failures as they come, each with a command that repeats it, and a summary.
-class Report {
+class CheckReport {
  public:
-  Report(DeviceInfo device, std::size_t total, bool verbose)
-      : device_(std::move(device)), total_(total), verbose_(verbose) {}
+  CheckReport(const CheckSettings& settings, const DeviceInfo& device, std::size_t total)
+      : settings_(settings), device_(device), total_(total) {}
 
   void start(const verify::Problem& problem);
   void finish(const verify::Problem& problem, const verify::Verdict& verdict);
@@ -22,11 +20,12 @@ class Report {
   [[nodiscard]] bool all_passed() const { return failed_ == 0; }
 
  private:
+  [[nodiscard]] std::string command_for(const verify::Problem& problem) const;
   void print(const std::string& line);
 
-  DeviceInfo device_;
+  const CheckSettings& settings_;
+  const DeviceInfo& device_;
   std::size_t total_;
-  bool verbose_;
   Progress progress_;
   std::size_t passed_ = 0;
   std::size_t failed_ = 0;

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <stdexcept>
 #include <utility>
 
+#include "tools/common/arithmetic.hpp"
+#include "tools/common/problem.hpp"
 #include "tools/verify/device_trial.hpp"
 #include "tools/verify/reference.hpp"
 
@@ -14,10 +17,6 @@ namespace fftsmith::verify {
 namespace {
 
 constexpr std::size_t scratch_alignment = 16;
-
-std::size_t divide_up(std::size_t number, std::size_t divisor) {
-  return (number + divisor - 1) / divisor;
-}
 
 /// The value nearest to `ideal` that explains a scalar of the output. What is left between the two
 /// is the error of the computation, as opposed to that of a narrow type.
@@ -48,8 +47,22 @@ class Parts {
   std::size_t step_;
 };
 
+/// Comes before the host fills its copies, which could exhaust it or overflow their sizes.
+void require_room(const cl::Device& device, const Outline& outline, const Problem& problem) {
+  const std::size_t most = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  const auto fits = [&](const Side& side, std::size_t bytes, std::size_t offset) {
+    return bytes + (2.0L * problem.guard + offset) * side.element_bytes() <= most;
+  };
+  if (!fits(input_side(problem.transform), outline.input_bytes, problem.input_offset) ||
+      !fits(output_side(problem.transform), outline.output_bytes, problem.output_offset)) {
+    throw std::runtime_error(
+        fmt::format("the data, with guards and offsets, exceed the device's largest buffer of {}",
+                    tools::format_bytes(most)));
+  }
+}
+
 std::string fault_in(Direction direction, const std::string& fault) {
-  return (direction == Direction::forward ? "forward: " : "inverse: ") + fault;
+  return fmt::format("{}: {}", tools::name_of(direction, tools::direction_names), fault);
 }
 
 }  // namespace
@@ -118,7 +131,7 @@ void Trial::allocate_in_place() {
   const std::size_t forward =
       std::max(in.reach_forward() * in.element_bytes(), out.reach_forward() * out.element_bytes());
   const std::size_t origin =
-      (problem_.guard + problem_.input_offset + divide_up(back, widest)) * widest;
+      (problem_.guard + problem_.input_offset + tools::divide_up(back, widest)) * widest;
   input_.offset = origin / in.element_bytes();
   output_.offset = origin / out.element_bytes();
   const std::size_t bytes = origin + forward + problem_.guard * widest;
@@ -216,6 +229,7 @@ Verdict Trial::judge(const cl::CommandQueue& queue, Direction direction) {
 Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
                   Direction direction) {
   if (problem.on_device) return run_device_trial(queue, plan, problem, direction);
+  require_room(queue.getInfo<CL_QUEUE_DEVICE>(), plan.outline(), problem);
   Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), problem,
               problem.options.caller_scratch ? plan.scratch_bytes() : 0);
   if (problem.transform.filter) trial.prepare_filter(queue, plan);
