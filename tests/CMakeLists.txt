@@ -22,6 +22,8 @@ if(FFTSMITH_FUZZ)
   add_subdirectory(fuzz)
 endif()
 if(FFTSMITH_BUILD_TOOLS)
+  # Distributions install NumPy and SciPy for their own interpreter, which may not be first on PATH.
+  find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Python with NumPy and SciPy")
   add_subdirectory(advisor)
   add_subdirectory(bench)
   add_subdirectory(caches)

@@ -4,7 +4,6 @@ endif()
 
 fftsmith_add_test(bench_test SOURCES bench_test.cpp LIBRARIES fftsmith_bench_core)
 
-find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_test(NAME bench.command COMMAND ${FFTSMITH_PYTHON} -B -m pytest -q -p no:cacheprovider
          ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py)
 set_tests_properties(bench.command PROPERTIES ENVIRONMENT FFTSMITH=$<TARGET_FILE:fftsmith_command>)

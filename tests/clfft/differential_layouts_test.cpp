@@ -23,23 +23,23 @@ Layout random_layout(Dice& dice, const Side& side) {
   std::iota(order.rbegin(), order.rend(), 0);
   if (dice.one_in(2)) std::swap(order.front(), order[dice.between(0, order.size() - 1)]);
   std::vector<std::ptrdiff_t> strides(order.size());
-  size_t next = dice.one_of<size_t>({1, 1, 2, 3});
+  size_t next = dice.pick<size_t>({1, 1, 2, 3});
   for (const size_t axis : order) {
     strides[axis] = static_cast<std::ptrdiff_t>(next);
-    next = next * side.lengths[axis] + dice.one_of<size_t>({0, 0, 1, 5});
+    next = next * side.lengths[axis] + dice.pick<size_t>({0, 0, 1, 5});
   }
   return {{strides.begin() + 1, strides.end()}, strides.front(), side.complex && dice.one_in(3)};
 }
 
 Transform random_transform(Dice& dice, Kind kind) {
-  Transform transform{.shape = Sizes(dice.one_of<size_t>({1, 1, 2, 2, 3})),
+  Transform transform{.shape = Sizes(dice.pick<size_t>({1, 1, 2, 2, 3})),
                       .batch = dice.between(1, 4),
                       .kind = kind,
-                      .precision = dice.one_of({Precision::float32, Precision::float64}),
+                      .precision = dice.pick({Precision::float32, Precision::float64}),
                       .placement = dice.one_in(3) ? Placement::in_place : Placement::out_of_place,
-                      .norm = dice.one_of({Norm::backward, Norm::none})};
+                      .norm = dice.pick({Norm::backward, Norm::none})};
   for (size_t& length : transform.shape) length = dice.between(2, 16);
-  if (transform.shape.size() == 1) transform.shape[0] *= dice.one_of<size_t>({1, 5, 64, 1024});
+  if (transform.shape.size() == 1) transform.shape[0] *= dice.pick<size_t>({1, 5, 64, 1024});
   if (transform.norm == Norm::none) {
     transform.forward_scale = 0.375;
     transform.inverse_scale = 3;
@@ -139,9 +139,9 @@ TEST_CASE_METHOD(Differential, "clFFT: random layouts agree with the real librar
   const std::array kinds{Kind::complex, Kind::real_to_complex, Kind::complex_to_real};
   const auto range = seeds();
   for (size_t seed = range.first; seed <= range.second; ++seed) {
-    Dice dice(seed);
+    Dice dice(seed, 0);
     const Transform transform = random_transform(dice, kinds[seed % kinds.size()]);
-    const auto direction = dice.one_of({CLFFT_FORWARD, CLFFT_BACKWARD});
+    const auto direction = dice.pick({CLFFT_FORWARD, CLFFT_BACKWARD});
     const Values input = random_input(dice, transform);
     const auto result = transform.precision == Precision::float32 ? run<float> : run<double>;
     const Values our_result = result(*this, ours, transform, direction, input);

@@ -38,16 +38,15 @@ Call replace_by_copy(cl_context context) {
 }
 
 Call random_call(Dice& dice, cl_context context) {
-  const auto length = [&] { return dice.one_of<size_t>({1, 2, 6, 13, 64, 1000}); };
+  const auto length = [&] { return dice.pick<size_t>({1, 2, 6, 13, 64, 1000}); };
   const std::array<size_t, 3> lengths{length(), length(), length()};
   const std::array<size_t, 3> sizes{dice.between(0, 9), dice.between(0, 99), dice.between(0, 999)};
   const auto dim = any_up_to(dice, ENDDIMENSION);
   // clFFT erases a list when it refuses a new one, so lists come with a right dimension.
-  const auto right_dim = dice.one_of({CLFFT_1D, CLFFT_2D, CLFFT_3D});
+  const auto right_dim = dice.pick({CLFFT_1D, CLFFT_2D, CLFFT_3D});
   const auto layout = any_up_to(dice, ENDLAYOUT);
-  const auto direction =
-      dice.one_of({CLFFT_FORWARD, CLFFT_BACKWARD, clfftDirection{}, ENDDIRECTION});
-  return dice.one_of({
+  const auto direction = dice.pick({CLFFT_FORWARD, CLFFT_BACKWARD, clfftDirection{}, ENDDIRECTION});
+  return dice.pick({
       call_with_list(&Api::SetPlanLength, right_dim, lengths),
       call_with_list(&Api::SetPlanInStride, right_dim, sizes),
       call_with_list(&Api::SetPlanOutStride, right_dim, sizes),
@@ -109,7 +108,7 @@ class Snapshot {
 
 TEST_CASE_METHOD(Differential, "clFFT: random setter sequences agree with the real library") {
   for (std::uint64_t seed = 1; seed <= 500; ++seed) {
-    Dice dice(seed);
+    Dice dice(seed, 0);
     Sizes lengths(dice.between(1, 3));
     for (size_t& length : lengths) length = dice.between(1, 16);
     clfftPlanHandle our_plan = create(lengths, ours);

@@ -27,7 +27,6 @@ add_executable(other_client other_client.cpp)
 target_link_libraries(other_client PRIVATE fftsmith OpenCL::OpenCL)
 add_test(NAME "A client with other OpenCL settings works and exits cleanly" COMMAND other_client)
 
-find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED)
 foreach(topic check limits)
   add_test(NAME command_${topic} COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_${topic}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

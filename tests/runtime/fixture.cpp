@@ -2,17 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <random>
 
-#include "tools/common/devices.hpp"
+#include "tests/support/device.hpp"
 #include "tools/common/problem.hpp"
 
 namespace fftsmith::test {
 
 const cl::Device& device() {
-  const char* const choice = std::getenv("FFTSMITH_TEST_DEVICE");
-  static const cl::Device chosen(tools::choose_device(choice != nullptr ? choice : "").id);
+  static const cl::Device chosen(test_device());
   return chosen;
 }
 

@@ -1,16 +1,15 @@
 // Measuring bakes. The lengths are so short that the search ends by itself, so no test is timed.
 
 #include <dlfcn.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
 #include <limits>
 
 #include "tests/runtime/fixture.hpp"
+#include "tests/support/folder.hpp"
 
 namespace fftsmith::test {
 namespace {
@@ -32,8 +31,8 @@ struct Trials {
   std::string failures;
 
   explicit Trials(const std::function<void()>& bake) {
-    std::string path = std::filesystem::temp_directory_path() / "fftsmith-test-XXXXXX";
-    close(mkstemp(path.data()));
+    const Folder folder;
+    const fs::path path = folder.path / "log";
     setenv("FFTSMITH_TUNING_LOG", path.c_str(), 1);
     bake();
     unsetenv("FFTSMITH_TUNING_LOG");
@@ -45,7 +44,6 @@ struct Trials {
         failures += line;
       }
     }
-    unlink(path.c_str());
   }
 };
 

@@ -2,8 +2,6 @@ fftsmith_add_test(tools_test
   SOURCES flags_test.cpp npy_header_test.cpp numbers_test.cpp output_file_test.cpp
   LIBRARIES fftsmith_tools_files)
 
-# Distributions install NumPy and SciPy for their own interpreter, which may not be first on PATH.
-find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Python with NumPy and SciPy")
 foreach(topic advise convert convolve files planning results tune)
   add_test(NAME command_${topic} COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_${topic}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

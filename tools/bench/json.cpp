@@ -35,7 +35,7 @@ Json row_json(const Report& report, const Row& row) {
     results[report.libraries[library].name] = result_json(row, library);
   }
   return {{"shape", transform.shape},
-          {"kind", kind_of(row.problem)},
+          {"description", kind_of(row.problem)},
           {"batch", transform.batch},
           {"arguments", to_arguments(row.problem)},
           {"input_bytes", geometry.input.bytes},

@@ -66,7 +66,7 @@ def shape_of(row: Row) -> str:
 
 
 def kind_of(row: Row) -> str:
-    return row["kind"] + (", batch 1" if row["batch"] == 1 else "")
+    return row["description"] + (", batch 1" if row["batch"] == 1 else "")
 
 
 def markdown_table(labels: list[str], names: list[str], lines: list[list[str]]) -> str:
@@ -105,7 +105,7 @@ def conversion_table(rows: list[Row]) -> str:
         ours, copy = (row["results"][name]["bytes_per_second"] for name in ("fftsmith", "copy"))
         if ours and copy:
             cells = [f"{ours / 1e9:.4g}", f"{copy / 1e9:.4g}", f"{ours / copy:.0%}"]
-            lines.append([shape_of(row), row["kind"], *cells])
+            lines.append([shape_of(row), row["description"], *cells])
     return markdown_table(["shape", "conversion"], ["GB/s", "copy", "share"], lines)
 
 

@@ -111,8 +111,8 @@ int main(int argc, char** argv) {
   std::string device;
   std::size_t bytes = 64 << 20;
   tools::add_device_flag(app, device);
-  tools::add_parsed(app, "--bytes", "BYTES", "The input's size in the batched rows (64MiB)", bytes,
-                    tools::parse_bytes);
+  tools::add_parsed(app, "--input-size", "BYTES", "The input's size in the batched rows (64MiB)",
+                    bytes, tools::parse_bytes);
   app.callback([&] { run(device, bytes); });
   return tools::parse_and_run(app, argc, argv);
 }

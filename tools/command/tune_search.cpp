@@ -127,7 +127,10 @@ void print_summary(const TuneSettings& settings, const std::map<std::size_t, Jso
 }  // namespace
 
 std::vector<Shape> random_shapes(std::size_t count, std::size_t seed) {
-  std::mt19937 random(static_cast<std::uint32_t>(seed));
+  constexpr std::size_t most_shapes = 100'000;
+  if (count > most_shapes)
+    throw std::invalid_argument(fmt::format("--random takes at most {} shapes", most_shapes));
+  std::mt19937 random(static_cast<std::uint32_t>(seed ^ (seed >> 32)));
   std::vector<Shape> shapes;
   while (shapes.size() < count) {
     auto length = static_cast<std::size_t>(std::exp2(4 + std::ldexp(random(), 4 - 32)));

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <numeric>
 #include <random>
 #include <utility>
@@ -26,6 +27,10 @@ class Dice {
   template <class Range>
   auto pick(const Range& choices) {
     return choices[between(0, choices.size() - 1)];
+  }
+  template <class Value>
+  Value pick(std::initializer_list<Value> choices) {
+    return choices.begin()[between(0, choices.size() - 1)];
   }
   /// From 1 to `most`, with each octave as likely as any other.
   std::size_t magnitude(std::size_t most) {
