@@ -18,7 +18,7 @@ class Result(TypedDict):
 
 class Row(TypedDict):
     shape: list[int]
-    kind: str
+    description: str
     batch: int
     arguments: str
     seconds_with_events: float | None
