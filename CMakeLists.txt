@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(fftsmith VERSION 0.1.0 LANGUAGES C CXX
+file(STRINGS runtime/include/fftsmith/version.h version_lines REGEX "_VERSION_[A-Z]+ [0-9]+$")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts . version)
+project(fftsmith VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "An FFT library that writes OpenCL kernels at run time")
 
 option(FFTSMITH_BUILD_TOOLS "Build the fftsmith command" ${PROJECT_IS_TOP_LEVEL})

@@ -22,6 +22,8 @@ endfunction()
 install(TARGETS fftsmith EXPORT fftsmith INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY generator/include/ runtime/include/ TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/fftsmith)
 install(EXPORT fftsmith NAMESPACE fftsmith:: FILE fftsmithTargets.cmake DESTINATION ${config_folder})

@@ -8,6 +8,11 @@ function(fftsmith_add_example source)
   endif()
 endfunction()
 
+fftsmith_add_example(first.cpp)
+if(TEST example.first)
+  set_tests_properties(example.first PROPERTIES
+    PASS_REGULAR_EXPRESSION "^.10,-?0. .-2,2. .-2,-?0. .7,-?0. .3,-2. .3,-?0. \n")
+endif()
 fftsmith_add_example(tones.cpp)
 fftsmith_add_example(round_trip.cpp)
 fftsmith_add_example(spectrum.c)

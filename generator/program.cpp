@@ -137,6 +137,8 @@ Program program_of(const Transform& transform, const Geometry& geometry,
                  .output_shape = shape_of(geometry.output),
                  .input_bytes = as_size(geometry.input.end_byte()),
                  .output_bytes = as_size(geometry.output.end_byte())};
+  if (transform.placement == Placement::in_place)
+    common.input_bytes = common.output_bytes = std::max(common.input_bytes, common.output_bytes);
   for (const Course& course : courses) {
     const Solution& solution = course.solution;
     const double cycles = as_real(geometry.lengths.front() / course.members) * solution.cycles +

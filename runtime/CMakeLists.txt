@@ -18,9 +18,10 @@ add_library(fftsmith SHARED
   tuner/device_stopwatch.cpp
   tuner/stand_in.cpp
   tuner/tuner.cpp
-  tuner/workspace.cpp)
-set_source_files_properties(tables.cpp PROPERTIES
-  COMPILE_DEFINITIONS FFTSMITH_VERSION="${PROJECT_VERSION}")
+  tuner/workspace.cpp
+  version.cpp)
+set_source_files_properties(version.cpp PROPERTIES
+  COMPILE_DEFINITIONS FFTSMITH_VERSION_TEXT="${PROJECT_VERSION}")
 add_library(fftsmith::fftsmith ALIAS fftsmith)
 target_compile_features(fftsmith PUBLIC cxx_std_20)
 target_include_directories(fftsmith PUBLIC

@@ -165,43 +165,62 @@ class Checker {
   std::forward_list<Array> opaque_;
 };
 
+/// It would be ignored, and so points to a transform that is not the one that was meant.
+void refuse_unused(cl_mem memory, bool is_used, const char* name, const char* lack) {
+  if (memory != nullptr && !is_used)
+    fail(invalid, "{} is given, but the transform has no {}", name, lack);
+}
+
+Binding bind_in_place(Checker& checker, const Plan::State& state, const char* name,
+                      BufferView input, BufferView output) {
+  const Array& in = state.program.geometry.input;
+  const Array& out = state.program.geometry.output;
+  const Binding bound = checker.binding_of(name, input, in.element_bytes);
+  if (output.memory() != nullptr) {
+    const Binding given = checker.binding_of("output", output, out.element_bytes);
+    if (given.memory != bound.memory || given.byte_offset != bound.byte_offset)
+      fail(invalid,
+           "the plan is in place, so the output must be unset or the same memory as the {}", name);
+  }
+  if (bound.byte_offset % out.element_bytes != 0) {
+    const Int multiple = out.element_bytes / in.element_bytes;
+    fail(invalid, "in place, the input's offset must be {}, so that the output is aligned",
+         multiple == 2 ? "even" : fmt::format("a multiple of {}", multiple));
+  }
+  // The longer side comes first, so that a short buffer is told a size that will do.
+  const bool output_is_longer = out.end_byte() > in.end_byte();
+  for (const bool is_output : {output_is_longer, !output_is_longer}) {
+    if (!(is_output ? state.transform.store_callback : state.transform.load_callback))
+      checker.claim(name, bound, is_output ? out : in, {!is_output, true});
+  }
+  return bound;
+}
+
 /// Binds the real or the imaginary plane of both sides.
 void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, BufferView input,
                 BufferView output, Binding& bound_input, Binding& bound_output) {
   const Transform& transform = state.transform;
   const Geometry& geometry = state.program.geometry;
   const char* input_name = imaginary ? "imaginary input" : "input";
-  const char* output_name = imaginary ? "imaginary output" : "output";
-  const auto has_plane = [&](const Array& array) {
-    return !imaginary || array.format == Format::planar;
-  };
+  const bool has_input = !imaginary || geometry.input.format == Format::planar;
+  const bool has_output = !imaginary || geometry.output.format == Format::planar;
+  refuse_unused(input.memory(), has_input, "input_imag", "planar input");
+  refuse_unused(output.memory(), has_output, "output_imag", "planar output");
 
-  if (has_plane(geometry.input)) {
+  if (transform.placement == Placement::in_place) {
+    if (has_input) bound_input = bind_in_place(checker, state, input_name, input, output);
+    return;
+  }
+  if (has_input) {
     bound_input =
         checker.bind(input_name, input, geometry.input, transform.load_callback.has_value(),
                      {true, state.program.writes_input});
   }
-  if (!has_plane(geometry.output)) return;
-  if (transform.placement == Placement::out_of_place) {
+  if (has_output) {
     const bool reads = state.program.reads_output && !state.accepts_write_only_output;
-    bound_output = checker.bind(output_name, output, geometry.output,
+    bound_output = checker.bind(imaginary ? "imaginary output" : "output", output, geometry.output,
                                 transform.store_callback.has_value(), {reads, true});
-    return;
   }
-  if (output.memory() != nullptr) {
-    const Binding given = checker.binding_of(output_name, output, geometry.output.element_bytes);
-    if (given.memory != bound_input.memory || given.byte_offset != bound_input.byte_offset) {
-      fail(invalid, "the plan is in place, so the {} must be unset or the same memory as the input",
-           output_name);
-    }
-  }
-  if (bound_input.byte_offset % geometry.output.element_bytes != 0) {
-    const Int multiple = geometry.output.element_bytes / geometry.input.element_bytes;
-    fail(invalid, "in place, the input's offset must be {}, so that the output is aligned",
-         multiple == 2 ? "even" : fmt::format("a multiple of {}", multiple));
-  }
-  if (!transform.store_callback)
-    checker.claim(input_name, bound_input, geometry.output, {false, true});
 }
 
 }  // namespace
@@ -234,6 +253,12 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
   for (cl_mem data : {buffers.load_data.get(), buffers.store_data.get()}) {
     if (data != nullptr) checker.binding_of("callback's data", data, 1);
   }
+  refuse_unused(buffers.load_data.get(), state.transform.load_callback.has_value(), "load_data",
+                "load callback");
+  refuse_unused(buffers.store_data.get(), state.transform.store_callback.has_value(), "store_data",
+                "store callback");
+  refuse_unused(buffers.spectrum.memory(), state.transform.filter.has_value(), "a spectrum",
+                "filter");
 
   checker.bind_scratch(buffers.scratch, bound);
   if (const std::size_t bytes = state.program.routes.front().outline.spectrum_bytes; bytes > 0)
@@ -247,6 +272,8 @@ Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
     fail(ErrorCode::invalid_argument, "this plan is no convolution, so it takes no filter");
   Checker checker(state);
   Bindings bound{.input = checker.bind("filter", buffers.input, *filter, false, {true, false})};
+  refuse_unused(buffers.input_imag.memory(), filter->format == Format::planar, "input_imag",
+                "planar filter");
   if (filter->format == Format::planar)
     bound.input_imag =
         checker.bind("imaginary filter", buffers.input_imag, *filter, false, {true, false});

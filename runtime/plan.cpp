@@ -100,8 +100,12 @@ std::size_t Plan::State::route_of(Direction direction) const {
   for (std::size_t route = 0; route < program.routes.size(); ++route) {
     if (std::ranges::count(program.routes[route].directions, direction) > 0) return route;
   }
-  fail(ErrorCode::invalid_argument, "this plan is for the {} direction only",
-       direction == Direction::forward ? "inverse" : "forward");
+  const bool forward = direction == Direction::forward;
+  const char* other_kind = forward ? "real_to_complex" : "complex_to_real";
+  fail(ErrorCode::invalid_argument, "this plan is for the {} direction only{}",
+       forward ? "inverse" : "forward",
+       has_half_spectrum(transform.kind) ? fmt::format("; bake one of the kind {}", other_kind)
+                                         : "");
 }
 
 Event Plan::enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,

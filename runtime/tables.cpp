@@ -1,5 +1,7 @@
 #include "runtime/tables.hpp"
 
+#include "fftsmith/version.h"
+
 #include <fmt/format.h>
 
 namespace fftsmith {
@@ -10,7 +12,7 @@ constexpr Int large_table_bytes = 64 * kibibyte;
 Bytes kept_contents(const Table& table, const StepOutline& reader, const DiskCache& disk) {
   // A table's own key tells it apart within one plan only.
   const std::string key =
-      fmt::format("fftsmith {}\n{}\n{}", FFTSMITH_VERSION, table.key, reader.source);
+      fmt::format("fftsmith {}\n{}\n{}", fftsmith_version(), table.key, reader.source);
   Bytes contents = disk.load(key);
   if (std::ssize(contents) == table.bytes) return contents;
   contents = table.fill();

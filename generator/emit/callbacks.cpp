@@ -37,7 +37,10 @@ void write_entry(Writer& out, const Side& side, Precision precision, bool stores
 
   const auto entry = out.block("static {} fftsmith_{}({})", stores ? "void" : value,
                                stores ? "store" : "load", fmt::join(parameters, ", "));
-  out.line("{}{}({});", stores ? "" : "return ", side.callback->name, fmt::join(arguments, ", "));
+  // A scalar would otherwise fill both parts without a word. The compiler's log quotes the line.
+  const bool returns_pair = !stores && side.format != Format::real;
+  out.line("{}{}({}){}", stores ? "" : "return ", side.callback->name, fmt::join(arguments, ", "),
+           returns_pair ? ".xy;  // The input is complex, so this must be a " + value + "." : ";");
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ std::vector<Walk> walks_of(const Problem& problem, Int lines, bool stores) {
     return stores ? problem.store_pitch(dim) : problem.load_pitch(dim);
   };
   std::vector<Walk> walks;
+  walks.reserve(problem.axes.size() + 1);
   for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
     walks.push_back({{axis_name(problem, axis), staged_length(problem, axis, stores)},
                      pitch(problem.axes[axis]),

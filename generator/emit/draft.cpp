@@ -82,7 +82,7 @@ std::string Draft::spread(const std::string& pair) const {
 
 std::string Draft::decoded(const Side& side, Int width, const std::string& stored) {
   if (!side.encoding) return stored;
-  const auto [type, bias] = *side.encoding;
+  const auto [type, bias, rounds] = *side.encoding;
   const std::string value = converted(type, scalar_of(problem_.precision), static_cast<int>(width),
                                       stored, helpers_, defined_);
   return bias == 0 ? value : fmt::format("{} - {}", value, real(bias));
@@ -90,10 +90,10 @@ std::string Draft::decoded(const Side& side, Int width, const std::string& store
 
 std::string Draft::encoded(const Side& side, Int width, const std::string& value) {
   if (!side.encoding) return value;
-  const auto [type, bias] = *side.encoding;
+  const auto [type, bias, rounds] = *side.encoding;
+  const std::string biased = bias == 0 ? value : fmt::format("{} + {}", value, real(bias));
   return converted(scalar_of(problem_.precision), type, static_cast<int>(width),
-                   bias == 0 ? value : fmt::format("{} + {}", value, real(bias)), helpers_,
-                   defined_);
+                   rounds ? "rint(" + biased + ")" : biased, helpers_, defined_);
 }
 
 void Draft::add_parameter(const std::string& declaration, Argument argument) {
@@ -222,8 +222,9 @@ Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
   out.line("// {}", outline.summary);
   out.line("// Reads {}, writes {}.", outline.reads, outline.writes);
   for (const std::string& note : notes) out.line("// {}", note);
-  out.line("// Launch: {} groups of {} work-items, with {} bytes of local memory each.",
-           outline.groups, outline.group_size, outline.local_bytes);
+  out.line("// Launch: {} group{} of {} work-item{}, with {} bytes of local memory each.",
+           outline.groups, outline.groups == 1 ? "" : "s", outline.group_size,
+           outline.group_size == 1 ? "" : "s", outline.local_bytes);
   out.blank();
   if (register_limit_ > 0)
     out.line("{}-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", nvidia_options_label, register_limit_);

@@ -69,6 +69,7 @@ class StagingWriter {
   /// Loops over the `count` most distant axes.
   std::vector<Writer::Block> axis_loops(std::size_t count) {
     std::vector<Writer::Block> loops;
+    loops.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
       loops.push_back(out_.block("for (int {0} = 0; {0} < {1}; ++{0})",
                                  axis_name(problem_, axes_[i]),
@@ -79,6 +80,7 @@ class StagingWriter {
 
   [[nodiscard]] std::vector<Move> moves() const {
     std::vector<Move> moves;
+    moves.reserve(axes_.size());
     for (const std::size_t axis : axes_)
       moves.push_back({axis_name(problem_, axis), pitch(problem_.axes[axis])});
     return moves;

@@ -256,9 +256,8 @@ Int staged_length(const Problem& problem, std::size_t axis, bool stores) {
 }
 
 std::string staging_indices(const Problem& problem) {
-  std::vector<std::string> names;
-  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis)
-    names.push_back(axis_name(problem, axis));
+  std::vector<std::string> names(problem.axes.size());
+  for (std::size_t axis = 0; axis < names.size(); ++axis) names[axis] = axis_name(problem, axis);
   return fmt::to_string(fmt::join(names, ", "));
 }
 

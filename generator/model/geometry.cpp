@@ -14,8 +14,7 @@ constexpr ErrorCode invalid = ErrorCode::invalid_transform;
 std::vector<std::size_t> checked_axes(const Transform& transform) {
   const std::size_t rank = transform.shape.size();
   std::vector<std::size_t> axes;
-  for (std::size_t i = 0; i < (transform.axes ? transform.axes->size() : rank); ++i) {
-    const std::size_t axis = transform.axes ? (*transform.axes)[i] : i;
+  for (const std::size_t axis : transform.axes.of_rank(rank)) {
     if (axis >= rank) fail(invalid, "there is no axis {} in a shape of {} axes", axis, rank);
     if (std::ranges::count(axes, axis + 1) > 0) fail(invalid, "axis {} is named twice", axis);
     if (transform.kind == Kind::dct1 && transform.shape[axis] < 2) {
@@ -31,7 +30,9 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
                                              : "DCT or DST");
   }
   if (!axes.empty() && transform.kind == Kind::real && !transform.filter) {
-    fail(invalid, "the kind real is for conversions and convolutions: give no axes, or a filter");
+    fail(invalid,
+         "the kind real is for convolutions, with a filter, and conversions, with Axes::none(); "
+         "the FFT of real values is the kind real_to_complex");
   }
   return axes;
 }
@@ -41,6 +42,8 @@ std::vector<Int> convolved_lengths(const Transform& transform, const Filter& fil
                                    const Geometry& geometry) {
   if (transform.kind != Kind::complex && transform.kind != Kind::real)
     fail(invalid, "a filter needs the kind complex or real");
+  if (transform.norm == Norm::ortho || transform.norm == Norm::forward)
+    fail(invalid, "a convolution takes no norm; give it a scale instead");
   if (filter.shape.size() != transform.shape.size()) {
     fail(invalid, "the filter has {} axes and the signal {}; give it lengths of 1 to match",
          filter.shape.size(), transform.shape.size());

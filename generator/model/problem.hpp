@@ -51,6 +51,8 @@ enum class Format { interleaved, planar, real };
 struct Encoding {
   Scalar type;
   double bias = 0;
+  /// To the nearest integer. Truncating a computed 4 would give 3 as often as not.
+  bool rounds = false;
 };
 
 /// One end of a problem: some memory and the links that lead to it.

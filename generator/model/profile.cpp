@@ -77,7 +77,9 @@ DeviceProfile named_profile(const std::string& name) {
   for (const DeviceProfile& profile : built_in_profiles()) {
     if (profile.name == name) return profile;
   }
-  fail(ErrorCode::invalid_argument, "there is no device profile \"{}\"; choose one of {}", name,
+  fail(ErrorCode::invalid_argument, "{}; choose one of {}",
+       name.empty() ? "with no device, the options must name a profile"
+                    : fmt::format("there is no device profile \"{}\"", name),
        fmt::join(profile_names(), ", "));
 }
 

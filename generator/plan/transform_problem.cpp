@@ -27,7 +27,6 @@ Exact scale_of(const Transform& transform, const Geometry& geometry, Direction d
     size *= logical_length(transform.kind, geometry.lengths[axis]);
   const bool forward = direction == Direction::forward;
   const Exact own = forward ? transform.forward_scale : transform.inverse_scale;
-  if (transform.filter) return own;
   if (transform.norm == Norm::ortho) return own / std::sqrt(size);
   return transform.norm == (forward ? Norm::forward : Norm::backward) ? own / size : own;
 }
@@ -88,6 +87,8 @@ Problem sides_of(const Transform& transform, const Geometry& geometry) {
                      transform.precision),
       .precision = transform.precision};
   problem.in.writable = geometry.may_overwrite_input;
+  if (problem.out.encoding)
+    problem.out.encoding->rounds = is_integer(geometry.output.type) && !geometry.axes.empty();
   if (transform.load_callback) problem.in.callback = &*transform.load_callback;
   if (transform.store_callback) problem.out.callback = &*transform.store_callback;
   return problem;

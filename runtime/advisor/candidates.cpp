@@ -19,7 +19,7 @@ std::size_t next_fast_length(std::size_t length) {
 namespace advisor {
 namespace {
 
-using Axes = std::vector<std::size_t>;
+using AxisList = std::vector<std::size_t>;
 
 /// Lengths of a like smoothness. Within a family the nearest sizes are the ones to beat; whether a
 /// smoother family is worth its distance is for the planner to say.
@@ -29,12 +29,6 @@ struct Family {
 };
 
 constexpr std::size_t shapes_in_a_family = 16;
-
-Axes axes_of(const Transform& transform) {
-  Axes all(transform.shape.size());
-  std::iota(all.begin(), all.end(), 0);
-  return transform.axes.value_or(all);
-}
 
 /// What to add to a length for the one whose factors count.
 Int length_offset(Kind kind) { return kind == Kind::dct1 ? -1 : kind == Kind::dst1 ? 1 : 0; }
@@ -47,7 +41,7 @@ class Neighbourhood {
   /// Settles one axis after another, and keeps the nearest shapes each time.
   [[nodiscard]] std::vector<Shape> nearest_of(const Family& family) const {
     std::vector<Shape> shapes{transform_.shape};
-    for (const Axes& together : linked_axes()) {
+    for (const AxisList& together : linked_axes()) {
       const std::vector<Int> lengths = lengths_for(together, family);
       std::vector<Shape> next;
       for (Shape shape : shapes) {
@@ -71,16 +65,16 @@ class Neighbourhood {
 
  private:
   /// The sets of axes that share a length.
-  [[nodiscard]] std::vector<Axes> linked_axes() const {
-    if (search_.square) return {axes_of(transform_)};
-    std::vector<Axes> each;
-    for (const std::size_t axis : axes_of(transform_)) {
+  [[nodiscard]] std::vector<AxisList> linked_axes() const {
+    if (search_.square) return {transform_.axes.of_rank(transform_.shape.size())};
+    std::vector<AxisList> each;
+    for (const std::size_t axis : transform_.axes.of_rank(transform_.shape.size())) {
       if (transform_.shape[axis] > 1) each.push_back({axis});
     }
     return each;
   }
 
-  [[nodiscard]] std::vector<Int> lengths_for(const Axes& together, const Family& family) const {
+  [[nodiscard]] std::vector<Int> lengths_for(const AxisList& together, const Family& family) const {
     std::vector<Int> given;
     for (const std::size_t axis : together)
       given.push_back(static_cast<Int>(transform_.shape[axis]));
@@ -135,7 +129,7 @@ std::vector<Shape> candidate_shapes(const Transform& transform, const SizeSearch
 }
 
 std::vector<Shape> transpositions(const Transform& transform, Shape shape) {
-  const Axes axes = axes_of(transform);
+  const AxisList axes = transform.axes.of_rank(transform.shape.size());
   Shape lengths;
   for (const std::size_t axis : axes) lengths.push_back(shape[axis]);
   const Shape first = lengths;

@@ -28,13 +28,16 @@ WaitList to_wait_list(size_t count, const cl_event* events) {
 }
 
 Buffers to_buffers(std::span<const fftsmith_buffer> list) {
+  static constexpr std::array names{"INPUT",   "OUTPUT",    "INPUT_IMAG", "OUTPUT_IMAG",
+                                    "SCRATCH", "LOAD_DATA", "STORE_DATA", "SPECTRUM"};
   Buffers buffers;
   unsigned roles_seen = 0;
   for (const fftsmith_buffer& buffer : list) {
     bind(buffer, buffers);
     const unsigned role = 1U << buffer.role;
     if ((roles_seen & role) != 0)
-      refuse("two buffers have the role " + std::to_string(buffer.role));
+      refuse(std::string("two buffers have the role FFTSMITH_BUFFER_") +
+             names.at(static_cast<size_t>(buffer.role)));
     roles_seen |= role;
   }
   return buffers;

@@ -133,7 +133,7 @@ TEST_CASE("bench: conversions, padding and filters are verified") {
   const auto status = [](const Transform& transform) {
     return measured(transform, {copier()})[0].status;
   };
-  const Transform copy{.shape = {8, 8}, .axes = std::vector<std::size_t>{}, .batch = 3};
+  const Transform copy{.shape = {8, 8}, .axes = Axes::none(), .batch = 3};
   const auto with = [&](const Layout& input) {
     Transform transform = copy;
     transform.input = input;

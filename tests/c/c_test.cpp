@@ -114,13 +114,13 @@ TEST_CASE_METHOD(Twins, "C: each setter changes what its C++ field changes") {
     ok(fftsmith_options_set_only_direction(c_options, FFTSMITH_INVERSE));
   }
   SECTION("axes, batch, precision and layout") {
-    transform.axes = {{0}};
+    transform.axes = {0};
     transform.batch = 3;
     transform.precision = Precision::float64;
     transform.output = {.strides = {1, 7}, .batch_stride = 500, .planar = true};
-    ok(fftsmith_transform_set_axes(c_transform, 1, transform.axes->data()));
+    ok(fftsmith_transform_set_axes(c_transform, 1, transform.axes.of_rank(2).data()));
     ok(fftsmith_transform_set_batch(c_transform, 3));
-    ok(fftsmith_transform_set_precision(c_transform, FFTSMITH_FLOAT64));
+    ok(fftsmith_transform_set_precision(c_transform, FFTSMITH_PRECISION_DOUBLE));
     ok(fftsmith_transform_set_strides(c_transform, FFTSMITH_OUTPUT, 2,
                                       transform.output.strides.data()));
     ok(fftsmith_transform_set_batch_stride(c_transform, FFTSMITH_OUTPUT, 500));
@@ -167,7 +167,7 @@ TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
   SECTION("conversions") {
     const int type = GENERATE(range(0, 11));
     transform.kind = Kind::real;
-    transform.axes.emplace();
+    transform.axes = fftsmith::Axes::none();
     transform.output.type = static_cast<Scalar>(type);
     ok(fftsmith_transform_set_kind(c_transform, FFTSMITH_REAL));
     ok(fftsmith_transform_set_axes(c_transform, 0, nullptr));
@@ -386,7 +386,7 @@ TEST_CASE_METHOD(OnDevice, "C: the advisor times what is asked for, and tells it
   ok(fftsmith_options_set_progress(c_options, note, &share));
   fftsmith_variant_search* variants = nullptr;
   ok(fftsmith_variant_search_create(&variants));
-  ok(fftsmith_variant_search_set_precision(variants, FFTSMITH_FLOAT32));
+  ok(fftsmith_variant_search_set_precision(variants, FFTSMITH_PRECISION_SINGLE));
   ok(fftsmith_variant_search_set_real(variants, false));
   ok(fftsmith_variant_search_set_placement(variants, FFTSMITH_IN_PLACE));
   ok(fftsmith_variant_search_set_batch(variants, 1));

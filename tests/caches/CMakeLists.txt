@@ -7,7 +7,7 @@ set_tests_properties("Cache: two devices in one context" PROPERTIES
   ENVIRONMENT "POCL_DEVICES=pthread pthread")
 add_test(NAME "Cache: binaries without pocl's own cache" COMMAND cache_test "[uncached]")
 set_tests_properties("Cache: binaries without pocl's own cache" PROPERTIES
-  ENVIRONMENT POCL_KERNEL_CACHE=0)
+  ENVIRONMENT "POCL_KERNEL_CACHE=0;FFTSMITH_TEST_DEVICE=portable")
 
 # Unlike pocl, Oclgrind has binaries at hand. It also compiles quickly.
 find_program(FFTSMITH_OCLGRIND oclgrind)

@@ -15,7 +15,7 @@ using Shape = std::vector<std::size_t>;
 
 Transform conversion(Shape shape, Layout input, Layout output, Kind kind = Kind::real) {
   return {.shape = std::move(shape),
-          .axes = Shape{},
+          .axes = Axes::none(),
           .kind = kind,
           .input = std::move(input),
           .output = std::move(output)};

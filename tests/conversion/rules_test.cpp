@@ -68,7 +68,7 @@ bool follows_the_rules(long double number, Scalar type, Bits bits) {
     return stored == (std::isnan(number) ? 0 : std::clamp(std::trunc(number), least, most));
   }
   if (std::isnan(number)) return std::isnan(stored);
-  const auto [low, high] = verify::numbers_stored_as(type, bits);
+  const auto [low, high] = verify::numbers_stored_as(type, bits, true);
   const bool is_even_tie = (number == low || number == high) && bits % 2 == 0;
   return std::signbit(number) == std::signbit(stored) &&
          ((low < number && number < high) || is_even_tie);
@@ -120,7 +120,7 @@ TEST_CASE("conversion: every pair of types follows the rules, as scalars and as 
 template <class Out, class In>
 std::vector<Out> convert(const std::vector<In>& values, const Layout& input, const Layout& output) {
   const Transform transform{.shape = {values.size()},
-                            .axes = std::vector<std::size_t>{},
+                            .axes = Axes::none(),
                             .kind = Kind::real,
                             .input = input,
                             .output = output};
@@ -140,7 +140,7 @@ TEST_CASE("conversion: whole biases keep integers exact, and saturate") {
 
 TEST_CASE("conversion: a direction without a scale does no arithmetic") {
   const Plan plan = bake({{.shape = {2},
-                           .axes = std::vector<std::size_t>{},
+                           .axes = Axes::none(),
                            .kind = Kind::real,
                            .inverse_scale = 0.5,
                            .input = {.type = int32, .scale = 3},

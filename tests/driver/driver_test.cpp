@@ -248,13 +248,12 @@ TEST_CASE("Random problems are baked and enqueued") {
     };
     const verify::Side input = verify::input_side(problem.transform);
     const verify::Side output = verify::output_side(problem.transform);
-    Buffers buffers{.input = middle(input),
-                    .input_imag = middle(input),
-                    .scratch = middle(input),
-                    .spectrum = middle(input)};
+    Buffers buffers{.input = middle(input), .scratch = middle(input)};
+    if (input.planar) buffers.input_imag = middle(input);
+    if (problem.transform.filter) buffers.spectrum = middle(input);
     if (problem.transform.placement == Placement::out_of_place) {
       buffers.output = middle(output);
-      buffers.output_imag = middle(output);
+      if (output.planar) buffers.output_imag = middle(output);
     }
     driver.launches = 0;
     plan.enqueue(client.queue, direction, buffers);

@@ -86,14 +86,14 @@ TEST_CASE("Types, shapes and filters that make no sense are refused") {
                  "has a callback");
   expect_invalid({.shape = {8}, .output = {.shape = {9}}}, "yields only 8");
   expect_invalid({.shape = {8}, .input = {.shape = {0}}}, "length of 0");
-  expect_invalid({.shape = {4, 8}, .axes = Lengths{1}, .input = {.shape = {3, 8}}},
-                 "not transformed");
-  expect_invalid({.shape = {8}, .kind = Kind::real}, "no axes, or a filter");
+  expect_invalid({.shape = {4, 8}, .axes = {1}, .input = {.shape = {3, 8}}}, "not transformed");
+  expect_invalid({.shape = {8}, .kind = Kind::real}, "real_to_complex");
+  expect_invalid({.shape = {8}, .norm = Norm::ortho, .filter = Filter{{3}}}, "no norm");
   expect_invalid({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}}, "complex or real");
   expect_invalid({.shape = {8}, .filter = Filter{{3, 3}}}, "the filter has 2 axes");
   expect_invalid({.shape = {8}, .filter = Filter{{9}, ConvolutionMode::circular}},
                  "longer than the signal");
-  expect_invalid({.shape = {4, 8}, .axes = Lengths{1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
+  expect_invalid({.shape = {4, 8}, .axes = {1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
   expect_invalid({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "take no shape");
   expect_invalid({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},
                  "no batch stride");

@@ -150,7 +150,7 @@ TEST_CASE("The scratch that a refusal names allows for pieces, and a spectrum is
   const std::size_t for_one = outline({.shape = {1000003}}, {.profile = "hopper"}).scratch_bytes;
   expect_unfit({.shape = {1000003}, .batch = 1000}, 0, std::to_string(for_one) + " bytes would do");
   const std::vector<std::size_t> huge{16, std::size_t{1} << 34};
-  expect_unfit({.shape = huge, .axes = {{0}}, .filter = Filter{huge, ConvolutionMode::circular}},
+  expect_unfit({.shape = huge, .axes = {0}, .filter = Filter{huge, ConvolutionMode::circular}},
                SIZE_MAX, "the filter's spectrum needs");
 }
 

@@ -196,6 +196,7 @@ TEST_CASE("A subject's records are found in printed text without parsing the oth
   const Tuned tuned = tune(
       thousands, [](const FftKernel& kernel) { return as_real(first_radix(kernel)); }, 20);
   std::vector<Record> records;
+  records.reserve(tuned.findings.size());
   for (const Finding& found : tuned.findings)
     records.push_back(make_record(found.subject, found.decision, {.device = "one"}));
   REQUIRE(records.size() == 2);

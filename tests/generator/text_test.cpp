@@ -220,6 +220,11 @@ TEST_CASE("An outline gives the bytes that each buffer needs") {
       outline({.shape = {5, 7}, .batch = 2, .kind = Kind::real_to_complex}, {.profile = "gpu"});
   CHECK(real.input_bytes == 2 * 5 * 7 * sizeof(float));
   CHECK(real.output_bytes == 2 * 5 * 4 * 2 * sizeof(float));
+  const Outline shared =
+      outline({.shape = {12, 15}, .kind = Kind::real_to_complex, .placement = Placement::in_place},
+              {.profile = "gpu"});
+  CHECK(shared.input_bytes == 12 * 8 * 2 * sizeof(float));
+  CHECK(shared.output_bytes == shared.input_bytes);
   const Outline strided = outline({.shape = {8},
                                    .precision = Precision::float64,
                                    .input = {.strides = {3}, .planar = true},
@@ -230,7 +235,7 @@ TEST_CASE("An outline gives the bytes that each buffer needs") {
 }
 
 TEST_CASE("A kernel's build options are found with its opening comment and without") {
-  Transform columns{.shape = {1024, 4096}, .axes = std::vector<std::size_t>{0}};
+  Transform columns{.shape = {1024, 4096}, .axes = {0}};
   const std::string source = outline(columns, {.profile = "hopper"}).steps.at(0).source;
   CHECK(nvidia_options_in(source).starts_with("-cl-nv-maxrregcount="));
   CHECK(nvidia_options_in(source.substr(source.find("\n\n"))) == nvidia_options_in(source));

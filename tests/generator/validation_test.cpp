@@ -55,9 +55,9 @@ TEST_CASE("A wrong shape is refused by name") {
 }
 
 TEST_CASE("Wrong axes are refused by name") {
-  expect_invalid({.shape = {4, 4}, .axes = Sizes{2}}, "there is no axis 2");
-  expect_invalid({.shape = {4, 4}, .axes = Sizes{1, 1}}, "axis 1 is named twice");
-  expect_invalid({.shape = {4}, .axes = Sizes{}, .kind = Kind::dct2}, "at least one axis");
+  expect_invalid({.shape = {4, 4}, .axes = {2}}, "there is no axis 2");
+  expect_invalid({.shape = {4, 4}, .axes = {1, 1}}, "axis 1 is named twice");
+  expect_invalid({.shape = {4}, .axes = Axes::none(), .kind = Kind::dct2}, "at least one axis");
   expect_invalid({.shape = {4, 1}, .kind = Kind::dct1}, "at least 2, but axis 1 has 1");
 }
 
@@ -113,11 +113,13 @@ TEST_CASE("A number that is no enumerator is refused") {
 }
 
 TEST_CASE("Scales whose product the precision cannot hold are refused") {
-  const Transform transform = GENERATE(
-      Transform{.shape = {16}, .forward_scale = 100, .output = {.scale = 1e-37}},
-      Transform{.shape = {4096}, .output = {.scale = 1e37}},
-      Transform{
-          .shape = {4}, .axes = Sizes{}, .input = {.scale = 1e30}, .output = {.scale = 1e-30}});
+  const Transform transform =
+      GENERATE(Transform{.shape = {16}, .forward_scale = 100, .output = {.scale = 1e-37}},
+               Transform{.shape = {4096}, .output = {.scale = 1e37}},
+               Transform{.shape = {4},
+                         .axes = Axes::none(),
+                         .input = {.scale = 1e30},
+                         .output = {.scale = 1e-30}});
   expect_error([&] { outline(transform, {.profile = "gpu"}); }, ErrorCode::invalid_transform,
                "beyond this precision's range");
 }
@@ -186,7 +188,7 @@ TEST_CASE("Default strides are packed, and padded for reals in place") {
   real.placement = in_place;
   CHECK(validate(real).input.strides == Ints{40, 8, 1});
   real.placement = Placement::out_of_place;
-  real.axes = Sizes{1, 0};
+  real.axes = {1, 0};
   CHECK(validate(real).output.lengths == Ints{2, 3, 7});
 
   const Geometry strided =

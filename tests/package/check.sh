@@ -14,7 +14,7 @@ check_install() {
   mv first "$PREFIX"
   "$PREFIX/bin/fftsmith" plan 64 --profile gpu
   [[ $(ldd "$PREFIX/bin/fftsmith") == *"libfftsmith.so.0 => $PREFIX/"* ]]
-  [[ -z $(find "$PREFIX" -iname '*clfft*' -not -path "$drop_in*") ]]
+  [[ -z $(find "$PREFIX" -iname '*clfft*' -not -path "$drop_in*" -not -name '*.md') ]]
 }
 
 exports() { nm --dynamic --defined-only --demangle --format=just-symbols "$1" | sed 's/@.*//' | sort -u; }
@@ -29,11 +29,11 @@ check_symbols() {
 
   [[ $(soname "$libraries/libfftsmith.so") == libfftsmith.so.0 ]]
   exports "$libraries/libfftsmith.so" > native
-  declared fftsmith_ "$PREFIX/include/fftsmith/fftsmith.h" | diff - <(grep ^fftsmith_ native)
+  declared fftsmith_ <(cat "$PREFIX"/include/fftsmith/*.h) | diff - <(grep ^fftsmith_ native)
   # What is left must belong to a class or function that a public header exports.
   local public for_drop_in=detail::accepting_write_only_output
   public=$(grep -rhoP 'class FFTSMITH_EXPORT \K\w+|^FFTSMITH_EXPORT .*?\K\w+(?=\()' "$PREFIX/include" | paste -sd'|')
-  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_0$|([a-z ]+ for )?fftsmith::($public|$for_drop_in)\\b)" native)
+  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_(0|CXX_1)$|([a-z ]+ for )?fftsmith::($public|$for_drop_in)\\b)" native)
 }
 
 check_find_package() {
@@ -51,7 +51,7 @@ check_pkg_config() {
   "$CC" "${strict[@]}" "$SOURCE/examples/spectrum.c" $(pkg-config --cflags --libs fftsmith) -o spectrum
   "$CC" "${strict[@]}" "$here/client/clfft_client.c" $(pkg-config --cflags --libs clFFT) -lOpenCL -o clfft_client
   LD_LIBRARY_PATH=$libraries ./spectrum
-  LD_LIBRARY_PATH=$drop_in/lib ./clfft_client
+  ./clfft_client
 }
 
 # It fetches the last commit, not the working tree. Building the library a second time takes a

@@ -145,4 +145,10 @@ TEST_CASE("A callback that does not compile fails the bake with the compiler's l
   expect_error(ErrorCode::build_failed, "never_declared", [&] { bake({transform}); });
 }
 
+TEST_CASE("A callback that gives a complex input a scalar fails the bake") {
+  const Transform transform =
+      loaded_by("float fetch(__global void* in, uint i, __global void* data) { return 1; }");
+  expect_error(ErrorCode::build_failed, "float", [&] { bake({transform}); });
+}
+
 }  // namespace fftsmith::test

@@ -27,19 +27,19 @@ TEST_CASE("Strides may be padded, permuted, negative and planar") {
 }
 
 TEST_CASE("Any subset of axes is transformed and the others are looped over") {
-  expect_right({{.shape = {5, 3, 4, 2}, .axes = {{2, 0}}, .placement = in_place}, each_schedule()});
+  expect_right({{.shape = {5, 3, 4, 2}, .axes = {2, 0}, .placement = in_place}, each_schedule()});
 }
 
 TEST_CASE("Axes of length 1 may have any stride") {
   const Options options = each_schedule();
   expect_right({{.shape = {1, 5, 1, 1, 8, 8},
-                 .axes = {{4, 5}},
+                 .axes = {4, 5},
                  .input = {{0, 64, 0, 7, 8, 1}, 0},
                  .output = {{0, 64, -3, 0, 8, 1}, 0}},
                 options});
   expect_right({{.shape = {1}, .batch = 5, .forward_scale = 2}, options});
   expect_right(
-      {{.shape = {1, 5, 1, 1, 512, 512}, .axes = {{4, 5}}},
+      {{.shape = {1, 5, 1, 1, 512, 512}, .axes = {4, 5}},
        {.schedule = options.schedule, .only_direction = forward, .profile = options.profile}});
 }
 

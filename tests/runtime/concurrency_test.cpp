@@ -48,7 +48,8 @@ TEST_CASE("A transform waits for its list, and one event covers all of it") {
   unordered.enqueueWriteBuffer(data, CL_FALSE, 0, input.size(), input.data(), &after_gate,
                                &written);
 
-  const Event done = plan.enqueue(unordered, forward, trial.buffers(), {gate, written});
+  const Event done =
+      plan.enqueue(unordered, forward, trial.buffers(), std::vector<cl::Event>{gate, written});
   unordered.flush();
   CHECK_FALSE(is_complete(done));
   gate.setStatus(CL_COMPLETE);

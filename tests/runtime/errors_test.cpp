@@ -77,6 +77,25 @@ TEST_CASE("A host pointer must be aligned to an element") {
   plan.enqueue(queue(), forward, {buffer_at(2), zeros(bytes)}).wait();
 }
 
+TEST_CASE("Buffers that the transform has no use for are refused") {
+  const Plan plan = out_of_place_plan();
+  const cl::Buffer in = zeros(bytes);
+  const cl::Buffer out = zeros(bytes);
+  const cl::Buffer extra = zeros(bytes);
+  expect_refusal(plan, {.input = in, .output = out, .input_imag = extra}, "no planar input");
+  expect_refusal(plan, {.input = in, .output = out, .output_imag = extra}, "no planar output");
+  expect_refusal(plan, {.input = in, .output = out, .load_data = extra}, "no load callback");
+  expect_refusal(plan, {.input = in, .output = out, .store_data = extra}, "no store callback");
+  expect_refusal(plan, {.input = in, .output = out, .spectrum = extra}, "no filter");
+}
+
+TEST_CASE("A real plan names the size of its one buffer, and the kind of its inverse") {
+  const Plan plan = bake({{.shape = {15}, .kind = Kind::real_to_complex, .placement = in_place}});
+  expect_refusal(plan, {zeros(14 * sizeof(float))}, "8 complex floats need 64");
+  expect_error(ErrorCode::invalid_argument, "complex_to_real",
+               [&] { plan.enqueue(queue(), inverse, {zeros(64)}); });
+}
+
 TEST_CASE("Bad scratch is refused") {
   Problem problem = multi_pass_problem();
   problem.options.caller_scratch = true;
@@ -126,8 +145,8 @@ TEST_CASE("A description that contradicts itself is refused") {
   expect_invalid({.shape = {4, 0}}, "length");
   expect_invalid({.shape = {4}, .batch = 0}, "batch");
   expect_invalid({.shape = {SIZE_MAX / 2, 4}}, "limit");
-  expect_invalid({.shape = {4, 4}, .axes = {{2}}}, "axis 2");
-  expect_invalid({.shape = {4, 4}, .axes = {{1, 1}}}, "twice");
+  expect_invalid({.shape = {4, 4}, .axes = {2}}, "axis 2");
+  expect_invalid({.shape = {4, 4}, .axes = {1, 1}}, "twice");
   expect_invalid({.shape = {1}, .kind = Kind::dct1}, "at least 2");
   expect_invalid({.shape = {4, 4}, .input = {{1}}}, "stride");
   expect_invalid({.shape = {4, 4}, .output = {{3, 1}}}, "overlap");

@@ -34,13 +34,13 @@ TEST_CASE("Passes never round through a narrow output") {
   CHECK(plan.outline().steps.size() > 1);
 }
 
-TEST_CASE("An integer output saturates, and takes NaN as 0") {
+TEST_CASE("An integer output rounds, saturates, and takes NaN as 0") {
   constexpr float nan = std::numeric_limits<float>::quiet_NaN();
   const Plan plan = bake({{.shape = {2}, .batch = 2, .output = {.type = Scalar::int16}},
                           forward_only(each_schedule())});
   const std::vector<float> input{1e9F, -1e9F, 0, 0, 2.75F, nan, 0, 0};
   CHECK(apply<std::int16_t>(plan, forward, input) ==
-        std::vector<std::int16_t>{32767, -32768, 32767, -32768, 2, 0, 2, 0});
+        std::vector<std::int16_t>{32767, -32768, 32767, -32768, 3, 0, 3, 0});
 }
 
 TEST_CASE("Sides are padded with zeros and cropped") {
@@ -69,7 +69,7 @@ TEST_CASE("A convolution that fits on chip is one kernel") {
 
 TEST_CASE("A correlation may have several passes, and a filter for each point of a loop") {
   expect_right({{.shape = {3, 70},
-                 .axes = {{1}},
+                 .axes = {1},
                  .forward_scale = 0.5,
                  .filter = Filter{{3, 21}, ConvolutionMode::full, true}},
                 each_tiny_profile()});

@@ -51,9 +51,8 @@ TEST_CASE("Kernels are strict OpenCL C 1.2 and declare the local memory that was
                 .kind = Kind::real,
                 .input = {.type = Scalar::float16},
                 .filter = Filter{{3}}},
-      Transform{
-          .shape = {70}, .axes = std::vector<std::size_t>{}, .output = {.type = Scalar::int8}},
-      Transform{.shape = {70, 90}, .axes = std::vector<std::size_t>{}, .output = {{1, 70}}});
+      Transform{.shape = {70}, .axes = Axes::none(), .output = {.type = Scalar::int8}},
+      Transform{.shape = {70, 90}, .axes = Axes::none(), .output = {{1, 70}}});
   if (transform.placement == in_place) {
     options.max_scratch_bytes = 0;
     options.split_threshold = 6;

@@ -60,7 +60,7 @@ TEST_CASE("Complex to real in several kernels keeps its input") {
 }
 
 TEST_CASE("An input that may be overwritten saves scratch") {
-  Transform transform{.shape = {20, 24}, .axes = {{1, 0}}, .kind = c2r};
+  Transform transform{.shape = {20, 24}, .axes = {1, 0}, .kind = c2r};
   const Options options{.profile = "tiny-gpu"};
   CHECK(outline(transform, options).scratch_bytes > 0);
   transform.may_overwrite_input = true;

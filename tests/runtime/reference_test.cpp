@@ -115,7 +115,7 @@ TEST_CASE("The reference equals FFTW for every kind") {
       expect_as_fftw({.shape = {length}, .batch = 2, .kind = kind}, first_direction(kind));
     }
     expect_as_fftw({.shape = {6, 5, 8}, .kind = kind}, first_direction(kind));
-    expect_as_fftw({.shape = {10, 3, 37}, .axes = {{2, 0}}, .batch = 2, .kind = kind},
+    expect_as_fftw({.shape = {10, 3, 37}, .axes = {2, 0}, .batch = 2, .kind = kind},
                    first_direction(kind));
   }
   expect_as_fftw({.shape = {12, 41}}, Direction::inverse);
@@ -192,7 +192,7 @@ TEST_CASE("The reference convolves as SciPy does") {
 }
 
 TEST_CASE("The reference gives each point of a looped axis its filter, or shares one") {
-  Transform transform{.shape = {2, 2}, .axes = {{0}}, .filter = Filter{{1, 2}}};
+  Transform transform{.shape = {2, 2}, .axes = {0}, .filter = Filter{{1, 2}}};
   const Exact signal{1, 2, 3, 4};
   expect_close(expect_convolution(transform, signal, {10, 100}).values, Exact{10, 200, 30, 400});
   transform.filter->shape = {1, 1};
@@ -205,9 +205,11 @@ TEST_CASE("Stored scalars are decoded, and traced back to the numbers that give 
                          long double high) {
     CAPTURE(type, bits);
     CHECK(number_in(type, bits) == number);
-    CHECK(numbers_stored_as(type, bits).low == low);
-    CHECK(numbers_stored_as(type, bits).high == high);
+    CHECK(numbers_stored_as(type, bits, true).low == low);
+    CHECK(numbers_stored_as(type, bits, true).high == high);
   };
+  CHECK(numbers_stored_as(Scalar::int8, 0xFE, false).low == -2.5L);
+  CHECK(numbers_stored_as(Scalar::int8, 0xFE, false).high == -1.5L);
   expect(Scalar::int8, 0xFE, -3, -2, -2);
   expect(Scalar::int8, 0, -1, 0, 1);
   expect(Scalar::int8, 0x80, -endless, -128, -128);
@@ -223,7 +225,7 @@ TEST_CASE("Stored scalars are decoded, and traced back to the numbers that give 
 TEST_CASE("The error bound grows with the transformed lengths alone") {
   constexpr double least = 1.5 * std::numeric_limits<float>::epsilon();
   CHECK(error_bound({.shape = {13}, .batch = 1000}) == least);
-  CHECK(error_bound({.shape = {17, 16}, .axes = {{1}}}) == least);
+  CHECK(error_bound({.shape = {17, 16}, .axes = {1}}) == least);
   CHECK(error_bound({.shape = {256, 256}}) == 2 * least);
   CHECK(error_bound({.shape = {16}, .kind = Kind::dct2}) == 2 * least);
   CHECK(error_bound({.shape = {10}, .filter = Filter{{7}}}) == least);

@@ -42,7 +42,7 @@ TEST_CASE("A trial notices each kind of fault") {
 
 TEST_CASE("A trial forgives a narrow output its own rounding and no more") {
   const Problem problem{{.shape = {1},
-                         .axes = std::vector<std::size_t>{},
+                         .axes = Axes::none(),
                          .kind = Kind::real,
                          .output = {.type = Scalar::int8, .scale = 0.01}}};
   Trial trial(context(), problem);

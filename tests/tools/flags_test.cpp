@@ -59,16 +59,17 @@ Transform random_transform(Fuzz& fuzz) {
                       .input = random_layout(fuzz, rank),
                       .output = random_layout(fuzz, rank),
                       .may_overwrite_input = fuzz.coin()};
-  if (fuzz.coin()) transform.axes.emplace();
+  std::vector<std::size_t> axes;
   for (std::size_t axis = rank; axis-- > 0;) {
     transform.shape.push_back(1 + fuzz.below(5000));
-    if (transform.axes && fuzz.coin()) transform.axes->push_back(axis);
+    if (fuzz.coin()) axes.push_back(axis);
   }
+  if (fuzz.coin()) transform.axes = axes;
   if (fuzz.coin()) {
     transform.filter = {Shape(rank, 1 + fuzz.below(9)), static_cast<ConvolutionMode>(fuzz.below(4)),
                         fuzz.coin(), random_layout(fuzz, rank, true)};
   }
-  if (transform.filter || (transform.axes && transform.axes->empty())) {
+  if (transform.filter || is_conversion(transform)) {
     transform.kind = fuzz.coin() ? Kind::real : Kind::complex;
   }
   return transform;

@@ -19,6 +19,12 @@ class Convolve(CommandTest):
         x, h = random_array((6,), "i2"), random_array((3,), "f8")
         self.check(x, h, "", scipy.signal.fftconvolve(exact(x), exact(h)), "f8")
 
+    def test_integers_come_out_exactly(self):
+        x, h = np.arange(-20, 20, dtype="i2"), np.array([1, 2, 1], "i2")
+        self.save(x, h)
+        self.succeed("convolve in.npy filter.npy out.npy --to int16")
+        np.testing.assert_array_equal(np.load(self.output), np.convolve(x, h))
+
     def test_rows_stream_past_one_filter(self):
         x, h = random_array((5, 21, 8), "c8"), random_array((3,), "f4")
         expected = np.fft.ifft(np.fft.fft(x) * np.fft.fft(h, 8))

@@ -10,7 +10,10 @@ from command import CommandTest, cap_memory
 class Usage(CommandTest):
     def test_wrong_command_lines(self):
         self.refuse("", "transform, convolve, convert, plan", status=2)
-        self.refuse("trasnform", "trasnform", status=2)
+        self.refuse("trasnform a b", '"trasnform" is not one of devices, transform', status=2)
+        self.refuse("advise 1021", '"1021" is not one of recommend, find', status=2)
+        self.refuse("plan 64 --rank 3", "not expected: --rank 3", status=2)
+        self.refuse("check 64 --budget 3", "--effort", status=2)
         self.refuse("plan", "SHAPE", status=2)
         for command in ("plan", "check", "tune", "advise find"):
             self.refuse(f"{command} 64x0", "zero", status=2)
@@ -72,6 +75,7 @@ class WithoutDevice(CommandTest):
 
     def test_flags_reach_the_planner(self):
         self.assertEqual(self.plan("8 --batch 3 --precision double")["input_bytes"], 384)
+        self.assertEqual(self.plan("8 --precision float64")["input_bytes"], 128)
         self.assertEqual(self.plan("8 --input-strides 3 --input-planar")["input_bytes"], 88)
         self.assertEqual(self.plan("9 --real --inverse")["input_bytes"], 40)
         self.assertEqual(self.plan("64 --schedule lanes")["schedule"], "lanes")

@@ -99,7 +99,7 @@ class Types(CommandTest):
         x = random_array((8,), "c8")
         actual = self.transform(x, "--output-type int16 --output-scale 1/1000")
         self.assertEqual(actual.dtype, [("real", "i2"), ("imag", "i2")])
-        expected = np.trunc(1000 * np.fft.fft(double(x)).view("f8")).view("c16")
+        expected = np.rint(1000 * np.fft.fft(double(x)).view("f8")).view("c16")
         np.testing.assert_array_equal(joined(actual), expected)
 
 

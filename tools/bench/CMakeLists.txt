@@ -21,8 +21,7 @@ target_include_directories(fftsmith_bench_core SYSTEM PRIVATE ${FFTSMITH_FFTW_IN
 target_link_libraries(fftsmith_bench_core
   PUBLIC fftsmith_tools_common fftsmith_verify
   PRIVATE nlohmann_json::nlohmann_json ${fftw_libraries})
-target_compile_definitions(fftsmith_bench_core
-  PRIVATE FFTSMITH_VERSION="${PROJECT_VERSION}" CL_TARGET_OPENCL_VERSION=120)
+target_compile_definitions(fftsmith_bench_core PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
 function(fftsmith_add_peer name)
   cmake_parse_arguments(PARSE_ARGV 1 peer "" "" "INCLUDE;LIBRARIES")

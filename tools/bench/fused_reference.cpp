@@ -101,7 +101,7 @@ class ConversionJudge {
         std::abs(number) + std::abs(out_.bias) + std::abs(in_.bias * in_.scale / out_.scale);
     const long double slack =
         is_exact ? 0 : 4 * verify::epsilon_of(problem_.transform.precision) * size;
-    const verify::Interval interval = verify::numbers_stored_as(out_.type, bits);
+    const verify::Interval interval = verify::numbers_stored_as(out_.type, bits, true);
     // An integer's interval is open at the ends that are another integer.
     const long double stored = verify::number_in(out_.type, bits);
     if (is_exact && !verify::is_floating(out_.type))

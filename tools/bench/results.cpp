@@ -140,7 +140,9 @@ std::string kind_of(const Problem& problem) {
       fmt::format("{} {}", tools::name_of(transform.precision, tools::precision_names),
                   tools::family_of(transform.kind));
   kind += fused_work(transform);
-  if (transform.axes) kind += fmt::format(", axes {}", fmt::join(*transform.axes, ","));
+  if (transform.axes != Axes())
+    kind +=
+        fmt::format(", axes {}", fmt::join(transform.axes.of_rank(transform.shape.size()), ","));
   if (problem.direction == Direction::inverse) kind += ", inverse";
   if (transform.placement == Placement::in_place) kind += ", in place";
   if (const auto cap = problem.options.max_scratch_bytes) {

@@ -108,7 +108,7 @@ Problems random_suite(std::uint64_t seed) {
 
 Problem conversion(const char* shape, Layout input, Layout output, Kind kind = Kind::real) {
   return {{{.shape = tools::parse_shape(shape),
-            .axes = std::vector<std::size_t>{},
+            .axes = Axes::none(),
             .batch = filling_batch,
             .kind = kind,
             .input = std::move(input),

@@ -25,6 +25,5 @@ add_executable(fftsmith_command
 )
 target_link_libraries(fftsmith_command
   PRIVATE fftsmith_tools_files fftsmith_verify nlohmann_json::nlohmann_json)
-target_compile_definitions(fftsmith_command PRIVATE FFTSMITH_VERSION="${PROJECT_VERSION}")
 set_target_properties(fftsmith_command PROPERTIES
   OUTPUT_NAME fftsmith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

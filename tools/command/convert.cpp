@@ -50,7 +50,6 @@ void add_convert_command(CLI::App& app) {
   add_file_command(app, {.name = "convert",
                          .description = "Change the type or order of the array in a file",
                          .inputs = {{"IN", "Of booleans, integers, floats or complex numbers"}},
-                         .type_flag = "--to",
                          .footer = footer,
                          .add_flags = add_flags,
                          .run = run});

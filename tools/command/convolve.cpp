@@ -38,7 +38,6 @@ void add_convolve_command(CLI::App& app) {
                          .description = "Convolve or correlate the array in a file with a filter",
                          .inputs = {{"SIGNAL", "Of integers, floats or complex numbers"},
                                     {"FILTER", "The same, of no higher rank"}},
-                         .type_flag = "--output-type",
                          .footer = footer,
                          .add_flags = add_flags,
                          .run = run});

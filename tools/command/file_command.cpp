@@ -53,7 +53,7 @@ void add_file_command(CLI::App& app, const FileCommand& description) {
   const auto arguments = std::make_shared<FileArguments>();
   Problem& problem = arguments->asked.request.problem;
   add_files(command, description, *arguments);
-  add_parsed(command, description.type_flag, "TYPE",
+  add_parsed(command, "--output-type,--to", "TYPE",
              "The result's type, or that of its parts: float16, int16, ...",
              arguments->asked.output_type, parse_output_type);
   add_device_flag(command, arguments->destination.device);

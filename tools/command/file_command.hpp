@@ -31,8 +31,6 @@ struct FileCommand {
   const char* description;
   /// The name and help of each file that is read.
   std::vector<std::pair<const char*, const char*>> inputs;
-  /// The flag that names the result's type.
-  const char* type_flag;
   const char* footer;
   /// Adds the command's own flags; the arguments outlive it.
   std::function<void(CLI::App&, FileArguments&)> add_flags;

@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include "fftsmith/version.h"
 #include "tools/command/commands.hpp"
 #include "tools/common/flags.hpp"
 
@@ -7,7 +8,7 @@ int main(int argc, char** argv) {
   using namespace fftsmith::tools;
 
   CLI::App app("Fast Fourier transforms on any OpenCL device.", "fftsmith");
-  app.set_version_flag("--version", "fftsmith " FFTSMITH_VERSION);
+  app.set_version_flag("--version", std::string("fftsmith ") + fftsmith_version());
   app.footer("Each subcommand has its own --help, with examples.");
   require_subcommand(app);
 

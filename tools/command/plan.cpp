@@ -45,7 +45,7 @@ std::string describe_data(const Transform& transform, const Outline& outline) {
     return (layout.planar ? "2 planes of " : "") + format_bytes(bytes);
   };
   if (transform.placement == Placement::in_place) {
-    return "data " + size(std::max(outline.input_bytes, outline.output_bytes), transform.input);
+    return "data " + size(outline.input_bytes, transform.input);
   }
   return fmt::format("input {}, output {}", size(outline.input_bytes, transform.input),
                      size(outline.output_bytes, transform.output));

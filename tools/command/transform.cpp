@@ -18,7 +18,7 @@ array's first axis is not transformed. IN and OUT may be the same file.
 Examples:
   fftsmith transform image.npy spectrum.npy
   fftsmith transform spectrum.npy image.npy --inverse
-  fftsmith transform rows.npy half.npy --real --axes -1 --shape 2048
+  fftsmith transform rows.npy half.npy --real --axes -1 --shape 1001
   fftsmith transform half.npy rows.npy --real --axes -1 --inverse --length 1001
   fftsmith transform blocks.npy cosines.npy --dct 2 --axes 1,2 --norm ortho
   fftsmith transform radio.cu8 spectra.npy --raw cu8 --frame 1024 --input-bias 127.5)";
@@ -62,7 +62,6 @@ void add_transform_command(CLI::App& app) {
   add_file_command(app, {.name = "transform",
                          .description = "Transform the array in a .npy or raw file",
                          .inputs = {{"IN", "Of integers, floats or complex numbers"}},
-                         .type_flag = "--output-type",
                          .footer = footer,
                          .add_flags = add_flags,
                          .run = run});

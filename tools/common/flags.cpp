@@ -64,6 +64,23 @@ void add_layout_flags(CLI::App& command, Request& request) {
       ->group(layout_group);
 }
 
+std::string subcommand_names(const CLI::App& command) {
+  const std::vector<const CLI::App*> choices = command.get_subcommands({});
+  std::vector<std::string> names(choices.size());
+  std::ranges::transform(choices, names.begin(), &CLI::App::get_name);
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+/// CLI11's own complaint has the words backwards, and does not name the subcommands.
+std::string describe_extras(const CLI::App& app) {
+  const CLI::App* command = &app;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+  const std::vector<std::string> words = app.remaining(true);
+  const std::string choices = subcommand_names(*command);
+  return choices.empty() ? fmt::format("not expected: {}", fmt::join(words, " "))
+                         : fmt::format("{:?} is not one of {}", words.front(), choices);
+}
+
 }  // namespace
 
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,
@@ -211,7 +228,7 @@ void add_limit_flags(CLI::App& command, Options& options) {
            add_choice(command, "--schedule", "S",
                       "auto, cooperative (for GPUs) or lanes (for CPUs)", options.schedule,
                       schedule_names),
-           command.add_option("--profile", options.profile, profile_help)->type_name("NAME"),
+           add_parsed(command, "--profile", "NAME", profile_help, options.profile, lowercase),
            add_parsed(command, "--split-threshold", "N",
                       "Split longer lengths over several kernels", options.split_threshold,
                       parse_positive),
@@ -239,12 +256,14 @@ CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options) {
 }
 
 void add_bake_flags(CLI::App& command, Options& options) {
-  add_choice(command, "--effort", "E", "estimate (default), or measure to time candidates",
-             options.effort, effort_names)
-      ->group(planner_group);
+  CLI::Option* const effort =
+      add_choice(command, "--effort", "E", "estimate (default), or measure to time candidates",
+                 options.effort, effort_names)
+          ->group(planner_group);
   add_parsed(command, "--budget", "SECONDS",
              fmt::format("For measuring (default: {})", options.budget_seconds),
              options.budget_seconds, parse_seconds)
+      ->needs(effort)
       ->group(planner_group);
   command
       .add_option("--cache", options.cache_directory,
@@ -270,10 +289,8 @@ void add_problem_flags(CLI::App& command, Request& request) {
 void require_subcommand(CLI::App& command) {
   // CLI11's own complaint would name neither the choices nor a mistyped word.
   command.require_subcommand(0, 1)->callback([&command] {
-    if (!command.get_subcommands().empty()) return;
-    std::vector<std::string> names;
-    for (const CLI::App* choice : command.get_subcommands({})) names.push_back(choice->get_name());
-    throw CLI::RequiredError(fmt::format("One of {}", fmt::join(names, ", ")));
+    if (command.get_subcommands().empty())
+      throw CLI::RequiredError("One of " + subcommand_names(command));
   });
 }
 
@@ -287,7 +304,9 @@ int parse_and_run(CLI::App& app, int argc, char** argv) {
   } catch (const CLI::RuntimeError& already_reported) {
     return already_reported.get_exit_code();
   } catch (const CLI::ParseError& error) {
-    fmt::print(stderr, "{}: {} (see --help)\n", app.get_name(), error.what());
+    const bool has_extras = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+    fmt::print(stderr, "{}: {} (see --help)\n", app.get_name(),
+               has_extras ? describe_extras(app) : error.what());
     return 2;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}: {}\n", app.get_name(), explain(error));

@@ -35,7 +35,8 @@ bool is_real(Kind kind) {
   return kind == Kind::real || kind == Kind::real_to_complex || kind == Kind::complex_to_real;
 }
 
-std::string format_axes(const std::vector<std::size_t>& axes) {
+std::string format_axes(const Transform& transform) {
+  const std::vector<std::size_t> axes = transform.axes.of_rank(transform.shape.size());
   return axes.empty() ? "none" : fmt::to_string(fmt::join(axes, ","));
 }
 
@@ -74,8 +75,10 @@ void add_options(Arguments& line, const Options& options) {
   line.option("max-local", options.max_local_bytes);
   line.option("max-group-size", options.max_group_size);
   line.flag(!options.default_tuning, "no-default-tuning");
-  line.option(options.effort != Effort::estimate, "effort", name_of(options.effort, effort_names));
-  line.option(options.budget_seconds != Options{}.budget_seconds, "budget", options.budget_seconds);
+  const bool has_budget = options.budget_seconds != Options{}.budget_seconds;
+  line.option(options.effort != Effort::estimate || has_budget, "effort",
+              name_of(options.effort, effort_names));
+  line.option(has_budget, "budget", options.budget_seconds);
 }
 
 std::string describe_operation(const Problem& problem) {
@@ -101,7 +104,7 @@ std::string describe_side(std::string_view preposition, const Layout& side) {
 
 }  // namespace
 
-bool is_conversion(const Transform& transform) { return transform.axes && transform.axes->empty(); }
+bool is_conversion(const Transform& transform) { return transform.axes == Axes::none(); }
 
 bool is_plain(const Layout& layout, Precision precision) {
   const Scalar own = precision == Precision::float32 ? Scalar::float32 : Scalar::float64;
@@ -166,7 +169,7 @@ std::string to_arguments(const Problem& problem) {
   line.flag(inverse, "inverse");
   line.option(transform.precision != Precision::float32, "precision",
               name_of(transform.precision, precision_names));
-  if (transform.axes) line.option(true, "axes", format_axes(*transform.axes));
+  line.option(transform.axes != Axes(), "axes", format_axes(transform));
   line.option(transform.norm != Norm::backward, "norm", name_of(transform.norm, norm_names));
   line.option(scale != 1, "scale", scale);
   line.option(transform.batch != 1, "batch", transform.batch);
@@ -184,8 +187,8 @@ std::string describe(const Problem& problem) {
   std::string text =
       fmt::format("{} of {}", describe_operation(problem), format_shape(transform.shape));
   if (transform.filter) text += " with " + format_shape(transform.filter->shape);
-  if (transform.axes && !is_conversion(transform))
-    text += " over axes " + format_axes(*transform.axes);
+  if (transform.axes != Axes() && !is_conversion(transform))
+    text += " over axes " + format_axes(transform);
   text += describe_side("from", transform.input) + describe_side("to", transform.output);
   text += fmt::format(", {} precision", name_of(transform.precision, precision_names));
   if (transform.batch != 1) text += fmt::format(", batch {}", transform.batch);

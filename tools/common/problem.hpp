@@ -67,8 +67,10 @@ std::string family_of(Kind kind);
 template <class Enum, std::size_t Count>
 using Names = std::array<std::pair<std::string_view, Enum>, Count>;
 
-inline constexpr Names<Precision, 2> precision_names{
-    {{"single", Precision::float32}, {"double", Precision::float64}}};
+inline constexpr Names<Precision, 4> precision_names{{{"single", Precision::float32},
+                                                      {"double", Precision::float64},
+                                                      {"float32", Precision::float32},
+                                                      {"float64", Precision::float64}}};
 inline constexpr Names<Direction, 2> direction_names{
     {{"forward", Direction::forward}, {"inverse", Direction::inverse}}};
 inline constexpr Names<Norm, 4> norm_names{{{"backward", Norm::backward},

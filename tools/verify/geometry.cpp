@@ -63,9 +63,7 @@ std::size_t reach(const Side& side, std::ptrdiff_t sign) {
 }  // namespace
 
 std::vector<std::size_t> axes_of(const Transform& transform) {
-  std::vector<std::size_t> all(transform.shape.size());
-  std::iota(all.begin(), all.end(), std::size_t{0});
-  return transform.axes.value_or(all);
+  return transform.axes.of_rank(transform.shape.size());
 }
 
 bool is_half_complex(Kind kind) {

@@ -165,9 +165,10 @@ void draw_features(Dice& dice, const ProblemSpace& space, Feature chief, Problem
     if (transform.kind != Kind::complex) transform.kind = Kind::real;
     problem.options.only_direction = Direction::forward;
   }
-  if (chief == Feature::conversion) transform.axes.emplace();
+  if (chief == Feature::conversion) transform.axes = Axes::none();
   if (chief == Feature::convolution) {
     draw_filter(dice, transform);
+    if (transform.norm != Norm::none) transform.norm = Norm::backward;
   } else if (has(Feature::padding)) {
     draw_own_shapes(dice, transform);
   }

@@ -135,13 +135,15 @@ Bits poison(Scalar type, std::size_t place) {
   return is_floating(type) ? quiet_nan | scrambled : scrambled;
 }
 
-Interval numbers_stored_as(Scalar type, Bits bits) {
+Interval numbers_stored_as(Scalar type, Bits bits, bool truncates) {
   const long double number = number_in(type, bits);
   if (std::isnan(number)) return {number, number};
   if (is_floating(type)) return rounded_to(format_of(type), bits);
   const long double least = is_unsigned(type) ? 0 : -greatest(type) - 1;
-  return {number == least ? -infinity : number - (number <= 0 ? 1 : 0),
-          number == greatest(type) ? infinity : number + (number >= 0 ? 1 : 0)};
+  const long double below = !truncates ? 0.5L : number <= 0 ? 1 : 0;
+  const long double above = !truncates ? 0.5L : number >= 0 ? 1 : 0;
+  return {number == least ? -infinity : number - below,
+          number == greatest(type) ? infinity : number + above};
 }
 
 }  // namespace fftsmith::verify

@@ -41,8 +41,8 @@ struct Interval {
   long double high = 0;
 };
 
-/// The numbers that become this scalar when they are stored: rounded to the nearest float, or
-/// truncated and saturated to an integer. Not for booleans.
-Interval numbers_stored_as(Scalar type, Bits bits);
+/// The numbers that become this scalar when they are stored: rounded to the nearest. An integer
+/// saturates, and a conversion `truncates` to it. Not for booleans.
+Interval numbers_stored_as(Scalar type, Bits bits, bool truncates);
 
 }  // namespace fftsmith::verify

@@ -21,12 +21,13 @@ constexpr std::size_t scratch_alignment = 16;
 /// The value nearest to `ideal` that explains a scalar of the output. What is left between the two
 /// is the error of the computation, as opposed to that of a narrow type.
 long double nearest_explanation(const Side& side, Bits bits, long double ideal,
-                                Precision precision) {
+                                const Transform& transform) {
+  const Precision precision = transform.precision;
   if (side.type == Scalar::boolean) return bits == (ideal != 0 ? 1 : 0) ? ideal : ideal + 1;
   if (is_floating(side.type) && scalar_bytes(side.type) >= scalar_bytes(precision)) {
     return number_in(side.type, bits) * side.scale;
   }
-  const Interval sources = numbers_stored_as(side.type, bits);
+  const Interval sources = numbers_stored_as(side.type, bits, tools::is_conversion(transform));
   // Adding the bias rounds too.
   const long double slack = std::abs(side.bias) * epsilon_of(precision);
   const long double low = sources.low - slack - side.bias;
@@ -207,7 +208,7 @@ double Trial::error(Direction direction) const {
   output_.for_each_scalar([&](std::size_t plane, Cell cell) {
     Real& part = parts.next();
     part = static_cast<Real>(
-        nearest_explanation(output_.side, memory_[plane].after(cell), part, transform.precision));
+        nearest_explanation(output_.side, memory_[plane].after(cell), part, transform));
   });
   return relative_error(actual, expected.values, expected.least_energy);
 }

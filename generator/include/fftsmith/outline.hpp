@@ -43,7 +43,8 @@ struct Outline {
   /// The lengths of each side's array, without the batch.
   std::vector<std::size_t> input_shape{};
   std::vector<std::size_t> output_shape{};
-  /// The least that each buffer (each plane, if planar) must hold from its offset on.
+  /// The least that each buffer (each plane, if planar) must hold from its offset on. In place,
+  /// both are the size of the one buffer.
   std::size_t input_bytes = 0;
   std::size_t output_bytes = 0;
   /// The plan's scratch and constant tables, over all of its directions.

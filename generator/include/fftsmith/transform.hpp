@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
+#include <numeric>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace fftsmith {
@@ -32,7 +35,7 @@ enum class Kind {
   dst2,
   dst3,
   dst4,
-  /// Real values on both sides: a conversion, which has no axes, or a convolution.
+  /// Real values on both sides: a conversion, with Axes::none(), or a convolution.
   real,
 };
 
@@ -76,7 +79,8 @@ struct Layout {
 /// Which values a convolution yields. The linear ones are those of scipy.signal.fftconvolve.
 enum class ConvolutionMode { full, same, valid, circular };
 
-/// Makes a transform a convolution along its axes. Its direction is forward and it has no norm.
+/// Makes a transform a convolution along its axes. Its direction is forward, and it takes no norm
+/// that scales that.
 struct Filter {
   /// Of the signal's rank. An axis that is looped over has length 1, or else the signal's length
   /// and so a filter for each of its points. The batch shares the filter.
@@ -106,13 +110,36 @@ struct Callback {
   std::size_t local_bytes = 0;
 };
 
+/// Some axes of a shape, in order: `{1}`, `{2, 0}`, or a vector, which if empty means none.
+class Axes {
+ public:
+  /// All of them. `.axes = {}` is this too.
+  Axes() = default;
+  Axes(std::initializer_list<std::size_t> axes) : listed_(axes) {}
+  Axes(std::vector<std::size_t> axes) : listed_(std::move(axes)) {}
+  static Axes none() { return std::vector<std::size_t>{}; }
+
+  /// The axes of a shape that has `rank` of them.
+  [[nodiscard]] std::vector<std::size_t> of_rank(std::size_t rank) const {
+    if (listed_) return *listed_;
+    std::vector<std::size_t> all(rank);
+    std::iota(all.begin(), all.end(), std::size_t{0});
+    return all;
+  }
+
+  bool operator==(const Axes&) const = default;
+
+ private:
+  std::optional<std::vector<std::size_t>> listed_;
+};
+
 /// What to compute.
 struct Transform {
   /// Row-major: the last axis is the fastest.
   std::vector<std::size_t> shape{};
-  /// The axes to transform; all of them by default. The others are looped over. With none, the plan
-  /// converts from the input's type and layout to the output's.
-  std::optional<std::vector<std::size_t>> axes{};
+  /// The axes to transform; all of them by default. The others are looped over. With Axes::none(),
+  /// the plan converts from the input's type and layout to the output's.
+  Axes axes{};
   std::size_t batch = 1;
   Kind kind = Kind::complex;
   Precision precision = Precision::float32;

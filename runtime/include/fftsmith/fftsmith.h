@@ -12,6 +12,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "fftsmith/version.h"
+
 #define FFTSMITH_API __attribute__((visibility("default")))
 
 #ifdef __cplusplus
@@ -70,8 +72,8 @@ typedef enum fftsmith_kind FFTSMITH_INT {
 } fftsmith_kind;
 
 typedef enum fftsmith_precision FFTSMITH_INT {
-  FFTSMITH_FLOAT32,
-  FFTSMITH_FLOAT64
+  FFTSMITH_PRECISION_SINGLE,
+  FFTSMITH_PRECISION_DOUBLE
 } fftsmith_precision;
 
 typedef enum fftsmith_placement FFTSMITH_INT {
@@ -128,6 +130,7 @@ FFTSMITH_API void fftsmith_transform_destroy(fftsmith_transform* transform);
 
 FFTSMITH_API fftsmith_status fftsmith_transform_set_shape(fftsmith_transform* transform,
                                                           size_t rank, const size_t* shape);
+/* The axes to transform. A count of 0 means none, which makes a conversion. */
 FFTSMITH_API fftsmith_status fftsmith_transform_set_axes(fftsmith_transform* transform,
                                                          size_t count, const size_t* axes);
 FFTSMITH_API fftsmith_status fftsmith_transform_set_batch(fftsmith_transform* transform,

@@ -7,3 +7,4 @@
 #include "fftsmith/plan.hpp"
 #include "fftsmith/transform.hpp"
 #include "fftsmith/tuning.hpp"
+#include "fftsmith/version.h"

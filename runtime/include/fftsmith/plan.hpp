@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -12,7 +13,7 @@
 
 namespace fftsmith {
 
-/// The memory of one enqueue.
+/// The memory of one enqueue. What the transform has no use for must be unset, but for scratch.
 struct Buffers {
   BufferView input{};
   /// In place: unset, or the same memory as `input`.
@@ -29,7 +30,13 @@ struct Buffers {
   BufferView spectrum{};
 };
 
-using WaitList = std::vector<Borrowed<cl_event>>;
+/// Events in braces, or a vector of raw events or of wrappers.
+struct WaitList : std::vector<Borrowed<cl_event>> {
+  WaitList() = default;
+  using vector::vector;
+  template <std::convertible_to<Borrowed<cl_event>> Handle>
+  WaitList(const std::vector<Handle>& events) : vector(events.begin(), events.end()) {}
+};
 
 /// A transform compiled for one device. Copies share it, any thread may use it, and it may be
 /// destroyed with work in flight.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "fftsmith/version.h"
 #include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
@@ -72,7 +73,7 @@ Launch plan_copy(OpenClWorkspace& space, const cl::Kernel& kernel, const Transfo
 Library make_fftsmith(const Platform& platform) {
   const auto& space = platform.opencl;
   return {"fftsmith",
-          FFTSMITH_VERSION,
+          fftsmith_version(),
           Library::Role::subject,
           space,
           [space](const Problem& problem) { return plan_transform(*space, problem, false); },

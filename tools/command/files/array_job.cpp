@@ -12,7 +12,7 @@
 namespace fftsmith::tools {
 namespace {
 
-using Axes = std::vector<std::size_t>;
+using AxisList = std::vector<std::size_t>;
 
 template <class... Values>
 [[noreturn]] void refuse(fmt::format_string<Values...> message, Values&&... values) {
@@ -58,7 +58,7 @@ ElementType result_type(const ArrayRequest& asked, const ElementType& usual, Lay
 
 // Shapes
 
-void check_not_empty(std::string_view name, const Shape& shape, const Axes& axes) {
+void check_not_empty(std::string_view name, const Shape& shape, const AxisList& axes) {
   if (shape.empty()) refuse("the {} is 0-d: it has no axis to transform", name);
   for (const std::size_t axis : axes) {
     if (shape[axis] == 0) refuse("the {} is empty: axis {} has length 0", name, axis);
@@ -66,23 +66,24 @@ void check_not_empty(std::string_view name, const Shape& shape, const Axes& axes
 }
 
 /// The axes that were asked for, or else the last `count`.
-Axes axes_or_last(const Request& request, std::size_t rank, std::size_t count) {
-  Axes axes = request.axes_for_rank(rank);
+AxisList axes_or_last(const Request& request, std::size_t rank, std::size_t count) {
+  AxisList axes = request.axes_for_rank(rank);
   if (!request.axes && count < rank) axes.erase(axes.begin(), axes.end() - std::ptrdiff_t(count));
   return axes;
 }
 
-Axes transformed_axes(const ArrayRequest& asked, const Shape& shape) {
+AxisList transformed_axes(const ArrayRequest& asked, const Shape& shape) {
   check_not_empty("array", shape, {});
   const std::size_t first = asked.batched ? 1 : 0;
   const std::size_t rank = shape.size() - first;
   const std::size_t given = asked.lengths.size();
-  Axes axes = axes_or_last(asked.request, rank, given == 0 ? rank : given);
+  AxisList axes = axes_or_last(asked.request, rank, given == 0 ? rank : given);
   if (given != 0 && given != axes.size()) {
     refuse("--shape needs a length for each of the {} transformed axes, not {}", axes.size(),
            given);
   }
-  if (asked.request.real && axes.empty()) refuse("--real needs an axis");
+  if (asked.request.real && axes.empty())
+    refuse("--real needs an axis; use convert to change only the type");
   for (std::size_t& axis : axes) axis += first;
   check_not_empty("array", shape, axes);
   return axes;
@@ -100,7 +101,7 @@ std::size_t real_length(std::size_t half, std::optional<std::size_t> given) {
 
 /// Sets the transform's lengths, which start as the array's, and returns those of its result.
 Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
-  const Axes& axes = *transform.axes;
+  const AxisList axes = verify::axes_of(transform);
   Shape& shape = transform.shape;
   if (!asked.lengths.empty()) {
     transform.input.shape = shape;
@@ -115,7 +116,7 @@ Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
 /// lengths of the result.
 Shape broadcast(Transform& transform) {
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
-    if (std::ranges::count(*transform.axes, axis) != 0) continue;
+    if (std::ranges::count(verify::axes_of(transform), axis) != 0) continue;
     std::size_t& signal = transform.shape[axis];
     const std::size_t filter = transform.filter->shape[axis];
     if (signal == 1) signal = filter;
@@ -129,14 +130,15 @@ Shape broadcast(Transform& transform) {
 
 std::size_t count_free_axes(const Transform& transform) {
   std::size_t axis = 0;
-  while (axis < transform.shape.size() && std::ranges::count(*transform.axes, axis) == 0 &&
+  while (axis < transform.shape.size() &&
+         std::ranges::count(verify::axes_of(transform), axis) == 0 &&
          (!transform.filter || transform.filter->shape[axis] == 1)) {
     ++axis;
   }
   return axis;
 }
 
-Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, Axes axes,
+Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, AxisList axes,
                      Precision usual) {
   Problem problem = asked.request.for_shape(array.shape);
   Transform& transform = problem.transform;
@@ -198,7 +200,7 @@ ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
     refuse("the filter has {} axes, and the signal only {}", filter.shape.size(), rank);
   }
   check_not_empty("filter", filter.shape, Request{}.axes_for_rank(filter.shape.size()));
-  Axes axes = axes_or_last(asked.request, rank, filter.shape.size());
+  AxisList axes = axes_or_last(asked.request, rank, filter.shape.size());
   check_not_empty("signal", signal.shape, axes);
   Shape taps = filter.shape;
   taps.insert(taps.begin(), rank - taps.size(), 1);

@@ -180,7 +180,9 @@ void read_magic(std::istream& stream) {
   if (start.starts_with("PK\3\4")) {
     throw std::runtime_error("it is a .npz or zip archive; unzip it to get the .npy files");
   }
-  if (start != npy_magic) throw std::runtime_error("it is not a .npy file, as numpy.save() writes");
+  if (start != npy_magic)
+    throw std::runtime_error(
+        "it is not a .npy file, as numpy.save() writes; bare samples need --raw");
 }
 
 }  // namespace

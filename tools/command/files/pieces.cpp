@@ -69,7 +69,7 @@ void Pieces::pad_real_side() {
   if (input_.type.complex == output_.type.complex) return;
   ArrayLayout& real = input_.type.complex ? output_ : input_;
   Shape padded = (input_.type.complex ? input_ : output_).shape;
-  padded[transform_.axes->back()] *= 2;
+  padded[transform_.axes.of_rank(padded.size()).back()] *= 2;
   real.strides = row_major_strides(padded);
 }
 
@@ -107,11 +107,12 @@ Pieces Pieces::fitting(const ArrayJob& job, const ArrayLayout& file, const Devic
     }
     if (members == 1) {
       throw std::runtime_error(fmt::format(
-          "an array of {} cannot be cut further, and needs at least {}, {} of it in one buffer; {} "
-          "allows {}, and {} in one",
+          "an array of {} cannot be cut further, and needs at least {}, {} of it in one buffer; {}",
           format_shape(pieces.input_.shape), format_bytes(needed), format_bytes(largest),
-          budget < device.memory_bytes ? "--max-memory" : device.name, format_bytes(budget),
-          format_bytes(std::min(budget, device.max_buffer_bytes))));
+          budget < device.memory_bytes && budget < needed
+              ? "--max-memory allows " + format_bytes(budget)
+              : fmt::format("{} allows {}, and {} in one buffer", device.name, format_bytes(budget),
+                            format_bytes(device.max_buffer_bytes))));
     }
     members = divide_up(members, 2);
   }
