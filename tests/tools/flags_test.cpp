@@ -121,6 +121,17 @@ TEST_CASE("words and numbers are read in any case and with spaces around") {
   CHECK(parse_words("Ortho, none", norm_names) == std::vector{Norm::ortho, Norm::none});
 }
 
+// An element of a std::vector<bool> is a proxy, which must not outlive the vector.
+TEST_CASE("a choice may stand for true or false") {
+  static constexpr Names<bool, 2> orders{{{"c", false}, {"f", true}}};
+  const bool expected = GENERATE(false, true);
+  bool fortran = !expected;
+  CLI::App app;
+  add_choice(app, "--order", "C|F", "", fortran, orders);
+  app.parse(expected ? "--order F" : "--order C");
+  CHECK(fortran == expected);
+}
+
 TEST_CASE("a problem is described in words") {
   CHECK(describe(parse("128 --input-type int16 --input-shape 100")) ==
         "forward complex transform of 128, from int16 of 100, single precision");

@@ -100,9 +100,10 @@ std::vector<Enum> parse_words(std::string_view text, const Names<Enum, Count>& n
 template <class Target, class Enum, std::size_t Count>
 CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::string& placeholder,
                         const std::string& help, Target& target, const Names<Enum, Count>& names) {
-  return add_parsed(command, name, placeholder, help, target, [&names](const std::string& text) {
-    return parse_words(find_word(text, words_of(names)), names).front();
-  });
+  return add_parsed(command, name, placeholder, help, target,
+                    [&names](const std::string& text) -> Enum {
+                      return parse_words(find_word(text, words_of(names)), names).front();
+                    });
 }
 
 /// Makes a command need one of its subcommands.
