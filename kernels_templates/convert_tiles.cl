@@ -91,12 +91,12 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   } else {
     load_elements(io, tile, from, columns, rows);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE);
   if (OUT_WIDTH > 1 && rows % OUT_WIDTH == 0 &&
       output_is_aligned(io, to + HEAD(io->out, to, OUT_BOUNDARY))) {
     store_vectors(io, tile, to, columns, rows);
   } else {
     store_elements(io, tile, to, columns, rows);
   }
-  if (SHARE > 1) barrier(CLK_LOCAL_MEM_FENCE);
+  if (GROUP_SIZE > 1 && SHARE > 1) barrier(CLK_LOCAL_MEM_FENCE);
 }

@@ -24,7 +24,7 @@ INLINE void transpose(const io_t* io, __local pair_t* first) {
 
   move_tile(io, first, top, left, block, false);
   if (top != left) move_tile(io, second, left, top, block, false);
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   move_tile(io, first, left, top, block, true);
   if (top != left) move_tile(io, second, top, left, block, true);
 }

@@ -200,6 +200,9 @@ void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& 
   const auto kernel =
       out.block("__kernel void {}(\n    {})", outline.kernel, fmt::join(parameters_, ",\n    "));
   out.lines(local_arrays_);
+  // A barrier behind this branch would bring the fault back, so a lone work-item has none.
+  if (outline.group_size == 1)
+    out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
   out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
   out.line("const io_t* io = &arguments;");
   out.verbatim(body.text());

@@ -121,6 +121,21 @@ TEST_CASE("Either schedule can be forced and the lanes' transforms have no barri
   CHECK(mentions(plan.steps.front(), "barrier("));
 }
 
+TEST_CASE("A lone work-item turns away the second that pocl 7.1 may run, and has no barrier") {
+  const std::string profile = GENERATE("gpu", "cpu");
+  std::vector<Transform> transforms = assorted_transforms(Precision::float32);
+  transforms.push_back(
+      {.shape = {200}, .axes = Axes::none(), .placement = in_place, .output = {.scale = 2}});
+  for (const Transform& transform : transforms) {
+    INFO(profile << ": " << describe(transform));
+    for (const StepOutline& step :
+         outline(transform, {.profile = profile, .max_group_size = 1}).steps) {
+      CHECK(mentions(step, "  if (get_local_id(0) > 0) return;"));
+      CHECK_FALSE(mentions(step, "  barrier("));
+    }
+  }
+}
+
 TEST_CASE("Steps run from input to output and leave the input alone") {
   const std::string profile = GENERATE("gpu", "tiny-cpu");
   for (const Transform& transform : assorted_transforms(Precision::float32)) {

@@ -28,6 +28,15 @@ TEST_CASE("Samples are converted as they are loaded and stored") {
   CHECK(expect_right({transform, options, 1, 3}).outline().steps.size() == 1);
 }
 
+TEST_CASE("A conversion in place scales each value once") {
+  expect_right({{.shape = {200},
+                 .axes = Axes::none(),
+                 .kind = Kind::real,
+                 .placement = in_place,
+                 .forward_scale = 2},
+                forward_only(each_schedule())});
+}
+
 TEST_CASE("Passes never round through a narrow output") {
   const Plan plan = expect_right({{.shape = {96}, .batch = 2, .output = {.type = Scalar::bfloat16}},
                                   forward_only(each_tiny_profile())});

@@ -30,6 +30,11 @@ class CheckTest(unittest.TestCase):
         self.assertEqual(run.returncode, 1)
         self.assertRegex(run.stdout, r"^FAILED: .+\n  .*double.*\n0 of 1 passed")
 
+    def test_a_profile_without_double_precision_gets_none(self):
+        run = check("--random 4 --max-length 8 --max-elements 16 --profile apple --verbose")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        self.assertNotRegex(run.stdout + run.stderr, "double|float64")
+
     def test_printed_commands_repeat_their_problems(self):
         commands = failures(f"--random 20 --seed 5 {DOOMED}")
         self.assertEqual(len(commands), 20)

@@ -88,6 +88,18 @@ TEST_CASE("Random problems are valid, varied and within their limits") {
   CHECK(ranks.size() == 4);
 }
 
+TEST_CASE("Random problems in single precision suit a device that has no other") {
+  const verify::ProblemSpace space{.kinds = {Kind::complex},
+                                   .features = {verify::Feature::types},
+                                   .precisions = {Precision::float32},
+                                   .max_length = 30,
+                                   .options = {.profile = "mali"}};
+  for (std::uint64_t index = 0; index < 60; ++index) {
+    CAPTURE(index);
+    CHECK_NOTHROW(outline(verify::random_problem(space, 1, index).transform, space.options));
+  }
+}
+
 TEST_CASE("The shards of a suite hold each problem once") {
   const verify::Suite suite{10, [](std::size_t place) { return Problem{.seed = place}; }};
   const std::size_t count = GENERATE(1U, 4U, 16U);

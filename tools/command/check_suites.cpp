@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fftsmith/error.hpp"
 #include "tools/common/flags.hpp"
 #include "tools/verify/device_trial.hpp"
 
@@ -46,9 +47,18 @@ Options chosen_options(const CheckSettings& settings) {
   return options;
 }
 
+bool lacks_double(const std::string& profile) try {
+  if (!profile.empty())
+    outline({.shape = {2}, .precision = Precision::float64}, {.profile = profile});
+  return false;
+} catch (const Error& error) {
+  return error.code() == ErrorCode::no_double;
+}
+
 std::vector<Precision> chosen_precisions(const CheckSettings& settings, const DeviceInfo& device) {
   if (settings.request.precision) return {*settings.request.precision};
-  if (!device.has_double) return {Precision::float32};
+  if (!device.has_double || lacks_double(chosen_options(settings).profile))
+    return {Precision::float32};
   return {Precision::float32, Precision::float64};
 }
 

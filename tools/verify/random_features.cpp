@@ -24,9 +24,10 @@ std::size_t draw_at_most(Dice& dice, std::size_t length) {
   return dice.pick(lengths);
 }
 
-Scalar draw_type(Dice& dice, const Transform& transform) {
+Scalar draw_type(Dice& dice, const Transform& transform, bool with_double) {
   if (axes_of(transform).empty() && dice.one_in(11)) return Scalar::boolean;
-  return dice.pick(number_types);
+  const Scalar type = dice.pick(number_types);
+  return type == Scalar::float64 && !with_double ? Scalar::float32 : type;
 }
 
 /// About `size`, and not always a power of two.
@@ -102,17 +103,18 @@ void draw_filter(Dice& dice, Transform& transform) {
   transform.filter = filter;
 }
 
-void draw_storage(Dice& dice, Transform& transform, Direction direction) {
+void draw_storage(Dice& dice, Transform& transform, Direction direction, bool with_double) {
   const bool in_place = transform.placement == Placement::in_place;
   const std::size_t sides = in_place ? 3 : dice.between(1, 3);
-  const Scalar input_type = draw_type(dice, transform);
+  const Scalar input_type = draw_type(dice, transform, with_double);
   double size = std::abs(gain(transform, direction));
   if (sides != 1) size *= draw_source(dice, transform.input, input_type);
   if (transform.filter && dice.one_in(2)) {
-    size *= draw_source(dice, transform.filter->layout, draw_type(dice, transform));
+    size *= draw_source(dice, transform.filter->layout, draw_type(dice, transform, with_double));
   }
   if (sides != 2) {
-    draw_target(dice, transform.output, in_place ? input_type : draw_type(dice, transform), size);
+    draw_target(dice, transform.output,
+                in_place ? input_type : draw_type(dice, transform, with_double), size);
   }
 }
 

@@ -14,6 +14,6 @@ void draw_own_shapes(Dice& dice, Transform& transform);
 void draw_filter(Dice& dice, Transform& transform);
 
 /// Gives some sides a storage type, with scales that let a result in `direction` fill the output's.
-void draw_storage(Dice& dice, Transform& transform, Direction direction);
+void draw_storage(Dice& dice, Transform& transform, Direction direction, bool with_double);
 
 }  // namespace fftsmith::verify

@@ -17,6 +17,7 @@ struct ProblemSpace {
   std::vector<Kind> kinds{};
   /// Each problem has one of these, and may have `types` and `padding` besides if they are listed.
   std::vector<Feature> features{Feature::plain};
+  /// Without double precision, no side is stored as doubles either.
   std::vector<Precision> precisions{Precision::float32, Precision::float64};
   std::size_t max_length = 4096;
   /// A limit on the product of the batch and the shape; by default 2^18, or `max_length` if that is
