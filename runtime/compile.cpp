@@ -13,6 +13,10 @@ namespace fftsmith {
 namespace {
 
 std::string options_for(cl_device_id device, std::string_view source) {
+  // Across a barrier, this compiler gives every work-item the last one's result of a negation. No
+  // value of ours crosses one, unless `restrict` lets two passes share the load of a twiddle.
+  if (source.find("barrier(") != std::string_view::npos && is_intel_cpu_runtime(device))
+    return fmt::format("{} -Drestrict=", build_options);
   const std::string_view more = nvidia_options_in(source);
   if (more.empty() || !is_nvidia(device)) return build_options;
   return fmt::format("{} {}", build_options, more);

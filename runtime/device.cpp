@@ -11,6 +11,8 @@
 namespace fftsmith {
 namespace {
 
+constexpr cl_uint intel_vendor_id = 0x8086;
+
 template <class Value>
 Value device_info(cl_device_id device, cl_device_info name) {
   return query<Value>("query the device", clGetDeviceInfo, device, name);
@@ -58,7 +60,7 @@ std::string family_of(cl_device_id device) {
   switch (device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID)) {
     case 0x1002:
       return "amd";
-    case 0x8086:
+    case intel_vendor_id:
       return "intel";
     case 0x13B5:
       return "mali";
@@ -86,6 +88,11 @@ bool is_cpu(cl_device_id device) {
 
 bool is_nvidia(cl_device_id device) {
   return has_extension(device, "cl_nv_device_attribute_query");
+}
+
+bool is_intel_cpu_runtime(cl_device_id device) {
+  return is_cpu(device) && device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID) == intel_vendor_id &&
+         !is_pocl(device);
 }
 
 Int reported_local_bytes(cl_device_id device) {

@@ -14,6 +14,9 @@ bool is_cpu(cl_device_id device);
 
 bool is_nvidia(cl_device_id device);
 
+/// Intel's own runtime for CPUs.
+bool is_intel_cpu_runtime(cl_device_id device);
+
 Int reported_local_bytes(cl_device_id device);
 
 /// Whether the driver is known to gain from, and to survive, builds on several threads.

@@ -216,6 +216,18 @@ TEST_CASE("A kernel that takes more local memory than planned is planned again")
   for (const StepOutline& step : plan.outline().steps) CHECK(step.local_bytes <= 32768 - 20'000);
 }
 
+TEST_CASE("Intel's CPU runtime gets no chance to keep a twiddle across a barrier") {
+  const auto builds_without_restrict = [](cl_device_type type, Schedule schedule) {
+    const Client client{{.vendor = 0x8086, .type = type}};
+    driver.builds_without_restrict = 0;
+    const Plan plan = bake(client.queue, {.shape = {1024}}, {.schedule = schedule});
+    return driver.builds_without_restrict.load();
+  };
+  CHECK(builds_without_restrict(CL_DEVICE_TYPE_CPU, Schedule::cooperative) > 0);
+  CHECK(builds_without_restrict(CL_DEVICE_TYPE_CPU, Schedule::lanes) == 0);
+  CHECK(builds_without_restrict(CL_DEVICE_TYPE_GPU, Schedule::cooperative) == 0);
+}
+
 TEST_CASE("A device that lacks what every kernel needs is refused by name") {
   const auto bake_on = [](const Device& device) {
     return Client{device}.bake_split().scratch_bytes();

@@ -120,7 +120,8 @@ FFTSMITH_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name,
     case CL_DEVICE_ADDRESS_BITS: return answer(cl_uint{64});
     case CL_DRIVER_VERSION: return answer(device->driver_version);
     case CL_DEVICE_PLATFORM: return answer(cl_platform_id{});
-    case CL_DEVICE_TYPE: return answer(cl_device_type{CL_DEVICE_TYPE_GPU});
+    case CL_DEVICE_TYPE: return answer(device->type);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return answer(cl_uint{4});
     case CL_DEVICE_VENDOR_ID: return answer(device->vendor);
     case CL_DEVICE_EXTENSIONS: return answer(device->extensions);
     case CL_DEVICE_MAX_COMPUTE_UNITS: return answer(cl_uint{8});
@@ -204,7 +205,9 @@ FFTSMITH_EXPORT cl_program clCreateProgramWithBinary(cl_context context, cl_uint
 }
 
 FFTSMITH_EXPORT cl_int clBuildProgram(cl_program program, cl_uint, const cl_device_id* devices,
-                                      const char*, void(CL_CALLBACK*)(cl_program, void*), void*) {
+                                      const char* options, void(CL_CALLBACK*)(cl_program, void*),
+                                      void*) {
+  if (std::string(options).ends_with(" -Drestrict=")) ++driver.builds_without_restrict;
   const cl_int status = outcome_of(__func__);
   if (status == CL_SUCCESS) program->built_for = *devices;
   return status;

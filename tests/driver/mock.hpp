@@ -24,6 +24,7 @@ struct _cl_device_id {  // NOLINT(bugprone-reserved-identifier)
   cl_bool is_little_endian = std::endian::native == std::endian::little;
   /// What the compiler adds to each kernel's local memory.
   cl_ulong hidden_local_bytes = 0;
+  cl_device_type type = CL_DEVICE_TYPE_GPU;
 };
 
 namespace fftsmith::mock {
@@ -38,6 +39,8 @@ struct Driver {
   std::atomic<std::size_t> waits = 0;
   /// No command ever starts, so those that are enqueued from now on stay in this state.
   std::atomic<cl_int> command_status = CL_QUEUED;
+
+  std::atomic<std::size_t> builds_without_restrict = 0;
 
   /// The call that brings this down to 0 fails, and leaves its name in `failed_call`.
   std::atomic<long> calls_to_failure = 0;

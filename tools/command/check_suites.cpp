@@ -157,6 +157,13 @@ std::vector<Transform> self_test_transforms() {
        .batch = 5,
        .kind = Kind::real,
        .filter = Filter{{9}, ConvolutionMode::same}},
+      // Drivers have got these wrong.
+      {.shape = {3432}, .kind = Kind::real, .filter = Filter{{3432}, ConvolutionMode::circular}},
+      {.shape = {200},
+       .axes = Axes::none(),
+       .kind = Kind::real,
+       .placement = in_place,
+       .forward_scale = 2},
   };
 }
 
