@@ -75,6 +75,10 @@ INLINE void store_vectors(const io_t* io, __local in_t* tile, index_t to, uint c
   }
 }
 
+INLINE void wait_for_group(void) {
+  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE);
+}
+
 // Tiles follow each other along y, so that those which write to one cache line run together.
 INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   const count_t y = piece % TILES_Y * TILE_Y, x = piece / TILES_Y % TILES_X * TILE_X;
@@ -91,12 +95,12 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   } else {
     load_elements(io, tile, from, columns, rows);
   }
-  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE);
+  wait_for_group();
   if (OUT_WIDTH > 1 && rows % OUT_WIDTH == 0 &&
       output_is_aligned(io, to + HEAD(io->out, to, OUT_BOUNDARY))) {
     store_vectors(io, tile, to, columns, rows);
   } else {
     store_elements(io, tile, to, columns, rows);
   }
-  if (GROUP_SIZE > 1 && SHARE > 1) barrier(CLK_LOCAL_MEM_FENCE);
+  if (SHARE > 1) wait_for_group();
 }
