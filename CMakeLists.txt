@@ -41,7 +41,8 @@ find_package(nlohmann_json REQUIRED)
 add_library(fftsmith_opencl_hpp INTERFACE)
 target_link_libraries(fftsmith_opencl_hpp INTERFACE OpenCL::OpenCL)
 target_compile_definitions(fftsmith_opencl_hpp INTERFACE
-  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120
+  CL_HPP_CL_1_2_DEFAULT_BUILD)
 
 add_subdirectory(kernels_templates)
 add_subdirectory(tuning)

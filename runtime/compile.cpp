@@ -12,11 +12,18 @@ namespace fftsmith {
 
 namespace {
 
+/// Keeps clear of two ways in which this compiler gives one work-item's value to the others.
+std::string intel_cpu_options(std::string_view source) {
+  // Its vectoriser does so with a constant that differs between two branches, where they meet.
+  constexpr const char* unvectorised = "-D__kernel=__attribute__((intel_vec_len_hint(1)))kernel";
+  // It does so with a negated value that crosses a barrier. No value of ours crosses one, unless
+  // `restrict` lets two passes share the load of a twiddle.
+  const bool has_barrier = source.find("barrier(") != std::string_view::npos;
+  return fmt::format("{} {}{}", build_options, unvectorised, has_barrier ? " -Drestrict=" : "");
+}
+
 std::string options_for(cl_device_id device, std::string_view source) {
-  // Across a barrier, this compiler gives every work-item the last one's result of a negation. No
-  // value of ours crosses one, unless `restrict` lets two passes share the load of a twiddle.
-  if (source.find("barrier(") != std::string_view::npos && is_intel_cpu_runtime(device))
-    return fmt::format("{} -Drestrict=", build_options);
+  if (is_intel_cpu_runtime(device)) return intel_cpu_options(source);
   const std::string_view more = nvidia_options_in(source);
   if (more.empty() || !is_nvidia(device)) return build_options;
   return fmt::format("{} {}", build_options, more);

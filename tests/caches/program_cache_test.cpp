@@ -55,10 +55,15 @@ namespace {
 
 const Transform small{.shape = {4}};
 
-cl::CommandQueue new_queue() {
-  const cl::Device device(test_device());
-  return {cl::Context(device), device};
-}
+/// A queue with a context of its own. Intel's CPU runtime takes a released context for invalid,
+/// even while it has a queue.
+struct NewQueue : cl::CommandQueue {
+  NewQueue() : NewQueue(cl::Context(cl::Device(test_device()))) {}
+  explicit NewQueue(const cl::Context& own)
+      : cl::CommandQueue(own, cl::Device(test_device())), context(own) {}
+
+  cl::Context context;
+};
 
 /// Whether the plan turns an impulse at 1 into `gain` times the roots of unity.
 bool works(const Plan& plan, const cl::CommandQueue& queue, double gain = 1) {
@@ -82,7 +87,7 @@ struct Caches : Folder {
     from_source = from_binary = 0;
   }
 
-  cl::CommandQueue queue = new_queue();
+  NewQueue queue;
   const Options on_disk{.cache_directory = path};
 };
 
@@ -125,7 +130,7 @@ TEST_CASE_METHOD(Caches, "Cache: kernels that differ in their launch alone share
 
 TEST_CASE_METHOD(Caches, "Cache: binaries in memory serve another context", "[.binaries]") {
   bake(queue, small);
-  const cl::CommandQueue other = new_queue();
+  const NewQueue other;
   CHECK(works(bake(other, small), other));
   CHECK(from_source == 1);
   CHECK(from_binary == 1);
@@ -135,7 +140,7 @@ TEST_CASE_METHOD(Caches, "Cache: a binary on disk is used unless damaged or refu
   const Plan first = bake(queue, small, on_disk);
   const auto builds_for_another_context = [this] {
     from_source = 0;
-    const cl::CommandQueue other = new_queue();
+    const NewQueue other;
     CHECK(works(bake(other, small, on_disk), other));
     return from_source.load();
   };
@@ -157,7 +162,7 @@ TEST_CASE_METHOD(Caches, "Cache: a binary on disk is used unless damaged or refu
 TEST_CASE_METHOD(Caches, "Cache: without its own cache, pocl is given no binary", "[.uncached]") {
   bake(queue, small, on_disk);
   const Plan kept = bake(queue, small, on_disk);
-  bake(new_queue(), small, on_disk);
+  bake(NewQueue(), small, on_disk);
   CHECK(from_binary == 0);
   CHECK(works(kept, queue));
 }

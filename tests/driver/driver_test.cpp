@@ -216,16 +216,16 @@ TEST_CASE("A kernel that takes more local memory than planned is planned again")
   for (const StepOutline& step : plan.outline().steps) CHECK(step.local_bytes <= 32768 - 20'000);
 }
 
-TEST_CASE("Intel's CPU runtime gets no chance to keep a twiddle across a barrier") {
-  const auto builds_without_restrict = [](cl_device_type type, Schedule schedule) {
-    const Client client{{.vendor = 0x8086, .type = type}};
-    driver.builds_without_restrict = 0;
-    const Plan plan = bake(client.queue, {.shape = {1024}}, {.schedule = schedule});
-    return driver.builds_without_restrict.load();
-  };
-  CHECK(builds_without_restrict(CL_DEVICE_TYPE_CPU, Schedule::cooperative) > 0);
-  CHECK(builds_without_restrict(CL_DEVICE_TYPE_CPU, Schedule::lanes) == 0);
-  CHECK(builds_without_restrict(CL_DEVICE_TYPE_GPU, Schedule::cooperative) == 0);
+TEST_CASE("Intel's CPU runtime may neither vectorise items nor keep a twiddle across a barrier") {
+  const cl_device_type type =
+      GENERATE(as<cl_device_type>(), CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU);
+  const Schedule schedule = GENERATE(Schedule::cooperative, Schedule::lanes);
+  const Client client{{.vendor = 0x8086, .type = type}};
+  driver.builds_without_restrict = driver.builds_without_vectoriser = 0;
+  const Plan plan = bake(client.queue, {.shape = {256}, .batch = 64}, {.schedule = schedule});
+  const bool is_cpu = type == CL_DEVICE_TYPE_CPU;
+  CHECK((driver.builds_without_vectoriser > 0) == is_cpu);
+  CHECK((driver.builds_without_restrict > 0) == (is_cpu && schedule == Schedule::cooperative));
 }
 
 TEST_CASE("A device that lacks what every kernel needs is refused by name") {

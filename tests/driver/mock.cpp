@@ -208,6 +208,8 @@ FFTSMITH_EXPORT cl_int clBuildProgram(cl_program program, cl_uint, const cl_devi
                                       const char* options, void(CL_CALLBACK*)(cl_program, void*),
                                       void*) {
   if (std::string(options).ends_with(" -Drestrict=")) ++driver.builds_without_restrict;
+  if (std::string(options).find("intel_vec_len_hint(1)") != std::string::npos)
+    ++driver.builds_without_vectoriser;
   const cl_int status = outcome_of(__func__);
   if (status == CL_SUCCESS) program->built_for = *devices;
   return status;

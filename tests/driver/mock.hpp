@@ -41,6 +41,7 @@ struct Driver {
   std::atomic<cl_int> command_status = CL_QUEUED;
 
   std::atomic<std::size_t> builds_without_restrict = 0;
+  std::atomic<std::size_t> builds_without_vectoriser = 0;
 
   /// The call that brings this down to 0 fails, and leaves its name in `failed_call`.
   std::atomic<long> calls_to_failure = 0;
