@@ -12,6 +12,9 @@ namespace fftsmith {
 
 namespace {
 
+/// Warnings about a user's callback would go to the host program's terminal.
+constexpr const char* no_warnings = "-w";
+
 /// Keeps clear of two ways in which this compiler gives one work-item's value to the others.
 std::string intel_cpu_options(std::string_view source) {
   // Its vectoriser does so with a constant that differs between two branches, where they meet.
@@ -19,17 +22,17 @@ std::string intel_cpu_options(std::string_view source) {
   // It does so with a negated value that crosses a barrier. No value of ours crosses one, unless
   // `restrict` lets two passes share the load of a twiddle.
   const bool has_barrier = source.find("barrier(") != std::string_view::npos;
-  return fmt::format("{} {}{}", build_options, unvectorised, has_barrier ? " -Drestrict=" : "");
-}
-
-std::string options_for(cl_device_id device, std::string_view source) {
-  if (is_intel_cpu_runtime(device)) return intel_cpu_options(source);
-  const std::string_view more = nvidia_options_in(source);
-  if (more.empty() || !is_nvidia(device)) return build_options;
-  return fmt::format("{} {}", build_options, more);
+  return fmt::format("{} {}{}", no_warnings, unvectorised, has_barrier ? " -Drestrict=" : "");
 }
 
 }  // namespace
+
+std::string build_options(cl_device_id device, std::string_view source) {
+  if (is_intel_cpu_runtime(device)) return intel_cpu_options(source);
+  const std::string_view more = nvidia_options_in(source);
+  if (more.empty() || !is_nvidia(device)) return no_warnings;
+  return fmt::format("{} {}", no_warnings, more);
+}
 
 Compiled compile(cl_context context, cl_device_id device, const std::string& source,
                  const std::string& kernel) {
@@ -37,7 +40,7 @@ Compiled compile(cl_context context, cl_device_id device, const std::string& sou
   auto program = create<OwnedProgram>("create a program", clCreateProgramWithSource, context, 1U,
                                       &text, nullptr);
   const cl_int status = clBuildProgram(program.get(), 1, &device,
-                                       options_for(device, source).c_str(), nullptr, nullptr);
+                                       build_options(device, source).c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const auto log = query<std::string>("read the build log", clGetProgramBuildInfo, program.get(),
                                         device, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
@@ -84,7 +87,7 @@ std::optional<Compiled> restore(cl_context context, cl_device_id device,
   const std::size_t size = binary.size();
   auto program = create<OwnedProgram>("load a program", clCreateProgramWithBinary, context, 1U,
                                       &device, &size, &bytes, nullptr);
-  check(clBuildProgram(program.get(), 1, &device, options_for(device, source).c_str(), nullptr,
+  check(clBuildProgram(program.get(), 1, &device, build_options(device, source).c_str(), nullptr,
                        nullptr),
         "load a program");
   const Compiled restored{std::move(program), kernel};

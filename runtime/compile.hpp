@@ -4,14 +4,15 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/opencl.hpp"
 
 namespace fftsmith {
 
-/// Warnings about a user's callback would go to the host program's terminal.
-constexpr const char* build_options = "-w";
+/// What the device's compiler is given beside this source.
+std::string build_options(cl_device_id device, std::string_view source);
 
 /// A built program and the name of its kernel.
 struct Compiled {

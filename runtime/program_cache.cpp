@@ -58,7 +58,7 @@ std::shared_ptr<ProgramCache> ProgramCache::of(cl_context context, cl_device_id 
 ProgramCache::ProgramCache(cl_context context, cl_device_id device)
     : context_(context),
       device_(device),
-      target_(fmt::format("{}\n{}\n", compiler_of(device), build_options)),
+      compiler_(compiler_of(device)),
       keeps_binaries_(has_binaries_at_hand(device)),
       shares_binaries_(can_share_binaries(device)),
       slots_(max_programs) {}
@@ -71,7 +71,8 @@ Compiled ProgramCache::program(const StepOutline& step, const DiskCache& disk) {
                    kernel);
   }
 
-  const std::string key = target_ + source;
+  const std::string key =
+      fmt::format("{}\n{}\n{}", compiler_, build_options(device_, source), source);
   const std::shared_ptr<Slot> slot = slots_.insert(source, std::make_shared<Slot>(), 1);
   const std::lock_guard lock(slot->mutex);
   std::optional<Compiled>& compiled = slot->compiled;

@@ -31,8 +31,8 @@ class ProgramCache {
 
   cl_context context_;
   cl_device_id device_;
-  /// What a binary depends on besides its source.
-  std::string target_;
+  /// What a binary depends on besides its source and build options.
+  std::string compiler_;
   bool keeps_binaries_;
   bool shares_binaries_;
   Recent<std::shared_ptr<Slot>> slots_;

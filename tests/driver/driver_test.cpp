@@ -8,6 +8,7 @@
 #include "fftsmith/fftsmith.hpp"
 #include "tests/driver/mock.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/folder.hpp"
 #include "tools/verify/geometry.hpp"
 #include "tools/verify/random_problem.hpp"
 
@@ -226,6 +227,16 @@ TEST_CASE("Intel's CPU runtime may neither vectorise items nor keep a twiddle ac
   const bool is_cpu = type == CL_DEVICE_TYPE_CPU;
   CHECK((driver.builds_without_vectoriser > 0) == is_cpu);
   CHECK((driver.builds_without_restrict > 0) == (is_cpu && schedule == Schedule::cooperative));
+}
+
+TEST_CASE("A binary on disk is not used under other build options") {
+  const test::Folder folder;
+  // The two differ in nothing else that a key holds.
+  for (const cl_uint vendor : {0U, 0x8086U}) {
+    const Client client{{.vendor = vendor, .type = CL_DEVICE_TYPE_CPU}};
+    bake(client.queue, {.shape = {4}}, {.cache_directory = folder.path});
+  }
+  CHECK(folder.files().size() == 2);
 }
 
 TEST_CASE("A device that lacks what every kernel needs is refused by name") {
