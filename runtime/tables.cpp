@@ -1,8 +1,8 @@
 #include "runtime/tables.hpp"
 
-#include "fftsmith/version.h"
-
 #include <fmt/format.h>
+
+#include "fftsmith/version.h"
 
 namespace fftsmith {
 namespace {

@@ -63,10 +63,11 @@ Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants consta
   const Int count = product(lengths_of(problem.dims()));
   return draft.finish(
       {.kernel = kernel,
-       .summary = format("Converts {} {} value{} from {} to {}, {}.", count,
-                         problem.in.format == Format::real ? "real" : "complex",
-                         count == 1 ? "" : "s", described(problem.in, problem.precision),
-                         described(problem.out, problem.precision), how),
+       .summary = format(
+           "Converts {} from {} to {}, {}.",
+           counted(count, problem.in.format == Format::real ? "real value" : "complex value"),
+           described(problem.in, problem.precision), described(problem.out, problem.precision),
+           how),
        .group_size = as_size(step.group_size),
        .groups = as_size(ceil_div(pieces, step.share))},
       {}, body);

@@ -225,9 +225,9 @@ Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
   out.line("// {}", outline.summary);
   out.line("// Reads {}, writes {}.", outline.reads, outline.writes);
   for (const std::string& note : notes) out.line("// {}", note);
-  out.line("// Launch: {} group{} of {} work-item{}, with {} bytes of local memory each.",
-           outline.groups, outline.groups == 1 ? "" : "s", outline.group_size,
-           outline.group_size == 1 ? "" : "s", outline.local_bytes);
+  out.line("// Launch: {} of {}, with {} bytes of local memory each.",
+           counted(static_cast<Int>(outline.groups), "group"),
+           counted(static_cast<Int>(outline.group_size), "work-item"), outline.local_bytes);
   out.blank();
   if (register_limit_ > 0)
     out.line("{}-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", nvidia_options_label, register_limit_);

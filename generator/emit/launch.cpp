@@ -15,10 +15,6 @@ namespace {
 
 using fmt::format;
 
-std::string counted(Int count, const char* noun) {
-  return format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 /// A DFT of length 1 moves its value, unless a DCT's links rotate that.
 bool is_copy(const Problem& problem) {
   const auto rotates = [](const Link& link) { return std::holds_alternative<link::Rotate>(link); };

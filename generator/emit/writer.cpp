@@ -56,4 +56,8 @@ std::string digit_of(std::string_view number, Int below, Int extent, bool leads)
   return text;
 }
 
+std::string counted(Int count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace fftsmith

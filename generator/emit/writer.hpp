@@ -71,4 +71,7 @@ class Sum {
 /// no remainder.
 std::string digit_of(std::string_view number, Int below, Int extent, bool leads);
 
+/// "1 group", "2 groups".
+std::string counted(Int count, std::string_view noun);
+
 }  // namespace fftsmith

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "generator/model/fail.hpp"
 #include "generator/model/geometry.hpp"
@@ -29,6 +28,10 @@ struct Family {
 };
 
 constexpr std::size_t shapes_in_a_family = 16;
+
+AxisList axes_of(const Transform& transform) {
+  return transform.axes.of_rank(transform.shape.size());
+}
 
 /// What to add to a length for the one whose factors count.
 Int length_offset(Kind kind) { return kind == Kind::dct1 ? -1 : kind == Kind::dst1 ? 1 : 0; }
@@ -66,9 +69,9 @@ class Neighbourhood {
  private:
   /// The sets of axes that share a length.
   [[nodiscard]] std::vector<AxisList> linked_axes() const {
-    if (search_.square) return {transform_.axes.of_rank(transform_.shape.size())};
+    if (search_.square) return {axes_of(transform_)};
     std::vector<AxisList> each;
-    for (const std::size_t axis : transform_.axes.of_rank(transform_.shape.size())) {
+    for (const std::size_t axis : axes_of(transform_)) {
       if (transform_.shape[axis] > 1) each.push_back({axis});
     }
     return each;
@@ -129,7 +132,7 @@ std::vector<Shape> candidate_shapes(const Transform& transform, const SizeSearch
 }
 
 std::vector<Shape> transpositions(const Transform& transform, Shape shape) {
-  const AxisList axes = transform.axes.of_rank(transform.shape.size());
+  const AxisList axes = axes_of(transform);
   Shape lengths;
   for (const std::size_t axis : axes) lengths.push_back(shape[axis]);
   const Shape first = lengths;

@@ -141,8 +141,7 @@ std::string kind_of(const Problem& problem) {
                   tools::family_of(transform.kind));
   kind += fused_work(transform);
   if (transform.axes != Axes())
-    kind +=
-        fmt::format(", axes {}", fmt::join(transform.axes.of_rank(transform.shape.size()), ","));
+    kind += fmt::format(", axes {}", fmt::join(verify::axes_of(transform), ","));
   if (problem.direction == Direction::inverse) kind += ", inverse";
   if (transform.placement == Placement::in_place) kind += ", in place";
   if (const auto cap = problem.options.max_scratch_bytes) {

@@ -69,7 +69,7 @@ void Pieces::pad_real_side() {
   if (input_.type.complex == output_.type.complex) return;
   ArrayLayout& real = input_.type.complex ? output_ : input_;
   Shape padded = (input_.type.complex ? input_ : output_).shape;
-  padded[transform_.axes.of_rank(padded.size()).back()] *= 2;
+  padded[verify::axes_of(transform_).back()] *= 2;
   real.strides = row_major_strides(padded);
 }
 
