@@ -24,6 +24,7 @@ add_library(fftsmith_generator OBJECT
   emit/twiddles.cpp
   emit/writer.cpp
   model/array.cpp
+  model/callback_source.cpp
   model/geometry.cpp
   model/numbers.cpp
   model/problem.cpp

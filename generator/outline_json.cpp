@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "fftsmith/outline.hpp"
+#include "generator/program.hpp"
 
 namespace fftsmith {
 
@@ -10,7 +10,8 @@ using Json = nlohmann::ordered_json;
 
 Json json_of(const std::vector<StepOutline>& outlines) {
   Json steps = Json::array();
-  for (const StepOutline& step : outlines) {
+  for (const StepOnPiece& launch : launch_order(outlines)) {
+    const StepOutline& step = outlines[launch.step];
     steps.push_back({{"kernel", step.kernel},
                      {"summary", step.summary},
                      {"lengths", step.lengths},

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "generator/model/fail.hpp"
 #include "generator/plan/footprint.hpp"
@@ -28,20 +29,21 @@ void check_device(const Transform& transform, const Geometry& geometry,
   }
 }
 
-/// The launch for the piece of the batch that begins with `member`.
-Launch moved_to(Launch launch, Int member, const Geometry& geometry) {
+/// Makes the launch begin with the batch's member `first`, and move on by `members` with each
+/// piece.
+void set_offsets(Launch& launch, Int first, Int members, const Geometry& geometry) {
   for (Argument& argument : launch.arguments) {
     auto* offset = std::get_if<argument::Offset>(&argument);
     if (offset == nullptr || offset->memory.buffer == Buffer::scratch ||
         offset->memory.buffer == Buffer::spectrum)
       continue;
     const Array& array = offset->memory.buffer == Buffer::input ? geometry.input : geometry.output;
-    offset->extra_bytes += member * array.strides.front() * array.element_bytes;
+    const Int member_bytes = array.strides.front() * array.element_bytes;
+    offset->extra_bytes += first * member_bytes;
+    offset->piece_bytes = members * member_bytes;
   }
-  return launch;
 }
 
-/// The first line of each kernel: what the whole plan computes.
 std::string title_of(const Transform& transform, const Geometry& geometry) {
   static constexpr std::array kinds{"complex FFT",
                                     "real-to-complex FFT",
@@ -58,34 +60,28 @@ std::string title_of(const Transform& transform, const Geometry& geometry) {
                            : geometry.axes.empty()
                                ? "conversion"
                                : kinds.at(static_cast<std::size_t>(transform.kind));
-  return fmt::format("// Written by fftsmith for a {} of {}{}.\n", what,
-                     fmt::join(transform.shape, " x "),
+  return fmt::format("a {} of {}{}", what, fmt::join(transform.shape, " x "),
                      transform.batch > 1 ? fmt::format(", batch {}", transform.batch) : "");
 }
 
-std::vector<Launch> emit_all(const std::vector<Step>& steps, const DeviceProfile& profile,
-                             const std::string& title, const char* name,
-                             std::size_t steps_before = 0) {
-  std::vector<Launch> emitted;
-  for (const Step& step : steps) {
-    emitted.push_back(
-        emit(step, profile, fmt::format("{}{}_", name, steps_before + emitted.size() + 1)));
-    emitted.back().outline.source.insert(0, title);
-  }
-  return emitted;
+void emit_all(std::vector<Launch>& launches, const std::vector<Step>& steps,
+              const DeviceProfile& profile, const std::string& title, const char* name) {
+  for (const Step& step : steps)
+    launches.push_back(
+        emit(step, profile, {fmt::format("{}{}_", name, launches.size() + 1), title}));
 }
 
 std::vector<Launch> launches_of(const Course& course, const Geometry& geometry,
                                 const DeviceProfile& profile, const std::string& title) {
-  const std::vector<Launch> piece = emit_all(course.solution.steps, profile, title, "step");
-  const std::vector<Launch> remainder =
-      emit_all(course.remainder.steps, profile, title, "step", piece.size());
-  const Int batch = geometry.lengths.front();
   std::vector<Launch> launches;
-  for (Int member = 0; member < batch; member += course.members) {
-    for (const Launch& launch : member + course.members <= batch ? piece : remainder) {
-      launches.push_back(moved_to(launch, member, geometry));
-    }
+  emit_all(launches, course.solution.steps, profile, title, "step");
+  emit_all(launches, course.remainder.steps, profile, title, "step");
+  const Int pieces = geometry.lengths.front() / course.members;
+  for (std::size_t step = 0; step < launches.size(); ++step) {
+    const bool is_remainder = step >= course.solution.steps.size();
+    set_offsets(launches[step], is_remainder ? pieces * course.members : 0, course.members,
+                geometry);
+    launches[step].outline.repeats = is_remainder ? 1 : as_size(pieces);
   }
   return launches;
 }
@@ -148,7 +144,8 @@ Program program_of(const Transform& transform, const Geometry& geometry,
     common.scratch_bytes = std::max({common.scratch_bytes, as_size(solution.scratch_bytes),
                                      as_size(course.remainder.scratch_bytes)});
     if (!transform.filter) continue;
-    program.routes.push_back({{}, emit_all(solution.filter_steps, profile, title, "filter"), {}});
+    emit_all(program.routes.emplace_back().launches, solution.filter_steps, profile, title,
+             "filter");
     common.spectrum_bytes = as_size(solution.spectrum_bytes);
     common.filter_steps = outlines_of(program.routes.back().launches);
   }
@@ -166,7 +163,31 @@ Program program_of(const Transform& transform, const Geometry& geometry,
 
 Outline outline(const Transform& transform, const Options& options) {
   const DeviceProfile profile = apply_options(named_profile(options.profile), options);
-  return generate(transform, profile, options).routes.front().outline;
+  return outline_of(generate(transform, profile, options), options);
+}
+
+Outline outline_of(const Program& program, const Options& options) {
+  const Outline& folded = program.routes.front().outline;
+  return options.fold_pieces ? folded : unfolded(folded);
+}
+
+Outline unfolded(Outline outline) {
+  const std::vector<StepOutline> folded = std::exchange(outline.steps, {});
+  for (const StepOnPiece& launch : launch_order(folded))
+    outline.steps.emplace_back(folded[launch.step]).repeats = 1;
+  return outline;
+}
+
+std::vector<StepOnPiece> launch_order(const std::vector<StepOutline>& steps) {
+  std::vector<StepOnPiece> order;
+  const auto repeated = as_size(
+      std::ranges::count_if(steps, [](const StepOutline& step) { return step.repeats > 1; }));
+  for (std::size_t piece = 0; repeated > 0 && piece < steps.front().repeats; ++piece) {
+    for (std::size_t step = 0; step < repeated; ++step)
+      order.push_back({step, static_cast<Int>(piece)});
+  }
+  for (std::size_t step = repeated; step < steps.size(); ++step) order.push_back({step, 0});
+  return order;
 }
 
 }  // namespace fftsmith

@@ -13,11 +13,28 @@ struct Course;
 /// The launches that serve some directions; with none, those that make a filter's spectrum.
 struct Route {
   std::vector<Direction> directions;
+  /// Those of a piece of the batch, then those of the members that are left over.
   std::vector<Launch> launches;
+  /// With its pieces folded.
   Outline outline;
   /// The cost model's estimate.
   double cycles = 0;
 };
+
+/// One of an outline's steps, at work on a piece of the batch.
+struct StepOnPiece {
+  std::size_t step;
+  Int piece;
+};
+
+/// Every launch of some folded steps, in order.
+std::vector<StepOnPiece> launch_order(const std::vector<StepOutline>& steps);
+
+/// The outline with a step for each launch.
+Outline unfolded(Outline outline);
+
+/// That of the first direction, as the options want it.
+Outline outline_of(const Program& program, const Options& options);
 
 /// All that the generator makes of a transform.
 struct Program {

@@ -24,16 +24,16 @@ Kernels compile_all(const Plan::State& state, const Build& build) {
       builds_in_parallel(state.device.get()) ? std::launch::async : std::launch::deferred;
   std::map<std::string_view, std::shared_future<Compiled>> programs;
   for (const Route& route : state.program.routes) {
-    for (const StepOutline& step : route.outline.steps) {
-      if (programs.contains(step.source)) continue;
-      programs[step.source] = std::async(policy, build, std::cref(step));
+    for (const Launch& launch : route.launches) {
+      if (programs.contains(launch.code.text)) continue;
+      programs[launch.code.text] = std::async(policy, build, std::cref(launch.code));
     }
   }
   Kernels kernels;
   for (const Route& route : state.program.routes) {
     kernels.emplace_back();
-    for (const StepOutline& step : route.outline.steps)
-      kernels.back().push_back(programs[step.source].get().new_kernel());
+    for (const Launch& launch : route.launches)
+      kernels.back().push_back(programs[launch.code.text].get().new_kernel());
   }
   return kernels;
 }
@@ -72,7 +72,7 @@ TableContents build_kernels(Plan::State& state, DeviceProfile& profile, const Op
                             const DiskCache& disk, bool are_to_run) {
   const Int reported = reported_local_bytes(state.device.get());
   state.cache = ProgramCache::of(state.context.get(), state.device.get());
-  const Build build = [&](const StepOutline& step) { return state.cache->program(step, disk); };
+  const Build build = [&](const KernelCode& code) { return state.cache->program(code, disk); };
   while (true) {
     state.program = generate(state.transform, profile, options);
     TableContents tables = are_to_run ? begin_tables(state.program, disk) : TableContents();
@@ -140,6 +140,7 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
           const Options& options) {
   DeviceProfile profile = apply_options(profile_of(device.get()), options);
   auto state = new_state(context.get(), device.get(), transform);
+  state->folds_pieces = options.fold_pieces;
   const DiskCache disk(options);
   Options planning = options;
   if (options.effort == Effort::measure) {
@@ -170,9 +171,8 @@ Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Op
 }
 
 Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
-  return generate(transform, apply_options(profile_of(device.get()), options), options)
-      .routes.front()
-      .outline;
+  return outline_of(generate(transform, apply_options(profile_of(device.get()), options), options),
+                    options);
 }
 
 }  // namespace fftsmith

@@ -7,7 +7,7 @@
 
 namespace fftsmith {
 
-using Build = std::function<Compiled(const StepOutline&)>;
+using Build = std::function<Compiled(const KernelCode&)>;
 
 /// A plan with kernels but no scratch or tables, for a program that is only being tried. Throws
 /// ErrorCode::does_not_fit if the compiled kernels allow less than was planned with `profile`.

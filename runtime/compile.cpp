@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "fftsmith/error.hpp"
-#include "generator/emit/launch.hpp"
 #include "runtime/device.hpp"
 
 namespace fftsmith {
@@ -16,39 +15,36 @@ namespace {
 constexpr const char* no_warnings = "-w";
 
 /// Keeps clear of two ways in which this compiler gives one work-item's value to the others.
-std::string intel_cpu_options(std::string_view source) {
+std::string intel_cpu_options(bool has_barrier) {
   // Its vectoriser does so with a constant that differs between two branches, where they meet.
   constexpr const char* unvectorised = "-D__kernel=__attribute__((intel_vec_len_hint(1)))kernel";
   // It does so with a negated value that crosses a barrier. No value of ours crosses one, unless
   // `restrict` lets two passes share the load of a twiddle.
-  const bool has_barrier = source.find("barrier(") != std::string_view::npos;
   return fmt::format("{} {}{}", no_warnings, unvectorised, has_barrier ? " -Drestrict=" : "");
 }
 
 }  // namespace
 
-std::string build_options(cl_device_id device, std::string_view source) {
-  if (is_intel_cpu_runtime(device)) return intel_cpu_options(source);
-  const std::string_view more = nvidia_options_in(source);
-  if (more.empty() || !is_nvidia(device)) return no_warnings;
-  return fmt::format("{} {}", no_warnings, more);
+std::string build_options(cl_device_id device, const KernelCode& code) {
+  if (is_intel_cpu_runtime(device)) return intel_cpu_options(code.has_barrier);
+  if (code.nvidia_options.empty() || !is_nvidia(device)) return no_warnings;
+  return fmt::format("{} {}", no_warnings, code.nvidia_options);
 }
 
-Compiled compile(cl_context context, cl_device_id device, const std::string& source,
-                 const std::string& kernel) {
-  const char* text = source.c_str();
+Compiled compile(cl_context context, cl_device_id device, const KernelCode& code) {
+  const char* text = code.text.c_str();
   auto program = create<OwnedProgram>("create a program", clCreateProgramWithSource, context, 1U,
                                       &text, nullptr);
   const cl_int status = clBuildProgram(program.get(), 1, &device,
-                                       build_options(device, source).c_str(), nullptr, nullptr);
+                                       build_options(device, code).c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const auto log = query<std::string>("read the build log", clGetProgramBuildInfo, program.get(),
                                         device, cl_program_build_info{CL_PROGRAM_BUILD_LOG});
     throw Error(ErrorCode::build_failed,
-                fmt::format("the kernel {} does not compile:\n{}", kernel, log), status);
+                fmt::format("the kernel {} does not compile:\n{}", code.name, log), status);
   }
   check(status, "build a program");
-  return {std::move(program), kernel};
+  return {std::move(program), code.name};
 }
 
 OwnedKernel Compiled::new_kernel() const {
@@ -80,17 +76,16 @@ std::vector<std::byte> Compiled::binary(cl_device_id device) const try {
 }
 
 std::optional<Compiled> restore(cl_context context, cl_device_id device,
-                                const std::vector<std::byte>& binary, const std::string& source,
-                                const std::string& kernel) try {
+                                const std::vector<std::byte>& binary, const KernelCode& code) try {
   if (binary.empty()) return {};
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const std::size_t size = binary.size();
   auto program = create<OwnedProgram>("load a program", clCreateProgramWithBinary, context, 1U,
                                       &device, &size, &bytes, nullptr);
-  check(clBuildProgram(program.get(), 1, &device, build_options(device, source).c_str(), nullptr,
+  check(clBuildProgram(program.get(), 1, &device, build_options(device, code).c_str(), nullptr,
                        nullptr),
         "load a program");
-  const Compiled restored{std::move(program), kernel};
+  const Compiled restored{std::move(program), code.name};
   return restored.new_kernel() ? std::optional(restored) : std::nullopt;
 } catch (const Error&) {
   return {};

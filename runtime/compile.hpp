@@ -4,15 +4,15 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "generator/emit/launch.hpp"
 #include "runtime/opencl.hpp"
 
 namespace fftsmith {
 
-/// What the device's compiler is given beside this source.
-std::string build_options(cl_device_id device, std::string_view source);
+/// What the device's compiler is given beside the text.
+std::string build_options(cl_device_id device, const KernelCode& code);
 
 /// A built program and the name of its kernel.
 struct Compiled {
@@ -25,12 +25,10 @@ struct Compiled {
 };
 
 /// Throws ErrorCode::build_failed with the compiler's log.
-Compiled compile(cl_context context, cl_device_id device, const std::string& source,
-                 const std::string& kernel);
+Compiled compile(cl_context context, cl_device_id device, const KernelCode& code);
 
 /// None if the binary is empty, the driver refuses it, or it lacks the kernel.
 std::optional<Compiled> restore(cl_context context, cl_device_id device,
-                                const std::vector<std::byte>& binary, const std::string& source,
-                                const std::string& kernel);
+                                const std::vector<std::byte>& binary, const KernelCode& code);
 
 }  // namespace fftsmith

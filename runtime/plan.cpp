@@ -21,7 +21,7 @@ void check_queue(const Plan::State& state, cl_command_queue queue) {
 }
 
 void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, const Bindings& bound,
-                   const Buffers& buffers, bool inverse) {
+                   const Buffers& buffers, bool inverse, Int piece) {
   for (cl_uint index = 0; index < arguments.size(); ++index) {
     const auto set = [&]<class Value>(Value value) {
       check(clSetKernelArg(kernel, index, sizeof(Value), &value), "set an argument");
@@ -30,7 +30,8 @@ void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, con
     if (const auto* memory = std::get_if<argument::Memory>(&argument)) {
       set(bound.of(*memory).memory);
     } else if (const auto* offset = std::get_if<argument::Offset>(&argument)) {
-      set(cl_long{(bound.of(offset->memory).byte_offset + offset->extra_bytes) /
+      set(cl_long{(bound.of(offset->memory).byte_offset + offset->extra_bytes +
+                   piece * offset->piece_bytes) /
                   offset->element_bytes});
     } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
       set((data->of_store ? buffers.store_data : buffers.load_data).get());
@@ -62,36 +63,52 @@ Event run(Plan::State& state, const Request& request) {
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
 
-  const std::lock_guard lock(state.enqueue_mutex);
-  for (std::size_t step = 0; step < launches.size(); ++step) {
+  const std::vector<StepOnPiece> order = launch_order(state.program.routes[route].outline.steps);
+  const auto aim = [&](std::size_t step, Int piece) {
     set_arguments(state.kernels[route][step].get(), launches[step].arguments, bound,
-                  request.buffers, request.direction == Direction::inverse);
-  }
+                  request.buffers, request.direction == Direction::inverse, piece);
+  };
+
+  const std::lock_guard lock(state.enqueue_mutex);
+  // An argument that the driver refuses must not leave the transform half done.
+  for (std::size_t step = 0; step < launches.size(); ++step) aim(step, 0);
   if (bound.uses_own_scratch)
     std::ranges::copy(state.scratch_order.waits_for(queue, in_order), std::back_inserter(waits));
 
   Event done;
-  for (std::size_t step = 0; step < launches.size(); ++step) {
-    const StepOutline& launch = launches[step].outline;
-    const std::size_t items = launch.groups * launch.group_size;
-    // Events cost time, and a queue in order needs none between steps.
-    const bool needs_event =
-        request.events != nullptr ||
-        (step + 1 < launches.size() ? !in_order : request.wants_event || bound.uses_own_scratch);
-    cl_event event = nullptr;
-    const cl_int status = clEnqueueNDRangeKernel(
-        queue, state.kernels[route][step].get(), 1, nullptr, &items, &launch.group_size,
-        static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
-        needs_event ? &event : nullptr);
-    if (status != CL_SUCCESS && step > 0 && bound.uses_own_scratch)
-      state.scratch_order.note_abandoned(queue);
-    check(status, "enqueue a kernel");
-    done = Event(event);
-    if (request.events != nullptr) request.events->push_back(done);
-    waits.assign(in_order ? 0 : 1, event);
-  }
+  for (const StepOnPiece& next : order) try {
+      const std::size_t step = next.step;
+      if (next.piece > 0) aim(step, next.piece);
+      const StepOutline& launch = launches[step].outline;
+      const std::size_t items = launch.groups * launch.group_size;
+      // Events cost time, and a queue in order needs none between steps.
+      const bool needs_event =
+          request.events != nullptr ||
+          (&next != &order.back() ? !in_order : request.wants_event || bound.uses_own_scratch);
+      cl_event event = nullptr;
+      const cl_int status = clEnqueueNDRangeKernel(
+          queue, state.kernels[route][step].get(), 1, nullptr, &items, &launch.group_size,
+          static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
+          needs_event ? &event : nullptr);
+      check(status, "enqueue a kernel");
+      done = Event(event);
+      if (request.events != nullptr) request.events->push_back(done);
+      waits.assign(in_order ? 0 : 1, event);
+    } catch (const Error&) {
+      if (&next != &order.front() && bound.uses_own_scratch)
+        state.scratch_order.note_abandoned(queue);
+      throw;
+    }
   if (bound.uses_own_scratch) state.scratch_order.note(queue, done);
   return done;
+}
+
+const Outline& outline_of(Plan::State& state, std::size_t route) {
+  const Outline& folded = state.program.routes[route].outline;
+  if (state.folds_pieces || folded.steps.front().repeats == 1) return folded;
+  const std::lock_guard lock(state.enqueue_mutex);
+  if (!state.unfolded_outlines.contains(route)) state.unfolded_outlines[route] = unfolded(folded);
+  return state.unfolded_outlines[route];
 }
 
 }  // namespace
@@ -135,10 +152,14 @@ Plan detail::accepting_write_only_output(Plan plan) {
   return plan;
 }
 
-const Outline& Plan::outline() const { return state_->program.routes.front().outline; }
+const Outline& Plan::outline() const { return outline_of(*state_, 0); }
 
 const Outline& Plan::outline(Direction direction) const {
-  return state_->program.routes[state_->route_of(direction)].outline;
+  return outline_of(*state_, state_->route_of(direction));
+}
+
+std::size_t Plan::scratch_bytes() const {
+  return state_->program.routes.front().outline.scratch_bytes;
 }
 
 const Transform& Plan::transform() const { return state_->transform; }

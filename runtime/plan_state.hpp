@@ -27,8 +27,11 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   std::map<std::string, OwnedMemory> tables;
   OwnedMemory scratch;
   bool accepts_write_only_output = false;
+  bool folds_pieces = false;
+  /// By route. They hold each kernel's source once for each piece, so they are made on demand.
+  std::map<std::size_t, Outline> unfolded_outlines;
 
-  /// Guards the kernels' arguments and `scratch_order`.
+  /// Guards the kernels' arguments, `scratch_order` and `unfolded_outlines`.
   std::mutex enqueue_mutex;
   ScratchOrder scratch_order;
 

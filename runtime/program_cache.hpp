@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "fftsmith/outline.hpp"
 #include "runtime/compile.hpp"
 #include "runtime/disk_cache.hpp"
 #include "runtime/recent.hpp"
@@ -21,7 +20,7 @@ class ProgramCache {
 
   /// The first to be had of: a program that this cache holds, a binary on disk, a binary in this
   /// process, and a fresh build. Threads that want one program share a build.
-  Compiled program(const StepOutline& step, const DiskCache& disk);
+  Compiled program(const KernelCode& code, const DiskCache& disk);
 
  private:
   struct Slot {

@@ -1,19 +1,12 @@
 #include "generator/emit/callbacks.hpp"
 
-#include <regex>
-#include <set>
+#include <algorithm>
 
 #include "generator/emit/draft.hpp"
+#include "generator/model/callback_source.hpp"
 
 namespace fftsmith {
 namespace {
-
-/// What the pattern's one group matches, wherever the pattern does.
-std::set<std::string> captures(const std::string& text, const char* pattern) {
-  const std::regex expression(pattern);
-  return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1),
-          std::sregex_token_iterator()};
-}
 
 void write_entry(Writer& out, const Side& side, Precision precision, bool stores) {
   if (side.callback == nullptr) return;
@@ -45,33 +38,45 @@ void write_entry(Writer& out, const Side& side, Precision precision, bool stores
 
 }  // namespace
 
-std::string callback_prelude(const Problem& problem, const std::string& own_source) {
-  const Callback* load = problem.loaded().callback;
-  const Callback* store = problem.stored().callback;
-  if (load == nullptr && store == nullptr) return "";
-  std::string source = load != nullptr ? load->source + "\n" : "";
-  if (store != nullptr && (load == nullptr || load->source != store->source))
-    source += store->source + "\n";
-
-  // Bounded, since std::regex recurses for each character that it matches.
-  const std::set<std::string> their_words = captures(source, R"(\b([A-Za-z_]\w{0,255}))");
-  std::set<std::string> macros = captures(source, R"(#[ \t]{0,255}define[ \t]{1,255}(\w{1,255}))");
-  Writer before;
-  before.line("// The user's callbacks.");
-  for (const char* pattern : {R"(INLINE \w+ (\w+)\()", R"( (\w+_t);)"}) {
-    for (const std::string& name : captures(own_source, pattern)) {
-      if (their_words.contains(name) && macros.insert(name).second)
-        before.line("#define {0} user_{0}", name);
-    }
+CallbackText callback_text(const Side& loaded, const Side& stored, Precision precision,
+                           const std::set<std::string>& own_names, Int first_line) {
+  if (loaded.callback == nullptr && stored.callback == nullptr) return {};
+  CallbackText whole;
+  std::string sources;
+  std::set<std::string> macros;
+  std::set<std::string> clashes;
+  for (const Side* side : {&loaded, &stored}) {
+    const Callback* const callback = side->callback;
+    const bool is_repeat = side == &stored && loaded.callback != nullptr && callback != nullptr &&
+                           loaded.callback->source == callback->source;
+    if (callback == nullptr || is_repeat) continue;
+    // The blank line ends a last line that is spliced to the next.
+    sources += fmt::format("#line 1 \"{} callback\"\n{}\n\n", side == &loaded ? "load" : "store",
+                           callback->source);
+    CallbackSource source(*callback);
+    std::ranges::set_intersection(source.names, own_names, std::inserter(clashes, clashes.end()));
+    macros.merge(source.macros);
+    whole.includes_files = whole.includes_files || source.includes_files;
   }
 
+  Writer before;
+  before.line("// The user's callbacks.");
+  // A real barrier would undo the guard against pocl 7.1's second work-item.
+  if (loaded.synchronizes || stored.synchronizes)
+    before.line("#undef barrier\n#define barrier mem_fence  // A lone work-item waits for nobody.");
+  for (const std::string& name : clashes) {
+    if (macros.insert(name).second) before.line("#define {0} user_{0}", name);
+  }
+  whole.text = before.text() + sources;
+
   Writer after;
-  after.blank();
-  write_entry(after, problem.loaded(), problem.precision, false);
-  write_entry(after, problem.stored(), problem.precision, true);
+  after.line("#line {} \"fftsmith\"", first_line + std::ranges::count(whole.text, '\n') + 1);
+  write_entry(after, loaded, precision, false);
+  write_entry(after, stored, precision, true);
   for (const std::string& macro : macros) after.line("#undef {}", macro);
   after.blank();
-  return before.text() + source + after.text();
+  whole.text += after.text();
+  return whole;
 }
 
 }  // namespace fftsmith

@@ -42,9 +42,9 @@ std::string described(const Side& side, Precision precision) {
 }
 
 /// `how` ends the summary, and `call` converts the piece numbered `piece`.
-Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants constants,
-              std::string_view kernel_template, const char* call, const std::string& kernel,
-              const std::string& how) {
+Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int pieces,
+              Constants constants, std::string_view kernel_template, const char* call,
+              const std::string& kernel, const std::string& how) {
   const Problem& problem = step.problem;
   define_offsets(draft, "loop", problem.loops);
   constants.insert(constants.end(), {{"GROUP_SIZE", step.group_size},
@@ -62,6 +62,7 @@ Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants consta
   }
   const Int count = product(lengths_of(problem.dims()));
   return draft.finish(
+      heading,
       {.kernel = kernel,
        .summary = format(
            "Converts {} from {} to {}, {}.",
@@ -75,33 +76,32 @@ Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants consta
 
 }  // namespace
 
-Launch launch_of(const RowConversion& step, const DeviceProfile& profile,
-                 const std::string& prefix) {
+Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const Heading& heading) {
   Draft draft(step.problem, 1, overrun);
   define_elements(draft, step.width, step.width, profile.schedule == Schedule::cooperative);
   define_offsets(draft, "element", step.problem.axes);
-  return finish(draft, step, step.pieces(),
+  return finish(draft, heading, step, step.pieces(),
                 {{"ROWS", step.problem.lines()},
                  {"LENGTH", step.length()},
                  {"WIDTH", step.width},
                  {"BOUNDARY", step.boundary},
                  {"TEAM", step.team},
                  {"CHUNKS", step.chunks()}},
-                templates::convert_rows, "convert_piece(io, piece);", prefix + "convert",
+                templates::convert_rows, "convert_piece(io, piece);", "convert",
                 format("{} at a time", step.width));
 }
 
-Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
-                 const std::string& prefix) {
+Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const Heading& heading) {
   const Problem& problem = step.problem;
   Draft draft(problem, 1, overrun);
   const bool aligns = profile.schedule == Schedule::cooperative;
   define_elements(draft, step.in_width, step.out_width, aligns);
   define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});
+  if (step.group_size > 1) draft.note_barrier();
   const Int planes = problem.in.format == Format::planar ? 2 : 1;
   draft.add_local_array("in_t", "tile", step.local_elements(),
                         planes * problem.in.element_bytes(problem.precision));
-  return finish(draft, step, step.pieces(),
+  return finish(draft, heading, step, step.pieces(),
                 {{"DEPTH", step.z().length},
                  {"LENGTH_X", step.x().length},
                  {"LENGTH_Y", step.y().length},
@@ -113,7 +113,7 @@ Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
                  {"OUT_WIDTH", step.out_width},
                  {"IN_BOUNDARY", aligns ? step.in_width : 1},
                  {"OUT_BOUNDARY", aligns ? step.out_width : 1}},
-                templates::convert_tiles, "convert_piece(io, tile, piece);", prefix + "transpose",
+                templates::convert_tiles, "convert_piece(io, tile, piece);", "transpose",
                 format("transposing tiles of {} x {}", step.tile_y, step.tile_x));
 }
 

@@ -6,9 +6,7 @@
 
 namespace fftsmith {
 
-Launch launch_of(const RowConversion& step, const DeviceProfile& profile,
-                 const std::string& prefix);
-Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
-                 const std::string& prefix);
+Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const Heading& heading);
+Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const Heading& heading);
 
 }  // namespace fftsmith

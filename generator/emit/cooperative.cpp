@@ -159,6 +159,7 @@ Writer cooperative_body(Draft& draft, const Tile& tile, const KernelChoice& choi
     if (std::exchange(is_first, false) || choice.group_size == 1) return;
     // In place, one item's stores must follow another's loads.
     const bool fences_memory = stores && problem.in.shares_memory_with(problem.out);
+    draft.note_barrier();
     out.line("barrier(CLK_LOCAL_MEM_FENCE{});", fences_memory ? " | CLK_GLOBAL_MEM_FENCE" : "");
   };
   const auto stage = [&](bool stores) {

@@ -1,6 +1,7 @@
 #include "generator/emit/draft.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <limits>
 
@@ -16,6 +17,13 @@ namespace {
 
 /// Each buffer adds to the time of a launch, so a kernel's tables up to this size share one.
 constexpr Int small_table_bytes = 64 * kibibyte;
+
+/// The types and template functions of a kernel that can have callbacks.
+constexpr std::array fixed_names{
+    "real_t",      "pair_t",          "index_t",    "count_t",    "lane_t",           "complex_t",
+    "io_t",        "line_t",          "cmul",       "conjugate",  "make_lanes",       "spread",
+    "cmul_lanes",  "conjugate_lanes", "zip_low",    "zip_high",   "transpose_halves", "from_pairs",
+    "first_pairs", "last_pairs",      "join_lanes", "split_lanes"};
 
 /// A bound on every index that the kernel computes.
 Int largest_index(const Problem& problem, Int reach) {
@@ -191,49 +199,66 @@ void Draft::write_types(Writer& out) const {
   out.line("}} io_t;");
 }
 
-void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const {
+std::string Draft::kernel_text(const std::string& name, std::size_t group_size,
+                               const Writer& body) const {
+  Writer out;
   out.blank();
   if (register_limit_ > 0)
     out.line("#ifndef FFTSMITH_LIMITED  // A required size would override the limit on registers.");
-  out.line("__attribute__((reqd_work_group_size({}, 1, 1)))", outline.group_size);
+  out.line("__attribute__((reqd_work_group_size({}, 1, 1)))", group_size);
   if (register_limit_ > 0) out.line("#endif");
-  const auto kernel =
-      out.block("__kernel void {}(\n    {})", outline.kernel, fmt::join(parameters_, ",\n    "));
-  out.lines(local_arrays_);
-  // A barrier behind this branch would bring the fault back, so a lone work-item has none.
-  if (outline.group_size == 1)
-    out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
-  out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
-  out.line("const io_t* io = &arguments;");
-  out.verbatim(body.text());
+  {
+    const auto kernel =
+        out.block("__kernel void {}(\n    {})", name, fmt::join(parameters_, ",\n    "));
+    out.lines(local_arrays_);
+    // A barrier behind this branch would bring the fault back, so a lone work-item has none.
+    if (group_size == 1)
+      out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
+    out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
+    out.line("const io_t* io = &arguments;");
+    out.verbatim(body.text());
+  }
+  return out.text();
 }
 
-Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
-                     const Writer& body) {
+Launch Draft::finish(const Heading& heading, StepOutline outline,
+                     const std::vector<std::string>& notes, const Writer& body) {
   if (small_tables_.bytes > 0)
     add_parameter("__global const pair_t* restrict tables", std::move(small_tables_));
+  KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_};
+  if (register_limit_ > 0)
+    code.nvidia_options = fmt::format("-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", register_limit_);
+  outline.kernel.insert(0, heading.prefix);
   outline.reads = name_of(problem_.loaded().buffer);
   outline.writes = name_of(problem_.stored().buffer);
   outline.local_bytes = as_size(local_bytes_);
 
-  Writer own;
-  write_types(own);
-  own.verbatim(helpers_.text());
-  write_kernel(own, outline, body);
+  Writer comment;
+  comment.line("// Written by fftsmith for {}.", heading.title);
+  comment.line("// {}", outline.summary);
+  comment.line("// Reads {}, writes {}.", outline.reads, outline.writes);
+  for (const std::string& note : notes) comment.line("// {}", note);
+  comment.line("// Launch: {} of {}, with {} bytes of local memory each.",
+               counted(static_cast<Int>(outline.groups), "group"),
+               counted(static_cast<Int>(outline.group_size), "work-item"), outline.local_bytes);
+  if (register_limit_ > 0) comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
+  comment.blank();
 
-  Writer out;
-  out.line("// {}", outline.summary);
-  out.line("// Reads {}, writes {}.", outline.reads, outline.writes);
-  for (const std::string& note : notes) out.line("// {}", note);
-  out.line("// Launch: {} of {}, with {} bytes of local memory each.",
-           counted(static_cast<Int>(outline.groups), "group"),
-           counted(static_cast<Int>(outline.group_size), "work-item"), outline.local_bytes);
-  out.blank();
-  if (register_limit_ > 0)
-    out.line("{}-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", nvidia_options_label, register_limit_);
-  if (needs_double(problem_)) out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
-  outline.source = out.text() + callback_prelude(problem_, own.text()) + own.text();
-  return {std::move(outline), std::move(arguments_)};
+  const std::string pragma =
+      needs_double(problem_) ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
+  std::set<std::string> names = helpers_.functions();
+  names.insert(fixed_names.begin(), fixed_names.end());
+  const CallbackText callbacks =
+      callback_text(problem_.loaded(), problem_.stored(), problem_.precision, names,
+                    std::ranges::count(comment.text() + pragma, '\n') + 1);
+  code.includes_files = callbacks.includes_files;
+
+  Writer types;
+  write_types(types);
+  const std::string helpers = pragma + callbacks.text + types.text() + helpers_.text();
+  code.text = helpers + kernel_text(code.name, outline.group_size, body);
+  outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline.group_size, body);
+  return {std::move(outline), std::move(code), std::move(arguments_)};
 }
 
 }  // namespace fftsmith

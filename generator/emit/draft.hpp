@@ -58,15 +58,18 @@ class Draft {
   void define_for_lines(const std::string& name, const std::string& parameter,
                         const std::string& pair);
 
+  void note_barrier() { has_barrier_ = true; }
   /// Asks NVIDIA's compiler to give a work-item no more registers than this.
   void limit_registers(Int count) { register_limit_ = count; }
 
   /// Completes the outline's source, buffers and local memory. `notes` go into the header comment.
-  Launch finish(StepOutline outline, const std::vector<std::string>& notes, const Writer& body);
+  Launch finish(const Heading& heading, StepOutline outline, const std::vector<std::string>& notes,
+                const Writer& body);
 
  private:
   void write_types(Writer& out) const;
-  void write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const;
+  [[nodiscard]] std::string kernel_text(const std::string& name, std::size_t group_size,
+                                        const Writer& body) const;
 
   const Problem& problem_;
   Int lanes_;
@@ -78,6 +81,7 @@ class Draft {
   std::vector<std::string> local_arrays_;
   Int local_bytes_ = 0;
   Int register_limit_ = 0;
+  bool has_barrier_ = false;
   Table small_tables_{};
   std::set<std::string> defined_;
   Writer helpers_;

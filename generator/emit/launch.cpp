@@ -66,8 +66,7 @@ FftKernel with_fold(FftKernel kernel) {
   return kernel;
 }
 
-Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
-                 const std::string& prefix) {
+Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const Heading& heading) {
   const FftKernel kernel = with_fold(planned);
   const Problem& problem = kernel.problem;
   const KernelChoice& choice = kernel.choice;
@@ -85,13 +84,12 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
 
   const std::vector<Int> lengths = lengths_of(problem.axes);
   const char* verb = problem.filter ? "convolve" : problem.real ? "real_fft" : "fft";
-  StepOutline outline{.kernel = is_copy(problem)
-                                    ? prefix + "copy"
-                                    : format("{}{}_{}", prefix, verb, fmt::join(lengths, "x")),
-                      .summary = summary_of(kernel),
-                      .transforms_per_group = as_size(choice.lines),
-                      .group_size = as_size(choice.group_size),
-                      .groups = as_size(ceil_div(problem.lines(), choice.lines))};
+  StepOutline outline{
+      .kernel = is_copy(problem) ? "copy" : format("{}_{}", verb, fmt::join(lengths, "x")),
+      .summary = summary_of(kernel),
+      .transforms_per_group = as_size(choice.lines),
+      .group_size = as_size(choice.group_size),
+      .groups = as_size(ceil_div(problem.lines(), choice.lines))};
   std::vector<std::string> notes;
   for (std::size_t axis = 0; axis < lengths.size() && product(lengths) > 1; ++axis) {
     const Factoring& factoring = choice.axes[axis];
@@ -102,12 +100,13 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
   }
   notes.push_back(format("Lines in a group: {}{}.", choice.lines,
                          lanes > 1 ? format(", in vectors of {} lanes", lanes) : ""));
-  return draft.finish(std::move(outline), notes, body);
+  return draft.finish(heading, std::move(outline), notes, body);
 }
 
 /// Sets a template to work on the step's memory. `groups` is for each block of `depth` lines.
-Launch permutation_launch(Draft& draft, const Permutation& step, StepOutline outline, Int groups,
-                          Constants constants, std::string_view kernel_template, const char* call) {
+Launch permutation_launch(Draft& draft, const Heading& heading, const Permutation& step,
+                          StepOutline outline, Int groups, Constants constants,
+                          std::string_view kernel_template, const char* call) {
   define_chains(draft);
   define_locate(draft, step.depth);
   constants.insert(constants.end(), {{"STRIDE", step.stride},
@@ -120,60 +119,49 @@ Launch permutation_launch(Draft& draft, const Permutation& step, StepOutline out
   body.verbatim(call);
   outline.group_size = as_size(step.group_size);
   outline.groups = as_size(groups * ceil_div(step.problem.lines(), step.depth));
-  return draft.finish(std::move(outline), {}, body);
+  return draft.finish(heading, std::move(outline), {}, body);
 }
 
 Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
-                 const std::string& prefix) {
+                 const Heading& heading) {
   Draft draft(step.problem, 1, step.side * step.side * std::abs(step.stride));
   draft.add_local_array("pair_t", "tiles", 2 * step.tile * (step.tile + 1) * step.depth,
                         complex_bytes(step.problem.precision));
+  if (step.group_size > 1) draft.note_barrier();
   const Int tiles = ceil_div(step.side, step.tile);
   return permutation_launch(
-      draft, step,
-      {.kernel = format("{}transpose_{}", prefix, step.side),
+      draft, heading, step,
+      {.kernel = format("transpose_{}", step.side),
        .summary = format("Transposes {0} of {1} x {1} in place, by tiles of {2} x {2}.",
                          counted(step.problem.lines(), "square"), step.side, step.tile)},
       tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}},
       templates::square_transpose, "transpose(io, tiles);");
 }
 
-Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/,
-                 const std::string& prefix) {
+Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/, const Heading& heading) {
   Draft draft(step.problem, 1, step.rows * step.columns * std::abs(step.stride));
   const std::vector<Int> leaders = cycle_leaders(step.columns, step.rows - 1);
   const Int cycles = std::ssize(leaders);
   draft.table("leaders",
               index_table(format("leaders {} {}", step.rows, step.columns), cycles, step.rows,
                           [leaders]() -> const std::vector<Int>& { return leaders; }));
-  return permutation_launch(
-      draft, step,
-      {.kernel = format("{}swap_lines_{}x{}", prefix, step.rows, step.columns),
-       .summary =
-           format("Reorders {} rows of {} in place along {}, for {}.", step.rows, step.columns,
-                  counted(cycles, "cycle"), counted(step.problem.lines(), "transform"))},
-      cycles * ceil_div(step.columns, step.columns_per_group),
-      {{"ROWS", step.rows},
-       {"COLUMNS", step.columns},
-       {"STRIP", step.columns_per_group},
-       {"CYCLES", cycles}},
-      templates::line_swap, "swap_lines(io);");
+  return permutation_launch(draft, heading, step,
+                            {.kernel = format("swap_lines_{}x{}", step.rows, step.columns),
+                             .summary = format("Reorders {} rows of {} in place along {}, for {}.",
+                                               step.rows, step.columns, counted(cycles, "cycle"),
+                                               counted(step.problem.lines(), "transform"))},
+                            cycles * ceil_div(step.columns, step.columns_per_group),
+                            {{"ROWS", step.rows},
+                             {"COLUMNS", step.columns},
+                             {"STRIP", step.columns_per_group},
+                             {"CYCLES", cycles}},
+                            templates::line_swap, "swap_lines(io);");
 }
 
 }  // namespace
 
-Launch emit(const Step& step, const DeviceProfile& profile, const std::string& name_prefix) {
-  return std::visit([&](const auto& one) { return launch_of(one, profile, name_prefix); }, step);
-}
-
-std::string_view nvidia_options_in(std::string_view source) {
-  for (const std::string_view skipped : {"//", "\n"}) {
-    while (source.starts_with(skipped) && source.find('\n') != std::string_view::npos)
-      source.remove_prefix(source.find('\n') + 1);
-  }
-  if (!source.starts_with(nvidia_options_label)) return {};
-  source.remove_prefix(nvidia_options_label.size());
-  return source.substr(0, source.find('\n'));
+Launch emit(const Step& step, const DeviceProfile& profile, const Heading& heading) {
+  return std::visit([&](const auto& one) { return launch_of(one, profile, heading); }, step);
 }
 
 }  // namespace fftsmith

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <functional>
 #include <string>
-#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -12,12 +11,6 @@
 #include "generator/plan/step.hpp"
 
 namespace fftsmith {
-
-constexpr std::string_view nvidia_options_label = "// Build options for NVIDIA: ";
-
-/// The build options for NVIDIA's driver that a source gives on the first line after its opening
-/// comment, which may have been blanked. The source is right without them.
-std::string_view nvidia_options_in(std::string_view source);
 
 /// Constants that a kernel reads from global memory. They are computed only for a real device.
 struct Table {
@@ -36,11 +29,13 @@ struct Memory {
   bool imaginary;
 };
 
-/// A `long`: the offset given at enqueue plus `extra_bytes`, counted in elements.
+/// A `long`: the offset given at enqueue plus `extra_bytes`, and `piece_bytes` for each earlier
+/// piece of the batch, counted in elements.
 struct Offset {
   Memory memory;
   Int extra_bytes;
   Int element_bytes;
+  Int piece_bytes = 0;
 };
 
 /// An `int`: 1 for the inverse direction.
@@ -55,13 +50,33 @@ struct CallbackData {
 using Argument = std::variant<argument::Memory, argument::Offset, argument::Inverse,
                               argument::CallbackData, Table>;
 
+/// A kernel as a driver compiles it. Unlike the outline's source it says nothing of its place in a
+/// plan, so equal kernels have equal text.
+struct KernelCode {
+  std::string name{};
+  std::string text{};
+  bool has_barrier = false;
+  /// A callback does, so the program depends on more than its text.
+  bool includes_files = false;
+  /// For NVIDIA's compiler; the text is right without them.
+  std::string nvidia_options{};
+};
+
 /// All that the runtime needs to know of a step.
 struct Launch {
   StepOutline outline;
+  KernelCode code;
   std::vector<Argument> arguments;
 };
 
-/// `name_prefix` keeps the kernels of a plan apart.
-Launch emit(const Step& step, const DeviceProfile& profile, const std::string& name_prefix);
+/// A step's place in its plan, for those who read the source.
+struct Heading {
+  /// Keeps the plan's kernels apart by name.
+  std::string prefix{};
+  /// What the whole plan computes.
+  std::string title{};
+};
+
+Launch emit(const Step& step, const DeviceProfile& profile, const Heading& heading);
 
 }  // namespace fftsmith

@@ -29,6 +29,8 @@ void Writer::function(std::string_view comment, std::string_view heading,
                       const std::vector<std::string>& body) {
   blank();
   if (!comment.empty()) line("// {}", comment);
+  const std::size_t name = heading.find(' ') + 1;
+  functions_.emplace(heading.substr(name, heading.find('(') - name));
   const Block definition = block("INLINE {}", heading);
   lines(body);
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -45,11 +46,14 @@ class Writer {
                 const std::vector<std::string>& body);
 
   [[nodiscard]] const std::string& text() const { return text_; }
+  /// The names of the functions that were defined.
+  [[nodiscard]] const std::set<std::string>& functions() const { return functions_; }
 
  private:
   Block open(const std::string& heading);
 
   std::string text_;
+  std::set<std::string> functions_;
   std::size_t depth_ = 0;
 };
 

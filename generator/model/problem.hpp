@@ -65,6 +65,8 @@ struct Side {
   bool writable = true;
   /// Owned by the Transform.
   const Callback* callback = nullptr;
+  /// The callback has a barrier. Work-items call it unequally often, so its groups must have one.
+  bool synchronizes = false;
   /// From memory towards the body.
   std::vector<Link> links{};
   /// The memory stride of a position; set once a link depends on positions.

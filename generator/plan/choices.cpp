@@ -114,7 +114,7 @@ void visit_launches(const KernelShape& shape, KernelChoice& choice, const Worklo
     choice.group_size = 1;
     const Footprint single = footprint(shape, choice, work, profile);
     if (single.resident_groups == 0) return;
-    if (profile.schedule == Schedule::lanes) {
+    if (profile.schedule == Schedule::lanes || shape.has_lone_item) {
       visit(choice, work);
       continue;
     }
@@ -162,10 +162,11 @@ bool is_valid_launch(const KernelShape& shape, const KernelChoice& choice,
   const auto allows = [&](bool is_in, bool staged) {
     return staged || !stagings(shape, choice, is_in).front();
   };
-  return choice.group_size > 0 && allows(true, choice.stage_in) &&
-         allows(false, choice.stage_out) &&
-         (choice.group_size % profile.warp_size == 0 ||
-          choice.group_size == profile.max_group_size);
+  const bool has_whole_warps =
+      choice.group_size > 0 &&
+      (choice.group_size % profile.warp_size == 0 || choice.group_size == profile.max_group_size);
+  return allows(true, choice.stage_in) && allows(false, choice.stage_out) &&
+         (shape.has_lone_item ? choice.group_size == 1 : has_whole_warps);
 }
 
 }  // namespace

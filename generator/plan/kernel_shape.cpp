@@ -69,7 +69,8 @@ KernelShape shape_of(const Problem& problem) {
       .lines = problem.lines(),
       .in = access_of(problem, problem.in, &Dim::in),
       .out = access_of(problem, problem.out, &Dim::out),
-      .callback_local_bytes = callback_local_bytes(problem.in) + callback_local_bytes(problem.out)};
+      .callback_local_bytes = callback_local_bytes(problem.in) + callback_local_bytes(problem.out),
+      .has_lone_item = problem.in.synchronizes || problem.out.synchronizes};
 }
 
 }  // namespace fftsmith

@@ -46,6 +46,8 @@ struct KernelShape {
   Access in{};
   Access out{};
   Int callback_local_bytes = 0;
+  /// See Side::synchronizes.
+  bool has_lone_item = false;
 
   [[nodiscard]] bool has_columns() const {
     return in.pattern == Access::Pattern::across || out.pattern == Access::Pattern::across;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "generator/model/callback_source.hpp"
 #include "generator/model/fail.hpp"
 #include "generator/model/scalar.hpp"
 #include "generator/plan/conversion.hpp"
@@ -78,6 +79,12 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
   add_scale(problem.out, {store(directions.front()), store(directions.back())});
 }
 
+void attach(Side& side, const std::optional<Callback>& callback) {
+  if (!callback) return;
+  side.callback = &*callback;
+  side.synchronizes = CallbackSource(*callback).synchronizes;
+}
+
 /// The two sides, with no dimensions yet.
 Problem sides_of(const Transform& transform, const Geometry& geometry) {
   const bool in_place = transform.placement == Placement::in_place;
@@ -89,8 +96,8 @@ Problem sides_of(const Transform& transform, const Geometry& geometry) {
   problem.in.writable = geometry.may_overwrite_input;
   if (problem.out.encoding)
     problem.out.encoding->rounds = is_integer(geometry.output.type) && !geometry.axes.empty();
-  if (transform.load_callback) problem.in.callback = &*transform.load_callback;
-  if (transform.store_callback) problem.out.callback = &*transform.store_callback;
+  attach(problem.in, transform.load_callback);
+  attach(problem.out, transform.store_callback);
   return problem;
 }
 

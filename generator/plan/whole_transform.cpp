@@ -35,24 +35,43 @@ bool members_are_independent(const Transform& transform, const Geometry& geometr
 /// Keeps the launches of a plan few enough to list and to enqueue quickly.
 constexpr Int most_pieces = 1024;
 
+using Groups = std::vector<std::vector<Direction>>;
+
+/// The least cap, of those tried from `bytes` up, under which every group of directions has a plan.
+Int cap_that_works(const DeviceProfile& profile, const Transform& transform,
+                   const Geometry& geometry, const Groups& groups, Int bytes) {
+  for (; bytes < profile.max_buffer_bytes / 2; bytes += bytes / 4 + 1) {
+    Planner planner(profile, bytes);
+    if (std::ranges::all_of(groups, [&](const std::vector<Direction>& group) {
+          return course_of(planner, transform, geometry, group).has_value();
+        }))
+      break;
+  }
+  return bytes;
+}
+
 [[noreturn]] void explain_failure(const Planner& planner, const Transform& transform,
-                                  Geometry geometry, const std::vector<Direction>& directions) {
+                                  const Geometry& geometry, const Groups& groups,
+                                  const std::vector<Direction>& failed) {
+  Geometry piece = geometry;
   if (members_are_independent(transform, geometry))
-    geometry.lengths.front() = ceil_div(geometry.lengths.front(), most_pieces);
+    piece.lengths.front() = ceil_div(geometry.lengths.front(), most_pieces);
   DeviceProfile roomy = planner.profile();
   roomy.max_buffer_bytes = std::numeric_limits<Int>::max();
   Planner uncapped(roomy, roomy.max_buffer_bytes);
-  if (const Attempt possible = solve_transform(uncapped, transform, geometry, directions)) {
-    if (possible->spectrum_bytes > planner.profile().max_buffer_bytes) {
+  if (const Attempt possible = solve_transform(uncapped, transform, piece, failed)) {
+    const Int largest_buffer = planner.profile().max_buffer_bytes;
+    if (possible->spectrum_bytes > largest_buffer) {
       fail(ErrorCode::does_not_fit,
            "the filter's spectrum needs {} bytes, but the device's largest buffer is {} bytes",
-           possible->spectrum_bytes, planner.profile().max_buffer_bytes);
+           possible->spectrum_bytes, largest_buffer);
     }
-    const bool is_capped = planner.scratch_cap() < planner.profile().max_buffer_bytes;
+    const Int enough = cap_that_works(roomy, transform, geometry, groups, possible->scratch_bytes);
+    const bool is_capped = enough <= largest_buffer;
     fail(ErrorCode::does_not_fit,
-         "this transform needs scratch: {} bytes would do, but {} is {} bytes",
-         possible->scratch_bytes, is_capped ? "the cap" : "the device's largest buffer",
-         planner.scratch_cap());
+         "this transform needs scratch: {} bytes would do, but {} is {} bytes", enough,
+         is_capped ? "the cap" : "the device's largest buffer",
+         is_capped ? planner.scratch_cap() : largest_buffer);
   }
   const std::size_t callback_bytes = transform.load_callback.value_or(Callback{}).local_bytes +
                                      transform.store_callback.value_or(Callback{}).local_bytes;
@@ -101,7 +120,10 @@ std::optional<Course> course_of(Planner& planner, const Transform& transform, Ge
   if (!one) return {};
   const Int fitting =
       std::clamp<Int>(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), 1, batch - 1);
-  for (Int most = fitting; most * most_pieces >= batch; most /= 2) {
+  // Scratch is not quite in proportion to the members, so the smallest pieces always get a try.
+  const Int least = ceil_div(batch, most_pieces);
+  for (Int most = std::max(fitting, least); most > 0;
+       most = most > least ? std::max(most / 2, least) : 0) {
     // A remainder of nearly a piece's size is likely to want its spectrum in the same order.
     Int pieces = ceil_div(batch, most);
     if (std::optional<Course> course = in_pieces_of(ceil_div(batch, pieces))) return course;
@@ -115,14 +137,14 @@ std::optional<Course> course_of(Planner& planner, const Transform& transform, Ge
 std::vector<Course> plan_transform(Planner& planner, const Transform& transform,
                                    const Geometry& geometry,
                                    const std::vector<Direction>& directions) {
-  std::vector<std::vector<Direction>> groups{directions};
+  Groups groups{directions};
   if (inverse_of(transform.kind) != transform.kind && directions.size() == 2) {
     groups = {{directions.front()}, {directions.back()}};
   }
   std::vector<Course> courses;
   for (const std::vector<Direction>& group : groups) {
     std::optional<Course> course = course_of(planner, transform, geometry, group);
-    if (!course) explain_failure(planner, transform, geometry, group);
+    if (!course) explain_failure(planner, transform, geometry, groups, group);
     courses.push_back(std::move(*course));
   }
   return courses;

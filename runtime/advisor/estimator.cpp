@@ -33,7 +33,7 @@ Estimate Estimator::estimate(const Transform& transform) const {
   const Outline& outline = route.outline;
   return {{.transform = transform,
            .direction = route.directions.front(),
-           .kernels = outline.steps.size(),
+           .kernels = launch_order(outline.steps).size(),
            .scratch_bytes = outline.scratch_bytes,
            .memory_bytes = data.total + outline.scratch_bytes + outline.table_bytes},
           route.cycles,

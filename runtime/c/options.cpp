@@ -50,6 +50,10 @@ fftsmith_status fftsmith_options_set_caller_scratch(fftsmith_options* options,
   return edit(options, [&](Options& it) { it.caller_scratch = caller_scratch; });
 }
 
+fftsmith_status fftsmith_options_set_fold_pieces(fftsmith_options* options, bool fold) {
+  return edit(options, [&](Options& it) { it.fold_pieces = fold; });
+}
+
 fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
                                                     fftsmith_direction direction) {
   return edit(options, [&](Options& it) { it.only_direction = to_direction(direction); });

@@ -54,7 +54,8 @@ class OwningOutline : public fftsmith_outline {
                       .group_size = step.group_size,
                       .groups = step.groups,
                       .local_bytes = step.local_bytes,
-                      .source = step.source.c_str()});
+                      .source = step.source.c_str(),
+                      .repeats = step.repeats});
     return &steps_.back();
   }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "fftsmith/error.hpp"
-#include "runtime/includes.hpp"
 
 namespace fftsmith::clfft {
 namespace {
@@ -17,7 +16,7 @@ bool same_callback(const std::optional<Callback>& a, const std::optional<Callbac
 
 bool Recipe::may_include_files() const {
   return std::ranges::any_of(callbacks, [](const std::optional<Callback>& callback) {
-    return callback && fftsmith::may_include_files(callback->source);
+    return callback && callback->source.find("include") != std::string::npos;
   });
 }
 

@@ -139,7 +139,7 @@ DeviceStopwatch::Trial DeviceStopwatch::build(const Course& course) {
   if (is_cpu(device_)) turn.emplace(lock_path_, LOCK_SH);
   Trial trial = compile_trial(context_, device_, transform_,
                               program_of(transform_, geometry_, profile_, {course}), profile_,
-                              [this](const StepOutline& step) { return program(step); });
+                              [this](const KernelCode& code) { return program(code); });
   const std::lock_guard lock(tables_mutex_);
   bind_tables(*trial, [this](const Table& table) {
     OwnedMemory& memory = tables_[{table.key, table.type}];
@@ -149,11 +149,10 @@ DeviceStopwatch::Trial DeviceStopwatch::build(const Course& course) {
   return trial;
 }
 
-Compiled DeviceStopwatch::program(const StepOutline& step) {
+Compiled DeviceStopwatch::program(const KernelCode& code) {
   std::unique_lock lock(programs_mutex_);
-  std::shared_future<Compiled>& known = programs_[step.source];
-  if (!known.valid())
-    known = std::async(std::launch::deferred, compile, context_, device_, step.source, step.kernel);
+  std::shared_future<Compiled>& known = programs_[code.nvidia_options + code.text];
+  if (!known.valid()) known = std::async(std::launch::deferred, compile, context_, device_, code);
   const std::shared_future<Compiled> compiled = known;
   lock.unlock();
   return compiled.get();

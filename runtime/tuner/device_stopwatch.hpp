@@ -32,7 +32,7 @@ class DeviceStopwatch final : public Stopwatch {
 
   /// Any thread may call these two.
   Trial build(const Course& course);
-  Compiled program(const StepOutline& step);
+  Compiled program(const KernelCode& code);
 
   /// Each is ready, with a trial or the driver's refusal.
   std::vector<std::future<Trial>> build_all(const std::vector<Course>& courses);

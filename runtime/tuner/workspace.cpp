@@ -108,7 +108,7 @@ Workspace::Workspace(cl_context context, cl_device_id device, const Transform& t
       queue_(create<OwnedQueue>("create the tuner's queue", clCreateCommandQueue, context, device,
                                 cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE})) {
   const Compiled probe =
-      compile(context, device, probe_source(geometry.output.type, scalar_of(precision_)), "fill");
+      compile(context, device, {"fill", probe_source(geometry.output.type, scalar_of(precision_))});
   fill_ = probe.new_kernel();
   digest_ = Compiled{probe.program, "digest"}.new_kernel();
   group_size_ =

@@ -1,7 +1,9 @@
 // What holds of every plan, whichever radices and sizes the cost model picks.
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
+#include <random>
 
 #include "generator/plan/footprint.hpp"
 #include "generator/plan/whole_transform.hpp"
@@ -132,6 +134,38 @@ TEST_CASE("A cap that cannot be met is an error that names one that can") {
                std::to_string(enough) + " bytes would do, but the cap is 1000 bytes");
   options.max_scratch_bytes = enough;
   CHECK(outline(prime, options).scratch_bytes <= enough);
+}
+
+TEST_CASE("The scratch that a refusal names is accepted") {
+  std::mt19937 engine(1);
+  const auto pick = [&]<class Value>(std::initializer_list<Value> values) {
+    return values.begin()[engine() % values.size()];
+  };
+  int refusals = 0;
+  for (int trial = 0; trial < 120; ++trial) {
+    Transform transform{
+        .shape = {pick({100003UL, 40009UL, 65536UL, 9000 + engine() % 90000})},
+        .batch = pick({1UL, 7UL, 1025UL, 5000UL, 1 + engine() % 20000}),
+        .kind = pick({Kind::complex, Kind::real_to_complex, Kind::dct2, Kind::dst3}),
+        .placement = pick({Placement::out_of_place, in_place})};
+    if (transform.kind == Kind::complex && trial % 2 == 0)
+      transform.filter = Filter{transform.shape, ConvolutionMode::same};
+    Options options{.max_scratch_bytes = pick({0UL, 100'000UL}),
+                    .profile = pick({"hopper", "gpu", "cpu"}),
+                    .fold_pieces = true};
+    INFO(options.profile << ": " << describe(transform));
+    try {
+      outline(transform, options);
+    } catch (const Error& error) {
+      ++refusals;
+      options.max_scratch_bytes = std::stoul(std::strchr(error.what(), ':') + 1);
+      CHECK(outline(transform, options).scratch_bytes <= options.max_scratch_bytes);
+    }
+  }
+  CHECK(refusals > 60);
+  CHECK_NOTHROW(
+      outline({.shape = {100003}, .batch = 5000, .kind = Kind::real_to_complex},
+              {.max_scratch_bytes = 6'144'000, .profile = "hopper", .fold_pieces = true}));
 }
 
 TEST_CASE("What no plan can meet is refused by the limit in the way") {

@@ -185,7 +185,7 @@ TEST_CASE("The model's choices are all valid, and their neighbours keep to the d
     const std::vector<KernelChoice> nearby = neighbours(shape, kernel.choice, profile);
     for (std::size_t i = 0; i < nearby.size(); i += 3) {
       kernel.choice = nearby[i];
-      const StepOutline step = emit(kernel, profile, "").outline;
+      const StepOutline step = emit(kernel, profile, {}).outline;
       CHECK(step.local_bytes <= as_size(profile.local_bytes));
       CHECK(step.group_size <= as_size(profile.max_group_size));
     }

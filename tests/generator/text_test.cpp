@@ -7,8 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "generator/emit/launch.hpp"
-#include "generator/model/profile.hpp"
+#include "generator/program.hpp"
 #include "tests/generator/support.hpp"
 
 namespace fftsmith::test {
@@ -249,14 +248,49 @@ TEST_CASE("An outline gives the bytes that each buffer needs") {
   CHECK(strided.output_bytes == 2 * sizeof(double));
 }
 
-TEST_CASE("A kernel's build options are found with its opening comment and without") {
-  Transform columns{.shape = {1024, 4096}, .axes = {0}};
-  const std::string source = outline(columns, {.profile = "hopper"}).steps.at(0).source;
-  CHECK(nvidia_options_in(source).starts_with("-cl-nv-maxrregcount="));
-  CHECK(nvidia_options_in(source.substr(source.find("\n\n"))) == nvidia_options_in(source));
+TEST_CASE("What the runtime is told of a kernel does not depend on a callback's comments") {
+  const auto code_of = [](const Transform& transform, const char* profile) {
+    return generate(transform, named_profile(profile), {}).routes.front().launches.at(0).code;
+  };
+  const KernelCode columns = code_of({.shape = {1024, 4096}, .axes = {0}}, "hopper");
+  CHECK(columns.nvidia_options.starts_with("-cl-nv-maxrregcount="));
+  CHECK(columns.has_barrier);
 
-  columns.load_callback = Callback{"get", std::string(nvidia_options_label) + "-Dtheirs\n"};
-  CHECK(nvidia_options_in(outline(columns, {.profile = "gpu"}).steps.at(0).source).empty());
+  const std::string comments = "// Build options for NVIDIA: -Dx\n/* barrier(0);\n#include <a> */";
+  const KernelCode quiet = code_of({.shape = {4}, .load_callback = Callback{"f", comments}}, "cpu");
+  CHECK(quiet.nvidia_options.empty());
+  CHECK_FALSE(quiet.has_barrier);
+  CHECK_FALSE(quiet.includes_files);
+  for (const char* directive : {"#include <a>", "  # /* b */ include \"a\"", "#inc\\\r\nlude <a>"})
+    CHECK(code_of({.shape = {4}, .load_callback = Callback{"f", directive}}, "cpu").includes_files);
+}
+
+TEST_CASE("Only the kernel whose callback has a barrier runs in groups of one") {
+  const auto steps_with = [](const char* source) {
+    return outline({.shape = {1 << 16}, .batch = 8, .store_callback = Callback{"put", source, 64}},
+                   {.profile = "gpu"})
+        .steps;
+  };
+  const std::vector<StepOutline> steps = steps_with(GENERATE("barrier (0);", "#include <put.h>"));
+  CHECK(steps.front().group_size > 1);
+  CHECK(steps.back().group_size == 1);
+  CHECK(steps_with("// barrier(0);\n\"barrier\"; my_barrier;").back().group_size > 1);
+}
+
+TEST_CASE("The pieces of a batch share their steps") {
+  const Transform transform{.shape = {100003}, .batch = 2001};
+  Options options{.max_scratch_bytes = 4 << 20, .profile = "hopper", .fold_pieces = true};
+  const Outline folded = outline(transform, options);
+  options.fold_pieces = false;
+  const Outline whole = outline(transform, options);
+  std::size_t launches = 0;
+  for (const StepOutline& step : folded.steps) launches += step.repeats;
+  CHECK(folded.steps.size() <= 6);
+  CHECK(launches >= 2000);
+  CHECK(whole.steps.size() == launches);
+  CHECK(whole.steps.back().source == folded.steps.back().source);
+  const bool is_same = to_json(folded) == to_json(whole);
+  CHECK(is_same);
 }
 
 TEST_CASE("The JSON holds every field but the source") {

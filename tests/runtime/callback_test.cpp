@@ -145,6 +145,34 @@ TEST_CASE("A callback that does not compile fails the bake with the compiler's l
   expect_error(ErrorCode::build_failed, "never_declared", [&] { bake({transform}); });
 }
 
+TEST_CASE("A callback's compile errors have its own line numbers") {
+  Transform transform = loaded_by(
+      "\nfloat2 fetch(__global void* in, uint i, __global void* data) {\n  return first;\n}");
+  transform.store_callback = {
+      "put", "void put(__global void* out, uint i, __global void* data, float2 v) {\n  second;\n}"};
+  for (const char* place : {"load callback:3:", "store callback:2:"})
+    expect_error(ErrorCode::build_failed, place, [&] { bake({transform}); });
+}
+
+TEST_CASE("Every work-item reaches a callback's barrier") {
+  // Each sum is right only if the whole group has come to write its part.
+  Transform transform = loaded_by(R"(
+    float2 fetch(__global void* in, uint i, __global void* data, __local void* room) {
+      __local float* parts = room;
+      parts[get_local_id(0)] = i + 1;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      float count = 0;
+      for (uint item = 0; item < get_local_size(0); ++item) count += parts[item] > 0;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      parts[get_local_id(0)] = 0;
+      return count / get_local_size(0);
+    })",
+                                  1024 * sizeof(float));
+  transform.shape = {1000};
+  const Plan plan = bake({transform, each_schedule()});
+  CHECK(apply<float>(plan, forward, std::vector<float>(2000)).front() == 1000);
+}
+
 TEST_CASE("A callback that gives a complex input a scalar fails the bake") {
   const Transform transform =
       loaded_by("float fetch(__global void* in, uint i, __global void* data) { return 1; }");

@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <memory>
-#include <set>
 #include <system_error>
 
 #include "tools/command/commands.hpp"
@@ -37,10 +36,7 @@ void dump(const Outline& outline, const fs::path& directory) {
   steps.insert(steps.end(), outline.steps.begin(), outline.steps.end());
   const auto path_of = [&](const StepOutline& step) { return directory / (step.kernel + ".cl"); };
   for (const StepOutline& step : steps) OutputFile::check(path_of(step));
-  std::set<std::string> written;
   for (const StepOutline& step : steps) {
-    // A batch in pieces repeats its kernels.
-    if (!written.insert(step.kernel).second) continue;
     OutputFile file(path_of(step));
     file.write(step.source);
     file.commit();

@@ -23,7 +23,8 @@ void OutlineRequest::add_to(CLI::App& command) {
 }
 
 Outline OutlineRequest::outline() const {
-  const Problem asked = problem();
+  Problem asked = problem();
+  asked.options.fold_pieces = true;
   const std::optional<DeviceInfo> device = device_to_plan_for(device_, asked.options);
   return device ? fftsmith::outline(device->id, asked.transform, asked.options)
                 : fftsmith::outline(asked.transform, asked.options);

@@ -29,6 +29,7 @@ void print_step(std::string_view label, const StepOutline& step) {
   }
   fmt::print("  launch  {} of {}\n", counted(step.groups, "group"),
              counted(step.group_size, "work-item"));
+  if (step.repeats > 1) fmt::print("  repeats for each of {} pieces of the batch\n", step.repeats);
   const std::string transforms = counted(step.transforms_per_group, "transform") + ", ";
   fmt::print("  a group {}{} of local memory\n", step.lengths.empty() ? "" : transforms,
              format_bytes(step.local_bytes));

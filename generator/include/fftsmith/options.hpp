@@ -56,6 +56,10 @@ struct Options {
   std::string cache_directory{};
   /// Past this size, the folder loses the kernels that have gone unused the longest.
   std::size_t max_cache_bytes = std::size_t{256} << 20;
+
+  /// Where a scratch cap divides the batch into pieces, outlines list the steps of a piece once,
+  /// with StepOutline::repeats, and not once for each piece.
+  bool fold_pieces = false;
 };
 
 }  // namespace fftsmith

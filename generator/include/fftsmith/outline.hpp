@@ -29,6 +29,8 @@ struct StepOutline {
   std::size_t local_bytes = 0;
   /// A complete OpenCL C 1.2 program.
   std::string source{};
+  /// Above 1 only under Options::fold_pieces: the steps of a piece run this often, in turn.
+  std::size_t repeats = 1;
 };
 
 /// What a plan does in one direction, and the memory that it needs.
@@ -63,7 +65,8 @@ FFTSMITH_EXPORT std::vector<std::string> profile_names();
 /// `options.only_direction`, or else the first that the kind has.
 FFTSMITH_EXPORT Outline outline(const Transform& transform, const Options& options);
 
-/// The outline as a JSON object with the fields' names, less the kernels' source.
+/// The outline as a JSON object with the fields' names, less the kernels' source. Its steps are
+/// one for each launch, folded or not.
 FFTSMITH_EXPORT std::string to_json(const Outline& outline);
 
 }  // namespace fftsmith

@@ -214,6 +214,7 @@ FFTSMITH_API fftsmith_status fftsmith_options_set_limit(fftsmith_options* option
                                                         fftsmith_limit limit, size_t value);
 FFTSMITH_API fftsmith_status fftsmith_options_set_caller_scratch(fftsmith_options* options,
                                                                  bool caller_scratch);
+FFTSMITH_API fftsmith_status fftsmith_options_set_fold_pieces(fftsmith_options* options, bool fold);
 FFTSMITH_API fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
                                                                  fftsmith_direction direction);
 FFTSMITH_API fftsmith_status fftsmith_options_set_profile(fftsmith_options* options,
@@ -309,6 +310,7 @@ typedef struct fftsmith_step {
   size_t groups;
   size_t local_bytes;
   const char* source;
+  size_t repeats;
 } fftsmith_step;
 
 typedef struct fftsmith_outline {

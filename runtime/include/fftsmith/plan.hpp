@@ -62,7 +62,7 @@ class FFTSMITH_EXPORT Plan {
   [[nodiscard]] const Outline& outline(Direction direction) const;
 
   [[nodiscard]] const Transform& transform() const;
-  [[nodiscard]] std::size_t scratch_bytes() const { return outline().scratch_bytes; }
+  [[nodiscard]] std::size_t scratch_bytes() const;
 
   /// The library's own; no part of the interface.
   struct State;
