@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 #include "generator/model/fail.hpp"
@@ -73,15 +74,17 @@ Event run(Plan::State& state, const Request& request) {
   Event done;
   for (std::size_t step = 0; step < launches.size(); ++step) {
     const StepOutline& launch = launches[step].outline;
-    const std::size_t items = launch.groups * launch.group_size;
+    const std::size_t rows = launches[step].rows;
+    const std::array items{(launch.groups + rows - 1) / rows * launch.group_size, rows};
+    const std::array group{launch.group_size, std::size_t{1}};
     // Events cost time, and a queue in order needs none between steps.
     const bool needs_event =
         request.events != nullptr ||
         (step + 1 < launches.size() ? !in_order : request.wants_event || bound.uses_own_scratch);
     cl_event event = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(
-        queue, state.kernels[route][step].get(), 1, nullptr, &items, &launch.group_size,
-        static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
+        queue, state.kernels[route][step].get(), rows > 1 ? 2 : 1, nullptr, items.data(),
+        group.data(), static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
         needs_event ? &event : nullptr);
     if (status != CL_SUCCESS && step > 0 && bound.uses_own_scratch)
       state.scratch_order.note_abandoned(queue);

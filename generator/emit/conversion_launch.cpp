@@ -77,7 +77,7 @@ Launch finish(Draft& draft, const Conversion& step, Int pieces, Constants consta
 
 Launch launch_of(const RowConversion& step, const DeviceProfile& profile,
                  const std::string& prefix) {
-  Draft draft(step.problem, 1, overrun);
+  Draft draft(step.problem, profile, 1, overrun);
   define_elements(draft, step.width, step.width, profile.schedule == Schedule::cooperative);
   define_offsets(draft, "element", step.problem.axes);
   return finish(draft, step, step.pieces(),
@@ -94,7 +94,7 @@ Launch launch_of(const RowConversion& step, const DeviceProfile& profile,
 Launch launch_of(const TileConversion& step, const DeviceProfile& profile,
                  const std::string& prefix) {
   const Problem& problem = step.problem;
-  Draft draft(problem, 1, overrun);
+  Draft draft(problem, profile, 1, overrun);
   const bool aligns = profile.schedule == Schedule::cooperative;
   define_elements(draft, step.in_width, step.out_width, aligns);
   define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});

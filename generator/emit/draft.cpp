@@ -54,6 +54,15 @@ std::string name_of(Buffer buffer) {
   return buffer == Buffer::input ? "input" : "output";
 }
 
+/// Lets text that is written for one dimension of groups run on two.
+void number_groups_by_rows(Writer& out, Int groups) {
+  out.function("One dimension of a launch cannot hold this many work-items.",
+               "ulong group_number(void)",
+               {"return (ulong)get_group_id(1) * get_num_groups(0) + get_group_id(0);"});
+  out.line("#define get_group_id(dimension) group_number()");
+  out.line("#define get_num_groups(dimension) {}", groups);
+}
+
 }  // namespace
 
 std::string scalar_type(Precision precision) {
@@ -65,8 +74,9 @@ std::string stored_type(const Side& side, Int width) {
   return width == 1 ? "real_t" : width == 2 ? "pair_t" : "lane_t";
 }
 
-Draft::Draft(const Problem& problem, Int lanes, Int reach)
+Draft::Draft(const Problem& problem, const DeviceProfile& profile, Int lanes, Int reach)
     : problem_(problem),
+      max_launch_items_(profile.max_launch_items),
       lanes_(lanes),
       wide_(largest_index(problem, reach) >= std::numeric_limits<std::int32_t>::max()) {}
 
@@ -191,7 +201,8 @@ void Draft::write_types(Writer& out) const {
   out.line("}} io_t;");
 }
 
-void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const {
+void Draft::write_kernel(Writer& out, const StepOutline& outline, Int rows,
+                         const Writer& body) const {
   out.blank();
   if (register_limit_ > 0)
     out.line("#ifndef FFTSMITH_LIMITED  // A required size would override the limit on registers.");
@@ -203,6 +214,8 @@ void Draft::write_kernel(Writer& out, const StepOutline& outline, const Writer& 
   // A barrier behind this branch would bring the fault back, so a lone work-item has none.
   if (outline.group_size == 1)
     out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
+  if (outline.groups % as_size(rows) != 0)
+    out.line("if (group_number() >= {}) return;", outline.groups);
   out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
   out.line("const io_t* io = &arguments;");
   out.verbatim(body.text());
@@ -216,24 +229,30 @@ Launch Draft::finish(StepOutline outline, const std::vector<std::string>& notes,
   outline.writes = name_of(problem_.stored().buffer);
   outline.local_bytes = as_size(local_bytes_);
 
+  const auto groups = static_cast<Int>(outline.groups);
+  const auto group_size = static_cast<Int>(outline.group_size);
+  const Int rows = ceil_div(groups, max_launch_items_ / group_size);
+
   Writer own;
   write_types(own);
+  if (rows > 1) number_groups_by_rows(own, groups);
   own.verbatim(helpers_.text());
-  write_kernel(own, outline, body);
+  write_kernel(own, outline, rows, body);
 
   Writer out;
   out.line("// {}", outline.summary);
   out.line("// Reads {}, writes {}.", outline.reads, outline.writes);
   for (const std::string& note : notes) out.line("// {}", note);
   out.line("// Launch: {} of {}, with {} bytes of local memory each.",
-           counted(static_cast<Int>(outline.groups), "group"),
-           counted(static_cast<Int>(outline.group_size), "work-item"), outline.local_bytes);
+           rows > 1 ? fmt::format("{} by {} groups", ceil_div(groups, rows), rows)
+                    : counted(groups, "group"),
+           counted(group_size, "work-item"), outline.local_bytes);
   out.blank();
   if (register_limit_ > 0)
     out.line("{}-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", nvidia_options_label, register_limit_);
   if (needs_double(problem_)) out.line("#pragma OPENCL EXTENSION cl_khr_fp64 : enable");
   outline.source = out.text() + callback_prelude(problem_, own.text()) + own.text();
-  return {std::move(outline), std::move(arguments_)};
+  return {std::move(outline), std::move(arguments_), as_size(rows)};
 }
 
 }  // namespace fftsmith

@@ -19,7 +19,7 @@ class Draft {
  public:
   /// `lanes` is the number of transforms in a `complex_t`. `reach` is how far beyond the problem's
   /// own dimensions the kernel indexes.
-  Draft(const Problem& problem, Int lanes, Int reach = 0);
+  Draft(const Problem& problem, const DeviceProfile& profile, Int lanes, Int reach = 0);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Int lanes() const { return lanes_; }
@@ -66,9 +66,10 @@ class Draft {
 
  private:
   void write_types(Writer& out) const;
-  void write_kernel(Writer& out, const StepOutline& outline, const Writer& body) const;
+  void write_kernel(Writer& out, const StepOutline& outline, Int rows, const Writer& body) const;
 
   const Problem& problem_;
+  Int max_launch_items_;
   Int lanes_;
   bool wide_;
   std::vector<Argument> arguments_;

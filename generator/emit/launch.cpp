@@ -73,7 +73,7 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile,
   const KernelChoice& choice = kernel.choice;
   const Int lanes = lane_count(problem.precision, profile);
   const Tile tile = lay_out(kernel, profile);
-  Draft draft(problem, lanes);
+  Draft draft(problem, profile, lanes);
   if (lanes == 1)
     draft.limit_registers(footprint(shape_of(planned.problem), choice, profile).register_limit);
   define_chains(draft);
@@ -123,9 +123,9 @@ Launch permutation_launch(Draft& draft, const Permutation& step, StepOutline out
   return draft.finish(std::move(outline), {}, body);
 }
 
-Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
+Launch launch_of(const SquareTranspose& step, const DeviceProfile& profile,
                  const std::string& prefix) {
-  Draft draft(step.problem, 1, step.side * step.side * std::abs(step.stride));
+  Draft draft(step.problem, profile, 1, step.side * step.side * std::abs(step.stride));
   draft.add_local_array("pair_t", "tiles", 2 * step.tile * (step.tile + 1) * step.depth,
                         complex_bytes(step.problem.precision));
   const Int tiles = ceil_div(step.side, step.tile);
@@ -138,9 +138,8 @@ Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
       templates::square_transpose, "transpose(io, tiles);");
 }
 
-Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/,
-                 const std::string& prefix) {
-  Draft draft(step.problem, 1, step.rows * step.columns * std::abs(step.stride));
+Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const std::string& prefix) {
+  Draft draft(step.problem, profile, 1, step.rows * step.columns * std::abs(step.stride));
   const std::vector<Int> leaders = cycle_leaders(step.columns, step.rows - 1);
   const Int cycles = std::ssize(leaders);
   draft.table("leaders",

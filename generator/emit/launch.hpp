@@ -59,6 +59,9 @@ using Argument = std::variant<argument::Memory, argument::Offset, argument::Inve
 struct Launch {
   StepOutline outline;
   std::vector<Argument> arguments;
+  /// The launch's second dimension: groups that pass the limit of the first lie in this many rows,
+  /// of equal length. The kernel skips those that round up the last row.
+  std::size_t rows = 1;
 };
 
 /// `name_prefix` keeps the kernels of a plan apart.

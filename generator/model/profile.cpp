@@ -8,11 +8,13 @@
 namespace fftsmith {
 namespace {
 
-DeviceProfile cpu(const std::string& name, const std::string& architecture, Int local_bytes) {
+DeviceProfile cpu(const std::string& name, const std::string& architecture, Int local_bytes,
+                  Int max_launch_items = DeviceProfile().max_launch_items) {
   return {.name = name,
           .architecture = architecture,
           .schedule = Schedule::lanes,
           .max_group_size = 4096,
+          .max_launch_items = max_launch_items,
           .local_bytes = local_bytes,
           .compute_units = 2,
           .unit_local_bytes = local_bytes,
@@ -44,16 +46,18 @@ std::vector<DeviceProfile> built_in_profiles() {
        .has_double = false,
        .compute_units = 8,
        .warp_size = 16,
+       .local_is_global = true,
        .item_registers = 64},
       cpu("cpu", "avx2", 512 * kibibyte),
       // So small that short lengths take the paths of long ones.
       {.name = "tiny-gpu",
        .max_group_size = 16,
+       .max_launch_items = 1024,
        .local_bytes = kibibyte,
        .max_kernel_length = 32,
        .warp_size = 4,
        .unit_local_bytes = 4 * kibibyte},
-      cpu("tiny-cpu", "", 3 * kibibyte),
+      cpu("tiny-cpu", "", 3 * kibibyte, 64),
   };
 }
 

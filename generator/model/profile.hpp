@@ -19,6 +19,8 @@ struct DeviceProfile {
 
   // Limits.
   Int max_group_size = 256;
+  /// Work-items along one dimension of a launch. ROCm and 32-bit devices count them in 32 bits.
+  Int max_launch_items = (Int{1} << 32) - 1;
   Int local_bytes = 32 * kibibyte;
   Int max_buffer_bytes = Int{1} << 40;
   /// The longest length that one kernel may transform, whatever local memory would allow.
@@ -30,6 +32,8 @@ struct DeviceProfile {
   Int warp_size = 32;
   /// The width of the lanes schedule's vectors.
   Int vector_bytes = 32;
+  /// A GPU whose local memory is only global memory, as Mali's is: a copy through it gains nothing.
+  bool local_is_global = false;
   Int unit_local_bytes = 64 * kibibyte;
   /// The last this much of a unit's local memory is taken from its cache, which slows its loads.
   Int local_bytes_from_cache = 0;

@@ -188,13 +188,17 @@ void for_each_choice(const KernelShape& shape, const DeviceProfile& profile, con
   if (elements > std::min(threshold * (shape.real ? 2 : 1), profile.max_kernel_length)) return;
 
   const std::vector<Int> counts = line_counts(shape, profile);
-  const std::vector<bool> always{true};
-  const bool lanes = profile.schedule == Schedule::lanes;
+  const auto offered = [&](const KernelChoice& choice, bool is_in) -> std::vector<bool> {
+    if (profile.schedule == Schedule::lanes) return {true};
+    std::vector<bool> ways = stagings(shape, choice, is_in);
+    if (profile.local_is_global) ways.resize(1);
+    return ways;
+  };
   for (const std::vector<Factoring>& axes : factorings_of_axes(shape, profile)) {
     KernelChoice choice{.axes = axes};
     const Workload work = workload_of(shape, axes);
-    for (const bool stage_in : lanes ? always : stagings(shape, choice, true)) {
-      for (const bool stage_out : lanes ? always : stagings(shape, choice, false)) {
+    for (const bool stage_in : offered(choice, true)) {
+      for (const bool stage_out : offered(choice, false)) {
         choice.stage_in = stage_in;
         choice.stage_out = stage_out;
         visit_launches(shape, choice, work, counts, profile, visit);

@@ -121,9 +121,9 @@ TEST_CASE_METHOD(Caches, "Cache: programs last as long as any plan of their cont
 }
 
 TEST_CASE_METHOD(Caches, "Cache: kernels that differ in their launch alone share a program") {
-  const Options lanes{.profile = "tiny-cpu"};
-  const Plan first = bake(queue, {.shape = {2}, .batch = 1 << 12}, lanes);
-  const Plan second = bake(queue, {.shape = {2}, .batch = 1 << 13}, lanes);
+  const Options lanes{.profile = "cpu"};
+  const Plan first = bake(queue, {.shape = {2}, .batch = 1 << 20}, lanes);
+  const Plan second = bake(queue, {.shape = {2}, .batch = 1 << 21}, lanes);
   CHECK(first.outline().steps.at(0).source != second.outline().steps.at(0).source);
   CHECK(from_source + from_binary == 1);
 }

@@ -209,6 +209,17 @@ TEST_CASE("Plans keep to the limits that a driver reports") {
   }
 }
 
+TEST_CASE("A launch of 2^32 work-items or more is accepted") {
+  const Client client;
+  const Plan plan =
+      bake(client.queue, {.shape = {64}, .batch = (1ULL << 31) + 1, .placement = split.placement});
+  const StepOutline& step = plan.outline().steps.at(0);
+  REQUIRE(step.groups * step.group_size > 1ULL << 32);
+  driver.launches = 0;
+  plan.enqueue(client.queue, forward, {new_buffer(client.context.get(), 1ULL << 41)});
+  CHECK(driver.launches == 1);
+}
+
 TEST_CASE("A kernel that takes more local memory than planned is planned again") {
   Client client{{.driver_version = "greedy", .hidden_local_bytes = 20'000}};
   const Transform transform{.shape = {2048}, .batch = 100};

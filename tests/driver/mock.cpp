@@ -227,14 +227,16 @@ FFTSMITH_EXPORT cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t, c
   return status;
 }
 
-FFTSMITH_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint,
-                                              const size_t*, const size_t* items,
+FFTSMITH_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
+                                              cl_uint rank, const size_t*, const size_t* items,
                                               const size_t* group, cl_uint wait_count,
                                               const cl_event* wait_for, cl_event* event) {
   if (std::ranges::count(kernel->is_set, false) > 0) return CL_INVALID_KERNEL_ARGS;
   if (*group > queue->device->max_group_size || *items % *group != 0) {
     return CL_INVALID_WORK_GROUP_SIZE;
   }
+  // As ROCm does.
+  if (std::ranges::max(std::span(items, rank)) > 0xFFFFFFFF) return CL_INVALID_GLOBAL_WORK_SIZE;
   if ((wait_count == 0) != (wait_for == nullptr)) return CL_INVALID_EVENT_WAIT_LIST;
   for (cl_event awaited : std::span(wait_for, wait_count)) {
     if (awaited == nullptr || awaited->parent != queue->parent) return CL_INVALID_EVENT_WAIT_LIST;

@@ -42,6 +42,29 @@ TEST_CASE("A kernel that allows fewer items than planned is planned again") {
                 is_asked ? spy.kernel_group_limit : first.group_size, 32768);
 }
 
+TEST_CASE("Groups that pass the limit of a launch lie in rows") {
+  Options options = each_tiny_profile();
+  options.only_direction = forward;
+  options.max_scratch_bytes = 0;
+  // In place, a group that ran twice would spoil the result. The second has every permutation.
+  const Transform transform =
+      GENERATE(Transform{.shape = {8}, .batch = 4099, .placement = in_place},
+               Transform{.shape = {18}, .batch = 1031, .placement = in_place});
+  if (transform.shape.front() == 18) options.split_threshold = 6;
+  const Plan plan = expect_right({transform, options});
+  for (const StepOutline& step : plan.outline().steps)
+    CHECK_THAT(step.source, ContainsSubstring("get_group_id(1)"));
+}
+
+TEST_CASE("A conversion's groups lie in rows too") {
+  const Plan plan = expect_right(
+      {{.shape = {301, 290},
+        .axes = Axes::none(),
+        .output = {GENERATE(std::vector<std::ptrdiff_t>{1, 301}, std::vector<std::ptrdiff_t>{})}},
+       {.only_direction = forward, .profile = "tiny-gpu"}});
+  CHECK_THAT(plan.outline().steps.at(0).source, ContainsSubstring("get_group_id(1)"));
+}
+
 TEST_CASE("Kernels are strict OpenCL C 1.2 and declare the local memory that was planned") {
   Options options = each_schedule();
   const Transform transform = GENERATE(
