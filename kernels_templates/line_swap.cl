@@ -4,8 +4,8 @@
 #define AHEAD ((8 + EACH - 1) / EACH)
 
 // Each group takes a strip of columns once round a cycle of rows.
-INLINE void swap_lines(const io_t* io) {
-  const count_t group = get_group_id(0), block = group / STRIPS / CYCLES;
+INLINE void swap_lines(const io_t* io, count_t group) {
+  const count_t block = group / STRIPS / CYCLES;
   const index_t left = group % STRIPS * STRIP, leader = io->leaders[group / STRIPS % CYCLES];
 
   index_t at[EACH];

@@ -17,9 +17,9 @@ INLINE void move_tile(const io_t* io, __local pair_t* tile, index_t top, index_t
 }
 
 // Each group swaps a tile with its mirror image. Pairs are counted along wrapped diagonals.
-INLINE void transpose(const io_t* io, __local pair_t* first) {
+INLINE void transpose(const io_t* io, __local pair_t* first, count_t group) {
   __local pair_t* second = first + TILE * (TILE + 1) * DEPTH;
-  const count_t pair = get_group_id(0) % PAIRS, block = get_group_id(0) / PAIRS;
+  const count_t pair = group % PAIRS, block = group / PAIRS;
   const index_t top = pair % TILES * TILE, left = (pair + pair / TILES) % TILES * TILE;
 
   move_tile(io, first, top, left, block, false);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <iterator>
 
 #include "generator/model/fail.hpp"
@@ -80,14 +81,16 @@ Event run(Plan::State& state, const Request& request) {
       const std::size_t step = next.step;
       if (next.piece > 0) aim(step, next.piece);
       const StepOutline& launch = launches[step].outline;
-      const std::size_t items = launch.groups * launch.group_size;
+      const std::size_t rows = launches[step].rows;
+    const std::array items{(launch.groups + rows - 1) / rows * launch.group_size, rows};
+    const std::array group{launch.group_size, std::size_t{1}};
       // Events cost time, and a queue in order needs none between steps.
       const bool needs_event =
           request.events != nullptr ||
           (&next != &order.back() ? !in_order : request.wants_event || bound.uses_own_scratch);
       cl_event event = nullptr;
       const cl_int status = clEnqueueNDRangeKernel(
-          queue, state.kernels[route][step].get(), 1, nullptr, &items, &launch.group_size,
+          queue, state.kernels[route][step].get(), rows > 1 ? 2 : 1, nullptr, items.data(), group.data(),
           static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
           needs_event ? &event : nullptr);
       check(status, "enqueue a kernel");

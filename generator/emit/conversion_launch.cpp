@@ -56,7 +56,7 @@ Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int 
   Writer body;
   {
     const auto loop = body.block("for (count_t turn = 0; turn < SHARE; ++turn)");
-    body.line("const count_t piece = (count_t)get_group_id(0) * SHARE + turn;");
+    body.line("const count_t piece = group * SHARE + turn;");
     if (pieces % step.share != 0) body.line("if (piece >= PIECES) break;");
     body.verbatim(call);
   }
@@ -77,7 +77,7 @@ Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int 
 }  // namespace
 
 Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const Heading& heading) {
-  Draft draft(step.problem, 1, overrun);
+  Draft draft(step.problem, profile, 1, overrun);
   define_elements(draft, step.width, step.width, profile.schedule == Schedule::cooperative);
   define_offsets(draft, "element", step.problem.axes);
   return finish(draft, heading, step, step.pieces(),
@@ -93,7 +93,7 @@ Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const 
 
 Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const Heading& heading) {
   const Problem& problem = step.problem;
-  Draft draft(problem, 1, overrun);
+  Draft draft(problem, profile, 1, overrun);
   const bool aligns = profile.schedule == Schedule::cooperative;
   define_elements(draft, step.in_width, step.out_width, aligns);
   define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});

@@ -143,7 +143,6 @@ void write_staging(Writer& out, const Problem& problem, const KernelChoice& choi
 Writer cooperative_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
   const Problem& problem = draft.problem();
   Writer out;
-  out.line("const count_t group = get_group_id(0);");
   // With no required group size, the compiler must be told the items' range.
   out.line("const uint item = {};",
            draft.limits_registers()

@@ -73,8 +73,9 @@ std::string stored_type(const Side& side, Int width) {
   return width == 1 ? "real_t" : width == 2 ? "pair_t" : "lane_t";
 }
 
-Draft::Draft(const Problem& problem, Int lanes, Int reach)
+Draft::Draft(const Problem& problem, const DeviceProfile& profile, Int lanes, Int reach)
     : problem_(problem),
+      max_launch_items_(profile.max_launch_items),
       lanes_(lanes),
       wide_(largest_index(problem, reach) >= std::numeric_limits<std::int32_t>::max()) {}
 
@@ -199,21 +200,24 @@ void Draft::write_types(Writer& out) const {
   out.line("}} io_t;");
 }
 
-std::string Draft::kernel_text(const std::string& name, std::size_t group_size,
+std::string Draft::kernel_text(const std::string& name, const StepOutline& outline, Int rows,
                                const Writer& body) const {
   Writer out;
   out.blank();
   if (register_limit_ > 0)
     out.line("#ifndef FFTSMITH_LIMITED  // A required size would override the limit on registers.");
-  out.line("__attribute__((reqd_work_group_size({}, 1, 1)))", group_size);
+  out.line("__attribute__((reqd_work_group_size({}, 1, 1)))", outline.group_size);
   if (register_limit_ > 0) out.line("#endif");
   {
     const auto kernel =
         out.block("__kernel void {}(\n    {})", name, fmt::join(parameters_, ",\n    "));
     out.lines(local_arrays_);
     // A barrier behind this branch would bring the fault back, so a lone work-item has none.
-    if (group_size == 1)
+    if (outline.group_size == 1)
       out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
+    out.line("const count_t group = {}get_group_id(0);",
+             rows > 1 ? "(count_t)get_group_id(1) * get_num_groups(0) + " : "");
+    if (outline.groups % as_size(rows) != 0) out.line("if (group >= {}) return;", outline.groups);
     out.line("const io_t arguments = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
     out.line("const io_t* io = &arguments;");
     out.verbatim(body.text());
@@ -233,14 +237,18 @@ Launch Draft::finish(const Heading& heading, StepOutline outline,
   outline.writes = name_of(problem_.stored().buffer);
   outline.local_bytes = as_size(local_bytes_);
 
+  const auto groups = static_cast<Int>(outline.groups);
+  const auto group_size = static_cast<Int>(outline.group_size);
+  const Int rows = ceil_div(groups, max_launch_items_ / group_size);
+
   Writer comment;
   comment.line("// Written by fftsmith for {}.", heading.title);
   comment.line("// {}", outline.summary);
   comment.line("// Reads {}, writes {}.", outline.reads, outline.writes);
   for (const std::string& note : notes) comment.line("// {}", note);
   comment.line("// Launch: {} of {}, with {} bytes of local memory each.",
-               counted(static_cast<Int>(outline.groups), "group"),
-               counted(static_cast<Int>(outline.group_size), "work-item"), outline.local_bytes);
+               rows > 1 ? fmt::format("{} by {} groups", ceil_div(groups, rows), rows) : counted(groups, "group"),
+               counted(group_size, "work-item"), outline.local_bytes);
   if (register_limit_ > 0) comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
   comment.blank();
 
@@ -256,9 +264,9 @@ Launch Draft::finish(const Heading& heading, StepOutline outline,
   Writer types;
   write_types(types);
   const std::string helpers = pragma + callbacks.text + types.text() + helpers_.text();
-  code.text = helpers + kernel_text(code.name, outline.group_size, body);
-  outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline.group_size, body);
-  return {std::move(outline), std::move(code), std::move(arguments_)};
+  code.text = helpers + kernel_text(code.name, outline, rows, body);
+  outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline, rows, body);
+  return {std::move(outline), std::move(code), std::move(arguments_), as_size(rows)};
 }
 
 }  // namespace fftsmith

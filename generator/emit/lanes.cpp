@@ -41,7 +41,7 @@ void write_pass(Writer& out, const PassText& pass, const std::string& prefetch) 
 
 Writer lanes_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
   Writer out;
-  out.line("const count_t group = get_group_id(0), first_line = group * {};", choice.lines);
+  out.line("const count_t first_line = group * {};", choice.lines);
   out.line("line_t places[{}];", choice.lines);
   {
     const Int lines = draft.problem().lines();
@@ -60,7 +60,7 @@ Writer lanes_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
     out.line("const line_t* place = places + line * LANES;");
     const std::optional<Int> step = prefetch_step(draft);
     if (step) {
-      out.line("const count_t next = min(group + 1, (count_t)get_num_groups(0) - 1);");
+      out.line("const count_t next = min(group + 1, (count_t){});", (draft.problem().lines() - 1) / choice.lines);
       out.line("long ahead = locate(next, line * LANES).load;");
     }
     for (const Pass& pass : tile.passes) {

@@ -72,7 +72,7 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const H
   const KernelChoice& choice = kernel.choice;
   const Int lanes = lane_count(problem.precision, profile);
   const Tile tile = lay_out(kernel, profile);
-  Draft draft(problem, lanes);
+  Draft draft(problem, profile, lanes);
   if (lanes == 1)
     draft.limit_registers(footprint(shape_of(planned.problem), choice, profile).register_limit);
   define_chains(draft);
@@ -122,9 +122,9 @@ Launch permutation_launch(Draft& draft, const Heading& heading, const Permutatio
   return draft.finish(heading, std::move(outline), {}, body);
 }
 
-Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
+Launch launch_of(const SquareTranspose& step, const DeviceProfile& profile,
                  const Heading& heading) {
-  Draft draft(step.problem, 1, step.side * step.side * std::abs(step.stride));
+  Draft draft(step.problem, profile, 1, step.side * step.side * std::abs(step.stride));
   draft.add_local_array("pair_t", "tiles", 2 * step.tile * (step.tile + 1) * step.depth,
                         complex_bytes(step.problem.precision));
   if (step.group_size > 1) draft.note_barrier();
@@ -135,11 +135,11 @@ Launch launch_of(const SquareTranspose& step, const DeviceProfile& /*profile*/,
        .summary = format("Transposes {0} of {1} x {1} in place, by tiles of {2} x {2}.",
                          counted(step.problem.lines(), "square"), step.side, step.tile)},
       tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}},
-      templates::square_transpose, "transpose(io, tiles);");
+      templates::square_transpose, "transpose(io, tiles, group);");
 }
 
-Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/, const Heading& heading) {
-  Draft draft(step.problem, 1, step.rows * step.columns * std::abs(step.stride));
+Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const Heading& heading) {
+  Draft draft(step.problem, profile, 1, step.rows * step.columns * std::abs(step.stride));
   const std::vector<Int> leaders = cycle_leaders(step.columns, step.rows - 1);
   const Int cycles = std::ssize(leaders);
   draft.table("leaders",
@@ -155,7 +155,7 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& /*profile*/, const H
                              {"COLUMNS", step.columns},
                              {"STRIP", step.columns_per_group},
                              {"CYCLES", cycles}},
-                            templates::line_swap, "swap_lines(io);");
+                            templates::line_swap, "swap_lines(io, group);");
 }
 
 }  // namespace

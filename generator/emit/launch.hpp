@@ -67,6 +67,9 @@ struct Launch {
   StepOutline outline;
   KernelCode code;
   std::vector<Argument> arguments;
+  /// The launch's second dimension: groups that pass the limit of the first lie in this many rows,
+  /// of equal length. The kernel skips those that round up the last row.
+  std::size_t rows = 1;
 };
 
 /// A step's place in its plan, for those who read the source.
