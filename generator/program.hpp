@@ -33,9 +33,6 @@ std::vector<StepOnPiece> launch_order(const std::vector<StepOutline>& steps);
 /// The outline with a step for each launch.
 Outline unfolded(Outline outline);
 
-/// That of the first direction, as the options want it.
-Outline outline_of(const Program& program, const Options& options);
-
 /// All that the generator makes of a transform.
 struct Program {
   Geometry geometry;
@@ -48,6 +45,9 @@ struct Program {
 
 /// Validates, plans and emits. The options' limits must already be in the profile.
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
+
+/// That of the first direction, as the options want it.
+Outline outline_of(const Program& program, const Options& options);
 
 /// Emits courses that have been planned.
 Program program_of(const Transform& transform, const Geometry& geometry,

@@ -2,8 +2,6 @@
 // together on both sides.
 #define PITCH ((TILE_X | 1) * DEPTH)
 
-typedef struct { in_t elements[IN_WIDTH]; } run_t;
-
 // Shares out `count` pieces of work, BATCH to a work-item at once.
 #define FOR_EACH(work, count)                                                 \
   for (uint first = 0; first < (count); first += GROUP_SIZE * BATCH)          \
@@ -42,8 +40,9 @@ INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint 
     const uint head = HEAD(io->in, row, IN_BOUNDARY);
     const uint last = (columns - head - IN_WIDTH) & -IN_WIDTH;
     const uint x = head + min(work * IN_WIDTH % TILE_X, last);
-    const union { loaded_t vector; run_t run; } loaded = {load_vector(io, row + x, true)};
-    *(__local run_t*)(tile + y * PITCH + x) = loaded.run;
+    union { loaded_t vector; in_t elements[IN_WIDTH]; } loaded;
+    loaded.vector = load_vector(io, row + x, true);
+    UNROLL for (int n = 0; n < IN_WIDTH; ++n) tile[y * PITCH + x + n] = loaded.elements[n];
   }
 }
 

@@ -1,20 +1,14 @@
-// One complex value from each of LANES transforms.
-typedef struct {
-  lane_t x, y;
-} complex_t;
-
-INLINE complex_t make_lanes(lane_t x, lane_t y) {
-  const complex_t value = {x, y};
-  return value;
-}
+// A complex_t is one value from each of LANES transforms: the real parts, then the imaginary ones.
+// It is no struct, since Rusticl 25.0 loses copies of structs in the loops that it unrolls.
+INLINE complex_t make_lanes(lane_t x, lane_t y) { return (complex_t)(x, y); }
 
 INLINE complex_t spread(pair_t a) { return make_lanes((lane_t)(a.x), (lane_t)(a.y)); }
 
 INLINE complex_t cmul_lanes(complex_t a, complex_t b) {
-  return make_lanes(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+  return make_lanes(a.lo * b.lo - a.hi * b.hi, a.lo * b.hi + a.hi * b.lo);
 }
 
-INLINE complex_t conjugate_lanes(complex_t a) { return make_lanes(a.x, -a.y); }
+INLINE complex_t conjugate_lanes(complex_t a) { return make_lanes(a.lo, -a.hi); }
 
 // Unlike with OpenCL's own prefetch(), the element need not exist.
 #if defined(__x86_64__) || defined(__aarch64__)
@@ -66,11 +60,11 @@ INLINE complex_t from_pairs(lane_t first, lane_t last) {
 }
 
 INLINE lane_t first_pairs(complex_t v) {
-  return (lane_t)(zip_low(v.x, v.y).lo, zip_high(v.x, v.y).lo);
+  return (lane_t)(zip_low(v.lo, v.hi).lo, zip_high(v.lo, v.hi).lo);
 }
 
 INLINE lane_t last_pairs(complex_t v) {
-  return (lane_t)(zip_low(v.x, v.y).hi, zip_high(v.x, v.y).hi);
+  return (lane_t)(zip_low(v.lo, v.hi).hi, zip_high(v.lo, v.hi).hi);
 }
 
 INLINE complex_t join_lanes(const pair_t* p) {
@@ -83,7 +77,7 @@ INLINE complex_t join_lanes(const pair_t* p) {
 }
 
 INLINE void split_lanes(complex_t v, pair_t* p) {
-  const lane_t low = zip_low(v.x, v.y), high = zip_high(v.x, v.y);
+  const lane_t low = zip_low(v.lo, v.hi), high = zip_high(v.lo, v.hi);
 #if LANES == 8
   p[0] = low.s01, p[1] = low.s23, p[2] = high.s01, p[3] = high.s23;
   p[4] = low.s45, p[5] = low.s67, p[6] = high.s45, p[7] = high.s67;

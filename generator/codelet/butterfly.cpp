@@ -78,8 +78,8 @@ class Derivation {
       Value even = base;
       Value odd;
       for (std::size_t j = 1; 2 * j < n; ++j) {
-        even = add(even, sums[j] * root(j * k, n).real());
-        odd = add(odd, differences[j] * root(j * k, n).imag());
+        even = add(even, sums[j] * root(j * k, n).real);
+        odd = add(odd, differences[j] * root(j * k, n).imag);
       }
       y[k] = add(even, odd.times_i());
       y[n - k] = add(even, -odd.times_i());
@@ -106,7 +106,7 @@ class Derivation {
       for (std::size_t k = 0; k < rows; ++k) {
         const ExactComplex w = root(coprime ? 0 : j * k, n);
         Value& value = matrix[k][j];
-        value = add(column[k] * w.real(), column[k].times_i() * w.imag());
+        value = add(column[k] * w.real, column[k].times_i() * w.imag);
         if (hermitian && 2 * j % columns == 0) value.im = {};
         if (hermitian) matrix[k][(columns - j) % columns] = value.conjugate();
       }

@@ -1,7 +1,6 @@
 #include "generator/codelet/graph.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace fftsmith {
 namespace {
@@ -9,8 +8,8 @@ namespace {
 /// Whether a sum should keep the factor of `a` pending rather than that of `b`. A factor of 1
 /// leaves nothing to pay later; otherwise the larger keeps the printed constant below 1.
 bool leads(Term a, Term b) {
-  const Exact size_a = std::abs(a.factor);
-  const Exact size_b = std::abs(b.factor);
+  const Exact size_a = abs(a.factor);
+  const Exact size_b = abs(b.factor);
   if (size_a == size_b) return a.node < b.node;
   return size_a == 1 || (size_b != 1 && size_a > size_b);
 }

@@ -2,15 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
 #include <map>
 
 namespace fftsmith {
 namespace {
 
-std::string scalar(std::size_t index, Packing packing) {
-  if (packing == Packing::real_parts) return fmt::format("v[{}].x", index);
-  return fmt::format("v[{}].{}", index / 2, index % 2 == 0 ? 'x' : 'y');
+std::string scalar(std::size_t index, Packing packing, Parts parts) {
+  if (packing == Packing::real_parts) return fmt::format("v[{}].{}", index, parts.real);
+  return fmt::format("v[{}].{}", index / 2, index % 2 == 0 ? parts.real : parts.imaginary);
 }
 
 /// Joins short items, two to a line.
@@ -35,7 +34,7 @@ std::string literal(Exact value, Precision precision) {
 
 Exact rounded_for_lap(Exact constant, int lap, Precision precision) {
   Exact rounded = 0;
-  for (Exact wanted = constant; lap >= 0; --lap, wanted += constant - rounded) {
+  for (Exact wanted = constant; lap >= 0; --lap, wanted = wanted + constant - rounded) {
     rounded =
         precision == Precision::float32 ? static_cast<float>(wanted) : static_cast<double>(wanted);
   }
@@ -43,7 +42,8 @@ Exact rounded_for_lap(Exact constant, int lap, Precision precision) {
 }
 
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
-                                         Packing outputs, Precision precision, int lap) {
+                                         Packing outputs, Parts parts, Precision precision,
+                                         int lap) {
   const Graph& graph = butterfly.graph;
   std::map<std::size_t, std::string> names;
   std::vector<std::string> definitions;
@@ -52,10 +52,11 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
     definitions.push_back(names[node] + " = " + value);
   };
   const auto name_of = [&](std::size_t node) {
-    return node < graph.inputs() && !names.contains(node) ? scalar(node, inputs) : names.at(node);
+    return node < graph.inputs() && !names.contains(node) ? scalar(node, inputs, parts)
+                                                          : names.at(node);
   };
   const auto magnitude = [&](Term term) {
-    const Exact size = std::abs(term.factor);
+    const Exact size = abs(term.factor);
     return (size == 1 ? "" : literal(rounded_for_lap(size, lap, precision), precision) + " * ") +
            name_of(term.node);
   };
@@ -75,7 +76,7 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
     const std::string value =
         output.is_zero() ? literal(0, precision)
                          : fmt::format("{}{}", output.factor < 0 ? "-" : "", magnitude(output));
-    assignments.push_back(scalar(assignments.size(), outputs) + " = " + value);
+    assignments.push_back(scalar(assignments.size(), outputs, parts) + " = " + value);
   }
   std::vector<std::string> lines;
   append_in_pairs(lines, definitions, "const lane_t ", ", ");

@@ -11,11 +11,17 @@ namespace fftsmith {
 /// The shortest OpenCL C literal that reads back as the rounded value, in any locale.
 std::string literal(Exact value, Precision precision);
 
+/// What selects each part of a complex value; by default, of a `pair_t`.
+struct Parts {
+  const char* real = "x";
+  const char* imaginary = "y";
+};
+
 /// Where a butterfly's scalars lie in the array `v` of complex values.
 enum class Packing {
-  /// In .x and .y by turns.
+  /// In the real and imaginary parts by turns.
   both_parts,
-  /// In .x only.
+  /// In the real parts only.
   real_parts,
 };
 
@@ -25,6 +31,7 @@ Exact rounded_for_lap(Exact constant, int lap, Precision precision);
 
 /// Statements that transform `v` in place. Temporaries are `lane_t`, a scalar or a vector.
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
-                                         Packing outputs, Precision precision, int lap);
+                                         Packing outputs, Parts parts, Precision precision,
+                                         int lap);
 
 }  // namespace fftsmith

@@ -151,6 +151,12 @@ void define_locate(Draft& draft, Int lines_per_group) {
   out.line("typedef struct {{\n  index_t {};\n}} line_t;", fmt::join(members, ", "));
   out.function("Where a line of a group begins.", "line_t locate(count_t group, uint line)",
                statements);
+  if (draft.lanes() == 1) return;
+  std::vector<std::string> copies{"const line_t found = locate(group, line);"};
+  for (const std::string& member : members)
+    copies.push_back(format("place->{0} = found.{0};", member));
+  out.function("Member by member: Rusticl 25.0 loses copies of structs in loops.",
+               "void locate_into(line_t* place, count_t group, uint line)", copies);
 }
 
 std::string chain_arguments(const Draft& draft, bool stores, const std::string& place,

@@ -139,7 +139,7 @@ class Arithmetic {
     Exact product = 1;
     for (const Side* side : {&problem_.in, &problem_.out}) {
       for (const Link& link : side->links)
-        product *= (std::get<link::Scale>(link).*direction).factor;
+        product = product * (std::get<link::Scale>(link).*direction).factor;
     }
     // A scale and its reciprocal cancel, but for the reciprocal's rounding.
     return static_cast<double>(product) == 1 ? 1 : product;

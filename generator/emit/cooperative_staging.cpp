@@ -59,8 +59,8 @@ Int best_spacing(const std::vector<Walk>& walks, Int unit, Int group_size, Int m
 }
 
 /// An item takes the values of the last walk that lie `apart`, in turns counted by r.
-PassText text_of(const Draft& draft, const Tile& tile, std::vector<Walk> walks, Int apart,
-                 bool passes_turn, bool stores) {
+PassText text_of(const Draft& draft, std::vector<Walk> walks, Int apart, bool passes_turn,
+                 bool stores) {
   const Walk last = walks.back();
   const Int turns = ceil_div(last.counter.extent, apart);
   walks.back().counter.extent = apart;
@@ -68,21 +68,21 @@ PassText text_of(const Draft& draft, const Tile& tile, std::vector<Walk> walks, 
                 .values = turns,
                 .needs_place = true};
   std::vector<Move> moves;
-  Sum line = Sum().add("tile");
+  Sum line;
   for (const auto& [counter, pitch, axis] : walks) {
     text.counters.push_back(counter);
     if (!axis) {
-      line.add("line", tile.digits[0].stride);
+      line.add("line");
     } else {
       moves.push_back({counter.name, pitch});
     }
   }
   if (turns > 1) moves.push_back({"r", last.pitch * apart});
-  if (turns > 1 && !last.axis) line.add("r", apart * tile.digits[0].stride);
+  if (turns > 1 && !last.axis) line.add("r", apart);
 
   const std::string r = turns > 1 ? "r" : "0";
-  const std::string element = format("io, {}, {}{}", line.text(), staging_indices(draft.problem()),
-                                     passes_turn ? ", " + r : "");
+  const std::string element = format("io, tile, {}, {}{}", line.text(),
+                                     staging_indices(draft.problem()), passes_turn ? ", " + r : "");
   const std::string memory = chain_arguments(draft, stores, "place", moves);
   const auto each = [&](std::string statement) {
     if (const Int rest = last.counter.extent % apart; rest > 0)
@@ -120,9 +120,9 @@ StagingText staging_text(Draft& draft, const Tile& tile, const KernelChoice& cho
   std::optional<Turn> turn;
   if (last.axis && apart < extent) turn = {*last.axis, apart};
   define_staging(draft, tile, choice, stores, turn);
-  StagingText text{text_of(draft, tile, walks, apart, turn.has_value(), stores), {}};
+  StagingText text{text_of(draft, walks, apart, turn.has_value(), stores), {}};
   if (!last.axis && apart < extent && problem.lines() % choice.lines != 0)
-    text.for_last_group = text_of(draft, tile, walks, extent, false, stores);
+    text.for_last_group = text_of(draft, walks, extent, false, stores);
   return text;
 }
 

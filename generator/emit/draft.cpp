@@ -81,6 +81,8 @@ Draft::Draft(const Problem& problem, const DeviceProfile& profile, Int lanes, In
 
 std::string Draft::real(Exact value) const { return literal(value, problem_.precision); }
 
+Parts Draft::parts() const { return lanes_ > 1 ? Parts{"lo", "hi"} : Parts{}; }
+
 std::string Draft::for_lanes(const std::string& function) const {
   return lanes_ > 1 ? function + "_lanes" : function;
 }
@@ -181,6 +183,7 @@ void Draft::write_types(Writer& out) const {
   out.line("typedef {} count_t;", wide_ ? "ulong" : "uint");
   if (lanes_ > 1) {
     out.line("typedef {}{} lane_t;", scalar, lanes_);
+    out.line("typedef {}{} complex_t;", scalar, 2 * lanes_);
     out.line("#define LANES {}", lanes_);
   } else {
     out.line("typedef real_t lane_t;");
@@ -247,7 +250,8 @@ Launch Draft::finish(const Heading& heading, StepOutline outline,
   comment.line("// Reads {}, writes {}.", outline.reads, outline.writes);
   for (const std::string& note : notes) comment.line("// {}", note);
   comment.line("// Launch: {} of {}, with {} bytes of local memory each.",
-               rows > 1 ? fmt::format("{} by {} groups", ceil_div(groups, rows), rows) : counted(groups, "group"),
+               rows > 1 ? fmt::format("{} by {} groups", ceil_div(groups, rows), rows)
+                        : counted(groups, "group"),
                counted(group_size, "work-item"), outline.local_bytes);
   if (register_limit_ > 0) comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
   comment.blank();

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "generator/codelet/print.hpp"
 #include "generator/emit/launch.hpp"
 #include "generator/emit/writer.hpp"
 
@@ -27,6 +28,8 @@ class Draft {
   [[nodiscard]] bool is_wide() const { return wide_; }
   [[nodiscard]] bool limits_registers() const { return register_limit_ > 0; }
   [[nodiscard]] std::string real(Exact value) const;
+  /// Of a `complex_t`.
+  [[nodiscard]] Parts parts() const;
   /// The name of a function of complex.cl, in its form for `complex_t`.
   [[nodiscard]] std::string for_lanes(const std::string& function) const;
   /// A `pair_t` expression as a `complex_t`.
@@ -68,8 +71,8 @@ class Draft {
 
  private:
   void write_types(Writer& out) const;
-  [[nodiscard]] std::string kernel_text(const std::string& name, const StepOutline& outline, Int rows,
-                                        const Writer& body) const;
+  [[nodiscard]] std::string kernel_text(const std::string& name, const StepOutline& outline,
+                                        Int rows, const Writer& body) const;
 
   const Problem& problem_;
   Int max_launch_items_;

@@ -46,7 +46,7 @@ Writer lanes_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
   {
     const Int lines = draft.problem().lines();
     const auto each = out.block("for (uint line = 0; line < {}; ++line)", choice.lines);
-    out.line("places[line] = locate(group, {});",
+    out.line("locate_into(places + line, group, {});",
              lines % choice.lines == 0 ? "line"
                                        : fmt::format("first_line + line < {} ? line : {}", lines,
                                                      (lines - 1) % choice.lines));
@@ -60,7 +60,8 @@ Writer lanes_body(Draft& draft, const Tile& tile, const KernelChoice& choice) {
     out.line("const line_t* place = places + line * LANES;");
     const std::optional<Int> step = prefetch_step(draft);
     if (step) {
-      out.line("const count_t next = min(group + 1, (count_t){});", (draft.problem().lines() - 1) / choice.lines);
+      out.line("const count_t next = min(group + 1, (count_t){});",
+               (draft.problem().lines() - 1) / choice.lines);
       out.line("long ahead = locate(next, line * LANES).load;");
     }
     for (const Pass& pass : tile.passes) {

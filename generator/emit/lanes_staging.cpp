@@ -87,8 +87,7 @@ class StagingWriter {
   }
 
   [[nodiscard]] std::string tile_element() const {
-    return format("io, {}, {}", Sum().add("tile").add("line", tile_.digits[0].stride).text(),
-                  staging_indices(problem_));
+    return format("io, tile, line, {}", staging_indices(problem_));
   }
 
   /// The side's planes, as scalars, at an element offset.
@@ -113,7 +112,7 @@ class StagingWriter {
   void through_tile(const std::vector<std::string>& memory_statements) {
     std::vector<std::string> scaling;
     for (const Link& link : side_.links) {
-      std::ranges::copy(scale_statements(draft_, std::get<link::Scale>(link)),
+      std::ranges::copy(scale_statements(draft_, std::get<link::Scale>(link), draft_.parts()),
                         std::back_inserter(scaling));
     }
     if (stores_) out_.line("complex_t v = tile_get({});", tile_element());
@@ -164,7 +163,7 @@ class StagingWriter {
           {format("complex_t v = from_pairs({}, {});", read_vector(first), read_vector(first, 1))});
     } else if (stores_) {
       through_tile(
-          {write_vector("v.x", first), planar ? write_vector("v.y", scalars("at", true)) : ""});
+          {write_vector("v.lo", first), planar ? write_vector("v.hi", scalars("at", true)) : ""});
     } else {
       through_tile({format("complex_t v = make_lanes({}, {});", read_vector(first),
                            planar ? read_vector(scalars("at", true)) : "0")});
@@ -246,7 +245,7 @@ class StagingWriter {
       const auto elements = out_.block("UNROLL for (int i = 0; i < {}; ++i)", step);
       out_.line("const int {} = start + i;", name);
       if (stores_) {
-        through_tile({real + " = v.x;", imaginary.empty() ? "" : imaginary + " = v.y;"});
+        through_tile({real + " = v.lo;", imaginary.empty() ? "" : imaginary + " = v.hi;"});
       } else {
         through_tile({format("complex_t v = make_lanes({}, {});", real,
                              imaginary.empty() ? "0" : imaginary)});

@@ -6,6 +6,7 @@
 #include "generator/emit/conversion_launch.hpp"
 #include "generator/emit/layout.hpp"
 #include "generator/emit/schedules.hpp"
+#include "generator/emit/slots.hpp"
 #include "generator/emit/tables.hpp"
 #include "generator/plan/footprint.hpp"
 #include "kernel_templates.hpp"
@@ -77,6 +78,7 @@ Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const H
     draft.limit_registers(footprint(shape_of(planned.problem), choice, profile).register_limit);
   define_chains(draft);
   define_locate(draft, choice.lines);
+  define_swizzle(draft, tile);
   if (tile.size > 0)
     draft.add_local_array("complex_t", "tile", tile.size, complex_bytes(problem.precision) * lanes);
   const Writer body =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <tuple>
@@ -92,7 +93,7 @@ Int bank_cycles(const Tile& tile, const Order& order, Int banks) {
     std::array<Int, bank_bytes / 8> hits{};
     bool wrapped = false;
     for (Int item = 0; item < banks && !wrapped; ++item) {
-      ++hits[as_size(slot % banks)];
+      ++hits[as_size(tile.swizzle(slot) % banks)];
       std::size_t place = 0;
       for (; place < order.size(); ++place) {
         const Digit& digit = tile.digits[order[place]];
@@ -153,17 +154,41 @@ struct Capacity {
 /// Whether a layout passes the capacity, and its bank cycles weighted by its size. Less is better.
 using Score = std::pair<bool, Int>;
 
+Score score_of(const Tile& tile, const std::vector<Sweep>& sweeps, Int banks, Capacity capacity) {
+  Int cycles = 0;
+  for (const Sweep& sweep : sweeps)
+    cycles += sweep.accesses * bank_cycles(tile, sweep.best_order(tile, banks), banks);
+  // Padding has to earn its room, and a swizzle its instructions.
+  const Int surcharge = tile.size > capacity.spare ? 10 : tile.swizzle.shifts.empty() ? 8 : 9;
+  return {tile.size > capacity.most, cycles * (2 * capacity.most + tile.size) * surcharge};
+}
+
+/// For digits whose extents are powers of two. Tries every one or two shifts.
+Score swizzle_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& sweeps,
+                        Int banks, Capacity capacity) {
+  assign_strides(tile, nesting, {banks, std::vector<std::optional<Int>>(tile.digits.size())});
+  Score best = score_of(tile, sweeps, banks, capacity);
+  Tile trial = tile;
+  const int bits = std::countr_zero(as_size(tile.size));
+  for (int first = 1; first < bits; ++first) {
+    for (int second = first; second < bits; ++second) {
+      trial.swizzle = {second == first ? std::vector{first} : std::vector{first, second},
+                       banks - 1};
+      if (const Score score = score_of(trial, sweeps, banks, capacity); score < best) {
+        best = score;
+        tile.swizzle = trial.swizzle;
+      }
+    }
+  }
+  return best;
+}
+
 /// Tries every residue for one digit at a time, outermost first, until nothing improves.
 Score pad_for_banks(Tile& tile, const Order& nesting, const std::vector<Sweep>& sweeps, Int banks,
                     Capacity capacity) {
   const auto score = [&](const Padding& padding) {
     assign_strides(tile, nesting, padding);
-    Int cycles = 0;
-    for (const Sweep& sweep : sweeps)
-      cycles += sweep.accesses * bank_cycles(tile, sweep.best_order(tile, banks), banks);
-    // Padding has to earn its room.
-    const Int price = (2 * capacity.most + tile.size) * (tile.size > capacity.spare ? 5 : 4);
-    return std::pair(tile.size > capacity.most, cycles * price);
+    return score_of(tile, sweeps, banks, capacity);
   };
   Padding best{banks, std::vector<std::optional<Int>>(tile.digits.size())};
   auto best_score = score(best);
@@ -219,12 +244,17 @@ Tile lay_out(const FftKernel& kernel, const DeviceProfile& profile) {
   if (lanes > 1) {
     pad_for_cache(tile, nesting, capacity.most);
   } else if (tile_bytes > 0) {
-    const Score by_time = pad_for_banks(tile, nesting, sweeps, banks, capacity);
+    const Tile unplaced = tile;
+    Score best = pad_for_banks(tile, nesting, sweeps, banks, capacity);
+    const auto try_layout = [&](const auto& lay, const Order& order) {
+      Tile other = unplaced;
+      if (const Score score = lay(other, order, sweeps, banks, capacity); score < best)
+        std::tie(tile, best) = std::pair(std::move(other), score);
+    };
     // With an odd radix innermost, every other stride is odd without padding.
     const Order reversed = tile_order(tile, depths, no_digit, true);
-    if (Tile other = tile; !tile.rader_sequence && reversed != nesting &&
-                           pad_for_banks(other, reversed, sweeps, banks, capacity) < by_time)
-      tile = std::move(other);
+    if (!tile.rader_sequence && reversed != nesting) try_layout(pad_for_banks, reversed);
+    if (used.is_swizzled) try_layout(swizzle_for_banks, nesting);
   }
   for (std::size_t i = 0; i < tile.passes.size(); ++i) {
     tile.passes[i].order = lanes > 1 ? sweeps[i].orders.front() : sweeps[i].best_order(tile, banks);

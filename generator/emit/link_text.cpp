@@ -211,11 +211,11 @@ LinkText link_text(Draft& draft, const Link& link, const NextLink& next, bool st
   return std::visit(LinkPrinter(draft, next, stores), link);
 }
 
-std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale) {
+std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale, Parts parts) {
   Statements statements;
-  for (const char part : {'x', 'y'}) {
+  for (const char* const part : {parts.real, parts.imaginary}) {
     const auto factor = [&](link::Scale::Effect effect) {
-      return effect.conjugate && part == 'y' ? -effect.factor : effect.factor;
+      return effect.conjugate && part == parts.imaginary ? -effect.factor : effect.factor;
     };
     const std::string forward = draft.real(factor(scale.forward));
     const std::string inverse = draft.real(factor(scale.inverse));

@@ -27,6 +27,6 @@ struct NextLink {
 LinkText link_text(Draft& draft, const Link& link, const NextLink& next, bool stores);
 
 /// Statements that scale `v`, be it a pair or a vector of them.
-std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale);
+std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale, Parts parts = {});
 
 }  // namespace fftsmith

@@ -49,8 +49,8 @@ class PassPrinter {
     text_.values = std::max({reads, writes, digit_.extent});
     text_.stores = pass_.stores;
     text_.needs_place = pass_.loads || pass_.stores || is_split_ || convolves_rows_;
-    const std::string element =
-        format("tile[{}]", Sum().add("slot").add("r", digit_.stride).text());
+    const std::string element = format("tile[slot {} {}]", tile_.swizzle.shifts.empty() ? '+' : '^',
+                                       swizzled(tile_, Sum().add("r", digit_.stride).text()));
     if (pass_.loads) {
       text_.load = each_value(reads, format("v[r] = load(io, {});", arguments(false)));
       text_.loaded_values = reads;
@@ -66,7 +66,7 @@ class PassPrinter {
     }
     if (pass_.role != Pass::Role::forward) twiddle();
     if (is_rader_ && digit_.rank == 0 && pass_.role != Pass::Role::forward) {
-      add(each_value(writes, "v[r].y = -v[r].y;"));
+      add(each_value(writes, format("v[r].{0} = -v[r].{0};", draft_.parts().imaginary)));
     }
 
     add(each_value(writes, pass_.stores ? format("store(io, {}, v[r]);", arguments(true))
@@ -137,7 +137,7 @@ class PassPrinter {
         define_rader_slot(draft_, tile_);
         slot.add("rader_slot(m)");
       }
-      add(format("const int slot = {};", slot.text()));
+      add(format("const int slot = {};", swizzled(tile_, slot.text())));
     }
     if (digit_.rank > 0 || pass_.role == Pass::Role::convolve)
       add(format("const int k = {};", sum_of(&Weights::frequency).text()));
@@ -174,7 +174,7 @@ class PassPrinter {
     const Butterfly derived = derive_butterfly(digit_.radix, symmetry);
     const auto text_for = [&](int lap) {
       return print_butterfly(derived, packing(Symmetry::real_input), packing(Symmetry::real_output),
-                             problem_.precision, lap);
+                             draft_.parts(), problem_.precision, lap);
     };
     const bool goes_back = mirrored && is_convolving();
     const std::vector<std::string> text = text_for(problem_.lap + (goes_back ? 1 : 0));
@@ -202,10 +202,8 @@ class PassPrinter {
     const std::string zero = format("tile[slot + {}]", tile_.rader_zero_slot());
     add("const complex_t sum = v[0];");
     add(product);
-    add(
-        format("if (k == 0) {{\n  v[0].x += {0}.x, v[0].y -= {0}.y;\n  {0}.x += sum.x, {0}.y += "
-               "sum.y;\n}}",
-               zero));
+    add(format("if (k == 0) {{\n  v[0] += {1}({0});\n  {0} += sum;\n}}", zero,
+               draft_.for_lanes("conjugate")));
   }
 
   [[nodiscard]] std::string comment() const {

@@ -125,16 +125,15 @@ class Staging {
     if (is_halved_) {
       body = stores_ ? get_half_spectrum() : put_half_spectrum();
     } else if (in_scalars) {
-      const std::string scalar = format("((__local lane_t*)line)[{}]", slot(false));
-      body = stores_ ? std::vector<std::string>{"complex_t v;", format("v.x = {};", scalar),
-                                                "v.y = 0;", "return v;"}
-                     : std::vector{scalar + " = v.x;"};
+      const std::string scalar = format("((__local lane_t*)tile)[{}]", slot(false, 2));
+      body = {stores_ ? format("return (complex_t)({}, (lane_t)0);", scalar)
+                      : format("{} = v.{};", scalar, draft_.parts().real)};
     } else {
-      body = {stores_ ? format("return line[{}];", slot(false))
-                      : format("line[{}] = v;", slot(false))};
+      body = {stores_ ? format("return tile[{}];", slot(false))
+                      : format("tile[{}] = v;", slot(false))};
     }
-    const std::string parameters =
-        "const io_t* io, __local complex_t* line, " + indices + (turn_ ? ", int turn" : "");
+    const std::string parameters = "const io_t* io, __local complex_t* tile, int line, " + indices +
+                                   (turn_ ? ", int turn" : "");
     draft_.helpers().function(
         is_halved_ ? "The tile holds the frequencies whose first digit is in the lower half;\n// "
                      "the others are conjugates of their mirror images."
@@ -170,11 +169,13 @@ class Staging {
     return turn_ ? slot_of(places_along(problem_, tile_, turn_->axis, stores_), turn_->apart) : 0;
   }
 
-  [[nodiscard]] std::string slot(bool mirrored) const {
-    return Sum()
-        .add(format("{}(io, {})", slot_function(), fmt::join(names(mirrored), ", ")))
-        .add("turn", mirrored ? -turn_stride() : turn_stride())
-        .text();
+  [[nodiscard]] std::string slot(bool mirrored, Int scalars = 1) const {
+    const Sum sum =
+        Sum()
+            .add("line", scalars * tile_.digits[0].stride)
+            .add(format("{}(io, {})", slot_function(), fmt::join(names(mirrored), ", ")))
+            .add("turn", mirrored ? -turn_stride() : turn_stride());
+    return swizzled(tile_, sum.text());
   }
 
   std::string slot_sum(bool in_scalars) {
@@ -193,8 +194,8 @@ class Staging {
   /// Along a single axis, these two frequencies are real by definition.
   void clear_real_bins(std::vector<std::string>& body) const {
     if (problem_.axes.size() > 1) return;
-    body.push_back(format("if ({0} == 0 || 2 * {0} == {1}) v.y = 0;", whole_index(0),
-                          problem_.axes.front().length));
+    body.push_back(format("if ({0} == 0 || 2 * {0} == {1}) v.{2} = 0;", whole_index(0),
+                          problem_.axes.front().length, draft_.parts().imaginary));
   }
 
   [[nodiscard]] std::vector<std::string> get_half_spectrum() const {
@@ -204,9 +205,13 @@ class Staging {
       chosen[i] = format("held ? {} : {}", chosen[i], images[i]);
     std::vector<std::string> body{
         format("const bool held = x % {} <= {};", first_radix_, first_radix_ / 2),
-        format("complex_t v = line[store_slot(io, {}){}];", fmt::join(chosen, ", "),
+        format("complex_t v = tile[{}{}];",
+               Sum()
+                   .add("line", tile_.digits[0].stride)
+                   .add(format("store_slot(io, {})", fmt::join(chosen, ", ")))
+                   .text(),
                turn_ ? format(" + turn * (held ? {0} : -{0})", turn_stride()) : ""),
-        "v.y = held ? v.y : -v.y;"};
+        format("v.{0} = held ? v.{0} : -v.{0};", draft_.parts().imaginary)};
     if (tile_.rader_sequence) clear_real_bins(body);
     body.emplace_back("return v;");
     return body;
@@ -217,10 +222,10 @@ class Staging {
     std::vector<std::string> body;
     clear_real_bins(body);
     body.push_back(
-        format("if (x % {} <= {}) line[{}] = v;", first_radix_, first_radix_ / 2, slot(false)));
+        format("if (x % {} <= {}) tile[{}] = v;", first_radix_, first_radix_ / 2, slot(false)));
     body.push_back(format("if ({3} != 0 && 2 * {3} != {0} && ({0} - x) % {1} <= {2}) {{", length,
                           first_radix_, first_radix_ / 2, whole_index(0)));
-    body.push_back(format("  line[{}] = {}(v);", slot(true), draft_.for_lanes("conjugate")));
+    body.push_back(format("  tile[{}] = {}(v);", slot(true), draft_.for_lanes("conjugate")));
     body.emplace_back("}");
     return body;
   }
@@ -259,6 +264,19 @@ std::string staging_indices(const Problem& problem) {
   std::vector<std::string> names(problem.axes.size());
   for (std::size_t axis = 0; axis < names.size(); ++axis) names[axis] = axis_name(problem, axis);
   return fmt::to_string(fmt::join(names, ", "));
+}
+
+void define_swizzle(Draft& draft, const Tile& tile) {
+  if (tile.swizzle.shifts.empty()) return;
+  draft.helpers().function(
+      "Spreads the tile over the banks of local memory without padding. It is linear under ^.",
+      "int swizzled(int slot)",
+      {format("return slot ^ ((slot >> {}) & {});", fmt::join(tile.swizzle.shifts, " ^ slot >> "),
+              tile.swizzle.mask)});
+}
+
+std::string swizzled(const Tile& tile, const std::string& slot) {
+  return tile.swizzle.shifts.empty() ? slot : "swizzled(" + slot + ")";
 }
 
 void define_rader_slot(Draft& draft, const Tile& tile) {

@@ -17,9 +17,10 @@ Int turn_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool s
 
 /// Defines the function that moves one staged element, by its index along each axis:
 ///
-///   void tile_put(line, x[, y...][, turn], v)      complex_t tile_get(line, x[, y...][, turn])
+///   void tile_put(io, tile, line, x[, y...][, turn], v)
+///   complex_t tile_get(io, tile, line, x[, y...][, turn])
 ///
-/// `line` points to the line's start in the tile. Elements are in natural order, as in memory.
+/// Elements are in natural order, as in memory.
 /// With a Turn, its axis's index is below `apart`, and `turn` times that is added to it.
 void define_staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores,
                     std::optional<Turn> turn = {});
@@ -29,6 +30,10 @@ Int staged_length(const Problem& problem, std::size_t axis, bool stores);
 
 /// The axes' names in the order of the staging functions' parameters.
 std::string staging_indices(const Problem& problem);
+
+/// Defines `swizzled(slot)` if the tile has a swizzle, and applies it to an expression if so.
+void define_swizzle(Draft& draft, const Tile& tile);
+std::string swizzled(const Tile& tile, const std::string& slot);
 
 /// Defines `rader_slot(m)`, the offset of element m of the convolution; the prime - 1 stands for
 /// the element that the convolution leaves out.

@@ -27,22 +27,27 @@ using Entries = std::function<ExactComplex(Int)>;
 Table prepared_table(const std::string& key, Int count, Precision precision,
                      std::function<Entries()> prepare) {
   return {key, "pair_t", count * complex_bytes(precision), [=, prepare = std::move(prepare)] {
-            return precision == Precision::float32
-                       ? bytes_of<std::complex<float>>(count, prepare())
-                       : bytes_of<std::complex<double>>(count, prepare());
+            return precision == Precision::float32 ? bytes_of<Complex<float>>(count, prepare())
+                                                   : bytes_of<Complex<double>>(count, prepare());
           }};
 }
 
 template <class Real>
 Entries spectrum_in(Int size, const Entries& filter) {
-  std::vector<std::complex<Real>> values(as_size(size));
-  for (Int i = 0; i < size; ++i) values[as_size(i)] = std::complex<Real>(filter(i));
-  return [spectrum = host_dft(std::move(values)), size](Int k) {
-    return ExactComplex(spectrum[as_size(k)] / static_cast<Real>(size));
-  };
+  std::vector<Complex<Real>> values(as_size(size));
+  for (Int i = 0; i < size; ++i) values[as_size(i)] = Complex<Real>(filter(i));
+  return
+      [spectrum = host_dft(std::move(values)), share = Real(1) / static_cast<Real>(size)](Int k) {
+        return ExactComplex{spectrum[as_size(k)].real * share, spectrum[as_size(k)].imag * share};
+      };
 }
 
-/// Computed in the next precision up.
+// These two compute in the next precision up.
+Entries roots_of(Int modulus, Precision precision) {
+  if (precision == Precision::float64) return UnitRoots<Exact>(modulus);
+  return [roots = UnitRoots<double>(modulus)](Int k) { return ExactComplex(roots(k)); };
+}
+
 Entries spectrum_of(Int size, Precision precision, const Entries& filter) {
   return precision == Precision::float32 ? spectrum_in<double>(size, filter)
                                          : spectrum_in<Exact>(size, filter);
@@ -69,7 +74,7 @@ Table root_table(const std::string& key, Int count, Int modulus, Precision preci
                  std::function<Int(Int)> exponent) {
   return prepared_table(key, count, precision, [=, exponent = std::move(exponent)]() -> Entries {
     if (count < 256) return [=](Int i) { return unit_root(exponent(i), modulus); };
-    return [=, roots = UnitRoots(modulus)](Int i) { return roots(exponent(i)); };
+    return [=, roots = roots_of(modulus, precision)](Int i) { return roots(exponent(i)); };
   });
 }
 
@@ -78,11 +83,11 @@ Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precisi
   const std::string key = fmt::format("chirp spectrum {} {} {} {} {}", filter.length, filter.inputs,
                                       filter.outputs, rows, length);
   return prepared_table(key, size, precision, [=]() -> Entries {
-    const UnitRoots roots(2 * filter.length);
+    const Entries roots = roots_of(2 * filter.length, precision);
     Entries spectrum = spectrum_of(size, precision, [&](Int i) {
       const Int n = i < filter.outputs ? i : size - i;
       const bool is_used = i < filter.outputs || n < filter.inputs;
-      return is_used ? std::conj(roots(multiply_mod(n, n, 2 * filter.length))) : ExactComplex{};
+      return is_used ? roots(multiply_mod(n, n, 2 * filter.length)).conjugate() : ExactComplex{};
     });
     return [=, spectrum = std::move(spectrum)](Int i) {
       return spectrum(i / length + rows * (i % length));
@@ -94,8 +99,9 @@ Table rader_spectrum(Int prime, bool mirrored, Precision precision) {
   const Int size = prime - 1;
   return prepared_table(fmt::format("rader spectrum {} {}", prime, mirrored), size, precision, [=] {
     const std::vector<Int> powers = generator_powers(prime);
+    const Entries roots = roots_of(prime, precision);
     return spectrum_of(size, precision, [&](Int m) {
-      return unit_root(powers[as_size(mirrored ? m : (size - m) % size)], prime);
+      return roots(powers[as_size(mirrored ? m : (size - m) % size)]);
     });
   });
 }

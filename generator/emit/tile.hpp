@@ -49,6 +49,18 @@ struct Pass {
   std::vector<std::size_t> order{};
 };
 
+/// Moves elements between banks without padding: higher bits of a slot flip its lowest ones.
+struct Swizzle {
+  std::vector<int> shifts{};
+  Int mask = 0;
+
+  [[nodiscard]] Int operator()(Int slot) const {
+    Int flips = 0;
+    for (const int shift : shifts) flips ^= slot >> shift;
+    return slot ^ (flips & mask);
+  }
+};
+
 struct Tile {
   /// Digit 0 counts lines, or vectors of lines, and has sequence 0. Axis i has sequence i + 1.
   std::vector<Digit> digits{};
@@ -57,6 +69,7 @@ struct Tile {
   std::vector<Pass> passes{};
   /// Elements, with padding; 0 if the kernel works in registers alone.
   Int size = 0;
+  Swizzle swizzle{};
 
   /// In the order of their ranks.
   [[nodiscard]] std::vector<Digit> digits_of(std::size_t sequence) const;

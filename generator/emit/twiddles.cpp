@@ -31,9 +31,9 @@ void define_root(Draft& draft, Int modulus) {
   const std::string coarse = draft.table(
       "coarse_roots", root_table(format("coarse roots {}", modulus), ceil_div(modulus, step),
                                  modulus, precision, [=](Int i) { return i * step; }));
-  const std::string fine =
-      draft.table("fine_roots", complex_table(format("fine roots {}", modulus), step, precision,
-                                              [=](Int i) { return unit_root(i, modulus) - 1.0L; }));
+  const std::string fine = draft.table(
+      "fine_roots", complex_table(format("fine roots {}", modulus), step, precision,
+                                  [=](Int i) { return unit_root(i, modulus) - ExactComplex{1}; }));
   draft.helpers().function(format("exp(-2 pi i e / {}). The fine table holds its roots less 1, so "
                                   "they add next to no error.",
                                   modulus),

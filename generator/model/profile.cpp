@@ -33,6 +33,7 @@ std::vector<DeviceProfile> built_in_profiles() {
        .compute_units = 132,
        .unit_local_bytes = 228 * kibibyte,
        .local_bytes_from_cache = 64 * kibibyte,
+       .group_overhead_bytes = kibibyte,
        .item_registers = 255,
        .limits_registers = true,
        .operations_per_cycle = 128,

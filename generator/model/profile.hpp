@@ -37,6 +37,8 @@ struct DeviceProfile {
   Int unit_local_bytes = 64 * kibibyte;
   /// The last this much of a unit's local memory is taken from its cache, which slows its loads.
   Int local_bytes_from_cache = 0;
+  /// What the driver keeps of it for each group.
+  Int group_overhead_bytes = 0;
   Int unit_items = 2048;
   /// 32-bit registers.
   Int unit_registers = 65536;

@@ -1,14 +1,13 @@
 #include "generator/plan/footprint.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace fftsmith {
 namespace {
 
 /// One element in this many is set aside for padding against bank and cache conflicts.
 constexpr Int padding_share = 64;
-/// What drivers keep of a unit's local memory for each group.
-constexpr Int group_overhead_bytes = kibibyte;
 constexpr Int max_resident_groups = 32;
 
 /// Fitted to what NVIDIA's compiler allots.
@@ -23,6 +22,13 @@ Int item_registers(const KernelShape& shape, const KernelChoice& choice, const W
   return static_cast<Int>(values * as_real(bytes) / 4) + 13;
 }
 
+/// As far as a unit's local memory goes.
+Int groups_that_fit(Int local_bytes, const DeviceProfile& profile) {
+  if (local_bytes > profile.local_bytes) return 0;
+  return std::clamp<Int>(profile.unit_local_bytes / (local_bytes + profile.group_overhead_bytes), 1,
+                         max_resident_groups);
+}
+
 }  // namespace
 
 Footprint footprint(const KernelShape& shape, const KernelChoice& choice,
@@ -35,14 +41,22 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
   Footprint used{.local_bytes = shape.callback_local_bytes};
   if (choice.stage_in || choice.stage_out || work.passes.size() > 1) {
     const Int elements = work.elements * choice.lines;
-    used.local_bytes += (elements + elements / padding_share) * complex_bytes(shape.precision);
+    const Int bare = used.local_bytes + elements * complex_bytes(shape.precision);
+    used.local_bytes = bare + elements / padding_share * complex_bytes(shape.precision);
+    if (profile.schedule != Schedule::lanes) {
+      used.is_swizzled =
+          !shape.real && std::has_single_bit(as_size(elements)) &&
+          groups_that_fit(used.local_bytes, profile) < groups_that_fit(bare, profile);
+      // Other tiles have an odd extent, which spreads them well enough.
+      if (used.is_swizzled || used.local_bytes > profile.local_bytes) used.local_bytes = bare;
+    }
   }
   if (used.local_bytes > profile.local_bytes || choice.group_size > profile.max_group_size)
     return used;
 
   used.registers = item_registers(shape, choice, work);
   const Int items = round_up(choice.group_size, profile.warp_size);
-  const Int claimed = used.local_bytes + group_overhead_bytes;
+  const Int claimed = std::max<Int>(used.local_bytes + profile.group_overhead_bytes, 1);
   const auto resident = [&](Int registers) {
     const Int allotted = std::max<Int>(round_up(registers, 8), 32);
     // Each quarter of a unit has its own registers, and takes whole warps.
@@ -70,15 +84,18 @@ Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile) {
   const Int free_of_cache = profile.unit_local_bytes - profile.local_bytes_from_cache;
   const Int unit =
       used.unit_local_bytes <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
-  const Int share = (used.local_bytes + group_overhead_bytes) * unit / used.unit_local_bytes -
-                    group_overhead_bytes;
+  const Int share =
+      (used.local_bytes + profile.group_overhead_bytes) * unit / used.unit_local_bytes -
+      profile.group_overhead_bytes;
   return std::max<Int>(std::min(share, profile.local_bytes) - used.local_bytes, 0);
 }
 
 Int split_threshold(Precision precision, const DeviceProfile& profile, Int reserved_bytes) {
   const Int line_bytes = complex_bytes(precision) * lane_count(precision, profile);
   const Int elements = std::max<Int>(profile.local_bytes - reserved_bytes, 0) / line_bytes;
-  return std::min(elements * padding_share / (padding_share + 1), profile.max_kernel_length);
+  const bool is_padded = profile.schedule == Schedule::lanes;
+  return std::min(is_padded ? elements * padding_share / (padding_share + 1) : elements,
+                  profile.max_kernel_length);
 }
 
 Int lane_count(Precision precision, const DeviceProfile& profile) {

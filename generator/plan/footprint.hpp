@@ -9,6 +9,8 @@ namespace fftsmith {
 struct Footprint {
   /// With the least padding that the planner sets aside.
   Int local_bytes = 0;
+  /// Padding would cost a resident group, and the tile's extents allow a swizzle instead.
+  bool is_swizzled = false;
   /// 32-bit registers of a work-item.
   Int registers = 0;
   /// What the compiler should be held to; 0 leaves it free.

@@ -25,10 +25,10 @@ Exact logical_length(Kind kind, Int length) {
 Exact scale_of(const Transform& transform, const Geometry& geometry, Direction direction) {
   Exact size = 1;
   for (const std::size_t axis : geometry.axes)
-    size *= logical_length(transform.kind, geometry.lengths[axis]);
+    size = size * logical_length(transform.kind, geometry.lengths[axis]);
   const bool forward = direction == Direction::forward;
   const Exact own = forward ? transform.forward_scale : transform.inverse_scale;
-  if (transform.norm == Norm::ortho) return own / std::sqrt(size);
+  if (transform.norm == Norm::ortho) return own / sqrt(size);
   return transform.norm == (forward ? Norm::forward : Norm::backward) ? own / size : own;
 }
 
@@ -48,11 +48,11 @@ void add_scale(Side& side, link::Scale scale) {
 void check_factor(Exact factor, Precision precision) {
   const bool is_held = precision == Precision::float32 ? std::isnormal(static_cast<float>(factor))
                                                        : std::isnormal(static_cast<double>(factor));
-  if (factor != 0 && !is_held) {
+  if (!is_held) {
     fail(
         ErrorCode::invalid_transform,
         "the norm and the scales come to a factor of {:.3}, which is beyond this precision's range",
-        factor);
+        static_cast<double>(factor));
   }
 }
 
@@ -71,6 +71,8 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
                                conjugates(direction) || transform.filter.has_value()};
   };
   for (const Direction direction : directions) {
+    if ((direction == Direction::forward ? transform.forward_scale : transform.inverse_scale) == 0)
+      continue;
     check_factor(store(direction).factor, transform.precision);
     if (geometry.axes.empty())
       check_factor(load(direction).factor * store(direction).factor, transform.precision);

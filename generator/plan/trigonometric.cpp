@@ -1,12 +1,10 @@
-#include <numbers>
-
 #include "generator/plan/division.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
 namespace {
 
-constexpr Exact root_two = std::numbers::sqrt2_v<Exact>;
+constexpr Exact root_two{0x1.6a09e667f3bcdp+0, -0x1.bdd3413b26456p-54};
 
 /// Type I is the real DFT of the even or odd continuation.
 Problem type_1(Problem problem, bool sine, bool orthogonal) {

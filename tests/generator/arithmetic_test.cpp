@@ -14,7 +14,14 @@ namespace {
 using Ints = std::vector<Int>;
 using Signal = std::vector<ExactComplex>;
 
-constexpr Exact epsilon = std::numeric_limits<Exact>::epsilon();
+/// Far beyond a double, and beyond any long double but a 128-bit one.
+constexpr double epsilon = 0x1p-85;
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+double distance(ExactComplex a, ExactComplex b) {
+  const Complex<double> difference(a - b);
+  return std::hypot(difference.real, difference.imag);
+}
 
 template <class Predicate>
 Ints numbers_where(Int low, Int high, Predicate holds) {
@@ -25,23 +32,18 @@ Ints numbers_where(Int low, Int high, Predicate holds) {
   return found;
 }
 
-ExactComplex direct_root(Int k, Int n) {
-  const Exact turns = static_cast<Exact>(k % n) / static_cast<Exact>(n);
-  return std::polar(1.0L, -2 * std::numbers::pi_v<Exact> * turns);
-}
-
 Signal direct_dft(const Signal& x) {
   const Int n = std::ssize(x);
   Signal y(x.size());
   for (Int k = 0; k < n; ++k) {
-    for (Int j = 0; j < n; ++j) y[as_size(k)] += x[as_size(j)] * direct_root(j * k, n);
+    for (Int j = 0; j < n; ++j) y[as_size(k)] = y[as_size(k)] + x[as_size(j)] * unit_root(j * k, n);
   }
   return y;
 }
 
 Signal random_signal(Int length) {
   std::mt19937 engine(static_cast<unsigned>(length));
-  std::uniform_real_distribution<Exact> part(-1, 1);
+  std::uniform_real_distribution<double> part(-1, 1);
   Signal x(as_size(length));
   for (ExactComplex& value : x) value = {part(engine), part(engine)};
   return x;
@@ -51,19 +53,19 @@ Signal random_signal(Int length) {
 std::vector<Exact> scalars_of(const Signal& x, bool real) {
   std::vector<Exact> scalars;
   for (const ExactComplex& value : x) {
-    scalars.push_back(value.real());
-    if (!real) scalars.push_back(value.imag());
+    scalars.push_back(value.real);
+    if (!real) scalars.push_back(value.imag);
   }
   return scalars;
 }
 
-Exact relative_error(const std::vector<Exact>& result, const std::vector<Exact>& expected) {
+double relative_error(const std::vector<Exact>& result, const std::vector<Exact>& expected) {
   REQUIRE(result.size() == expected.size());
-  Exact error = 0;
-  Exact size = 0;
+  double error = 0;
+  double size = 0;
   for (std::size_t i = 0; i < result.size(); ++i) {
-    error = std::hypot(error, result[i] - expected[i]);
-    size = std::hypot(size, expected[i]);
+    error = std::hypot(error, static_cast<double>(result[i] - expected[i]));
+    size = std::hypot(size, static_cast<double>(expected[i]));
   }
   return error / size;
 }
@@ -73,14 +75,14 @@ void expect_butterfly(Int radix, Symmetry symmetry, std::vector<Exact> inputs,
                       const std::vector<Exact>& expected) {
   CAPTURE(radix);
   const auto [graph, outputs] = derive_butterfly(radix, symmetry);
-  inputs.resize(graph.inputs(), std::numeric_limits<Exact>::quiet_NaN());
+  inputs.resize(graph.inputs(), not_a_number);
   CHECK(relative_error(graph.evaluate(inputs, outputs), expected) < 16 * epsilon);
 }
 
 /// Additions, fused multiply-adds and lone multiplications.
 std::size_t operations(Int radix, Symmetry symmetry = Symmetry::none) {
   const auto [graph, outputs] = derive_butterfly(radix, symmetry);
-  const auto is_scaled = [](Term term) { return !term.is_zero() && std::abs(term.factor) != 1; };
+  const auto is_scaled = [](Term term) { return !term.is_zero() && abs(term.factor) != 1; };
   return graph.sums_behind(outputs).size() + as_size(std::ranges::count_if(outputs, is_scaled));
 }
 
@@ -139,18 +141,25 @@ TEST_CASE("Cycle leaders are the least of each cycle that moves") {
 
 TEST_CASE("Roots of unity are accurate and exactly symmetric") {
   for (const Int n : Ints{1, 2, 7, 8, 360, 1000003, Int{1} << 26}) {
-    const UnitRoots roots(n);
+    const UnitRoots<Exact> roots(n);
     for (Int k = 0; k < n; k += n / 101 + 1) {
       CAPTURE(n, k);
-      REQUIRE(std::abs(unit_root(k, n) - direct_root(k, n)) < 8 * epsilon);
-      REQUIRE(std::abs(roots(k) - unit_root(k, n)) < 4 * epsilon);
-      REQUIRE(unit_root(-k, n) == std::conj(unit_root(k, n)));
+      const double angle = -2 * std::numbers::pi * as_real(k) / as_real(n);
+      REQUIRE(distance(unit_root(k, n), {std::cos(angle), std::sin(angle)}) < 2e-15);
+      REQUIRE(distance(roots(k), unit_root(k, n)) < 4 * epsilon);
+      REQUIRE(unit_root(-k, n) == unit_root(k, n).conjugate());
       REQUIRE(unit_root(3 * k, 3 * n) == unit_root(k, n));
-      REQUIRE(unit_root(4 * k + n, 4 * n) == unit_root(k, n) * ExactComplex(0, -1));
+      REQUIRE(unit_root(4 * k + n, 4 * n) == unit_root(k, n) * ExactComplex{0, -1});
     }
   }
-  CHECK(unit_root(0, 5) == ExactComplex(1, 0));
-  CHECK(unit_root(1, 8).real() == -unit_root(1, 8).imag());
+  CHECK(unit_root(0, 5) == ExactComplex{1, 0});
+  // From series in 60 decimal digits.
+  CHECK(distance(unit_root(1, 7), {{0x1.3f3a0e28bedd1p-1, 0x1.b2fbc2cf229dcp-55},
+                                   {-0x1.904c37505de4bp-1, -0x1.766b339d009ffp-58}}) < 0x1p-95);
+  CHECK(distance(unit_root(124999, 1000003), {{0x1.6a0ab3632b65ep-1, 0x1.ab5249bee2d02p-55},
+                                              {-0x1.6a09196c4804bp-1, 0x1.5c5ed340abf58p-55}}) <
+        0x1p-95);
+  CHECK(unit_root(1, 8).real == -unit_root(1, 8).imag);
 }
 
 TEST_CASE("The host's DFT equals the direct sum") {
@@ -172,7 +181,9 @@ TEST_CASE("Complex butterflies equal the direct sum") {
 TEST_CASE("Butterflies of reals give the lower half of the spectrum") {
   for (Int radix = 1; radix <= 64; ++radix) {
     const std::vector<Exact> reals = scalars_of(random_signal(radix), true);
-    Signal half = direct_dft({reals.begin(), reals.end()});
+    Signal x;
+    for (const Exact real : reals) x.push_back({real});
+    Signal half = direct_dft(x);
     half.resize(as_size(radix / 2 + 1));
     expect_butterfly(radix, Symmetry::real_input, reals, scalars_of(half, false));
   }
@@ -185,9 +196,9 @@ TEST_CASE("Butterflies to reals read only what a real signal's spectrum can hold
     std::vector<Exact> half;
     for (std::size_t k = 0; k <= n / 2; ++k) {
       const bool is_real = 2 * k % n == 0;
-      half.push_back(x[k].real());
-      half.push_back(is_real ? std::numeric_limits<Exact>::quiet_NaN() : x[k].imag());
-      x[(n - k) % n] = is_real ? x[k].real() : std::conj(x[k]);
+      half.push_back(x[k].real);
+      half.push_back(is_real ? not_a_number : x[k].imag);
+      x[(n - k) % n] = is_real ? ExactComplex{x[k].real} : x[k].conjugate();
     }
     expect_butterfly(radix, Symmetry::real_output, half, scalars_of(direct_dft(x), true));
   }
@@ -213,23 +224,23 @@ TEST_CASE("Real butterflies take about half the operations of complex ones") {
 TEST_CASE("Over several laps, a constant's rounding errors come to half a place at most") {
   for (Int k = 1; k < 50; ++k) {
     // Between 1/2 and 1, a float's last place is 2^-24.
-    const Exact constant = unit_root(k, 300).real();
+    const Exact constant = unit_root(k, 300).real;
     CHECK(rounded_for_lap(constant, 0, Precision::float32) == static_cast<float>(constant));
     Exact error = 0;
     for (int lap = 0; lap < 4; ++lap) {
-      error += rounded_for_lap(constant, lap, Precision::float32) - constant;
-      CHECK(std::abs(error) <= 0x1p-25);
+      error = error + rounded_for_lap(constant, lap, Precision::float32) - constant;
+      CHECK(abs(error) <= 0x1p-25);
     }
   }
 }
 
 TEST_CASE("Literals are the shortest that read back as the rounded value") {
   CHECK(literal(2, Precision::float32) == "2.0f");
-  CHECK(literal(-0.1L, Precision::float64) == "-0.1");
-  CHECK(literal(1.0L / 3, Precision::float32) == "0.33333334f");
-  CHECK(literal(1.0L / 3, Precision::float64) == "0.3333333333333333");
-  CHECK(literal(1e-20L, Precision::float32) == "1e-20f");
-  CHECK(literal(-1e300L, Precision::float32) == "-INFINITY");
+  CHECK(literal(Exact(-1) / 10, Precision::float64) == "-0.1");
+  CHECK(literal(Exact(1) / 3, Precision::float32) == "0.33333334f");
+  CHECK(literal(Exact(1) / 3, Precision::float64) == "0.3333333333333333");
+  CHECK(literal(1e-20, Precision::float32) == "1e-20f");
+  CHECK(literal(-1e300, Precision::float32) == "-INFINITY");
 }
 
 }  // namespace fftsmith::test

@@ -4,6 +4,7 @@
 #include <locale>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <regex>
 #include <set>
 #include <sstream>
 
@@ -104,6 +105,38 @@ TEST_CASE("Kernels stay within a lowered local memory limit") {
   const std::size_t bytes = GENERATE(1024U, 16384U);
   CAPTURE(bytes);
   expect_all_within_limits(each_precision(profile), {.profile = profile, .max_local_bytes = bytes});
+}
+
+TEST_CASE("A tile of 32 KiB takes no more than that") {
+  const std::string profile = GENERATE("gpu", "amd", "intel", "apple", "mali");
+  const Precision precision = each_precision(profile);
+  const std::size_t length = precision == Precision::float32 ? 4096 : 2048;
+  const Transform lines{.shape = {length}, .batch = 1000, .precision = precision};
+  CAPTURE(profile, length);
+  for (const std::size_t limit : {32768U, 65536U}) {
+    const Outline plan = outline(lines, {.profile = profile, .max_local_bytes = limit});
+    CHECK(plan.split_threshold >= length);
+    REQUIRE(plan.steps.size() == 1);
+    CHECK(plan.steps.front().local_bytes == 32768);
+    CHECK(mentions(plan.steps.front(), "swizzled("));
+  }
+}
+
+TEST_CASE("No kernel keeps values in a struct, whose copies Rusticl loses") {
+  std::vector<Transform> transforms = assorted_transforms(Precision::float32);
+  transforms.push_back({.shape = {512, 512},
+                        .axes = Axes::none(),
+                        .kind = Kind::real,
+                        .input = {.type = Scalar::int16},
+                        .output = {.strides = {1, 512}}});
+  const Options options{.profile = GENERATE("gpu", "cpu")};
+  const std::regex definition(R"(typedef struct \{[^}]*\} (\w+);)");
+  for (const Transform& transform : transforms) {
+    const std::string source = outline(transform, options).steps.front().source;
+    for (std::sregex_iterator found(source.begin(), source.end(), definition), end; found != end;
+         ++found)
+      CHECK(std::set<std::string>{"io_t", "line_t"}.contains((*found)[1]));
+  }
 }
 
 TEST_CASE("Either schedule can be forced and the lanes' transforms have no barrier") {
