@@ -1,6 +1,8 @@
 #include "generator/emit/casts.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <vector>
 
 namespace fftsmith {
@@ -15,6 +17,14 @@ bool is_short_float(Scalar type) { return type == Scalar::float16 || type == Sca
 /// The integer type holds the numbers below 2 to this power.
 int value_bits(Scalar type) {
   return static_cast<int>(8 * scalar_bytes(type)) - (is_unsigned(type) ? 0 : 1);
+}
+
+std::string integer_literal(std::uint64_t number) {
+  return fmt::format("{}{}", number, number >> 63 != 0 ? "UL" : "");
+}
+
+std::string largest(Scalar type) {
+  return integer_literal(~std::uint64_t{0} >> (64 - value_bits(type)));
 }
 
 /// Writes conversions of one vector width. The bodies convert their argument `x`, and read the same
@@ -41,6 +51,24 @@ class Converter {
     const bool saturates = is_integer(to) && (value_bits(to) < value_bits(from) ||
                                               (is_unsigned(to) && !is_unsigned(from)));
     return fmt::format("convert_{}({})", type(to), saturates ? clamped(from, to, x) : x);
+  }
+
+  /// Between a float and an unsigned type. Each distance from the bias is unsigned too, and one of
+  /// the two is zero.
+  std::string convert(Scalar from, Scalar to, const std::string& x, std::uint64_t bias) {
+    const std::string name =
+        fmt::format("{}_from_{}_with_bias_{}", name_of(to), name_of(from), bias);
+    const std::string constant = fmt::format(
+        "const {} bias = {};", type(is_integer(from) ? from : to), integer_literal(bias));
+    if (is_integer(from)) {
+      return call(name, from, to, x,
+                  {constant, fmt::format("return {} - {};", convert(from, to, "sub_sat(x, bias)"),
+                                         convert(from, to, "sub_sat(bias, x)"))});
+    }
+    return call(name, from, to, x,
+                {constant, fmt::format("x = x == x ? floor(x) : ({})(-INFINITY);", type(from)),
+                 fmt::format("return sub_sat(add_sat(bias, {}), {});", convert(from, to, "x"),
+                             convert(from, to, "-x"))});
   }
 
  private:
@@ -101,10 +129,11 @@ class Converter {
   /// Faster than a saturating conversion, which a GPU leaves to its few conversion units.
   [[nodiscard]] std::string clamped(Scalar from, Scalar to, std::string x) const {
     const bool is_narrower = value_bits(to) < value_bits(from);
-    const Int end = Int{1} << value_bits(to);
-    if (!is_unsigned(from))
-      x = fmt::format("max({}, ({})({}))", x, type(from), is_unsigned(to) ? 0 : -end);
-    return is_narrower ? fmt::format("min({}, ({}){})", x, type(from), end - 1) : x;
+    if (!is_unsigned(from)) {
+      const Int least = is_unsigned(to) ? 0 : -(Int{1} << value_bits(to));
+      x = fmt::format("max({}, ({})({}))", x, type(from), least);
+    }
+    return is_narrower ? fmt::format("min({}, ({}){})", x, type(from), largest(to)) : x;
   }
 
   /// Drivers' own saturating conversions disagree on NaN and at the limits.
@@ -112,16 +141,15 @@ class Converter {
     const std::string real = type(from);
     const std::string_view f = from == Scalar::float32 ? "f" : "";
     const int bits = value_bits(to);
-    const std::uint64_t largest = (std::uint64_t{1} << bits) - 1;
     const std::string least = is_unsigned(to) ? "0" : fmt::format("-0x1p{}{}", bits, f);
     const std::string number = fmt::format("x = x == x ? x : ({})0;", real);
-    if (bits <= (from == Scalar::float32 ? 24 : 53)) {
-      return {number, fmt::format("x = clamp(x, ({0}){1}, ({0}){2});", real, least, largest),
+    if (bits <= (from == Scalar::float32 ? 24 : 31)) {
+      return {number, fmt::format("x = clamp(x, ({0}){1}, ({0}){2});", real, least, largest(to)),
               fmt::format("return convert_{}(convert_int{}(x));", type(to), n_)};
     }
     return {number, fmt::format("x = fmax(x, ({}){});", real, least),
             fmt::format("return convert_{0}(x < 0x1p{1}{2}) != 0 ? convert_{0}(x) : ({0}){3};",
-                        type(to), bits, f, largest)};
+                        type(to), bits, f, largest(to))};
   }
 
   int width_;
@@ -134,14 +162,24 @@ class Converter {
 }  // namespace
 
 std::string memory_type(Scalar type, int width) {
-  static constexpr std::array in_enum_order{"uchar", "char",   "uchar",  "short", "ushort", "int",
-                                            "long",  "ushort", "ushort", "float", "double"};
+  static constexpr std::array in_enum_order{"uchar",  "char", "uchar",  "short",  "ushort",
+                                            "int",    "long", "ushort", "ushort", "float",
+                                            "double", "uint", "ulong"};
   return in_enum_order.at(static_cast<std::size_t>(type)) + suffix(width);
 }
 
+double integer_bias(Scalar type, double bias) {
+  if (!is_unsigned(type) || value_bits(type) < 32) return 0;
+  // Even, so that ties round as they would with the bias added first.
+  const double greatest = type == Scalar::uint32 ? 0x1p32 - 2 : 0x1p64 - 0x1p11;
+  return std::clamp(2 * std::round(bias / 2), 0.0, greatest);
+}
+
 std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
-                      Writer& helpers, std::set<std::string>& defined) {
-  return Converter(width, helpers, defined).convert(from, to, expression);
+                      Writer& helpers, std::set<std::string>& defined, double bias) {
+  Converter converter(width, helpers, defined);
+  return bias == 0 ? converter.convert(from, to, expression)
+                   : converter.convert(from, to, expression, static_cast<std::uint64_t>(bias));
 }
 
 }  // namespace fftsmith

@@ -12,10 +12,15 @@ namespace fftsmith {
 /// held as their bits, so that no device needs cl_khr_fp16.
 std::string memory_type(Scalar type, int width = 1);
 
+/// The part of a bias to apply in integers, where a float would lose the stored number's last
+/// digits.
+double integer_bias(Scalar type, double bias);
+
 /// An expression of memory_type(to, width) for one of memory_type(from, width), by the rules of
 /// docs/conversion.md. It is evaluated once. The functions that it calls are written to `helpers`,
-/// unless `defined` already holds their names.
+/// unless `defined` already holds their names. `bias` is the integer_bias() of the one type that is
+/// unsigned, where the other is a float.
 std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
-                      Writer& helpers, std::set<std::string>& defined);
+                      Writer& helpers, std::set<std::string>& defined, double bias = 0);
 
 }  // namespace fftsmith

@@ -145,8 +145,8 @@ class Arithmetic {
     return static_cast<double>(product) == 1 ? 1 : product;
   }
 
-  std::string cast(Scalar from, Scalar to, int scalars, const std::string& value) {
-    return converted(from, to, scalars, value, draft_.helpers(), defined_);
+  std::string cast(Scalar from, Scalar to, int scalars, const std::string& value, double bias = 0) {
+    return converted(from, to, scalars, value, draft_.helpers(), defined_, bias);
   }
 
   std::string result(Exact factor, int scalars) {
@@ -154,27 +154,42 @@ class Arithmetic {
     const double out_bias = bias_of(problem_.out);
     if (factor == 1 && in_bias == out_bias) return cast(from_, to_, scalars, "v");
     const auto is_whole = [](double bias) {
-      return bias == std::trunc(bias) && std::abs(bias) <= 0x1p61;
+      return bias == std::trunc(bias) && bias >= -0x1p61 && bias <= 0x1p63;
     };
     if (factor == 1 && is_integer(from_) && is_integer(to_) && is_whole(in_bias) &&
         is_whole(out_bias))
-      return shifted(static_cast<Int>(out_bias) - static_cast<Int>(in_bias), scalars);
+      return shifted(in_bias, out_bias, scalars);
 
     const Scalar real = scalar_of(problem_.precision);
-    std::string value = cast(from_, real, scalars, "v");
-    if (in_bias != 0) value = format("({} - {})", value, draft_.real(in_bias));
+    const double in_whole = integer_bias(from_, in_bias);
+    const double out_whole = integer_bias(to_, out_bias);
+    std::string value = cast(from_, real, scalars, "v", in_whole);
+    if (in_bias != in_whole) value = format("({} - {})", value, draft_.real(in_bias - in_whole));
     if (factor != 1) value += " * " + draft_.real(factor);
-    if (out_bias != 0) value += " + " + draft_.real(out_bias);
-    return cast(real, to_, scalars, value);
+    if (out_bias != out_whole) value += " + " + draft_.real(out_bias - out_whole);
+    return cast(real, to_, scalars, value, out_whole);
   }
 
-  std::string shifted(Int shift, int scalars) {
-    const bool is_small = scalar_bytes(from_) <= 2 && std::abs(shift) < Int{1} << 30;
-    const Scalar sum = is_small ? Scalar::int32 : Scalar::int64;
-    const std::string value = cast(from_, sum, scalars, "v");
-    return cast(sum, to_, scalars,
-                is_small ? format("{} + {}", value, shift)
-                         : format("add_sat({}, ({}){})", value, memory_type(sum, scalars), shift));
+  std::string shifted(double in_bias, double out_bias, int scalars) {
+    using enum Scalar;
+    if (scalar_bytes(from_) <= 2 && std::abs(out_bias - in_bias) < 0x1p30) {
+      const auto shift = static_cast<int>(out_bias - in_bias);
+      return cast(int32, to_, scalars, format("{} + {}", cast(from_, int32, scalars, "v"), shift));
+    }
+    // The sum is unsigned. A signed number with its top bit flipped is one with a bias of 2^63.
+    const std::string sum = memory_type(uint64, scalars);
+    std::string value = cast(from_, is_unsigned(from_) ? uint64 : int64, scalars, "v");
+    if (!is_unsigned(from_)) value = format("as_{}({}) ^ 1UL << 63", sum, value);
+    const double from = is_unsigned(from_) ? in_bias : 0x1p63;
+    const double to = is_unsigned(to_) ? out_bias : 0x1p63;
+    const auto bits = [](double bias) {
+      return static_cast<std::uint64_t>(std::abs(bias)) * (bias < 0 ? ~std::uint64_t{0} : 1);
+    };
+    value = format("{}_sat({}, ({}){}UL)", to > from ? "add" : "sub", value, sum,
+                   bits(std::max(from, to)) - bits(std::min(from, to)));
+    if (is_unsigned(to_)) return cast(uint64, to_, scalars, value);
+    return cast(int64, to_, scalars,
+                format("as_{}({} ^ 1UL << 63)", memory_type(int64, scalars), value));
   }
 
   Draft& draft_;

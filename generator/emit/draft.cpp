@@ -83,17 +83,20 @@ std::string Draft::spread(const std::string& pair) const {
 std::string Draft::decoded(const Side& side, Int width, const std::string& stored) {
   if (!side.encoding) return stored;
   const auto [type, bias, rounds] = *side.encoding;
+  const double whole = integer_bias(type, bias);
   const std::string value = converted(type, scalar_of(problem_.precision), static_cast<int>(width),
-                                      stored, helpers_, defined_);
-  return bias == 0 ? value : fmt::format("{} - {}", value, real(bias));
+                                      stored, helpers_, defined_, whole);
+  return bias == whole ? value : fmt::format("{} - {}", value, real(bias - whole));
 }
 
 std::string Draft::encoded(const Side& side, Int width, const std::string& value) {
   if (!side.encoding) return value;
   const auto [type, bias, rounds] = *side.encoding;
-  const std::string biased = bias == 0 ? value : fmt::format("{} + {}", value, real(bias));
+  const double whole = integer_bias(type, bias);
+  const std::string biased =
+      bias == whole ? value : fmt::format("{} + {}", value, real(bias - whole));
   return converted(scalar_of(problem_.precision), type, static_cast<int>(width),
-                   rounds ? "rint(" + biased + ")" : biased, helpers_, defined_);
+                   rounds ? "rint(" + biased + ")" : biased, helpers_, defined_, whole);
 }
 
 void Draft::add_parameter(const std::string& declaration, Argument argument) {

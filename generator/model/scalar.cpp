@@ -11,7 +11,7 @@ struct Facts {
 };
 
 const Facts& facts_of(Scalar type) {
-  static constexpr std::array<Facts, 11> in_enum_order{{{"bool", 1},
+  static constexpr std::array<Facts, 13> in_enum_order{{{"bool", 1},
                                                         {"int8", 1},
                                                         {"uint8", 1},
                                                         {"int16", 2},
@@ -21,7 +21,9 @@ const Facts& facts_of(Scalar type) {
                                                         {"float16", 2},
                                                         {"bfloat16", 2},
                                                         {"float32", 4},
-                                                        {"float64", 8}}};
+                                                        {"float64", 8},
+                                                        {"uint32", 4},
+                                                        {"uint64", 8}}};
   return in_enum_order.at(static_cast<std::size_t>(type));
 }
 
@@ -31,8 +33,8 @@ Int scalar_bytes(Scalar type) { return facts_of(type).bytes; }
 
 std::string_view name_of(Scalar type) { return facts_of(type).name; }
 
-bool is_integer(Scalar type) { return type >= Scalar::int8 && type <= Scalar::int64; }
+bool is_integer(Scalar type) { return is_unsigned(type) || name_of(type).starts_with("int"); }
 
-bool is_unsigned(Scalar type) { return type == Scalar::uint8 || type == Scalar::uint16; }
+bool is_unsigned(Scalar type) { return name_of(type).starts_with("uint"); }
 
 }  // namespace fftsmith

@@ -50,7 +50,7 @@ Scalar checked_type(const Transform& transform, const Geometry& geometry, const 
   const char* side = name_of(role);
   const Scalar native = scalar_of(transform.precision);
   const Scalar type = layout.type.value_or(native);
-  check_enumerator(type, Scalar::float64, invalid, "Scalar");
+  check_enumerator(type, Scalar::uint64, invalid, "Scalar");
   if (type == Scalar::boolean && !geometry.axes.empty())
     fail(invalid, "the {} is boolean, which is for conversions only", side);
   check_scale_and_bias(layout, transform.precision, side);

@@ -26,8 +26,9 @@ constexpr std::array kind_words{"complex",
                                 "dst3",
                                 "dst4",
                                 "real"};
-constexpr std::array scalar_words{"boolean", "int8",    "uint8",    "int16",   "uint16", "int32",
-                                  "int64",   "float16", "bfloat16", "float32", "float64"};
+constexpr std::array scalar_words{"boolean", "int8",   "uint8",   "int16",    "uint16",
+                                  "int32",   "int64",  "float16", "bfloat16", "float32",
+                                  "float64", "uint32", "uint64"};
 constexpr std::array mode_words{"full", "same", "valid", "circular"};
 
 template <class Enum, std::size_t Count>

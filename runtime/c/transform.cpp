@@ -19,9 +19,9 @@ Layout& layout(Transform& transform, fftsmith_side side) {
 
 std::optional<Scalar> to_scalar(fftsmith_scalar type) {
   using enum Scalar;
-  static constexpr std::array<std::optional<Scalar>, 12> scalars{
-      std::nullopt, boolean, int8,    uint8,    int16,   uint16,
-      int32,        int64,   float16, bfloat16, float32, float64};
+  static constexpr std::array<std::optional<Scalar>, 14> scalars{
+      std::nullopt, boolean, int8,     uint8,   int16,   uint16, int32,
+      int64,        float16, bfloat16, float32, float64, uint32, uint64};
   return choose(type, "fftsmith_scalar", scalars);
 }
 

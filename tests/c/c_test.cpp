@@ -165,7 +165,7 @@ TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
   set_profile("gpu");
   const std::vector<size_t> smaller{3, 9};
   SECTION("conversions") {
-    const int type = GENERATE(range(0, 11));
+    const int type = GENERATE(range(0, 13));
     transform.kind = Kind::real;
     transform.axes = fftsmith::Axes::none();
     transform.output.type = static_cast<Scalar>(type);

@@ -87,8 +87,8 @@ TEST_CASE("conversion: launches keep to the device's limits at any size") {
 }
 
 Layout random_layout(verify::Dice& dice, const Shape& shape, Kind kind) {
-  constexpr std::array types{int8,  uint8,   int16,    uint16,          int32,
-                             int64, float16, bfloat16, Scalar::float32, Scalar::float64};
+  constexpr std::array types{int8,  uint8,  int16,   uint16,   int32,           uint32,
+                             int64, uint64, float16, bfloat16, Scalar::float32, Scalar::float64};
   Layout layout{.strides = std::vector<std::ptrdiff_t>(shape.size()),
                 .planar = kind == Kind::complex && dice.one_in(3),
                 .type = dice.pick(types),

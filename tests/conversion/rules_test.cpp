@@ -19,8 +19,8 @@ using verify::Bits;
 using enum Scalar;
 
 std::vector<Scalar> types_of_device() {
-  std::vector<Scalar> types{boolean, int8,  uint8,   int16,    uint16,
-                            int32,   int64, float16, bfloat16, Scalar::float32};
+  std::vector<Scalar> types{boolean, int8,  uint8,  int16,   uint16,   int32,
+                            uint32,  int64, uint64, float16, bfloat16, Scalar::float32};
   if (device().getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0) types.push_back(Scalar::float64);
   return types;
 }
@@ -29,6 +29,7 @@ Bits nearest_bits(Scalar type, long double number) {
   if (type == Scalar::float32) return std::bit_cast<std::uint32_t>(static_cast<float>(number));
   if (type == Scalar::float64) return std::bit_cast<Bits>(static_cast<double>(number));
   const long double most = verify::greatest(type);
+  if (verify::is_unsigned(type)) return static_cast<Bits>(std::clamp(number, 0.0L, most));
   return static_cast<Bits>(static_cast<std::int64_t>(std::clamp(number, -most - 1, most)));
 }
 

@@ -43,7 +43,7 @@ Layout random_layout(Fuzz& fuzz, std::size_t rank, bool of_filter = false) {
                 .scale = fuzz.coin() ? 1 : -1 / 127.5,
                 .bias = fuzz.coin() ? 0 : 127.5};
   if (fuzz.coin()) std::generate_n(std::back_inserter(layout.strides), rank, stride);
-  if (fuzz.coin()) layout.type = static_cast<Scalar>(fuzz.below(11));
+  if (fuzz.coin()) layout.type = static_cast<Scalar>(fuzz.below(scalar_names.size()));
   if (!of_filter && fuzz.coin()) layout.batch_stride = stride();
   if (!of_filter && fuzz.coin()) layout.shape.assign(rank, 1 + fuzz.below(99));
   return layout;

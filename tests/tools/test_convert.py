@@ -4,6 +4,11 @@ import numpy as np
 from command import CommandTest, joined, random_array
 
 
+def saturated(numbers, dtype):
+    limits = np.iinfo(dtype)
+    return np.array([min(max(number, limits.min), limits.max) for number in numbers], dtype)
+
+
 class Convert(CommandTest):
     def convert(self, array, flags):
         np.save(self.input, array)
@@ -21,6 +26,41 @@ class Convert(CommandTest):
         x = np.array([0.5, -0.26, 1, -2, np.nan, np.inf], "f4")
         expected = np.array([64, -33, 127, -128, 0, 127], "i1")
         self.assert_same(self.convert(x, "--to int8 --scale 128"), expected)
+
+    def test_wide_integers_are_exact_and_saturate(self):
+        edges = [sign * 2**bits for sign in (1, -1) for bits in (0, 31, 32, 53, 63, 64)]
+        numbers = [edge + step for edge in edges for step in range(-3, 4)]
+        for source, target, input_bias, output_bias in [
+            ("uint64", "int64", 0, 0),
+            ("int64", "uint64", 0, 0),
+            ("uint64", "int64", 2**63, 0),
+            ("int64", "uint64", 0, 2**63),
+            ("uint64", "uint64", -3, 2**63),
+            ("uint64", "uint32", 2**32, 1),
+            ("uint32", "int32", 2**31, 0),
+            ("int32", "uint64", 0, -2),
+        ]:
+            flags = f"--to {target} --input-bias {input_bias} --output-bias {output_bias}"
+            with self.subTest(source=source, flags=flags):
+                given = saturated(numbers, source)
+                shifted = [int(number) - input_bias + output_bias for number in given]
+                self.assert_same(self.convert(given, flags), saturated(shifted, target))
+
+    def test_a_large_bias_costs_no_digits(self):
+        steps = np.arange(-40, 41)
+        for dtype, bias in [("uint32", 2**31), ("uint64", 2**63)]:
+            with self.subTest(dtype=dtype):
+                stored = saturated([bias + int(step) for step in steps], dtype)
+                reading = f"--precision single --input-bias {bias}"
+                writing = f"--precision single --to {dtype} --output-bias {bias}"
+                self.assert_same(self.convert(stored, f"{reading} --to float32"), np.float32(steps))
+                self.assert_close(self.transform(stored, reading), np.fft.fft(steps), "c8")
+                half = self.transform(stored, f"{reading} --real")
+                back = self.transform(half, f"{writing} --real --inverse --length 81")
+                self.assert_same(back, stored)
+                x = np.array([np.nan, -np.inf, -1e30, -1.5, 1.5, 1e30, np.inf], "f4")
+                expected = saturated([0, 0, 0, bias - 2, bias + 1, 2**64, 2**64], dtype)
+                self.assert_same(self.convert(x, writing), expected)
 
     def test_a_0d_array_to_bool(self):
         self.assert_same(self.convert(np.array(2**40), "--to bool"), np.array(True))
@@ -55,8 +95,6 @@ class Convert(CommandTest):
         self.assert_same(back, (x / 4).astype("f4").view("c8")[..., 0])
 
     def test_refusals(self):
-        np.save(self.input, np.zeros((2, 3), "u8"))
-        self.refuse("convert in.npy out.npy --to int8", "uint64")
         np.save(self.input, np.zeros((2, 3)))
         self.refuse("convert in.npy out.npy --to half-ish", "float16", status=2)
         self.refuse("convert in.npy out.npy --transpose 1", "all of the 2 axes")

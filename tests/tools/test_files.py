@@ -91,7 +91,6 @@ class Refused(CommandTest):
             ("--max-memory 1K", "--max-memory allows 1 KiB"),
             ("--input-bias 1", "unsigned"),
             ("--real --inverse --output-type complex64", "the result is real"),
-            ("--output-type uint32", "read but not written"),
             ("--raw cf32", "leave out --raw"),
             ("--batch 5", "(5, ...), not (6, 20)"),
             ("--device no-such-thing", "no device matches"),

@@ -10,7 +10,7 @@ namespace fftsmith::tools {
 namespace {
 
 constexpr const char* footer =
-    R"(The types are bool, int8, uint8, int16, uint16, int32, int64, float16, bfloat16, float32,
+    R"(The types are bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32,
 float64, complex64 and complex128. Floats round to nearest even. An integer result is
 truncated and saturated, and NaN gives 0. Complex data stays complex, in parts of the type.
 

@@ -87,13 +87,15 @@ inline constexpr Names<ConvolutionMode, 4> mode_names{{{"full", ConvolutionMode:
                                                        {"valid", ConvolutionMode::valid},
                                                        {"circular", ConvolutionMode::circular}}};
 /// NumPy's names.
-inline constexpr Names<Scalar, 11> scalar_names{{{"bool", Scalar::boolean},
+inline constexpr Names<Scalar, 13> scalar_names{{{"bool", Scalar::boolean},
                                                  {"int8", Scalar::int8},
                                                  {"uint8", Scalar::uint8},
                                                  {"int16", Scalar::int16},
                                                  {"uint16", Scalar::uint16},
                                                  {"int32", Scalar::int32},
+                                                 {"uint32", Scalar::uint32},
                                                  {"int64", Scalar::int64},
+                                                 {"uint64", Scalar::uint64},
                                                  {"float16", Scalar::float16},
                                                  {"bfloat16", Scalar::bfloat16},
                                                  {"float32", Scalar::float32},

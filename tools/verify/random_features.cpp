@@ -9,9 +9,10 @@
 namespace fftsmith::verify {
 namespace {
 
-constexpr std::array number_types{
-    Scalar::int8,  Scalar::uint8,   Scalar::int16,    Scalar::uint16,  Scalar::int32,
-    Scalar::int64, Scalar::float16, Scalar::bfloat16, Scalar::float32, Scalar::float64};
+constexpr std::array number_types{Scalar::int8,     Scalar::uint8,   Scalar::int16,
+                                  Scalar::uint16,   Scalar::int32,   Scalar::uint32,
+                                  Scalar::int64,    Scalar::uint64,  Scalar::float16,
+                                  Scalar::bfloat16, Scalar::float32, Scalar::float64};
 
 bool is_transformed(const Transform& transform, std::size_t axis) {
   return std::ranges::count(axes_of(transform), axis) > 0;
@@ -52,7 +53,8 @@ double draw_source(Dice& dice, Layout& layout, Scalar type) {
   if (type == Scalar::boolean) return 1;
   draw_bias(dice, layout);
   // Unscaled, the products of wide integers would overflow single precision.
-  if (type == Scalar::int64 || dice.one_in(2)) layout.scale = draw_scale(dice, 1 / spread_of(type));
+  if (spread_of(type) > 0x1p32 || dice.one_in(2))
+    layout.scale = draw_scale(dice, 1 / spread_of(type));
   return spread_of(type) * std::abs(layout.scale);
 }
 

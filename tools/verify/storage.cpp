@@ -37,8 +37,10 @@ Format format_of(Scalar type) {
     case Scalar::uint16:
       return {16};
     case Scalar::int32:
+    case Scalar::uint32:
       return {32};
     case Scalar::int64:
+    case Scalar::uint64:
       return {64};
     case Scalar::float16:
       return {16, 10};
@@ -85,7 +87,10 @@ double epsilon_of(Precision precision) {
 
 std::size_t scalar_bytes(Scalar type) { return static_cast<std::size_t>(format_of(type).bits / 8); }
 bool is_floating(Scalar type) { return format_of(type).fraction_bits > 0; }
-bool is_unsigned(Scalar type) { return type == Scalar::uint8 || type == Scalar::uint16; }
+bool is_unsigned(Scalar type) {
+  return type == Scalar::uint8 || type == Scalar::uint16 || type == Scalar::uint32 ||
+         type == Scalar::uint64;
+}
 
 long double greatest(Scalar type) {
   const Format format = format_of(type);

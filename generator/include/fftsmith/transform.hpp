@@ -53,6 +53,8 @@ enum class Scalar {
   bfloat16,
   float32,
   float64,
+  uint32,
+  uint64,
 };
 
 /// Where the elements of one side lie. Strides count elements of that side: complex values if it is

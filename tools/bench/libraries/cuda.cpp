@@ -74,8 +74,8 @@ void check_nvrtc(nvrtcResult status) {
 
 std::string type_name(Scalar type) {
   constexpr std::array in_enum_order{
-      "", "signed char", "unsigned char", "short", "unsigned short", "int", "long long", "",
-      "", "float",       "double"};
+      "", "signed char", "unsigned char", "short",    "unsigned short",    "int", "long long", "",
+      "", "float",       "double",        "unsigned", "unsigned long long"};
   std::string name = in_enum_order.at(static_cast<std::size_t>(type));
   if (name.empty()) throw Refusal("it is benchmarked without 16-bit floats");
   return name;

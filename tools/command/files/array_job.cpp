@@ -29,7 +29,7 @@ void check_bias(std::string_view name, const Layout& side, const NumberType& typ
 /// Leaves a file's numbers as they are if the kernels can read them, and says so in `side`.
 /// Otherwise the host decodes them to `computed`, and takes over the side's scale and bias.
 Operand stage(const ElementType& file, const ElementType& computed, bool readable, Layout& side) {
-  if (readable && file.part.scalar && file.complex == computed.complex) {
+  if (readable && file.complex == computed.complex) {
     side.type = file.part.scalar;
     return {{file.part, file.complex}};
   }
@@ -49,7 +49,6 @@ Operand stage_for_fft(const ElementType& file, bool complex, const Transform& tr
 /// The type that was asked for, or else `usual`; `side` is told of it.
 ElementType result_type(const ArrayRequest& asked, const ElementType& usual, Layout& side) {
   const ElementType type = asked.output_type.value_or(usual);
-  if (!type.part.scalar) refuse("{} can be read but not written; use int64", type.part.name);
   if (type.complex && !usual.complex) refuse("the result is real, and cannot be {}", type.name());
   check_bias("output", side, type.part);
   side.type = type.part.scalar;
@@ -175,7 +174,6 @@ ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array) {
 
 ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array) {
   const NumberType& from = array.type.part;
-  if (from.name == "uint64") refuse("uint64 cannot be converted; view() it as int64 if it fits");
   const ElementType wanted = asked.output_type.value_or(array.type);
   const bool complex = array.type.complex || wanted.complex;
   Problem problem = base_problem(asked, array, {}, Precision::float32);

@@ -70,7 +70,7 @@ template <class Real>
 void decode(std::span<const char> bytes, const ElementType& from, const Decoding& decoding,
             const ElementType& to, std::size_t stride, void* memory) {
   const auto value = [&](std::size_t at) {
-    return static_cast<Real>((from.part.value(&bytes[at]) - decoding.bias) * decoding.scale);
+    return static_cast<Real>(from.part.value(&bytes[at], decoding.bias) * decoding.scale);
   };
   for (std::size_t i = 0, at = 0; at < bytes.size(); ++i, at += from.bytes()) {
     Real* const element = static_cast<Real*>(memory) + i * stride * (to.complex ? 2 : 1);

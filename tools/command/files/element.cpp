@@ -40,34 +40,36 @@ struct Bfloat16 {
 };
 
 template <class Number>
-constexpr NumberType stored_as(std::string_view name, std::string_view code,
-                               std::string_view sigmf) {
-  std::optional<Scalar> scalar;
-  for (const auto& [known, value] : scalar_names) {
-    if (known == name) scalar = value;
+double value_of(const char* stored, double bias) {
+  Number number{};
+  std::memcpy(&number, stored, sizeof number);
+  if constexpr (std::is_same_v<Number, std::uint64_t>) {
+    // In halves, since the digits that a double lacks are all that is left near the bias.
+    return (static_cast<double>(number >> 32 << 32) - bias) + static_cast<std::uint32_t>(number);
   }
-  return {name, code, sigmf, sizeof(Number), scalar, [](const char* stored) {
-            Number number{};
-            std::memcpy(&number, stored, sizeof number);
-            return static_cast<double>(number);
-          }};
+  return static_cast<double>(number) - bias;
+}
+
+template <class Number>
+constexpr NumberType stored_as(Scalar scalar, std::string_view code, std::string_view sigmf) {
+  return {name_of(scalar, scalar_names), code, sigmf, sizeof(Number), scalar, value_of<Number>};
 }
 
 constexpr std::array number_types{
-    stored_as<Boolean>("bool", "b1", ""),
-    stored_as<std::int8_t>("int8", "i1", "i8"),
-    stored_as<std::uint8_t>("uint8", "u1", "u8"),
-    stored_as<std::int16_t>("int16", "i2", "i16"),
-    stored_as<std::uint16_t>("uint16", "u2", "u16"),
-    stored_as<std::int32_t>("int32", "i4", "i32"),
-    stored_as<std::uint32_t>("uint32", "u4", "u32"),
-    stored_as<std::int64_t>("int64", "i8", ""),
-    stored_as<std::uint64_t>("uint64", "u8", ""),
-    stored_as<Float16>("float16", "f2", "f16"),
+    stored_as<Boolean>(Scalar::boolean, "b1", ""),
+    stored_as<std::int8_t>(Scalar::int8, "i1", "i8"),
+    stored_as<std::uint8_t>(Scalar::uint8, "u1", "u8"),
+    stored_as<std::int16_t>(Scalar::int16, "i2", "i16"),
+    stored_as<std::uint16_t>(Scalar::uint16, "u2", "u16"),
+    stored_as<std::int32_t>(Scalar::int32, "i4", "i32"),
+    stored_as<std::uint32_t>(Scalar::uint32, "u4", "u32"),
+    stored_as<std::int64_t>(Scalar::int64, "i8", ""),
+    stored_as<std::uint64_t>(Scalar::uint64, "u8", ""),
+    stored_as<Float16>(Scalar::float16, "f2", "f16"),
     // NumPy lacks it, and saves an extension's as two opaque bytes.
-    stored_as<Bfloat16>("bfloat16", "V2", ""),
-    stored_as<float>("float32", "f4", "f32"),
-    stored_as<double>("float64", "f8", "f64"),
+    stored_as<Bfloat16>(Scalar::bfloat16, "V2", ""),
+    stored_as<float>(Scalar::float32, "f4", "f32"),
+    stored_as<double>(Scalar::float64, "f8", "f64"),
 };
 
 template <class Predicate>

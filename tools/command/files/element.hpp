@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,10 +16,9 @@ struct NumberType {
   std::string_view code;
   std::string_view sigmf;
   std::size_t bytes;
-  /// The library's name for it, if kernels can read it.
-  std::optional<Scalar> scalar;
-  /// Reads one that lies in the host's byte order.
-  double (*value)(const char* stored);
+  Scalar scalar;
+  /// Reads one that lies in the host's byte order, and subtracts a bias.
+  double (*value)(const char* stored, double bias);
 
   [[nodiscard]] bool is_unsigned() const { return code.starts_with('u'); }
   /// What such data is transformed in, unless the user says otherwise.
