@@ -6,7 +6,7 @@ library_packages=(
   g++ cmake ninja-build libfmt-dev nlohmann-json3-dev
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
 )
-tool_packages=(libcli11-dev libfftw3-dev)
+tool_packages=(libcli11-dev libfftw3-dev libzip-dev)
 test_packages=(
   'libcatch2-dev | catch2' dpkg-dev file git make pkg-config
   python3-matplotlib python3-numpy python3-pytest python3-scipy

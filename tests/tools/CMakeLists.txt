@@ -1,8 +1,12 @@
 fftsmith_add_test(tools_test
-  SOURCES flags_test.cpp npy_header_test.cpp numbers_test.cpp output_file_test.cpp
+  SOURCES flags_test.cpp npy_header_test.cpp numbers_test.cpp output_file_test.cpp pieces_test.cpp
   LIBRARIES fftsmith_tools_files)
 
-foreach(topic advise convert convolve files planning results tune)
+set(topics advise convert convolve files planning results tune)
+if(FFTSMITH_ZIP_INCLUDE_DIR AND FFTSMITH_ZIP_LIBRARY)
+  list(APPEND topics npz)
+endif()
+foreach(topic ${topics})
   add_test(NAME command_${topic} COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_${topic}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(command_${topic} PROPERTIES

@@ -1,5 +1,6 @@
 #include "tools/command/files/output_file.hpp"
 
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -55,14 +56,17 @@ TEST_CASE_METHOD(OldFile, "a path that cannot be written is refused up front") {
 }
 
 TEST_CASE_METHOD(OldFile, "a signal leaves no trace of an unfinished output file") {
-  const int signal = GENERATE(SIGHUP, SIGINT, SIGTERM);
+  const int signal = GENERATE(SIGHUP, SIGINT, SIGTERM, SIGABRT, SIGSEGV, SIGBUS, SIGPIPE, SIGXCPU);
   const pid_t child = fork();
   REQUIRE(child >= 0);
   if (child == 0) {
     std::signal(signal, SIG_DFL);
+    const rlimit no_core{};
+    setrlimit(RLIMIT_CORE, &no_core);
     OutputFile file(old);
+    const OutputFile archive(old);
     file.write("new");
-    if (files().size() == 2) std::raise(signal);
+    if (files().size() == 3) std::raise(signal);
     _exit(0);
   }
   int status = 0;

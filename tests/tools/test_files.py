@@ -6,6 +6,7 @@ import pty
 import resource
 import signal
 import subprocess
+import wave
 
 import numpy as np
 from command import FFTSMITH, CommandTest, cap_memory, random_array
@@ -38,6 +39,17 @@ class Taken(CommandTest):
         result = self.transform(np.zeros((0, 8), "f4"), "--real --axes 1")
         self.assertEqual((result.dtype, result.shape), (np.dtype("c8"), (0, 5)))
 
+    def test_a_header_in_a_raw_file_is_read_with_a_warning(self):
+        with wave.open(str(self.folder / "sound"), "wb") as sound:
+            sound.setparams((1, 2, 8000, 0, "NONE", ""))
+            sound.writeframes(bytes(20))
+        np.savez(self.folder / "arrays.npz", SAMPLE)
+        for name, words in [("sound", "WAV file.*sox"), ("arrays.npz", "zip file.*leave out")]:
+            result = self.run_command(f"convert {name} out.npy --raw uint8")
+            self.assertEqual(result.returncode, 0)
+            self.assertRegex(result.stderr, rf'\Afftsmith: "{name}" starts like a.*{words}.*\n\Z')
+            self.assertEqual(np.load(self.output).tobytes(), (self.folder / name).read_bytes())
+
     def test_output_to_a_pipe(self):
         np.save(self.input, SAMPLE)
         os.mkfifo(self.output)
@@ -55,12 +67,9 @@ class Refused(CommandTest):
 
     def test_wrong_files(self):
         good = npy_bytes(SAMPLE)
-        archive = io.BytesIO()
-        np.savez(archive, SAMPLE)
         for content, cause in [
             (b"", "empty"),
             (b"1.0,2.0\n", "not a .npy file"),
-            (archive.getvalue(), "unzip"),
             (good[:40], "truncated within its header"),
             (good[:-1], "takes 960 bytes, and 959 follow"),
             (good + good, "more than one array"),
@@ -119,6 +128,16 @@ class Refused(CommandTest):
         self.hide_opencl()
         for line in ("transform in.npy", "convert in.npy", "convolve in.npy in.npy"):
             self.refuse(f"{line} out.npy", "no OpenCL platform", preexec_fn=cap_memory)
+
+    def test_a_result_beyond_the_address_space(self):
+        np.save(self.input, SAMPLE[0, :8])
+        # pocl gives each of its threads a stack and a heap, which must fit the limit.
+        self.environment["POCL_MAX_PTHREAD_COUNT"] = "2"
+        self.refuse(
+            "transform in.npy out.npy --shape 2^28 --device cpu",
+            "2 GiB",
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31)),
+        )
 
     def test_a_failed_write(self):
         # An empty result needs no kernel, whose compiler would also meet the limit.

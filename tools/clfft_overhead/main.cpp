@@ -67,8 +67,8 @@ void compare(const cl::CommandQueue& queue, const Case& timed, const Enqueue& na
 void run_case(cl::CommandQueue& queue, const Case& timed) {
   const auto context = queue.getInfo<CL_QUEUE_CONTEXT>();
   const Plan plan = bake(queue, {.shape = timed.shape, .batch = timed.batch});
-  cl::Buffer input(context, CL_MEM_READ_WRITE, plan.outline().input_bytes);
-  cl::Buffer output(context, CL_MEM_READ_WRITE, plan.outline().output_bytes);
+  cl::Buffer input = tools::allocate(context, plan.outline().input_bytes);
+  cl::Buffer output = tools::allocate(context, plan.outline().output_bytes);
   queue.enqueueFillBuffer(input, 1.0F, 0, plan.outline().input_bytes);
 
   const tools::Shape lengths(timed.shape.rbegin(), timed.shape.rend());

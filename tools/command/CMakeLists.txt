@@ -13,9 +13,6 @@ add_executable(fftsmith_command
   devices.cpp
   dump.cpp
   file_command.cpp
-  files/array_job.cpp
-  files/pieces.cpp
-  files/stream.cpp
   outline_request.cpp
   plan.cpp
   transform.cpp

@@ -32,7 +32,7 @@ void add_flags(CLI::App& command, FileArguments& arguments) {
 }
 
 void run(FileArguments& arguments) {
-  ArrayReader reader = arguments.open();
+  ArrayReader reader(arguments.inputs.front());
   const std::size_t rank = reader.layout().shape.size();
   std::vector<std::size_t> axes = resolve_axes("--transpose", arguments.permutation, rank);
   if (axes.size() != rank) {
@@ -47,12 +47,13 @@ void run(FileArguments& arguments) {
 }  // namespace
 
 void add_convert_command(CLI::App& app) {
-  add_file_command(app, {.name = "convert",
-                         .description = "Change the type or order of the array in a file",
-                         .inputs = {{"IN", "Of booleans, integers, floats or complex numbers"}},
-                         .footer = footer,
-                         .add_flags = add_flags,
-                         .run = run});
+  add_file_command(
+      app, {.name = "convert",
+            .description = "Change the type or order of the array in a file",
+            .inputs = {{"IN", "Of booleans, integers, floats or complex numbers", "--array"}},
+            .footer = footer,
+            .add_flags = add_flags,
+            .run = run});
 }
 
 }  // namespace fftsmith::tools

@@ -24,7 +24,7 @@ void add_flags(CLI::App& command, FileArguments& arguments) {
 }
 
 void run(FileArguments& arguments) {
-  ArrayReader signal = arguments.open();
+  ArrayReader signal(arguments.inputs.front());
   ArrayReader filter(arguments.inputs.back());
   const ArrayJob job = convolution_job(arguments.asked, signal.layout(), filter.layout());
   filter.raise_rank(signal.layout().shape.size());
@@ -36,8 +36,8 @@ void run(FileArguments& arguments) {
 void add_convolve_command(CLI::App& app) {
   add_file_command(app, {.name = "convolve",
                          .description = "Convolve or correlate the array in a file with a filter",
-                         .inputs = {{"SIGNAL", "Of integers, floats or complex numbers"},
-                                    {"FILTER", "The same, of no higher rank"}},
+                         .inputs = {{"SIGNAL", "Of integers, floats or complex numbers", "--array"},
+                                    {"FILTER", "The same, of no higher rank", "--filter-array"}},
                          .footer = footer,
                          .add_flags = add_flags,
                          .run = run});

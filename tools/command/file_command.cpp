@@ -13,19 +13,25 @@ namespace {
 void add_files(CLI::App& command, const FileCommand& description, FileArguments& arguments) {
   arguments.inputs.resize(description.inputs.size());
   for (std::size_t i = 0; i < arguments.inputs.size(); ++i) {
-    const auto& [name, help] = description.inputs[i];
-    command.add_option(name, arguments.inputs[i], help)->type_name(".npy")->required();
+    const auto& [name, help, flag] = description.inputs[i];
+    ArraySource& input = arguments.inputs[i];
+    input.name_flag = flag;
+    command.add_option(name, input.path, help)->type_name(".npy|.npz")->required();
+    command
+        .add_option(flag, input.name, fmt::format("The array to read, if {} holds several", name))
+        ->type_name("NAME");
   }
   command.add_option("OUT", arguments.destination.path, "Written whole or not at all")
-      ->type_name(".npy")
+      ->type_name(".npy|.npz")
       ->required();
   CLI::Option* const raw =
       add_parsed(command, "--raw", "TYPE",
                  fmt::format("{} holds bare samples: cu8, ci8, ci16, cf32, ri16_be, ...",
-                             description.inputs.front().first),
-                 arguments.raw_type, parse_element_type);
+                             description.inputs.front().front()),
+                 arguments.inputs.front().raw_type, parse_element_type)
+          ->excludes("--array");
   add_parsed(command, "--frame", "SHAPE", "Cut the samples into frames, along a first axis",
-             arguments.frame, parse_shape)
+             arguments.inputs.front().frame, parse_shape)
       ->needs(raw);
 }
 
@@ -37,16 +43,6 @@ ElementType parse_output_type(std::string_view text) {
 }
 
 }  // namespace
-
-ArrayReader FileArguments::open() const {
-  if (!raw_type) return ArrayReader(inputs.front());
-  ArrayReader reader(inputs.front(), RawFormat{*raw_type, frame});
-  if (reader.leftover() != 0) {
-    fmt::print(stderr, "fftsmith: leaving out a last, incomplete frame of {}\n",
-               counted(reader.leftover(), "sample"));
-  }
-  return reader;
-}
 
 void add_file_command(CLI::App& app, const FileCommand& description) {
   CLI::App& command = *app.add_subcommand(description.name, description.description);

@@ -14,23 +14,18 @@ namespace fftsmith::tools {
 
 struct FileArguments {
   /// The array, then any others that are read.
-  std::vector<std::string> inputs{};
-  std::optional<ElementType> raw_type{};
-  Shape frame{};
+  std::vector<ArraySource> inputs{};
   /// Of the axes, for a conversion.
   std::optional<std::vector<std::ptrdiff_t>> permutation{};
   ArrayRequest asked{};
   Destination destination{};
-
-  /// Opens the first input, and says so if the end of a raw file fills no frame.
-  [[nodiscard]] ArrayReader open() const;
 };
 
 struct FileCommand {
   const char* name;
   const char* description;
-  /// The name and help of each file that is read.
-  std::vector<std::pair<const char*, const char*>> inputs;
+  /// For each file that is read: its name, its help, and the flag that picks from a .npz file.
+  std::vector<std::array<const char*, 3>> inputs;
   const char* footer;
   /// Adds the command's own flags; the arguments outlive it.
   std::function<void(CLI::App&, FileArguments&)> add_flags;

@@ -49,10 +49,10 @@ void check_batch(const Shape& shape, std::size_t batch) {
 }
 
 void run(FileArguments& arguments) {
-  ArrayReader reader = arguments.open();
+  ArrayReader reader(arguments.inputs.front());
   ArrayRequest& asked = arguments.asked;
   if (asked.batched) check_batch(reader.layout().shape, asked.request.problem.transform.batch);
-  asked.batched = asked.batched || !arguments.frame.empty();
+  asked.batched = asked.batched || !arguments.inputs.front().frame.empty();
   stream(transform_job(asked, reader.layout()), reader, arguments.destination);
 }
 
@@ -60,8 +60,8 @@ void run(FileArguments& arguments) {
 
 void add_transform_command(CLI::App& app) {
   add_file_command(app, {.name = "transform",
-                         .description = "Transform the array in a .npy or raw file",
-                         .inputs = {{"IN", "Of integers, floats or complex numbers"}},
+                         .description = "Transform the array in a .npy, .npz or raw file",
+                         .inputs = {{"IN", "Of integers, floats or complex numbers", "--array"}},
                          .footer = footer,
                          .add_flags = add_flags,
                          .run = run});

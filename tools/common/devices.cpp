@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <CL/opencl.hpp>
 #include <algorithm>
 #include <stdexcept>
 
+#include "tools/common/errors.hpp"
+#include "tools/common/numbers.hpp"
 #include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
@@ -78,6 +79,16 @@ DeviceInfo choose_device(std::string_view choice, const std::vector<DeviceInfo>&
   if (choice.empty()) return devices.at(0);
   throw std::runtime_error(
       fmt::format("no device matches {:?}; choose from {}", choice, fmt::join(others, ", ")));
+}
+
+cl::Buffer allocate(const cl::Context& context, std::size_t bytes) try {
+  // Unless asked for host memory, pocl allocates at the first use, and aborts if it cannot.
+  const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>().front();
+  const bool on_host = type_name(device.getInfo<CL_DEVICE_TYPE>()) == "cpu";
+  return {context, cl_mem_flags{CL_MEM_READ_WRITE} | (on_host ? CL_MEM_ALLOC_HOST_PTR : 0), bytes};
+} catch (const cl::Error& error) {
+  throw std::runtime_error(
+      fmt::format("cannot allocate {}: {}", format_bytes(bytes), explain(error)));
 }
 
 }  // namespace fftsmith::tools

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <CL/opencl.hpp>
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "fftsmith/handles.hpp"
 
 namespace fftsmith::tools {
 
@@ -37,5 +36,8 @@ std::vector<DeviceInfo> list_devices();
 /// its platform, in any case. An empty choice is the first GPU, or else the first device.
 DeviceInfo choose_device(std::string_view choice,
                          const std::vector<DeviceInfo>& devices = list_devices());
+
+/// A buffer for a context of one device. Throws if the host has no room for it.
+cl::Buffer allocate(const cl::Context& context, std::size_t bytes);
 
 }  // namespace fftsmith::tools

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "tools/common/devices.hpp"
 #include "tools/common/problem.hpp"
 #include "tools/verify/reference.hpp"
 
@@ -105,13 +106,11 @@ Verdict run_device_trial(const cl::CommandQueue& queue, const Plan& plan, const 
   const std::size_t items = std::min(product(transform.shape) * transform.batch, most_items);
   cl::CommandQueue launcher = queue;
   const cl::EnqueueArgs everywhere(launcher, cl::NDRange(items));
-  const auto allocate = [&](std::size_t bytes) {
-    return cl::Buffer(context, CL_MEM_READ_WRITE, bytes);
-  };
-  const cl::Buffer input = allocate(plan.outline().input_bytes);
-  const cl::Buffer output =
-      transform.placement == Placement::in_place ? input : allocate(plan.outline().output_bytes);
-  const cl::Buffer sums = allocate(items * sizeof(cl_double2));
+  const cl::Buffer input = tools::allocate(context, plan.outline().input_bytes);
+  const cl::Buffer output = transform.placement == Placement::in_place
+                                ? input
+                                : tools::allocate(context, plan.outline().output_bytes);
+  const cl::Buffer sums = tools::allocate(context, items * sizeof(cl_double2));
   const double sign = direction == Direction::forward ? -1 : 1;
 
   cl::KernelFunctor<cl::Buffer, cl::Buffer, double>(program, "generate")(everywhere, input, output,

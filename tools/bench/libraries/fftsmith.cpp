@@ -36,7 +36,7 @@ Buffers buffers_of(OpenClWorkspace& space, const Problem& problem) {
 cl::Buffer spectrum_of_filter(OpenClWorkspace& space, const Plan& plan) {
   std::vector<std::byte> values = filter_for(plan.transform());
   const cl::Buffer filter(space.context, CL_MEM_COPY_HOST_PTR, values.size(), values.data());
-  cl::Buffer spectrum(space.context, CL_MEM_READ_WRITE, plan.outline().spectrum_bytes);
+  cl::Buffer spectrum = tools::allocate(space.context, plan.outline().spectrum_bytes);
   plan.enqueue_filter(space.queue, {.input = filter, .spectrum = spectrum});
   space.finish();
   return spectrum;

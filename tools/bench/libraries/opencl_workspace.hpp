@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "tools/bench/workspace.hpp"
+#include "tools/common/devices.hpp"
 
 namespace fftsmith::bench {
 
@@ -19,7 +20,7 @@ class OpenClWorkspace final : public Workspace {
  public:
   OpenClWorkspace(cl_device_id id, std::size_t capacity)
       : device(id, true), context(device), queue(context, device) {
-    for (cl::Buffer& buffer : buffers) buffer = cl::Buffer(context, CL_MEM_READ_WRITE, capacity);
+    for (cl::Buffer& buffer : buffers) buffer = tools::allocate(context, capacity);
   }
 
   void restore_input(std::size_t bytes) override {

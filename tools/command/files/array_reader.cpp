@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <fstream>
 #include <numeric>
 #include <stdexcept>
 #include <system_error>
 
 #include "tools/command/files/npy_header.hpp"
+#include "tools/command/files/npz.hpp"
+#include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -36,28 +39,41 @@ ArrayLayout npy_layout(const NpyHeader& header, std::size_t present) {
   return {header.type, header.shape, packed_strides(header.shape, order)};
 }
 
-ArrayLayout raw_layout(const RawFormat& format, std::size_t present) {
-  const std::size_t frame_bytes = checked_product(format.frame, format.type.bytes());
-  if (present % format.type.bytes() != 0) {
+ArrayLayout raw_layout(const ElementType& type, Shape frame, std::size_t present) {
+  const std::size_t frame_bytes = checked_product(frame, type.bytes());
+  if (present % type.bytes() != 0) {
     throw std::runtime_error(fmt::format(
         "it is truncated or of another type: {} bytes are no whole number of {} samples", present,
-        format.type.name()));
+        type.name()));
   }
   if (present < frame_bytes) {
     throw std::runtime_error(
         fmt::format("it holds {} bytes, and one frame takes {}", present, frame_bytes));
   }
-  Shape shape = format.frame;
-  shape.insert(shape.begin(), present / frame_bytes);
-  return {format.type, shape};
+  if (present % frame_bytes != 0) {
+    fmt::print(stderr, "fftsmith: leaving out a last, incomplete frame of {}\n",
+               counted(present % frame_bytes / type.bytes(), "sample"));
+  }
+  frame.insert(frame.begin(), present / frame_bytes);
+  return {type, frame};
 }
 
-void refuse_npy_as_raw(std::istream& stream) {
-  std::string start(npy_magic.size(), '\0');
-  stream.read(start.data(), std::ssize(start));
-  if (start == npy_magic) throw std::runtime_error("it is a .npy file; leave out --raw");
-  stream.clear();
-  stream.seekg(0);
+bool is_zip(std::string_view start) {
+  return start.starts_with("PK\3\4") || start.starts_with("PK\5\6");
+}
+
+/// Samples may begin like a WAV or zip file by chance, and a header may do no harm.
+void check_for_header(const std::string& path, std::string_view start) {
+  if (start.starts_with(npy_magic)) throw std::runtime_error("it is a .npy file; leave out --raw");
+  const bool is_wav =
+      start.ends_with("WAVE") &&
+      (start.starts_with("RIFF") || start.starts_with("RIFX") || start.starts_with("RF64"));
+  if (!is_wav && !is_zip(start)) return;
+  fmt::print(stderr,
+             "fftsmith: {:?} starts like a {} file, whose header --raw reads as samples; {}\n",
+             path, is_wav ? "WAV" : ".npz or zip",
+             is_wav ? "extract them first, as with sox IN.wav OUT.raw"
+                    : "leave out --raw for a .npz file, or else unzip it");
 }
 
 void reverse_each(std::span<char> bytes, std::size_t width) {
@@ -81,34 +97,47 @@ void decode(std::span<const char> bytes, const ElementType& from, const Decoding
 
 }  // namespace
 
-ArrayReader::ArrayReader(fs::path path, const std::optional<RawFormat>& raw)
-    : path_(std::move(path)), layout_(open(raw)) {}
-
-ArrayLayout ArrayReader::open(const std::optional<RawFormat>& raw) try {
+ArrayLayout ArrayReader::open() try {
+  const fs::path path = source_.path;
   // Only a regular file's size can be checked before memory is set aside for it.
-  if (fs::exists(path_) && !fs::is_regular_file(path_)) {
-    throw std::runtime_error(fs::is_directory(path_)
-                                 ? "it is a directory"
-                                 : "it is a pipe or device, not a regular file");
+  if (fs::exists(path) && !fs::is_regular_file(path)) {
+    throw std::runtime_error(fs::is_directory(path) ? "it is a directory"
+                                                    : "it is a pipe or device, not a regular file");
   }
-  stream_.open(path_, std::ios::binary);
-  if (!stream_) throw std::system_error(errno, std::generic_category());
-  data_bytes_ = fs::file_size(path_);
-  if (raw) {
-    refuse_npy_as_raw(stream_);
-    return raw_layout(*raw, data_bytes_);
+  auto file = std::make_unique<std::filebuf>();
+  if (file->open(path, std::ios::in | std::ios::binary) == nullptr)
+    throw std::system_error(errno, std::generic_category());
+  std::size_t size = fs::file_size(path);
+  std::string start(12, '\0');
+  file->sgetn(start.data(), std::ssize(start));
+  file->pubseekpos(0);
+  bytes_ = std::move(file);
+  if (is_zip(start) && !source_.raw_type) {
+    NpzMember member = open_npz(path, source_.name, source_.name_flag);
+    bytes_ = std::move(member.stream);
+    size = member.bytes;
+    has_siblings_ = member.has_siblings;
+  } else if (!source_.name.empty()) {
+    throw std::runtime_error(fmt::format("it is not a .npz file; leave out {}", source_.name_flag));
+  }
+  stream_.rdbuf(bytes_.get());
+  stream_.exceptions(std::ios::badbit);
+  if (source_.raw_type) {
+    check_for_header(source_.path, start);
+    return raw_layout(*source_.raw_type, source_.frame, size);
   }
   const NpyHeader header = read_npy_header(stream_);
-  data_bytes_ -= static_cast<std::size_t>(stream_.tellg());
-  return npy_layout(header, data_bytes_);
+  return npy_layout(header, size - static_cast<std::size_t>(stream_.tellg()));
 } catch (const std::system_error& error) {
-  throw read_error(path_, error.code().message());
+  throw read_error(source_.path, error.code().message());
 } catch (const std::exception& error) {
-  throw read_error(path_, error.what());
+  throw read_error(source_.path, error.what());
 }
 
-std::size_t ArrayReader::leftover() const {
-  return (data_bytes_ - layout_.bytes()) / layout_.type.bytes();
+void ArrayReader::check_output(const fs::path& output) const {
+  if (!has_siblings_ || !fs::exists(output) || !fs::equivalent(source_.path, output)) return;
+  throw std::runtime_error(fmt::format(
+      "replacing {:?} would lose its other arrays; write to another file", output.string()));
 }
 
 void ArrayReader::transpose(const std::vector<std::size_t>& axes) {
@@ -145,7 +174,7 @@ void ArrayReader::read(const Box& box, const ArrayLayout& to,
   });
 }
 
-void ArrayReader::read_elements(std::size_t first, std::span<char> bytes) {
+void ArrayReader::read_elements(std::size_t first, std::span<char> bytes) try {
   const ElementType& type = layout_.type;
   const auto gap = static_cast<std::streamoff>(first * type.bytes() - position_);
   if (gap >= 0 && gap < short_gap) {
@@ -154,10 +183,12 @@ void ArrayReader::read_elements(std::size_t first, std::span<char> bytes) {
     stream_.seekg(gap, std::ios::cur);
   }
   if (!stream_.read(bytes.data(), std::ssize(bytes))) {
-    throw read_error(path_, "it shrank or became unreadable while in use");
+    throw std::runtime_error("it shrank or became unreadable while in use");
   }
   position_ = first * type.bytes() + bytes.size();
   if (type.byte_order != std::endian::native) reverse_each(bytes, type.part.bytes);
+} catch (const std::runtime_error& error) {
+  throw read_error(source_.path, error.what());
 }
 
 }  // namespace fftsmith::tools

@@ -2,7 +2,8 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -11,10 +12,14 @@
 
 namespace fftsmith::tools {
 
-/// What a file of bare samples does not say of itself.
-struct RawFormat {
-  ElementType type;
-  /// The array's first axis counts frames of this shape.
+/// Where an array is, and what its file does not say of itself.
+struct ArraySource {
+  std::string path{};
+  /// Of one of the arrays in a .npz file, and the flag that gives it.
+  std::string name{};
+  std::string name_flag{};
+  /// For bare samples. The array's first axis counts frames of this shape.
+  std::optional<ElementType> raw_type{};
   Shape frame{};
 };
 
@@ -31,14 +36,15 @@ struct Decoding {
 };
 
 /// An open file that holds an array: a .npy file with exactly the data that its header promises,
-/// or raw samples. Errors are std::runtime_error with the file's name and the cause.
+/// the same within a .npz file, or raw samples. Errors are std::runtime_error with the file's name
+/// and the cause. What may be a mistake in a raw file is noted on standard error.
 class ArrayReader {
  public:
-  explicit ArrayReader(std::filesystem::path path, const std::optional<RawFormat>& raw = {});
+  explicit ArrayReader(ArraySource source) : source_(std::move(source)), layout_(open()) {}
 
   [[nodiscard]] const ArrayLayout& layout() const { return layout_; }
-  /// The samples at the end of a raw file that fill no frame.
-  [[nodiscard]] std::size_t leftover() const;
+  /// Throws if `output` is this archive, and would lose what else is in it.
+  void check_output(const std::filesystem::path& output) const;
 
   /// As numpy.transpose().
   void transpose(const std::vector<std::size_t>& axes);
@@ -51,12 +57,13 @@ class ArrayReader {
             char* memory);
 
  private:
-  ArrayLayout open(const std::optional<RawFormat>& raw);
+  ArrayLayout open();
   void read_elements(std::size_t first, std::span<char> bytes);
 
-  std::filesystem::path path_;
-  std::ifstream stream_;
-  std::size_t data_bytes_ = 0;
+  ArraySource source_;
+  std::unique_ptr<std::streambuf> bytes_;
+  std::istream stream_{nullptr};
+  bool has_siblings_ = false;
   /// Where the stream stands, from the start of the data.
   std::size_t position_ = 0;
   ArrayLayout layout_;

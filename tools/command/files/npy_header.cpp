@@ -177,9 +177,6 @@ void read_magic(std::istream& stream) {
   std::string start(npy_magic.size(), '\0');
   stream.read(start.data(), std::ssize(start));
   if (stream.gcount() == 0) throw std::runtime_error("it is empty");
-  if (start.starts_with("PK\3\4")) {
-    throw std::runtime_error("it is a .npz or zip archive; unzip it to get the .npy files");
-  }
   if (start != npy_magic)
     throw std::runtime_error(
         "it is not a .npy file, as numpy.save() writes; bare samples need --raw");

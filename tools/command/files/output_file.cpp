@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <random>
@@ -16,10 +16,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<const char*> unfinished_file = nullptr;
+std::array<std::atomic<const char*>, 2> unfinished_files{};
 
 void remove_unfinished_and_stop(int signal) {
-  if (const char* const path = unfinished_file.load()) unlink(path);
+  for (const char* const path : unfinished_files) {
+    if (path != nullptr) unlink(path);
+  }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -32,7 +34,8 @@ void replace_default(int signal, void (*handler)(int)) {
 }
 
 void install_signal_handlers() {
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+  for (const int signal : {SIGALRM, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGPIPE, SIGQUIT,
+                           SIGSEGV, SIGSYS, SIGTERM, SIGTRAP, SIGUSR1, SIGUSR2, SIGXCPU}) {
     replace_default(signal, remove_unfinished_and_stop);
   }
   // A file size limit then fails the write like a full disk, instead of killing the process.
@@ -65,18 +68,22 @@ void OutputFile::check(const fs::path& path) {
   if (access(directory_of(follow_links(path)).c_str(), W_OK) != 0) fail(path);
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path)
+    : path_(std::move(path)),
+      unfinished_(unfinished_files[unfinished_files[0] == nullptr ? 0 : 1]) {
   check(path_);
+  // This one comes after the compiler's, from which abort() goes straight on to end the process.
+  std::signal(SIGABRT, remove_unfinished_and_stop);
   if (fs::is_other(path_)) {
     stream_ = std::fopen(path_.c_str(), "wb");
   } else {
     target_ = follow_links(path_);
     temporary_ = directory_of(target_) / fmt::format(".fftsmith-{:08x}", std::random_device()());
-    unfinished_file = temporary_.c_str();
+    unfinished_ = temporary_.c_str();
     stream_ = std::fopen(temporary_.c_str(), "wbx");
   }
   if (stream_ == nullptr) {
-    unfinished_file = nullptr;
+    unfinished_ = nullptr;
     fail(path_);
   }
   // Before any data, which may be private. Some file systems have no permissions to set.
@@ -86,21 +93,29 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
 
 OutputFile::~OutputFile() {
   if (stream_ != nullptr) std::fclose(stream_);
-  if (const char* const path = unfinished_file.load()) unlink(path);
-  unfinished_file = nullptr;
+  if (const char* const path = unfinished_.load()) unlink(path);
+  unfinished_ = nullptr;
 }
 
 void OutputFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail(path_);
 }
 
-void OutputFile::commit() {
+void OutputFile::seek(std::size_t position) {
+  if (fseeko(stream_, static_cast<off_t>(position), SEEK_SET) != 0) fail(path_);
+}
+
+const fs::path& OutputFile::flushed() {
   if (std::fflush(stream_) != 0) fail(path_);
-  if (temporary_.empty()) return;
+  return temporary_;
+}
+
+void OutputFile::commit() {
+  if (flushed().empty()) return;
   // The file that is replaced may be the only copy of the input, so the data must be on disk first.
   if (fsync(fileno(stream_)) != 0) fail(path_);
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(path_);
-  unfinished_file = nullptr;
+  unfinished_ = nullptr;
 }
 
 }  // namespace fftsmith::tools

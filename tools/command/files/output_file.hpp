@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
@@ -7,7 +8,7 @@
 namespace fftsmith::tools {
 
 /// A file that appears whole or not at all: it is written under a temporary name, which an
-/// exception or a terminating signal removes. One may be open at a time.
+/// exception or a terminating signal removes. Two may be open at a time.
 /// Errors are std::system_error with the file's name.
 class OutputFile {
  public:
@@ -20,6 +21,9 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void write(std::string_view bytes);
+  void seek(std::size_t position);
+  /// Where what has been written so far can be read. Not for a pipe or device.
+  [[nodiscard]] const std::filesystem::path& flushed();
   /// Puts the file in place. If it replaces one, it takes over its permissions.
   void commit();
 
@@ -28,6 +32,8 @@ class OutputFile {
   /// Both are empty for a pipe or device, which is written directly.
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  /// Tells the signal handler of the temporary file.
+  std::atomic<const char*>& unfinished_;
   std::FILE* stream_ = nullptr;
 };
 

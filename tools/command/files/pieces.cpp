@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "fftsmith/plan.hpp"
 #include "tools/common/arithmetic.hpp"
 #include "tools/verify/geometry.hpp"
 
@@ -34,6 +33,15 @@ Shape with_leading(Shape shape, const Shape& leading) {
 
 std::vector<std::ptrdiff_t> to_signed(const Shape& strides) {
   return {strides.begin(), strides.end()};
+}
+
+/// A size that is enough, as parse_bytes() reads it.
+std::string round_up_bytes(std::size_t bytes, std::string_view gap) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
+  std::size_t unit = 0;
+  for (; unit + 1 < units.size() && (bytes >= 10'000 || bytes % 1024 == 0); ++unit)
+    bytes = divide_up(bytes, 1024);
+  return fmt::format("{}{}{}", bytes, gap, units.at(unit));
 }
 
 /// Makes the parts of complex values a last, looped axis of reals.
@@ -86,7 +94,8 @@ std::size_t Pieces::buffer_bytes() const {
 }
 
 Pieces Pieces::fitting(const ArrayJob& job, const ArrayLayout& file, const DeviceInfo& device,
-                       std::optional<std::size_t> max_bytes) {
+                       std::optional<std::size_t> max_bytes,
+                       const std::function<Outline(const Transform&)>& plan) {
   const std::size_t budget = std::min(max_bytes.value_or(device.memory_bytes), device.memory_bytes);
   const bool gathered = file.strides != row_major_strides(file.shape);
   const std::size_t wanted = std::min(budget, gathered ? gathered_piece_bytes : usual_piece_bytes);
@@ -97,10 +106,11 @@ Pieces Pieces::fitting(const ArrayJob& job, const ArrayLayout& file, const Devic
     const std::size_t data = pieces.buffer_bytes();
     const std::size_t largest = std::max(pieces.input_.bytes(), pieces.output_.bytes());
     std::size_t needed = data;
-    // Planning can take a while for what is far too large.
-    if (data <= budget && largest <= device.max_buffer_bytes) {
-      const Outline plan = outline(device.id, pieces.transform_, job.problem.options);
-      needed += plan.scratch_bytes + plan.table_bytes + plan.spectrum_bytes;
+    // Planning can take a while for what is far too large. The last piece needs it for the message.
+    const bool fits_device = data <= device.memory_bytes && largest <= device.max_buffer_bytes;
+    if (fits_device && (data <= budget || members == 1)) {
+      const Outline planned = plan(pieces.transform_);
+      needed += planned.scratch_bytes + planned.table_bytes + planned.spectrum_bytes;
       if (pieces.count() > 1 && needed + data <= budget) pieces.in_flight_ = 2;
       const bool at_best = pieces.in_flight_ == 2 || pieces.count() == 1 || members == 1;
       if (needed <= budget && at_best) return pieces;
@@ -108,10 +118,12 @@ Pieces Pieces::fitting(const ArrayJob& job, const ArrayLayout& file, const Devic
     if (members == 1) {
       throw std::runtime_error(fmt::format(
           "an array of {} cannot be cut further, and needs at least {}, {} of it in one buffer; {}",
-          format_shape(pieces.input_.shape), format_bytes(needed), format_bytes(largest),
-          budget < device.memory_bytes && budget < needed
-              ? "--max-memory allows " + format_bytes(budget)
-              : fmt::format("{} allows {}, and {} in one buffer", device.name, format_bytes(budget),
+          format_shape(pieces.input_.shape), round_up_bytes(needed, " "), format_bytes(largest),
+          fits_device && needed <= device.memory_bytes
+              ? fmt::format("--max-memory allows {}, so give --max-memory {}", format_bytes(budget),
+                            round_up_bytes(needed, ""))
+              : fmt::format("{} allows {}, and {} in one buffer", device.name,
+                            format_bytes(device.memory_bytes),
                             format_bytes(device.max_buffer_bytes))));
     }
     members = divide_up(members, 2);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 
+#include "fftsmith/outline.hpp"
 #include "tools/command/files/array_job.hpp"
 #include "tools/common/devices.hpp"
 
@@ -16,9 +17,11 @@ class Pieces {
   Pieces(const ArrayJob& job, const ArrayLayout& file, std::size_t members);
 
   /// The largest pieces that are worth having, of which `in_flight()` fit the device or
-  /// `max_bytes` beside the plan's own memory. Throws std::runtime_error if none do.
+  /// `max_bytes` beside the plan's own memory, which `plan` tells. If none do, throws
+  /// std::runtime_error with a size that would.
   static Pieces fitting(const ArrayJob& job, const ArrayLayout& file, const DeviceInfo& device,
-                        std::optional<std::size_t> max_bytes);
+                        std::optional<std::size_t> max_bytes,
+                        const std::function<Outline(const Transform&)>& plan);
 
   [[nodiscard]] std::size_t count() const;
   /// Two if they fit, so that one is computed while the other is moved.

@@ -12,9 +12,10 @@
 
 #include "fftsmith/plan.hpp"
 #include "tools/command/files/npy_header.hpp"
-#include "tools/command/files/output_file.hpp"
+#include "tools/command/files/npz.hpp"
 #include "tools/command/files/pieces.hpp"
 #include "tools/common/progress.hpp"
+#include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -49,8 +50,8 @@ struct Slot {
   Slot(const cl::Context& context, const Pieces& pieces) : queue(context) {
     const std::size_t in = pieces.input().bytes();
     const std::size_t out = pieces.output().bytes();
-    input = cl::Buffer(context, CL_MEM_READ_WRITE, pieces.in_place() ? std::max(in, out) : in);
-    output = pieces.in_place() ? input : cl::Buffer(context, CL_MEM_READ_WRITE, out);
+    input = allocate(context, pieces.in_place() ? std::max(in, out) : in);
+    output = pieces.in_place() ? input : allocate(context, out);
   }
 
   Queue queue;
@@ -63,8 +64,8 @@ cl::Buffer make_spectrum(const cl::Context& context, const Plan& plan, const Arr
                          ArrayReader& filter) {
   const Queue queue(context);
   const ArrayLayout layout{job.filter->type, filter.layout().shape, filter.layout().strides};
-  const cl::Buffer values(context, CL_MEM_READ_WRITE, layout.bytes());
-  cl::Buffer spectrum(context, CL_MEM_READ_WRITE, plan.outline().spectrum_bytes);
+  const cl::Buffer values = allocate(context, layout.bytes());
+  cl::Buffer spectrum = allocate(context, plan.outline().spectrum_bytes);
   filter.read({Shape(layout.shape.size()), layout.shape}, layout, job.filter->decoding,
               map(queue, values, CL_MAP_WRITE_INVALIDATE_REGION).get());
   plan.enqueue_filter(queue, {.input = values, .spectrum = spectrum}).wait();
@@ -172,6 +173,12 @@ class Pipeline {
 
 void stream(ArrayJob job, ArrayReader& input, const Destination& destination, ArrayReader* filter) {
   OutputFile::check(destination.path);
+  input.check_output(destination.path);
+  if (filter != nullptr) filter->check_output(destination.path);
+  const bool is_npz = lowercase(destination.path).ends_with(".npz");
+  if (is_npz) require_npz();
+  if (is_npz && std::filesystem::is_other(destination.path))
+    throw std::invalid_argument("a .npz file cannot be written to a pipe or device");
   Progress progress;
   std::optional<Pieces> pieces;
   std::optional<Pipeline> pipeline;
@@ -181,7 +188,9 @@ void stream(ArrayJob job, ArrayReader& input, const Destination& destination, Ar
       job.problem.transform.filter->layout.strides.assign(strides.begin(), strides.end());
     }
     const DeviceInfo device = choose_device(destination.device);
-    pieces = Pieces::fitting(job, input.layout(), device, destination.max_bytes);
+    pieces = Pieces::fitting(
+        job, input.layout(), device, destination.max_bytes,
+        [&](const Transform& piece) { return outline(device.id, piece, job.problem.options); });
     progress.show("compiling kernels");
     job.problem.options.progress = [&progress](double share) {
       progress.show(fmt::format("measuring kernels {:.0f}%", 100 * share));
@@ -191,7 +200,11 @@ void stream(ArrayJob job, ArrayReader& input, const Destination& destination, Ar
   OutputFile file(destination.path);
   write_header(file, job.output, destination.fortran_order);
   if (pipeline) pipeline->run(input, file, progress);
-  file.commit();
+  if (!is_npz) return file.commit();
+  progress.show("writing the archive");
+  OutputFile archive(destination.path);
+  write_npz(file.flushed(), archive);
+  archive.commit();
 }
 
 }  // namespace fftsmith::tools

@@ -14,7 +14,7 @@ struct Destination {
   std::string device{};
   /// A cap on the device memory; the host's is no more than the data's share of it.
   std::optional<std::size_t> max_bytes{};
-  /// A .npy file, which is written whole or not at all.
+  /// A .npy file, or by its name a .npz file, which is written whole or not at all.
   std::string path{};
   /// Saves the result's transpose, in Fortran order.
   bool fortran_order = false;
