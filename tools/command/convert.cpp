@@ -10,7 +10,7 @@ namespace fftsmith::tools {
 namespace {
 
 constexpr const char* footer =
-    R"(The types are bool, int8, uint8, int16, uint16, int32, int64, float16, bfloat16, float32,
+    R"(The types are bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32,
 float64, complex64 and complex128. Floats round to nearest even. An integer result is
 truncated and saturated, and NaN gives 0. Complex data stays complex, in parts of the type.
 
@@ -32,7 +32,7 @@ void add_flags(CLI::App& command, FileArguments& arguments) {
 }
 
 void run(FileArguments& arguments) {
-  ArrayReader reader = arguments.open();
+  ArrayReader reader(arguments.inputs.front());
   const std::size_t rank = reader.layout().shape.size();
   std::vector<std::size_t> axes = resolve_axes("--transpose", arguments.permutation, rank);
   if (axes.size() != rank) {
@@ -47,12 +47,13 @@ void run(FileArguments& arguments) {
 }  // namespace
 
 void add_convert_command(CLI::App& app) {
-  add_file_command(app, {.name = "convert",
-                         .description = "Change the type or order of the array in a file",
-                         .inputs = {{"IN", "Of booleans, integers, floats or complex numbers"}},
-                         .footer = footer,
-                         .add_flags = add_flags,
-                         .run = run});
+  add_file_command(
+      app, {.name = "convert",
+            .description = "Change the type or order of the array in a file",
+            .inputs = {{"IN", "Of booleans, integers, floats or complex numbers", "--array"}},
+            .footer = footer,
+            .add_flags = add_flags,
+            .run = run});
 }
 
 }  // namespace fftsmith::tools
