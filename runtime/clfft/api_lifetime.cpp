@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <vector>
 
+// The header's copy is inline, as in clFFT 2.12.2. clFFT's last source exports the function
+// instead.
+#define clfftInitSetupData init_setup_data
 #include "clFFT.h"
+#undef clfftInitSetupData
 #include "library.hpp"
 
 using namespace fftsmith::clfft;
+
+extern "C" CLFFTAPI clfftStatus clfftInitSetupData(clfftSetupData* data) {
+  return init_setup_data(data);
+}
 
 clfftStatus clfftSetup(const clfftSetupData* data) {
   return guarded([&] { library().set_up(data); });

@@ -15,6 +15,10 @@ add_test(NAME clfft.two-devices COMMAND clfft_tests "[devices]")
 set_tests_properties(clfft.two-devices PROPERTIES
   ENVIRONMENT "POCL_DEVICES=pthread pthread;FFTSMITH_TEST_DEVICE=cpu")
 
+add_executable(clfft_last_source_client last_source_client.c)
+target_link_libraries(clfft_last_source_client PRIVATE fftsmith_clfft)
+add_test(NAME clfft.last-source COMMAND clfft_last_source_client)
+
 # The rest needs the real clFFT and programs built for it.
 option(FFTSMITH_REQUIRE_CLFFT_CLIENTS "Fail if clFFT or a client that tests use is missing" OFF)
 if(FFTSMITH_REQUIRE_CLFFT_CLIENTS)

@@ -24,8 +24,8 @@ soname() { objdump -p "$1" | awk '$1 == "SONAME" { print $2 }'; }
 check_symbols() {
   [[ $(soname "$drop_in/lib/libclFFT.so") == libclFFT.so.2 ]]
   exports "$drop_in/lib/libclFFT.so" > clfft
-  [[ $(wc -l < clfft) == 34 ]]
-  declared clfft "$drop_in/include/clFFT.h" | sed s/InitSetupData/LocalMemSize/ | sort | diff - clfft
+  [[ $(wc -l < clfft) == 35 ]]
+  declared clfft "$drop_in/include/clFFT.h" | diff - <(grep -vx clfftLocalMemSize clfft)
 
   [[ $(soname "$libraries/libfftsmith.so") == libfftsmith.so.0 ]]
   exports "$libraries/libfftsmith.so" > native
