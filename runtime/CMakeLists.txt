@@ -7,10 +7,12 @@ target_link_libraries(fftsmith_plumbing PUBLIC OpenCL::OpenCL fmt::fmt)
 
 add_library(fftsmith SHARED
   bake.cpp
+  bake/known_answers.cpp
   bindings.cpp
   compile.cpp
   device.cpp
   disk_cache.cpp
+  driver/known_drivers.cpp
   event.cpp
   plan.cpp
   program_cache.cpp

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "generator/model/fail.hpp"
+#include "runtime/bake/known_answers.hpp"
 #include "runtime/device.hpp"
 #include "runtime/plan_state.hpp"
 #include "runtime/program_cache.hpp"
@@ -21,7 +22,7 @@ using Kernels = std::vector<std::vector<OwnedKernel>>;
 /// Compiling is most of a bake, so each kernel gets a thread where the driver allows.
 Kernels compile_all(const Plan::State& state, const Build& build) {
   const auto policy =
-      builds_in_parallel(state.device.get()) ? std::launch::async : std::launch::deferred;
+      traits_of(state.device.get()).builds_in_parallel ? std::launch::async : std::launch::deferred;
   std::map<std::string_view, std::shared_future<Compiled>> programs;
   for (const Route& route : state.program.routes) {
     for (const StepOutline& step : route.outline.steps) {
@@ -140,6 +141,8 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
           const Options& options) {
   DeviceProfile profile = apply_options(profile_of(device.get()), options);
   auto state = new_state(context.get(), device.get(), transform);
+  profile.schedule =
+      sound_schedule(context.get(), device.get(), transform, profile.schedule, options);
   const DiskCache disk(options);
   Options planning = options;
   if (options.effort == Effort::measure) {
@@ -150,6 +153,15 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
   }
   allocate(*state, build_kernels(*state, profile, planning, disk, true), options.caller_scratch);
   return Plan(std::move(state));
+}
+
+std::shared_ptr<Plan::State> build_plan(cl_context context, cl_device_id device,
+                                        const Transform& transform, DeviceProfile profile,
+                                        const Options& options) {
+  auto state = new_state(context, device, transform);
+  const DiskCache none;
+  allocate(*state, build_kernels(*state, profile, options, none, true), false);
+  return state;
 }
 
 std::shared_ptr<Plan::State> compile_trial(cl_context context, cl_device_id device,

@@ -9,6 +9,11 @@ namespace fftsmith {
 
 using Build = std::function<Compiled(const StepOutline&)>;
 
+/// A plan for this very profile, with no known-answer test, tuner or disk cache.
+std::shared_ptr<Plan::State> build_plan(cl_context context, cl_device_id device,
+                                        const Transform& transform, DeviceProfile profile,
+                                        const Options& options);
+
 /// A plan with kernels but no scratch or tables, for a program that is only being tried. Throws
 /// ErrorCode::does_not_fit if the compiled kernels allow less than was planned with `profile`.
 std::shared_ptr<Plan::State> compile_trial(cl_context context, cl_device_id device,

@@ -10,28 +10,17 @@
 
 namespace fftsmith {
 
-namespace {
-
-/// Warnings about a user's callback would go to the host program's terminal.
-constexpr const char* no_warnings = "-w";
-
-/// Keeps clear of two ways in which this compiler gives one work-item's value to the others.
-std::string intel_cpu_options(std::string_view source) {
-  // Its vectoriser does so with a constant that differs between two branches, where they meet.
-  constexpr const char* unvectorised = "-D__kernel=__attribute__((intel_vec_len_hint(1)))kernel";
-  // It does so with a negated value that crosses a barrier. No value of ours crosses one, unless
-  // `restrict` lets two passes share the load of a twiddle.
-  const bool has_barrier = source.find("barrier(") != std::string_view::npos;
-  return fmt::format("{} {}{}", no_warnings, unvectorised, has_barrier ? " -Drestrict=" : "");
-}
-
-}  // namespace
-
 std::string build_options(cl_device_id device, std::string_view source) {
-  if (is_intel_cpu_runtime(device)) return intel_cpu_options(source);
-  const std::string_view more = nvidia_options_in(source);
-  if (more.empty() || !is_nvidia(device)) return no_warnings;
-  return fmt::format("{} {}", no_warnings, more);
+  const DriverTraits& driver = traits_of(device);
+  // Warnings about a user's callback would go to the host program's terminal.
+  std::string options = "-w";
+  const auto add = [&](bool applies, std::string_view more) {
+    if (applies && !more.empty()) options.append(" ").append(more);
+  };
+  add(true, driver.build_options);
+  add(source.find("barrier(") != std::string_view::npos, driver.barrier_options);
+  add(driver.limits_registers, nvidia_options_in(source));
+  return options;
 }
 
 Compiled compile(cl_context context, cl_device_id device, const std::string& source,

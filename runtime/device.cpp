@@ -3,6 +3,7 @@
 #include <CL/cl_ext.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdlib>
 
@@ -11,7 +12,15 @@
 namespace fftsmith {
 namespace {
 
-constexpr cl_uint intel_vendor_id = 0x8086;
+/// Mesa's and Apple's drivers do not give every maker's PCI number, so a name counts as well.
+struct Maker {
+  cl_uint vendor_id;
+  std::string_view name;
+  const char* profile;
+};
+
+constexpr std::array gpu_makers{Maker{0x1002, "AMD", "amd"}, Maker{0x8086, "Intel", "intel"},
+                                Maker{0x13B5, "Mali", "mali"}, Maker{0x106B, "Apple", "apple"}};
 
 template <class Value>
 Value device_info(cl_device_id device, cl_device_info name) {
@@ -33,8 +42,14 @@ bool has_extension(cl_device_id device, const char* name) {
   return device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
 }
 
-bool is_pocl(cl_device_id device) {
-  return platform_info(device, CL_PLATFORM_NAME) == "Portable Computing Language";
+bool is_gpu(cl_device_id device) {
+  return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+}
+
+/// The major compute capability of NVIDIA's hardware; 0 for other, or if the driver does not tell.
+cl_uint nvidia_generation(cl_device_id device) {
+  if (!has_extension(device, "cl_nv_device_attribute_query")) return 0;
+  return device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
 }
 
 /// What OpenCL lets a device do without, and every kernel needs.
@@ -51,22 +66,16 @@ void check_basics(cl_device_id device, const std::string& name) {
     fail(unfit, "{} has another byte order than the host, which computes the tables", name);
 }
 
+/// The profile of the hardware, whichever driver runs it.
 std::string family_of(cl_device_id device) {
-  if ((device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) == 0) return "cpu";
-  if (is_nvidia(device)) {
-    return device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) == 9 ? "hopper"
-                                                                                    : "gpu";
+  if (!is_gpu(device)) return "cpu";
+  if (nvidia_generation(device) == 9) return "hopper";
+  const auto vendor_id = device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID);
+  const auto name = device_info<std::string>(device, CL_DEVICE_NAME);
+  for (const Maker& maker : gpu_makers) {
+    if (vendor_id == maker.vendor_id || name.starts_with(maker.name)) return maker.profile;
   }
-  switch (device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID)) {
-    case 0x1002:
-      return "amd";
-    case intel_vendor_id:
-      return "intel";
-    case 0x13B5:
-      return "mali";
-    default:
-      return "gpu";
-  }
+  return "gpu";
 }
 
 std::string architecture_of(cl_device_id device, const std::string& family) {
@@ -75,9 +84,8 @@ std::string architecture_of(cl_device_id device, const std::string& family) {
     return floats == 8 ? "avx2" : floats == 16 ? "avx512" : "";
   }
   if (family != "gpu") return family == "cpu" ? "" : family;
-  if (!is_nvidia(device)) return "";
-  return fmt::format("nvidia-{}",
-                     device_info<cl_uint>(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV));
+  const cl_uint generation = nvidia_generation(device);
+  return generation > 0 ? fmt::format("nvidia-{}", generation) : "";
 }
 
 }  // namespace
@@ -86,20 +94,17 @@ bool is_cpu(cl_device_id device) {
   return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
 }
 
-bool is_nvidia(cl_device_id device) {
-  return has_extension(device, "cl_nv_device_attribute_query");
+Identity identity_of(cl_device_id device) {
+  return {platform_info(device, CL_PLATFORM_NAME),
+          device_info<std::string>(device, CL_DRIVER_VERSION),
+          device_info<std::string>(device, CL_DEVICE_NAME), is_cpu(device)};
 }
 
-bool is_intel_cpu_runtime(cl_device_id device) {
-  return is_cpu(device) && device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID) == intel_vendor_id &&
-         !is_pocl(device);
-}
+const DriverTraits& traits_of(cl_device_id device) { return traits_of(identity_of(device)); }
 
 Int reported_local_bytes(cl_device_id device) {
   return static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
 }
-
-bool builds_in_parallel(cl_device_id device) { return is_nvidia(device); }
 
 std::string compiler_of(cl_device_id device) {
   return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", platform_info(device, CL_PLATFORM_NAME),
@@ -110,21 +115,14 @@ std::string compiler_of(cl_device_id device) {
                      device_info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS));
 }
 
-bool has_binaries_at_hand(cl_device_id device) {
-  // For a binary, pocl generates machine code that no launch will use.
-  return !is_pocl(device);
-}
-
 bool can_share_binaries(cl_device_id device) {
-  // Without its own cache, pocl unpacks a binary into a folder that the binary names, and deletes
-  // that with the first program to be released. Any other that was loaded from it then aborts.
-  const char* const pocl_cache = std::getenv("POCL_KERNEL_CACHE");
-  return pocl_cache == nullptr || *pocl_cache == '1' || !is_pocl(device);
+  const char* const variable = traits_of(device).binaries_need;
+  const char* const value = variable != nullptr ? std::getenv(variable) : nullptr;
+  return value == nullptr || *value == '1';
 }
 
 Int kernel_group_limit(cl_kernel kernel, cl_device_id device) {
-  // NVIDIA's driver answers 256 for every kernel, yet compiles each to fit its required size.
-  if (is_nvidia(device))
+  if (traits_of(device).understates_group_size)
     return static_cast<Int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
   return kernel_info<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
 }
@@ -152,7 +150,13 @@ DeviceProfile profile_of(cl_device_id device) {
       static_cast<Int>(std::min({device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                  item_limits.at(0), std::size_t{1024}}));
 
-  if (family != "hopper") {
+  const DriverTraits& driver = traits_of(device);
+  profile.limits_registers = profile.limits_registers && driver.limits_registers;
+  // CPUs say the same, but there the cooperative schedule stands in for a usual GPU's.
+  profile.local_is_global = is_gpu(device) && device_info<cl_device_local_mem_type>(
+                                                  device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_GLOBAL;
+  // Only Hopper's profile knows what the hardware has.
+  if (family != "hopper" || !driver.understates_local_memory) {
     // Some drivers report all of global memory, far beyond the caches that make a tile fast.
     profile.local_bytes = std::min(reported_local_bytes(device), 1024 * kibibyte);
     profile.unit_local_bytes = std::max(profile.unit_local_bytes, profile.local_bytes);

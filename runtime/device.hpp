@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generator/model/profile.hpp"
+#include "runtime/driver/known_drivers.hpp"
 #include "runtime/opencl.hpp"
 
 namespace fftsmith {
@@ -12,21 +13,13 @@ DeviceProfile profile_of(cl_device_id device);
 
 bool is_cpu(cl_device_id device);
 
-bool is_nvidia(cl_device_id device);
-
-/// Intel's own runtime for CPUs.
-bool is_intel_cpu_runtime(cl_device_id device);
+Identity identity_of(cl_device_id device);
+const DriverTraits& traits_of(cl_device_id device);
 
 Int reported_local_bytes(cl_device_id device);
 
-/// Whether the driver is known to gain from, and to survive, builds on several threads.
-bool builds_in_parallel(cl_device_id device);
-
 /// The platform, device and driver with their versions, and the width of an address, a line each.
 std::string compiler_of(cl_device_id device);
-
-/// Whether the driver hands out a built program's binary without compiling any more for it.
-bool has_binaries_at_hand(cl_device_id device);
 
 /// Whether a binary may be loaded by several programs and processes at once.
 bool can_share_binaries(cl_device_id device);

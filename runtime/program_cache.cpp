@@ -59,7 +59,7 @@ ProgramCache::ProgramCache(cl_context context, cl_device_id device)
     : context_(context),
       device_(device),
       compiler_(compiler_of(device)),
-      keeps_binaries_(has_binaries_at_hand(device)),
+      keeps_binaries_(traits_of(device).has_binaries_at_hand),
       shares_binaries_(can_share_binaries(device)),
       slots_(max_programs) {}
 

@@ -25,6 +25,7 @@ if(FFTSMITH_BUILD_TOOLS)
   # Distributions install NumPy and SciPy for their own interpreter, which may not be first on PATH.
   find_program(FFTSMITH_PYTHON python3 HINTS /usr/bin REQUIRED DOC "Python with NumPy and SciPy")
   add_subdirectory(advisor)
+  add_subdirectory(bake)
   add_subdirectory(bench)
   add_subdirectory(caches)
   add_subdirectory(driver)

@@ -33,6 +33,8 @@ fftsmith_status to_status(ErrorCode code) {
       return FFTSMITH_BUILD_FAILED;
     case ErrorCode::opencl_failed:
       return FFTSMITH_OPENCL_FAILED;
+    case ErrorCode::wrong_results:
+      return FFTSMITH_WRONG_RESULTS;
   }
   return FFTSMITH_INTERNAL_ERROR;
 }

@@ -24,6 +24,8 @@ clfftStatus status_of(const Error& error) {
       return CLFFT_OUT_OF_RESOURCES;
     case ErrorCode::build_failed:
       return CLFFT_BUILD_PROGRAM_FAILURE;
+    case ErrorCode::wrong_results:
+      return CLFFT_INVALID_DEVICE;
     case ErrorCode::opencl_failed:
       return static_cast<clfftStatus>(error.opencl_status());
   }

@@ -81,7 +81,9 @@ DeviceStopwatch::DeviceStopwatch(cl_context context, cl_device_id device,
 
 std::size_t DeviceStopwatch::width() const {
   // Wider rounds would gain little from the driver, and learn later from their results.
-  return builds_in_parallel(device_) ? std::clamp(std::thread::hardware_concurrency(), 1U, 4U) : 1;
+  return traits_of(device_).builds_in_parallel
+             ? std::clamp(std::thread::hardware_concurrency(), 1U, 4U)
+             : 1;
 }
 
 CourseTiming DeviceStopwatch::start(const Course& baseline) {
@@ -161,7 +163,8 @@ Compiled DeviceStopwatch::program(const StepOutline& step) {
 
 std::vector<std::future<DeviceStopwatch::Trial>> DeviceStopwatch::build_all(
     const std::vector<Course>& courses) {
-  const auto policy = builds_in_parallel(device_) ? std::launch::async : std::launch::deferred;
+  const auto policy =
+      traits_of(device_).builds_in_parallel ? std::launch::async : std::launch::deferred;
   std::vector<std::future<Trial>> builds;
   builds.reserve(courses.size());
   for (const Course& course : courses)

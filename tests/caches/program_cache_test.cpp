@@ -129,6 +129,9 @@ TEST_CASE_METHOD(Caches, "Cache: kernels that differ in their launch alone share
 }
 
 TEST_CASE_METHOD(Caches, "Cache: binaries in memory serve another context", "[.binaries]") {
+  // Oclgrind is no verified driver, so this also builds the known-answer test.
+  bake(queue, {.shape = {2}});
+  from_source = 0;
   bake(queue, small);
   const NewQueue other;
   CHECK(works(bake(other, small), other));

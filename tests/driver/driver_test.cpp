@@ -8,7 +8,6 @@
 #include "fftsmith/fftsmith.hpp"
 #include "tests/driver/mock.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/support/folder.hpp"
 #include "tools/verify/geometry.hpp"
 #include "tools/verify/random_problem.hpp"
 
@@ -82,10 +81,11 @@ std::set<std::string> fail_each_call(const std::function<std::size_t()>& work) {
 
 TEST_CASE("A failure of any OpenCL call gives an error, leaks nothing and spoils nothing") {
   const bool is_cold = GENERATE(true, false);
+  int releases = 100;
   const std::set<std::string> calls = fail_each_call([&] {
     Client client;
     // The binaries that the process remembers are no use to another version of the driver.
-    if (is_cold) client.device.driver_version = std::to_string(driver.calls_to_failure);
+    if (is_cold) client.device.driver_version = "25.0." + std::to_string(++releases);
     return client.use(client.bake_split()) + client.convolve();
   });
   CHECK(driver.live_objects == 0);
@@ -221,33 +221,11 @@ TEST_CASE("A launch of 2^32 work-items or more is accepted") {
 }
 
 TEST_CASE("A kernel that takes more local memory than planned is planned again") {
-  Client client{{.driver_version = "greedy", .hidden_local_bytes = 20'000}};
+  Client client{{.driver_version = "25.0 greedy", .hidden_local_bytes = 20'000}};
   const Transform transform{.shape = {2048}, .batch = 100};
   CHECK(outline(&client.device, transform).steps.front().local_bytes > 32768 - 20'000);
   const Plan plan = bake(client.queue, transform);
   for (const StepOutline& step : plan.outline().steps) CHECK(step.local_bytes <= 32768 - 20'000);
-}
-
-TEST_CASE("Intel's CPU runtime may neither vectorise items nor keep a twiddle across a barrier") {
-  const cl_device_type type =
-      GENERATE(as<cl_device_type>(), CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU);
-  const Schedule schedule = GENERATE(Schedule::cooperative, Schedule::lanes);
-  const Client client{{.vendor = 0x8086, .type = type}};
-  driver.builds_without_restrict = driver.builds_without_vectoriser = 0;
-  const Plan plan = bake(client.queue, {.shape = {256}, .batch = 64}, {.schedule = schedule});
-  const bool is_cpu = type == CL_DEVICE_TYPE_CPU;
-  CHECK((driver.builds_without_vectoriser > 0) == is_cpu);
-  CHECK((driver.builds_without_restrict > 0) == (is_cpu && schedule == Schedule::cooperative));
-}
-
-TEST_CASE("A binary on disk is not used under other build options") {
-  const test::Folder folder;
-  // The two differ in nothing else that a key holds.
-  for (const cl_uint vendor : {0U, 0x8086U}) {
-    const Client client{{.vendor = vendor, .type = CL_DEVICE_TYPE_CPU}};
-    bake(client.queue, {.shape = {4}}, {.cache_directory = folder.path});
-  }
-  CHECK(folder.files().size() == 2);
 }
 
 TEST_CASE("A device that lacks what every kernel needs is refused by name") {

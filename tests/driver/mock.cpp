@@ -1,5 +1,7 @@
 #include "tests/driver/mock.hpp"
 
+#include <CL/cl_ext.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -102,9 +104,10 @@ struct _cl_kernel : Object {
   std::vector<bool> is_set;
 };
 
-FFTSMITH_EXPORT cl_int clGetPlatformInfo(cl_platform_id, cl_platform_info, size_t room, void* value,
-                                         size_t* size) {
-  return Answer{__func__, room, value, size}("Mock");
+// Each device is its own platform.
+FFTSMITH_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info, size_t room,
+                                         void* value, size_t* size) {
+  return Answer{__func__, room, value, size}(reinterpret_cast<cl_device_id>(platform)->platform);
 }
 
 FFTSMITH_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room,
@@ -113,13 +116,13 @@ FFTSMITH_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name,
   const std::size_t items = device->max_group_size;
   // clang-format off
   switch (name) {
-    case CL_DEVICE_NAME: return answer("Mock GPU");
+    case CL_DEVICE_NAME: return answer(device->name);
     case CL_DEVICE_VERSION: return answer(device->version);
     case CL_DEVICE_PROFILE: return answer(device->profile);
     case CL_DEVICE_ENDIAN_LITTLE: return answer(device->is_little_endian);
     case CL_DEVICE_ADDRESS_BITS: return answer(cl_uint{64});
     case CL_DRIVER_VERSION: return answer(device->driver_version);
-    case CL_DEVICE_PLATFORM: return answer(cl_platform_id{});
+    case CL_DEVICE_PLATFORM: return answer(device);
     case CL_DEVICE_TYPE: return answer(device->type);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return answer(cl_uint{4});
     case CL_DEVICE_VENDOR_ID: return answer(device->vendor);
@@ -127,6 +130,8 @@ FFTSMITH_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name,
     case CL_DEVICE_MAX_COMPUTE_UNITS: return answer(cl_uint{8});
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return answer(cl_ulong{1} << 32);
     case CL_DEVICE_LOCAL_MEM_SIZE: return answer(device->local_bytes);
+    case CL_DEVICE_LOCAL_MEM_TYPE: return answer(device->local_type);
+    case CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: return answer(cl_uint{9});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return answer(items);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return answer(std::array{items, items, items});
     default: return CL_INVALID_VALUE;
@@ -177,6 +182,13 @@ FFTSMITH_EXPORT cl_int clGetEventInfo(cl_event event, cl_event_info, size_t room
   return Answer{__func__, room, value, size}(event->status);
 }
 
+FFTSMITH_EXPORT cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                                      cl_command_queue_properties, cl_int* status) {
+  auto* const queue = create<_cl_command_queue>(__func__, status, context);
+  if (queue != nullptr) queue->device = device;
+  return queue;
+}
+
 FFTSMITH_EXPORT cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void*,
                                       cl_int* status) {
   auto* const memory = create<_cl_mem>(__func__, status, context);
@@ -207,9 +219,7 @@ FFTSMITH_EXPORT cl_program clCreateProgramWithBinary(cl_context context, cl_uint
 FFTSMITH_EXPORT cl_int clBuildProgram(cl_program program, cl_uint, const cl_device_id* devices,
                                       const char* options, void(CL_CALLBACK*)(cl_program, void*),
                                       void*) {
-  if (std::string(options).ends_with(" -Drestrict=")) ++driver.builds_without_restrict;
-  if (std::string(options).find("intel_vec_len_hint(1)") != std::string::npos)
-    ++driver.builds_without_vectoriser;
+  if (driver.on_build) driver.on_build(options);
   const cl_int status = outcome_of(__func__);
   if (status == CL_SUCCESS) program->built_for = *devices;
   return status;
@@ -255,6 +265,13 @@ FFTSMITH_EXPORT cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_ui
   return status;
 }
 
+FFTSMITH_EXPORT cl_int clEnqueueReadBuffer(cl_command_queue, cl_mem, cl_bool, size_t, size_t, void*,
+                                           cl_uint, const cl_event*, cl_event*) {
+  driver.reads.fetch_add(1, unordered);
+  return outcome_of(__func__);
+}
+
+FFTSMITH_EXPORT cl_int clFinish(cl_command_queue) { return outcome_of(__func__); }
 FFTSMITH_EXPORT cl_int clFlush(cl_command_queue) { return outcome_of(__func__); }
 FFTSMITH_EXPORT cl_int clWaitForEvents(cl_uint, const cl_event*) { return outcome_of(__func__); }
 

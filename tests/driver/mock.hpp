@@ -10,21 +10,26 @@
 #include <atomic>
 #include <bit>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 
+/// By default it poses as a verified driver without quirks, so that no bake reads a result.
 struct _cl_device_id {  // NOLINT(bugprone-reserved-identifier)
   cl_uint vendor = 0;
   std::size_t max_group_size = 256;
   cl_ulong local_bytes = 32768;
   std::string extensions = "cl_khr_fp64";
-  std::string driver_version = "1";
+  std::string driver_version = "25.0.7";
   std::string version = "OpenCL 1.2";
   std::string profile = "FULL_PROFILE";
   cl_bool is_little_endian = std::endian::native == std::endian::little;
   /// What the compiler adds to each kernel's local memory.
   cl_ulong hidden_local_bytes = 0;
   cl_device_type type = CL_DEVICE_TYPE_GPU;
+  std::string platform = "rusticl";
+  std::string name = "llvmpipe";
+  cl_device_local_mem_type local_type = CL_LOCAL;
 };
 
 namespace fftsmith::mock {
@@ -40,8 +45,10 @@ struct Driver {
   /// No command ever starts, so those that are enqueued from now on stay in this state.
   std::atomic<cl_int> command_status = CL_QUEUED;
 
-  std::atomic<std::size_t> builds_without_restrict = 0;
-  std::atomic<std::size_t> builds_without_vectoriser = 0;
+  /// Reads of a buffer. They leave the host's memory as it was.
+  std::atomic<std::size_t> reads = 0;
+  /// If set, is told the options of each build.
+  std::function<void(const std::string&)> on_build;
 
   /// The call that brings this down to 0 fails, and leaves its name in `failed_call`.
   std::atomic<long> calls_to_failure = 0;

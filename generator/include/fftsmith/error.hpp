@@ -17,6 +17,7 @@ enum class ErrorCode {
   build_failed,       ///< The driver refused a kernel; the message holds the compiler's log.
   opencl_failed,      ///< An OpenCL call failed; see Error::opencl_status().
   invalid_tuning,     ///< Tuning records are damaged, or their file cannot be read or written.
+  wrong_results,      ///< The driver failed the known-answer test.
 };
 
 /// What the library throws. The message names the cause and the way out.
