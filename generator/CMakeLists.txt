@@ -61,7 +61,7 @@ add_library(fftsmith_generator OBJECT
   tuning/record_set.cpp
   tuning/search.cpp
   tuning/sources.cpp
-  tuning/subject.cpp
+  tuning/record_key.cpp
   tuning/tuned_planner.cpp)
 target_include_directories(fftsmith_generator PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftsmith_generator

@@ -71,15 +71,15 @@ void emit_all(std::vector<Launch>& launches, const std::vector<Step>& steps,
         emit(step, profile, {fmt::format("{}{}_", name, launches.size() + 1), title}));
 }
 
-std::vector<Launch> launches_of(const Course& course, const Geometry& geometry,
+std::vector<Launch> launches_of(const Pipeline& pipeline, const Geometry& geometry,
                                 const DeviceProfile& profile, const std::string& title) {
   std::vector<Launch> launches;
-  emit_all(launches, course.solution.steps, profile, title, "step");
-  emit_all(launches, course.remainder.steps, profile, title, "step");
-  const Int pieces = geometry.lengths.front() / course.members;
+  emit_all(launches, pipeline.solution.steps, profile, title, "step");
+  emit_all(launches, pipeline.remainder.steps, profile, title, "step");
+  const Int pieces = geometry.lengths.front() / pipeline.members;
   for (std::size_t step = 0; step < launches.size(); ++step) {
-    const bool is_remainder = step >= course.solution.steps.size();
-    set_offsets(launches[step], is_remainder ? pieces * course.members : 0, course.members,
+    const bool is_remainder = step >= pipeline.solution.steps.size();
+    set_offsets(launches[step], is_remainder ? pieces * pipeline.members : 0, pipeline.members,
                 geometry);
     launches[step].outline.repeats = is_remainder ? 1 : as_size(pieces);
   }
@@ -92,10 +92,10 @@ std::vector<StepOutline> outlines_of(const std::vector<Launch>& launches) {
   return outlines;
 }
 
-Int table_bytes(const std::vector<Route>& routes, const DeviceProfile& profile) {
+Int table_bytes(const std::vector<LaunchList>& lists, const DeviceProfile& profile) {
   std::map<std::string, Int> sizes;
-  for (const Route& route : routes) {
-    for (const Launch& launch : route.launches) {
+  for (const LaunchList& list : lists) {
+    for (const Launch& launch : list.launches) {
       for (const Argument& argument : launch.arguments) {
         if (const auto* table = std::get_if<Table>(&argument)) sizes[table->key] = table->bytes;
       }
@@ -123,7 +123,7 @@ Program generate(const Transform& transform, const DeviceProfile& profile, const
 }
 
 Program program_of(const Transform& transform, const Geometry& geometry,
-                   const DeviceProfile& profile, const std::vector<Course>& courses) {
+                   const DeviceProfile& profile, const std::vector<Pipeline>& pipelines) {
   Program program{geometry, {}};
   const std::string title = title_of(transform, geometry);
   Outline common{.device = profile.name,
@@ -135,25 +135,25 @@ Program program_of(const Transform& transform, const Geometry& geometry,
                  .output_bytes = as_size(geometry.output.end_byte())};
   if (transform.placement == Placement::in_place)
     common.input_bytes = common.output_bytes = std::max(common.input_bytes, common.output_bytes);
-  for (const Course& course : courses) {
-    const Solution& solution = course.solution;
-    const double cycles = as_real(geometry.lengths.front() / course.members) * solution.cycles +
-                          course.remainder.cycles;
-    program.routes.push_back(
-        {course.directions, launches_of(course, geometry, profile, title), {}, cycles});
+  for (const Pipeline& pipeline : pipelines) {
+    const Solution& solution = pipeline.solution;
+    const double cycles = as_real(geometry.lengths.front() / pipeline.members) * solution.cycles +
+                          pipeline.remainder.cycles;
+    program.lists.push_back(
+        {pipeline.directions, launches_of(pipeline, geometry, profile, title), {}, cycles});
     common.scratch_bytes = std::max({common.scratch_bytes, as_size(solution.scratch_bytes),
-                                     as_size(course.remainder.scratch_bytes)});
+                                     as_size(pipeline.remainder.scratch_bytes)});
     if (!transform.filter) continue;
-    emit_all(program.routes.emplace_back().launches, solution.filter_steps, profile, title,
+    emit_all(program.lists.emplace_back().launches, solution.filter_steps, profile, title,
              "filter");
     common.spectrum_bytes = as_size(solution.spectrum_bytes);
-    common.filter_steps = outlines_of(program.routes.back().launches);
+    common.filter_steps = outlines_of(program.lists.back().launches);
   }
-  common.table_bytes = as_size(table_bytes(program.routes, profile));
-  for (Route& route : program.routes) {
-    route.outline = common;
-    route.outline.steps = outlines_of(route.launches);
-    for (const StepOutline& step : route.outline.steps) {
+  common.table_bytes = as_size(table_bytes(program.lists, profile));
+  for (LaunchList& list : program.lists) {
+    list.outline = common;
+    list.outline.steps = outlines_of(list.launches);
+    for (const StepOutline& step : list.outline.steps) {
       program.writes_input = program.writes_input || step.writes == "input";
       program.reads_output = program.reads_output || step.reads == "output";
     }
@@ -167,7 +167,7 @@ Outline outline(const Transform& transform, const Options& options) {
 }
 
 Outline outline_of(const Program& program, const Options& options) {
-  const Outline& folded = program.routes.front().outline;
+  const Outline& folded = program.lists.front().outline;
   return options.fold_pieces ? folded : unfolded(folded);
 }
 

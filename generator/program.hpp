@@ -8,10 +8,10 @@
 
 namespace fftsmith {
 
-struct Course;
+struct Pipeline;
 
 /// The launches that serve some directions; with none, those that make a filter's spectrum.
-struct Route {
+struct LaunchList {
   std::vector<Direction> directions;
   /// Those of a piece of the batch, then those of the members that are left over.
   std::vector<Launch> launches;
@@ -37,7 +37,7 @@ Outline unfolded(Outline outline);
 struct Program {
   Geometry geometry;
   /// A filter's comes last.
-  std::vector<Route> routes;
+  std::vector<LaunchList> lists;
   /// Whether any step does, as for partial results.
   bool writes_input = false;
   bool reads_output = false;
@@ -49,8 +49,8 @@ Program generate(const Transform& transform, const DeviceProfile& profile, const
 /// That of the first direction, as the options want it.
 Outline outline_of(const Program& program, const Options& options);
 
-/// Emits courses that have been planned.
+/// Emits pipelines that have been planned.
 Program program_of(const Transform& transform, const Geometry& geometry,
-                   const DeviceProfile& profile, const std::vector<Course>& courses);
+                   const DeviceProfile& profile, const std::vector<Pipeline>& pipelines);
 
 }  // namespace fftsmith

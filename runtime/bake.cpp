@@ -24,16 +24,16 @@ Kernels compile_all(const Plan::State& state, const Build& build) {
   const auto policy =
       traits_of(state.device.get()).builds_in_parallel ? std::launch::async : std::launch::deferred;
   std::map<std::string_view, std::shared_future<Compiled>> programs;
-  for (const Route& route : state.program.routes) {
-    for (const Launch& launch : route.launches) {
+  for (const LaunchList& list : state.program.lists) {
+    for (const Launch& launch : list.launches) {
       if (programs.contains(launch.code.text)) continue;
       programs[launch.code.text] = std::async(policy, build, std::cref(launch.code));
     }
   }
   Kernels kernels;
-  for (const Route& route : state.program.routes) {
+  for (const LaunchList& list : state.program.lists) {
     kernels.emplace_back();
-    for (const Launch& launch : route.launches)
+    for (const Launch& launch : list.launches)
       kernels.back().push_back(programs[launch.code.text].get().new_kernel());
   }
   return kernels;
@@ -43,10 +43,10 @@ Kernels compile_all(const Plan::State& state, const Build& build) {
 bool lower_to_compiled_limits(const Plan::State& state, DeviceProfile& profile) {
   const auto before = std::pair(profile.max_group_size, profile.local_bytes);
   const Int local_limit = std::max(profile.local_bytes, reported_local_bytes(state.device.get()));
-  for (std::size_t route = 0; route < state.kernels.size(); ++route) {
-    for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
-      const StepOutline& planned = state.program.routes[route].launches[step].outline;
-      cl_kernel kernel = state.kernels[route][step].get();
+  for (std::size_t list = 0; list < state.kernels.size(); ++list) {
+    for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
+      const StepOutline& planned = state.program.lists[list].launches[step].outline;
+      cl_kernel kernel = state.kernels[list][step].get();
       const Int items = kernel_group_limit(kernel, state.device.get());
       if (as_size(items) < planned.group_size)
         profile.max_group_size = std::min(profile.max_group_size, items);
@@ -60,8 +60,8 @@ bool lower_to_compiled_limits(const Plan::State& state, DeviceProfile& profile) 
 }
 
 bool uses_more_local_than(const Program& program, Int bytes) {
-  return std::ranges::any_of(program.routes, [&](const Route& route) {
-    return std::ranges::any_of(route.outline.steps, [&](const StepOutline& step) {
+  return std::ranges::any_of(program.lists, [&](const LaunchList& list) {
+    return std::ranges::any_of(list.outline.steps, [&](const StepOutline& step) {
       return step.local_bytes > as_size(bytes);
     });
   });
@@ -102,7 +102,7 @@ std::shared_ptr<Plan::State> new_state(cl_context context, cl_device_id device,
 }
 
 void allocate(Plan::State& state, TableContents tables, bool caller_scratch) {
-  const std::size_t scratch_bytes = state.program.routes.front().outline.scratch_bytes;
+  const std::size_t scratch_bytes = state.program.lists.front().outline.scratch_bytes;
   if (scratch_bytes > 0 && !caller_scratch) {
     state.scratch = create<OwnedMemory>("allocate scratch", clCreateBuffer, state.context.get(),
                                         cl_mem_flags{CL_MEM_READ_WRITE}, scratch_bytes, nullptr);
@@ -123,14 +123,14 @@ OwnedMemory upload_table(cl_context context, std::vector<std::byte> bytes) {
 }
 
 void bind_tables(Plan::State& state, const std::function<cl_mem(const Table&)>& memory_of) {
-  for (std::size_t route = 0; route < state.kernels.size(); ++route) {
-    for (std::size_t step = 0; step < state.kernels[route].size(); ++step) {
-      const std::vector<Argument>& arguments = state.program.routes[route].launches[step].arguments;
+  for (std::size_t list = 0; list < state.kernels.size(); ++list) {
+    for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
+      const std::vector<Argument>& arguments = state.program.lists[list].launches[step].arguments;
       for (cl_uint index = 0; index < arguments.size(); ++index) {
         const auto* table = std::get_if<Table>(&arguments[index]);
         if (table == nullptr) continue;
         cl_mem memory = memory_of(*table);
-        check(clSetKernelArg(state.kernels[route][step].get(), index, sizeof(cl_mem), &memory),
+        check(clSetKernelArg(state.kernels[list][step].get(), index, sizeof(cl_mem), &memory),
               "set a table");
       }
     }

@@ -120,7 +120,7 @@ class Checker {
   }
 
   void bind_scratch(BufferView view, Bindings& bound) {
-    const std::size_t bytes = state_.program.routes.front().outline.scratch_bytes;
+    const std::size_t bytes = state_.program.lists.front().outline.scratch_bytes;
     if (bytes == 0) return;
     bound.uses_own_scratch = view.memory() == nullptr && state_.scratch;
     bound.scratch = bound.uses_own_scratch ? Binding{state_.scratch.get()}
@@ -261,7 +261,7 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
                 "filter");
 
   checker.bind_scratch(buffers.scratch, bound);
-  if (const std::size_t bytes = state.program.routes.front().outline.spectrum_bytes; bytes > 0)
+  if (const std::size_t bytes = state.program.lists.front().outline.spectrum_bytes; bytes > 0)
     bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum, bytes, false);
   return bound;
 }
@@ -278,7 +278,7 @@ Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
     bound.input_imag =
         checker.bind("imaginary filter", buffers.input_imag, *filter, false, {true, false});
   bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum,
-                                      state.program.routes.front().outline.spectrum_bytes, true);
+                                      state.program.lists.front().outline.spectrum_bytes, true);
   checker.bind_scratch(buffers.scratch, bound);
   return bound;
 }

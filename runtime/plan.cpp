@@ -55,19 +55,19 @@ struct Request {
 
 Event run(Plan::State& state, const Request& request) {
   cl_command_queue queue = request.queue;
-  const std::size_t route =
-      request.direction ? state.route_of(*request.direction) : state.program.routes.size() - 1;
+  const std::size_t list =
+      request.direction ? state.route_of(*request.direction) : state.program.lists.size() - 1;
   check_queue(state, queue);
   const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
-  const std::vector<Launch>& launches = state.program.routes[route].launches;
+  const std::vector<Launch>& launches = state.program.lists[list].launches;
   const bool in_order = is_in_order(queue);
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
 
-  const std::vector<StepOnPiece> order = launch_order(state.program.routes[route].outline.steps);
+  const std::vector<StepOnPiece> order = launch_order(state.program.lists[list].outline.steps);
   const auto aim = [&](std::size_t step, Int piece) {
-    set_arguments(state.kernels[route][step].get(), launches[step].arguments, bound,
-                  request.buffers, request.direction == Direction::inverse, piece);
+    set_arguments(state.kernels[list][step].get(), launches[step].arguments, bound, request.buffers,
+                  request.direction == Direction::inverse, piece);
   };
 
   const std::lock_guard lock(state.enqueue_mutex);
@@ -82,16 +82,16 @@ Event run(Plan::State& state, const Request& request) {
       if (next.piece > 0) aim(step, next.piece);
       const StepOutline& launch = launches[step].outline;
       const std::size_t rows = launches[step].rows;
-    const std::array items{(launch.groups + rows - 1) / rows * launch.group_size, rows};
-    const std::array group{launch.group_size, std::size_t{1}};
+      const std::array items{(launch.groups + rows - 1) / rows * launch.group_size, rows};
+      const std::array group{launch.group_size, std::size_t{1}};
       // Events cost time, and a queue in order needs none between steps.
       const bool needs_event =
           request.events != nullptr ||
           (&next != &order.back() ? !in_order : request.wants_event || bound.uses_own_scratch);
       cl_event event = nullptr;
       const cl_int status = clEnqueueNDRangeKernel(
-          queue, state.kernels[route][step].get(), rows > 1 ? 2 : 1, nullptr, items.data(), group.data(),
-          static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
+          queue, state.kernels[list][step].get(), rows > 1 ? 2 : 1, nullptr, items.data(),
+          group.data(), static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
           needs_event ? &event : nullptr);
       check(status, "enqueue a kernel");
       done = Event(event);
@@ -106,19 +106,19 @@ Event run(Plan::State& state, const Request& request) {
   return done;
 }
 
-const Outline& outline_of(Plan::State& state, std::size_t route) {
-  const Outline& folded = state.program.routes[route].outline;
+const Outline& outline_of(Plan::State& state, std::size_t list) {
+  const Outline& folded = state.program.lists[list].outline;
   if (state.folds_pieces || folded.steps.front().repeats == 1) return folded;
   const std::lock_guard lock(state.enqueue_mutex);
-  if (!state.unfolded_outlines.contains(route)) state.unfolded_outlines[route] = unfolded(folded);
-  return state.unfolded_outlines[route];
+  if (!state.unfolded_outlines.contains(list)) state.unfolded_outlines[list] = unfolded(folded);
+  return state.unfolded_outlines[list];
 }
 
 }  // namespace
 
 std::size_t Plan::State::route_of(Direction direction) const {
-  for (std::size_t route = 0; route < program.routes.size(); ++route) {
-    if (std::ranges::count(program.routes[route].directions, direction) > 0) return route;
+  for (std::size_t list = 0; list < program.lists.size(); ++list) {
+    if (std::ranges::count(program.lists[list].directions, direction) > 0) return list;
   }
   const bool forward = direction == Direction::forward;
   const char* other_kind = forward ? "real_to_complex" : "complex_to_real";
@@ -162,7 +162,7 @@ const Outline& Plan::outline(Direction direction) const {
 }
 
 std::size_t Plan::scratch_bytes() const {
-  return state_->program.routes.front().outline.scratch_bytes;
+  return state_->program.lists.front().outline.scratch_bytes;
 }
 
 const Transform& Plan::transform() const { return state_->transform; }

@@ -22,13 +22,13 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// Lets other plans share this one's compiled programs.
   std::shared_ptr<ProgramCache> cache;
   Program program;
-  /// For each route, a kernel for each launch, with its tables already set as arguments.
+  /// For each list, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<OwnedKernel>> kernels;
   std::map<std::string, OwnedMemory> tables;
   OwnedMemory scratch;
   bool accepts_write_only_output = false;
   bool folds_pieces = false;
-  /// By route. They hold each kernel's source once for each piece, so they are made on demand.
+  /// By list. They hold each kernel's source once for each piece, so they are made on demand.
   std::map<std::size_t, Outline> unfolded_outlines;
 
   /// Guards the kernels' arguments, `scratch_order` and `unfolded_outlines`.

@@ -24,8 +24,8 @@ Bytes kept_contents(const Table& table, const StepOutline& reader, const DiskCac
 
 TableContents begin_tables(const Program& program, const DiskCache& disk) {
   TableContents contents;
-  for (const Route& route : program.routes) {
-    for (const Launch& launch : route.launches) {
+  for (const LaunchList& list : program.lists) {
+    for (const Launch& launch : list.launches) {
       for (const Argument& argument : launch.arguments) {
         const auto* table = std::get_if<Table>(&argument);
         if (table == nullptr || contents.contains(table->key)) continue;

@@ -32,9 +32,9 @@ std::string literal(Exact value, Precision precision) {
   return single ? text + "f" : text;
 }
 
-Exact rounded_for_lap(Exact constant, int lap, Precision precision) {
+Exact dithered(Exact constant, int dither, Precision precision) {
   Exact rounded = 0;
-  for (Exact wanted = constant; lap >= 0; --lap, wanted = wanted + constant - rounded) {
+  for (Exact wanted = constant; dither >= 0; --dither, wanted = wanted + constant - rounded) {
     rounded =
         precision == Precision::float32 ? static_cast<float>(wanted) : static_cast<double>(wanted);
   }
@@ -43,7 +43,7 @@ Exact rounded_for_lap(Exact constant, int lap, Precision precision) {
 
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
                                          Packing outputs, Parts parts, Precision precision,
-                                         int lap) {
+                                         int dither) {
   const Graph& graph = butterfly.graph;
   std::map<std::size_t, std::string> names;
   std::vector<std::string> definitions;
@@ -57,7 +57,7 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
   };
   const auto magnitude = [&](Term term) {
     const Exact size = abs(term.factor);
-    return (size == 1 ? "" : literal(rounded_for_lap(size, lap, precision), precision) + " * ") +
+    return (size == 1 ? "" : literal(dithered(size, dither, precision), precision) + " * ") +
            name_of(term.node);
   };
 

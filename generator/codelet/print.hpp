@@ -25,13 +25,13 @@ enum class Packing {
   real_parts,
 };
 
-/// A constant for data that have met it `lap` times before, as in the transforms of a convolution.
-/// It is rounded so that the errors of all laps cancel instead of adding up: to nearest for lap 0.
-Exact rounded_for_lap(Exact constant, int lap, Precision precision);
+/// Rounds a constant with error diffusion, for data that have met it `dither` times before, as in
+/// the transforms of a convolution. The errors then cancel instead of adding up. 0 is to nearest.
+Exact dithered(Exact constant, int dither, Precision precision);
 
 /// Statements that transform `v` in place. Temporaries are `lane_t`, a scalar or a vector.
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
                                          Packing outputs, Parts parts, Precision precision,
-                                         int lap);
+                                         int dither);
 
 }  // namespace fftsmith

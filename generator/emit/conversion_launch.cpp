@@ -55,8 +55,8 @@ Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int 
 
   Writer body;
   {
-    const auto loop = body.block("for (count_t turn = 0; turn < SHARE; ++turn)");
-    body.line("const count_t piece = group * SHARE + turn;");
+    const auto loop = body.block("for (count_t i = 0; i < SHARE; ++i)");
+    body.line("const count_t piece = group * SHARE + i;");
     if (pieces % step.share != 0) body.line("if (piece >= PIECES) break;");
     body.verbatim(call);
   }

@@ -38,7 +38,7 @@ std::vector<Walk> walks_of(const Problem& problem, Int lines, bool stores) {
 
 /// How far apart the values of the last walk are that one item takes: the multiple of `unit` that
 /// costs the group the fewest instructions.
-Int best_spacing(const std::vector<Walk>& walks, Int unit, Int group_size, Int most_turns) {
+Int best_spacing(const std::vector<Walk>& walks, Int unit, Int group_size, Int most_values) {
   constexpr Int to_find = 20;
   constexpr Int to_move = 5;
   const Int extent = walks.back().counter.extent;
@@ -51,21 +51,21 @@ Int best_spacing(const std::vector<Walk>& walks, Int unit, Int group_size, Int m
     return items * (to_find + to_move * ceil_div(extent, apart));
   };
   Int best = extent;
-  for (Int turns = 2; turns <= most_turns; ++turns) {
-    const Int apart = round_up(ceil_div(extent, turns), unit);
+  for (Int values = 2; values <= most_values; ++values) {
+    const Int apart = round_up(ceil_div(extent, values), unit);
     if (apart < extent && instructions(apart) < instructions(best)) best = apart;
   }
   return best;
 }
 
-/// An item takes the values of the last walk that lie `apart`, in turns counted by r.
-PassText text_of(const Draft& draft, std::vector<Walk> walks, Int apart, bool passes_turn,
+/// An item takes the values of the last walk that lie `apart`, counted by r.
+PassText text_of(const Draft& draft, std::vector<Walk> walks, Int apart, bool is_spaced,
                  bool stores) {
   const Walk last = walks.back();
-  const Int turns = ceil_div(last.counter.extent, apart);
+  const Int values = ceil_div(last.counter.extent, apart);
   walks.back().counter.extent = apart;
   PassText text{.comment = stores ? "From the tile to memory." : "From memory to the tile.",
-                .values = turns,
+                .values = values,
                 .needs_place = true};
   std::vector<Move> moves;
   Sum line;
@@ -77,25 +77,25 @@ PassText text_of(const Draft& draft, std::vector<Walk> walks, Int apart, bool pa
       moves.push_back({counter.name, pitch});
     }
   }
-  if (turns > 1) moves.push_back({"r", last.pitch * apart});
-  if (turns > 1 && !last.axis) line.add("r", apart);
+  if (values > 1) moves.push_back({"r", last.pitch * apart});
+  if (values > 1 && !last.axis) line.add("r", apart);
 
-  const std::string r = turns > 1 ? "r" : "0";
+  const std::string r = values > 1 ? "r" : "0";
   const std::string element = format("io, tile, {}, {}{}", line.text(),
-                                     staging_indices(draft.problem()), passes_turn ? ", " + r : "");
+                                     staging_indices(draft.problem()), is_spaced ? ", " + r : "");
   const std::string memory = chain_arguments(draft, stores, "place", moves);
   const auto each = [&](std::string statement) {
     if (const Int rest = last.counter.extent % apart; rest > 0)
       statement =
-          format("if (r < {} || {} < {}) {}", turns - 1, last.counter.name, rest, statement);
-    return turns > 1 ? each_value(turns, statement) : statement;
+          format("if (r < {} || {} < {}) {}", values - 1, last.counter.name, rest, statement);
+    return values > 1 ? each_value(values, statement) : statement;
   };
   if (stores) {
     text.statements = {each(format("v[{}] = tile_get({});", r, element)),
                        each(format("store(io, {}, v[{}]);", memory, r))};
   } else {
     text.load = each(format("v[{}] = load(io, {});", r, memory));
-    text.loaded_values = turns;
+    text.loaded_values = values;
     text.statements = {each(format("tile_put({}, v[{}]);", element, r))};
   }
   return text;
@@ -111,16 +111,16 @@ StagingText staging_text(Draft& draft, const Tile& tile, const KernelChoice& cho
   // Lines that pass the end of a loop do not lie evenly apart.
   const bool straddles =
       problem.loops.size() > 1 && problem.loops.front().length % choice.lines != 0;
-  const Int unit = last.axis   ? turn_unit(problem, tile, *last.axis, stores)
+  const Int unit = last.axis   ? spacing_unit(problem, tile, *last.axis, stores)
                    : straddles ? extent
                                : 1;
   const Int apart = best_spacing(walks, unit, choice.group_size,
                                  butterflies_in_flight(1, complex_bytes(problem.precision)) + 1);
 
-  std::optional<Turn> turn;
-  if (last.axis && apart < extent) turn = {*last.axis, apart};
-  define_staging(draft, tile, choice, stores, turn);
-  StagingText text{text_of(draft, walks, apart, turn.has_value(), stores), {}};
+  std::optional<Spacing> spacing;
+  if (last.axis && apart < extent) spacing = {*last.axis, apart};
+  define_staging(draft, tile, choice, stores, spacing);
+  StagingText text{text_of(draft, walks, apart, spacing.has_value(), stores), {}};
   if (!last.axis && apart < extent && problem.lines() % choice.lines != 0)
     text.for_last_group = text_of(draft, walks, extent, false, stores);
   return text;

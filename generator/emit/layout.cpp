@@ -51,15 +51,15 @@ std::vector<Int> sequence_depths(const Tile& tile, const Problem& problem, bool 
   return depths;
 }
 
-/// Within a sequence, digits come in the order of time; or, `by_frequency`, those up to `turn` come
-/// first, in the order of frequency.
-Order tile_order(const Tile& tile, const std::vector<Int>& depths, std::size_t turn,
+/// Within a sequence, digits come in the order of time; or, `by_frequency`, those up to `current`
+/// come first, in the order of frequency.
+Order tile_order(const Tile& tile, const std::vector<Int>& depths, std::size_t current,
                  bool by_frequency) {
-  Order order = digits_except(tile, turn);
+  Order order = digits_except(tile, current);
   std::ranges::sort(order, {}, [&](std::size_t i) {
     const Digit& digit = tile.digits[i];
-    const bool own = turn != no_digit && tile.digits[turn].sequence == digit.sequence;
-    const bool is_frequency = own ? i < turn : by_frequency;
+    const bool own = current != no_digit && tile.digits[current].sequence == digit.sequence;
+    const bool is_frequency = own ? i < current : by_frequency;
     return std::tuple(depths[digit.sequence], digit.sequence, is_frequency != by_frequency,
                       is_frequency ? digit.frequency : digit.time);
   });

@@ -40,13 +40,12 @@ class LinkPrinter {
             changing_value({format("v = cmul(v, {}[n]);", table)})};
   }
 
-  LinkText operator()(link::Rotate turn) {
-    const std::string angle =
-        format("({}{}) / {}", Sum().add("n", turn.step).text(),
-               turn.start > 0 ? format(" + {}", turn.start) : "", turn.modulus);
+  LinkText operator()(link::Rotate by) {
+    const std::string angle = format("({}{}) / {}", Sum().add("n", by.step).text(),
+                                     by.start > 0 ? format(" + {}", by.start) : "", by.modulus);
     const std::string table =
-        roots("rotation", format("rotation {} {}", turn.count, angle), turn.count, turn.modulus,
-              [=](Int n) { return (turn.step * n + turn.start) % turn.modulus; });
+        roots("rotation", format("rotation {} {}", by.count, angle), by.count, by.modulus,
+              [=](Int n) { return (by.step * n + by.start) % by.modulus; });
     return {"rotated", format("Multiplies by exp(-2 pi i {}).", angle),
             changing_value({format("v = cmul(v, {}[n]);", table)})};
   }
@@ -156,9 +155,9 @@ class LinkPrinter {
                     next_.load(lags.reversed ? format("{} - tap", lags.taps - 1) : "tap"))}};
   }
 
-  LinkText operator()(link::Deal deal) {
-    return {"dealt", "Deals the frequencies out to the rows that the convolution has.",
-            moving_to(format("n % {0} * {1} + n / {0}", deal.rows, deal.length))};
+  LinkText operator()(link::Deinterleave order) {
+    return {"deinterleaved", "Successive frequencies go to successive rows of the convolution.",
+            moving_to(format("n % {0} * {1} + n / {0}", order.rows, order.length))};
   }
 
   LinkText operator()(const link::Blocks& blocks) {
@@ -219,8 +218,8 @@ std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale
     };
     const std::string forward = draft.real(factor(scale.forward));
     const std::string inverse = draft.real(factor(scale.inverse));
-    const Exact rest = factor(scale.forward) -
-                       rounded_for_lap(factor(scale.forward), 0, draft.problem().precision);
+    const Exact rest =
+        factor(scale.forward) - dithered(factor(scale.forward), 0, draft.problem().precision);
     if (scale.is_fine && rest != 0) {
       statements.push_back(
           format("v.{0} = v.{0} * {1} + v.{0} * {2};", part, forward, draft.real(rest)));

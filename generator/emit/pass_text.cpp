@@ -172,13 +172,13 @@ class PassPrinter {
                                                              : Packing::both_parts;
     };
     const Butterfly derived = derive_butterfly(digit_.radix, symmetry);
-    const auto text_for = [&](int lap) {
+    const auto text_for = [&](int dither) {
       return print_butterfly(derived, packing(Symmetry::real_input), packing(Symmetry::real_output),
-                             draft_.parts(), problem_.precision, lap);
+                             draft_.parts(), problem_.precision, dither);
     };
     const bool goes_back = mirrored && is_convolving();
-    const std::vector<std::string> text = text_for(problem_.lap + (goes_back ? 1 : 0));
-    const bool differs = goes_back && !is_real() && text != text_for(problem_.lap);
+    const std::vector<std::string> text = text_for(problem_.dither + (goes_back ? 1 : 0));
+    const bool differs = goes_back && !is_real() && text != text_for(problem_.dither);
 
     const char* suffix = differs ? "_back" : !is_real() ? "" : mirrored ? "_to_real" : "_of_real";
     const std::string name = format("dft{}{}", digit_.radix, suffix);

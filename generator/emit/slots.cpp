@@ -104,7 +104,7 @@ std::vector<Place> places_along(const Problem& problem, const Tile& tile, std::s
 class Staging {
  public:
   Staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores,
-          std::optional<Turn> turn)
+          std::optional<Spacing> spacing)
       : draft_(draft),
         problem_(draft.problem()),
         tile_(tile),
@@ -112,7 +112,7 @@ class Staging {
         stores_(stores),
         is_in_(stores == problem_.mirrored),
         is_halved_(is_halved(problem_, stores)),
-        turn_(turn),
+        spacing_(spacing),
         first_radix_(choice.axes.front().first_radix()) {}
 
   void define() {
@@ -133,7 +133,7 @@ class Staging {
                       : format("tile[{}] = v;", slot(false))};
     }
     const std::string parameters = "const io_t* io, __local complex_t* tile, int line, " + indices +
-                                   (turn_ ? ", int turn" : "");
+                                   (spacing_ ? ", int r" : "");
     draft_.helpers().function(
         is_halved_ ? "The tile holds the frequencies whose first digit is in the lower half;\n// "
                      "the others are conjugates of their mirror images."
@@ -161,12 +161,15 @@ class Staging {
 
   [[nodiscard]] std::string whole_index(std::size_t axis) const {
     const std::string name = axis_name(problem_, axis);
-    return turn_ && turn_->axis == axis ? format("({} + turn * {})", name, turn_->apart) : name;
+    return spacing_ && spacing_->axis == axis ? format("({} + r * {})", name, spacing_->apart)
+                                              : name;
   }
 
-  /// How far a turn moves in the tile.
-  [[nodiscard]] Int turn_stride() const {
-    return turn_ ? slot_of(places_along(problem_, tile_, turn_->axis, stores_), turn_->apart) : 0;
+  /// How far apart the spaced elements lie in the tile.
+  [[nodiscard]] Int spacing_stride() const {
+    return spacing_
+               ? slot_of(places_along(problem_, tile_, spacing_->axis, stores_), spacing_->apart)
+               : 0;
   }
 
   [[nodiscard]] std::string slot(bool mirrored, Int scalars = 1) const {
@@ -174,7 +177,7 @@ class Staging {
         Sum()
             .add("line", scalars * tile_.digits[0].stride)
             .add(format("{}(io, {})", slot_function(), fmt::join(names(mirrored), ", ")))
-            .add("turn", mirrored ? -turn_stride() : turn_stride());
+            .add("r", mirrored ? -spacing_stride() : spacing_stride());
     return swizzled(tile_, sum.text());
   }
 
@@ -210,7 +213,7 @@ class Staging {
                    .add("line", tile_.digits[0].stride)
                    .add(format("store_slot(io, {})", fmt::join(chosen, ", ")))
                    .text(),
-               turn_ ? format(" + turn * (held ? {0} : -{0})", turn_stride()) : ""),
+               spacing_ ? format(" + r * (held ? {0} : -{0})", spacing_stride()) : ""),
         format("v.{0} = held ? v.{0} : -v.{0};", draft_.parts().imaginary)};
     if (tile_.rader_sequence) clear_real_bins(body);
     body.emplace_back("return v;");
@@ -237,13 +240,13 @@ class Staging {
   bool stores_;
   bool is_in_;
   bool is_halved_;
-  std::optional<Turn> turn_;
+  std::optional<Spacing> spacing_;
   Int first_radix_;
 };
 
 }  // namespace
 
-Int turn_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool stores) {
+Int spacing_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool stores) {
   const std::vector<Place> places = places_along(problem, tile, axis, stores);
   if (tile.rader_sequence || places.empty()) return staged_length(problem, axis, stores);
   // Only the leading place changes, and not whether the tile holds a frequency or its image.
@@ -252,8 +255,8 @@ Int turn_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool s
 }
 
 void define_staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores,
-                    std::optional<Turn> turn) {
-  Staging(draft, tile, choice, stores, turn).define();
+                    std::optional<Spacing> spacing) {
+  Staging(draft, tile, choice, stores, spacing).define();
 }
 
 Int staged_length(const Problem& problem, std::size_t axis, bool stores) {

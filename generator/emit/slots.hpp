@@ -7,23 +7,23 @@
 namespace fftsmith {
 
 /// Elements that lie `apart` along an axis, and evenly apart in the tile.
-struct Turn {
+struct Spacing {
   std::size_t axis;
   Int apart;
 };
 
-/// What `Turn::apart` must be a multiple of.
-Int turn_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool stores);
+/// What `Spacing::apart` must be a multiple of.
+Int spacing_unit(const Problem& problem, const Tile& tile, std::size_t axis, bool stores);
 
 /// Defines the function that moves one staged element, by its index along each axis:
 ///
-///   void tile_put(io, tile, line, x[, y...][, turn], v)
-///   complex_t tile_get(io, tile, line, x[, y...][, turn])
+///   void tile_put(io, tile, line, x[, y...][, r], v)
+///   complex_t tile_get(io, tile, line, x[, y...][, r])
 ///
 /// Elements are in natural order, as in memory.
-/// With a Turn, its axis's index is below `apart`, and `turn` times that is added to it.
+/// With a Spacing, its axis's index is below `apart`, and `r` times that is added to it.
 void define_staging(Draft& draft, const Tile& tile, const KernelChoice& choice, bool stores,
-                    std::optional<Turn> turn = {});
+                    std::optional<Spacing> spacing = {});
 
 /// The elements that staging moves along an axis.
 Int staged_length(const Problem& problem, std::size_t axis, bool stores);

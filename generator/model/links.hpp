@@ -100,7 +100,7 @@ struct Lags {
 };
 
 /// Stores position row + rows * k at row * length + k. Never loads.
-struct Deal {
+struct Deinterleave {
   Int rows;
   Int length;
 };
@@ -123,6 +123,6 @@ namespace fftsmith {
 using Link =
     std::variant<link::Scale, link::Pad, link::Chirp, link::Rotate, link::Fold, link::EvenOdd,
                  link::HalfComplex, link::Pair, link::Extend, link::SineBins, link::Reverse,
-                 link::Alternate, link::Weight, link::Lags, link::Deal, link::Blocks>;
+                 link::Alternate, link::Weight, link::Lags, link::Deinterleave, link::Blocks>;
 
 }  // namespace fftsmith

@@ -121,9 +121,9 @@ struct Problem {
   Int resolved = 1;
   /// In place of the DFT: the conjugate of the circular convolution with this filter.
   std::optional<FilterSpectrum> filter{};
-  /// Which of a convolution's transforms this belongs to; see rounded_for_lap(). 0 is the signal's,
+  /// Which of a convolution's transforms this belongs to; see dithered(). 0 is the signal's,
   /// 1 the way back and 2 the filter's.
-  int lap = 0;
+  int dither = 0;
   /// Scratch below this many bytes belongs to enclosing problems.
   Int scratch_in_use = 0;
 

@@ -23,7 +23,7 @@ Attempt sharing_an_axis(Planner& planner, const Problem& problem, std::size_t in
     if (factor == 1 || factor == lengths[index] || total / first_elements > threshold) continue;
     if (first_elements > threshold * (problem.real ? 2 : 1)) break;
     const auto [first, rest] =
-        divide_within_axis(problem, index, factor, meeting_within_axis(problem));
+        divide_within_axis(problem, index, factor, intermediate_within_axis(problem));
     if (Attempt start = planner.one_kernel(first)) {
       keep_better(best, joined(std::move(start), planner.one_kernel(rest), problem.mirrored));
     }
@@ -37,7 +37,8 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
   const std::size_t rank = problem.axes.size();
   Attempt best;
   for (std::size_t count = std::min(rank - 1, most_axes_in_a_kernel); count > 0; --count) {
-    const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem, count));
+    const auto [first, rest] =
+        divide_axes(problem, count, intermediate_between_axes(problem, count));
     if (Attempt start = count == 1 ? planner.solve(first) : planner.one_kernel(first)) {
       keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
       if (rank > most_axes_searched) return best;

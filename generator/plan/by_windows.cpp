@@ -18,7 +18,7 @@ Attempt by_windows(Planner& planner, const Problem& problem) {
     if (rank == 1) return best;
     count = 1;
   }
-  const auto [first, rest] = divide_axes(problem, count, meeting_between_axes(problem, count));
+  const auto [first, rest] = divide_axes(problem, count, intermediate_between_axes(problem, count));
   keep_better(best, joined(planner.solve(first), planner.solve(rest), problem.mirrored));
   return best;
 }

@@ -49,7 +49,7 @@ Problem other_axes_from(Problem forward, const Problem& whole, bool is_in) {
   const std::vector<Dim> dims = whole.dims();
   forward.in = is_in ? whole.in : whole.out;
   forward.mirrored = !is_in;
-  forward.lap = is_in ? 0 : 1;
+  forward.dither = is_in ? 0 : 1;
   for (std::size_t i = 0; i < dims.size(); ++i) {
     const std::size_t count = forward.axes.size();
     Dim& dim = i < count ? forward.axes[i] : forward.loops[i - count];
@@ -70,9 +70,9 @@ Attempt circular(Planner& planner, const Problem& problem) {
   room.axes.back().length = std::max(problem.held_in(last), problem.held_out(last));
   for (Dim& axis : room.axes) axis.window = {};
   const bool works_in_out =
-      !problem.has_windows() && meeting_between_axes(room, last) == Meeting::at_out;
+      !problem.has_windows() && intermediate_between_axes(room, last) == Intermediate::at_out;
   auto [forward, middle] =
-      divide_axes(room, last, works_in_out ? Meeting::at_out : Meeting::in_scratch);
+      divide_axes(room, last, works_in_out ? Intermediate::at_out : Intermediate::in_scratch);
   middle.out = middle.in;
   middle.filter = problem.filter;
   middle.axes.front().length = problem.axes.back().length;
@@ -139,7 +139,7 @@ class Convolution {
   /// For lines that would overwrite each other in place.
   Attempt after_a_copy(const Problem& problem) {
     auto [copy, rest] =
-        divide_axes(problem, 0, Meeting::in_scratch,
+        divide_axes(problem, 0, Intermediate::in_scratch,
                     problem.in.format == Format::real ? Format::real : Format::interleaved);
     rest.real = std::exchange(copy.real, false);
     copy.filter.reset();

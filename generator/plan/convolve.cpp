@@ -21,8 +21,7 @@ std::vector<Int> lengths_of_columns(const Planner& planner, const Problem& probl
 }
 
 /// The columns of a divided axis, meeting one of the whole problem's sides.
-Problem columns_meeting(Problem columns, const Problem& whole, const Side& side,
-                        Pitch Dim::*pitch) {
+Problem columns_at(Problem columns, const Problem& whole, const Side& side, Pitch Dim::*pitch) {
   const Pitch along = whole.axes.front().*pitch;
   columns.in = side;
   columns.filter.reset();
@@ -61,16 +60,15 @@ Attempt convolve(Planner& planner, const Problem& problem) {
   plain.mirrored = false;
   plain.filter.reset();
   for (const Int length : lengths_of_columns(planner, problem)) {
-    auto [columns, rows] =
-        divide_within_axis(plain, 0, length, works_in_out ? Meeting::at_in : Meeting::in_scratch);
+    auto [columns, rows] = divide_within_axis(
+        plain, 0, length, works_in_out ? Intermediate::at_in : Intermediate::in_scratch);
     rows.out = rows.in;
     rows.filter = problem.filter;
     // The way back is the way there, mirrored, with `out` in the place of `in`.
-    Problem back = columns_meeting(columns, problem, problem.out, &Dim::out);
+    Problem back = columns_at(columns, problem, problem.out, &Dim::out);
     back.mirrored = true;
-    ++back.lap;
-    if (Attempt start =
-            planner.one_kernel(columns_meeting(columns, problem, problem.in, &Dim::in))) {
+    ++back.dither;
+    if (Attempt start = planner.one_kernel(columns_at(columns, problem, problem.in, &Dim::in))) {
       start = joined(std::move(start), convolve(planner, without_reordering(rows)), false);
       keep_better(best, joined(std::move(start), planner.one_kernel(back), false));
     }

@@ -31,7 +31,7 @@ Traffic traffic_of(const KernelShape& shape, const KernelChoice& choice, bool is
   const bool staged = is_in ? choice.stage_in : choice.stage_out;
   const std::optional<Int> item_run = staged ? std::nullopt : direct_run(shape, choice.axes, is_in);
 
-  return {as_real(line_bytes * choice.lines * access.sixteenths) / 16,
+  return {as_real(line_bytes * choice.lines) * access.traffic,
           as_real(group_run * access.element_bytes),
           as_real(item_run.value_or(group_run) * access.element_bytes), access.aligned,
           item_run && *item_run * access.element_bytes % 32 != 0};

@@ -24,7 +24,7 @@ std::vector<Pitch> packed_pitches(const std::vector<Dim>& dims, const Side& like
 
 }  // namespace
 
-Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting, Format format) {
+Division divide_axes(const Problem& problem, std::size_t count, Intermediate where, Format format) {
   const std::vector<Dim> dims = problem.dims();
   std::vector<Dim> between = dims;
   for (std::size_t i = 0; i < problem.axes.size(); ++i)
@@ -33,7 +33,7 @@ Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
   Division parts{problem, problem};
   auto& [first, rest] = parts;
   std::vector<Pitch> pitches(dims.size());
-  if (meeting == Meeting::in_scratch) {
+  if (where == Intermediate::in_scratch) {
     pitches = packed_pitches(between, problem.in);
     first.out = {.buffer = Buffer::scratch,
                  .byte_offset = round_up(problem.scratch_in_use, scratch_alignment),
@@ -42,7 +42,7 @@ Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
     first.scratch_in_use = first.out.byte_offset + scalars * scalar_bytes(problem.precision);
     rest.scratch_in_use = first.scratch_in_use;
   } else {
-    const bool at_in = meeting == Meeting::at_in;
+    const bool at_in = where == Intermediate::at_in;
     first.out = (at_in ? problem.in : problem.out).plain();
     std::ranges::transform(dims, pitches.begin(), at_in ? &Dim::in : &Dim::out);
   }
@@ -68,7 +68,7 @@ Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
 }
 
 Division divide_within_axis(const Problem& problem, std::size_t index, Int factor,
-                            Meeting meeting) {
+                            Intermediate where) {
   // Element n1 * cofactor + n2 goes to frequency k1 + factor * k2.
   const Dim axis = problem.axes[index];
   const Int cofactor = axis.length / factor;
@@ -76,7 +76,7 @@ Division divide_within_axis(const Problem& problem, std::size_t index, Int facto
   factored.axes[index] = {factor, axis.in * cofactor, axis.out};
   factored.axes.insert(factored.axes.begin() + static_cast<Int>(index) + 1,
                        {cofactor, axis.in, axis.out * factor});
-  Division parts = divide_axes(factored, index + 1, meeting);
+  Division parts = divide_axes(factored, index + 1, where);
 
   // The twiddle between the factors merges with one that the axis already had.
   Problem& rest = parts.rest;
@@ -116,21 +116,21 @@ bool fits_out(const Problem& problem, std::size_t count) {
   return true;
 }
 
-Meeting meeting_between_axes(const Problem& problem, std::size_t count) {
+Intermediate intermediate_between_axes(const Problem& problem, std::size_t count) {
   const bool one_memory = problem.in.shares_memory_with(problem.out);
   // In place with two layouts, only scratch lets the elements move.
   if (one_memory && !(problem.real ? lines_are_independent(problem) : has_one_layout(problem))) {
-    return Meeting::in_scratch;
+    return Intermediate::in_scratch;
   }
-  if (problem.out.holds_intermediates() && fits_out(problem, count)) return Meeting::at_out;
-  return problem.in.holds_intermediates() && fits_in(problem, count) ? Meeting::at_in
-                                                                     : Meeting::in_scratch;
+  if (problem.out.holds_intermediates() && fits_out(problem, count)) return Intermediate::at_out;
+  return problem.in.holds_intermediates() && fits_in(problem, count) ? Intermediate::at_in
+                                                                     : Intermediate::in_scratch;
 }
 
-Meeting meeting_within_axis(const Problem& problem) {
+Intermediate intermediate_within_axis(const Problem& problem) {
   const bool usable =
       problem.in.holds_intermediates() && !problem.in.shares_memory_with(problem.out);
-  return usable ? Meeting::at_in : Meeting::in_scratch;
+  return usable ? Intermediate::at_in : Intermediate::in_scratch;
 }
 
 }  // namespace fftsmith

@@ -11,16 +11,17 @@ struct Division {
 };
 
 /// Where the intermediate array lies.
-enum class Meeting { at_in, at_out, in_scratch };
+enum class Intermediate { at_in, at_out, in_scratch };
 
 /// `first` transforms the leading `count` axes and `rest` the others.
 /// `format` is that of an intermediate in scratch.
-Division divide_axes(const Problem& problem, std::size_t count, Meeting meeting,
+Division divide_axes(const Problem& problem, std::size_t count, Intermediate where,
                      Format format = Format::interleaved);
 
 /// Like divide_axes, but the axis at `index` is shared: `first` ends with its leading `factor` and
 /// `rest` begins with the cofactor. `rest` reorders the axis, so they cannot meet at `out`.
-Division divide_within_axis(const Problem& problem, std::size_t index, Int factor, Meeting meeting);
+Division divide_within_axis(const Problem& problem, std::size_t index, Int factor,
+                            Intermediate where);
 
 /// Whether every dimension has the same pitch on both sides, with elements of one size.
 bool has_one_layout(const Problem& problem);
@@ -33,7 +34,7 @@ bool fits_in(const Problem& problem, std::size_t count);
 bool fits_out(const Problem& problem, std::size_t count);
 
 /// The cheapest place to meet for divide_axes, and for divide_within_axis.
-Meeting meeting_between_axes(const Problem& problem, std::size_t count);
-Meeting meeting_within_axis(const Problem& problem);
+Intermediate intermediate_between_axes(const Problem& problem, std::size_t count);
+Intermediate intermediate_within_axis(const Problem& problem);
 
 }  // namespace fftsmith

@@ -26,7 +26,7 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
                   .out = memory,
                   .precision = spectrum.precision,
                   .real = is_first && spectrum.real && spectrum.axes.size() > 1,
-                  .lap = 2};
+                  .dither = 2};
   const std::vector<Int>& from = is_first ? spectrum.filter.strides : spectrum.strides;
   for (std::size_t dim = 0; dim < held.size(); ++dim) {
     (dim == axis.dim ? problem.axes : problem.loops)
@@ -84,7 +84,7 @@ Attempt with_filter_steps(Planner& planner, Solution solution, const SpectrumLay
   for (const FilterAxis& axis : spectrum.axes) {
     Problem problem = axis_problem(spectrum, axis, held);
     if (&axis == &spectrum.axes.back() && rows > 1)
-      link_out(problem, link::Deal{rows, axis.lags.period / rows});
+      link_out(problem, link::Deinterleave{rows, axis.lags.period / rows});
     Attempt part = planner.solve_freely(problem);
     if (!part) return {};
     std::ranges::move(part->steps, std::back_inserter(solution.filter_steps));

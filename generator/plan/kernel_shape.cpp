@@ -1,29 +1,30 @@
 #include "generator/plan/kernel_shape.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace fftsmith {
 namespace {
 
 constexpr Int sector_bytes = 32;
 
-Int sixteenths_moved(const Side& side, const std::vector<Dim>& dims, Pitch Dim::*pitch) {
+double unpadded_share(const Side& side, const std::vector<Dim>& dims, Pitch Dim::*pitch) {
   Int positions = 1;
   for (const Dim& dim : dims) positions += (dim.length - 1) * (dim.*pitch).position;
   for (const Link& link : side.links) {
     if (const auto* pad = std::get_if<link::Pad>(&link))
-      return ceil_div(16 * pad->length, positions);
+      return as_real(ceil_div(16 * pad->length, positions)) / 16;
   }
-  return 16;
+  return 1;
 }
 
 Access access_of(const Problem& problem, const Side& side, Pitch Dim::*pitch) {
   std::vector<Dim> dims = problem.dims();
   Access access{.element_bytes = side.element_bytes(problem.precision),
-                .uniform = !side.position_stride && side.callback == nullptr,
-                .sixteenths = sixteenths_moved(side, dims, pitch)};
-  access.sixteenths = ceil_div(access.sixteenths * access.element_bytes,
-                               side.scalars() * scalar_bytes(problem.precision));
+                .uniform = !side.position_stride && side.callback == nullptr};
+  const double narrowing =
+      as_real(access.element_bytes) / as_real(side.scalars() * scalar_bytes(problem.precision));
+  access.traffic = std::ceil(16 * unpadded_share(side, dims, pitch) * narrowing) / 16;
   if (problem.has_half_spectrum() && pitch == &Dim::out)
     dims.front().length = dims.front().length / 2 + 1;
 

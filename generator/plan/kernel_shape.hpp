@@ -28,8 +28,9 @@ struct Access {
   bool aligned = true;
   /// No link depends on positions and there is no callback, so whole vectors can move at once.
   bool uniform = true;
-  /// The bytes really moved, in sixteenths of the unpadded line's at the precision's own type.
-  Int sixteenths = 16;
+  /// The bytes really moved, as a share of the unpadded line's at the precision's own type.
+  /// It is rounded up to a multiple of 1 / 16, so that like kernels share a tuning record.
+  double traffic = 1;
 
   auto operator<=>(const Access&) const = default;
 };

@@ -52,7 +52,8 @@ Attempt split(Planner& planner, const Problem& problem) {
     // Real columns yield half their frequencies; the rows then produce some of the spectrum's upper
     // half, which stands in for the missing conjugates.
     if (problem.real) link_out(whole, link::Fold{length, columns});
-    const auto [first, rest] = divide_within_axis(whole, 0, columns, meeting_within_axis(whole));
+    const auto [first, rest] =
+        divide_within_axis(whole, 0, columns, intermediate_within_axis(whole));
     if (Attempt start = planner.one_kernel(first)) {
       keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
     }

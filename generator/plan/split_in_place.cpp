@@ -78,7 +78,7 @@ Attempt split_in_place(Planner& planner, const Problem& problem) {
     return {};
 
   // The data is a wide matrix of `side` rows, or `squares` square ones side by side.
-  const auto [columns, rows] = divide_within_axis(problem, 0, side, Meeting::at_in);
+  const auto [columns, rows] = divide_within_axis(problem, 0, side, Intermediate::at_in);
   Attempt transforms =
       joined(planner.solve(columns), planner.solve(without_reordering(rows)), false);
   if (!transforms) return {};

@@ -88,10 +88,10 @@ Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool 
                              fits_out(problem, copies_first ? 0 : 1) &&
                              !(copies_first && problem.in.shares_memory_with(problem.out));
   const bool in_is_usable = problem.in.buffer == Buffer::scratch && fits_in(problem, 1);
-  const Meeting meeting = out_is_usable  ? Meeting::at_out
-                          : in_is_usable ? Meeting::at_in
-                                         : Meeting::in_scratch;
-  const auto [first, rest] = divide_axes(problem, copies_first ? 0 : 1, meeting, Format::real);
+  const Intermediate where = out_is_usable  ? Intermediate::at_out
+                             : in_is_usable ? Intermediate::at_in
+                                            : Intermediate::in_scratch;
+  const auto [first, rest] = divide_axes(problem, copies_first ? 0 : 1, where, Format::real);
   return joined(
       copies_first ? planner.solve(first) : trigonometric(planner, first, kind, orthogonal),
       trigonometric(planner, rest, kind, orthogonal), false);

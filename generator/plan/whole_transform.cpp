@@ -43,7 +43,7 @@ Int cap_that_works(const DeviceProfile& profile, const Transform& transform,
   for (; bytes < profile.max_buffer_bytes / 2; bytes += bytes / 4 + 1) {
     Planner planner(profile, bytes);
     if (std::ranges::all_of(groups, [&](const std::vector<Direction>& group) {
-          return course_of(planner, transform, geometry, group).has_value();
+          return pipeline_of(planner, transform, geometry, group).has_value();
         }))
       break;
   }
@@ -99,22 +99,22 @@ std::vector<Direction> directions_of(const Transform& transform,
   return directions;
 }
 
-std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
-                                const std::vector<Direction>& directions) {
+std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform, Geometry geometry,
+                                    const std::vector<Direction>& directions) {
   const Int batch = geometry.lengths.front();
   const bool is_divisible = members_are_independent(transform, geometry);
   const auto for_members = [&](Int members) {
     geometry.lengths.front() = members;
     return members == 0 ? Solution{} : solve_transform(planner, transform, geometry, directions);
   };
-  const auto in_pieces_of = [&](Int members) -> std::optional<Course> {
+  const auto in_pieces_of = [&](Int members) -> std::optional<Pipeline> {
     Attempt piece = for_members(members);
     Attempt remainder = piece ? for_members(batch % members) : Attempt{};
     if (!remainder || (batch % members != 0 && !can_share_a_spectrum(*piece, *remainder)))
       return {};
-    return Course{directions, std::move(*piece), members, std::move(*remainder)};
+    return Pipeline{directions, std::move(*piece), members, std::move(*remainder)};
   };
-  if (std::optional<Course> whole = in_pieces_of(batch)) return whole;
+  if (std::optional<Pipeline> whole = in_pieces_of(batch)) return whole;
 
   const Attempt one = is_divisible && batch > 1 ? for_members(1) : Attempt{};
   if (!one) return {};
@@ -126,28 +126,28 @@ std::optional<Course> course_of(Planner& planner, const Transform& transform, Ge
        most = most > least ? std::max(most / 2, least) : 0) {
     // A remainder of nearly a piece's size is likely to want its spectrum in the same order.
     Int pieces = ceil_div(batch, most);
-    if (std::optional<Course> course = in_pieces_of(ceil_div(batch, pieces))) return course;
+    if (std::optional<Pipeline> pipeline = in_pieces_of(ceil_div(batch, pieces))) return pipeline;
     while (pieces <= most_pieces && batch % pieces != 0) ++pieces;
     if (!transform.filter || pieces > most_pieces) continue;
-    if (std::optional<Course> course = in_pieces_of(batch / pieces)) return course;
+    if (std::optional<Pipeline> pipeline = in_pieces_of(batch / pieces)) return pipeline;
   }
   return {};
 }
 
-std::vector<Course> plan_transform(Planner& planner, const Transform& transform,
-                                   const Geometry& geometry,
-                                   const std::vector<Direction>& directions) {
+std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transform,
+                                     const Geometry& geometry,
+                                     const std::vector<Direction>& directions) {
   Groups groups{directions};
   if (inverse_of(transform.kind) != transform.kind && directions.size() == 2) {
     groups = {{directions.front()}, {directions.back()}};
   }
-  std::vector<Course> courses;
+  std::vector<Pipeline> pipelines;
   for (const std::vector<Direction>& group : groups) {
-    std::optional<Course> course = course_of(planner, transform, geometry, group);
-    if (!course) explain_failure(planner, transform, geometry, groups, group);
-    courses.push_back(std::move(*course));
+    std::optional<Pipeline> pipeline = pipeline_of(planner, transform, geometry, group);
+    if (!pipeline) explain_failure(planner, transform, geometry, groups, group);
+    pipelines.push_back(std::move(*pipeline));
   }
-  return courses;
+  return pipelines;
 }
 
 }  // namespace fftsmith

@@ -8,7 +8,7 @@
 namespace fftsmith {
 
 /// The steps for one or both directions. Those of a complex transform serve both.
-struct Course {
+struct Pipeline {
   std::vector<Direction> directions;
   Solution solution;
   /// The members of the batch that the solution takes. To stay within a scratch cap it may be run
@@ -22,13 +22,13 @@ std::vector<Direction> directions_of(const Transform& transform,
                                      const std::optional<Direction>& only);
 
 /// The whole batch at once if that fits, or else in the largest pieces that do.
-std::optional<Course> course_of(Planner& planner, const Transform& transform, Geometry geometry,
-                                const std::vector<Direction>& directions);
+std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform, Geometry geometry,
+                                    const std::vector<Direction>& directions);
 
 /// Plans every direction, or throws an Error that says which limit is in the way. The steps point
 /// to the transform's callbacks.
-std::vector<Course> plan_transform(Planner& planner, const Transform& transform,
-                                   const Geometry& geometry,
-                                   const std::vector<Direction>& directions);
+std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transform,
+                                     const Geometry& geometry,
+                                     const std::vector<Direction>& directions);
 
 }  // namespace fftsmith

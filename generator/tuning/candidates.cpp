@@ -108,13 +108,13 @@ std::optional<KernelChoice> Candidates::next(const KernelChoice& fastest) {
   }
   const Priced* const neighbour = most_promising(nearby, 0.005);
   const Priced* const favourite =
-      favourites_dealt_ < most_favourites ? most_promising(favourites_, 0.04) : nullptr;
+      favourites_offered_ < most_favourites ? most_promising(favourites_, 0.04) : nullptr;
 
-  const bool explores = dealt() < first_favourites || dealt() % 2 == 1;
+  const bool explores = offered() < first_favourites || offered() % 2 == 1;
   const Priced* const chosen =
       favourite != nullptr && (explores || neighbour == nullptr) ? favourite : neighbour;
   if (chosen == nullptr) return {};
-  if (chosen == favourite) ++favourites_dealt_;
+  if (chosen == favourite) ++favourites_offered_;
   return tried_.emplace_back(chosen->choice);
 }
 

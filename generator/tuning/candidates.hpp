@@ -21,7 +21,7 @@ class Candidates {
 
   /// None once the favourites and the neighbours of `fastest` are used up.
   std::optional<KernelChoice> next(const KernelChoice& fastest);
-  [[nodiscard]] std::size_t dealt() const { return tried_.size() - 1; }
+  [[nodiscard]] std::size_t offered() const { return tried_.size() - 1; }
 
  private:
   struct Priced {
@@ -37,7 +37,7 @@ class Candidates {
   KernelShape shape_;
   DeviceProfile profile_;
   std::vector<Priced> favourites_;
-  std::size_t favourites_dealt_ = 0;
+  std::size_t favourites_offered_ = 0;
   std::vector<KernelChoice> tried_;
 };
 

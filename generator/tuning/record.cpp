@@ -8,7 +8,7 @@
 
 #include "generator/model/fail.hpp"
 #include "generator/plan/cost.hpp"
-#include "generator/tuning/subject.hpp"
+#include "generator/tuning/record_json.hpp"
 
 namespace fftsmith {
 namespace {
@@ -68,20 +68,20 @@ KernelChoice choice_of(const Json& object) {
   return choice;
 }
 
-Makeup makeup_of(const Json& record) {
-  Makeup makeup;
+KernelSet kernel_set_of(const Json& record) {
+  KernelSet kernel_set;
   for (const Json& role : list_at(record, "kernels")) {
-    makeup.insert({counts_at(role, "lengths"), role.value("real", false),
-                   role.value("mirrored", false), role.value("convolves", false),
-                   role.value("twiddled", false)});
+    kernel_set.insert({counts_at(role, "lengths"), role.value("real", false),
+                       role.value("mirrored", false), role.value("convolves", false),
+                       role.value("twiddled", false)});
   }
-  return makeup;
+  return kernel_set;
 }
 
 Decision decision_of(const Json& record) {
   try {
     if (record.contains("kernel")) return choice_of(record.at("choice"));
-    return makeup_of(record);
+    return kernel_set_of(record);
   } catch (const Unusable&) {
   } catch (const Json::exception&) {
   }
@@ -101,14 +101,14 @@ Record record_of(const Json& object) {
     record.microseconds = time->get<double>();
   if (!object.contains("kernel") && !object.contains("transform")) {
     // No record but its like takes the place of one of an unknown kind.
-    record.subject = record.text;
+    record.key = record.text;
     return record;
   }
-  Json subject;
+  Json key;
   for (const char* name : {"kernel", "transform", "schedule", "limits"}) {
-    if (object.contains(name)) subject[name] = object.at(name);
+    if (object.contains(name)) key[name] = object.at(name);
   }
-  record.subject = one_line(subject);
+  record.key = one_line(key);
   record.decision = decision_of(object);
   return record;
 }
@@ -155,12 +155,12 @@ double to_nanoseconds(double microseconds) { return std::round(microseconds * 10
 
 }  // namespace
 
-Record make_record(const Subject& subject, const Decision& decision, const Evidence& evidence) {
-  Json object = Json::parse(subject);
+Record make_record(const RecordKey& key, const Decision& decision, const Evidence& evidence) {
+  Json object = Json::parse(key);
   if (const auto* choice = std::get_if<KernelChoice>(&decision)) {
     object["choice"] = to_json(*choice);
   } else {
-    for (const KernelRole& role : std::get<Makeup>(decision))
+    for (const KernelRole& role : std::get<KernelSet>(decision))
       object["kernels"].push_back(to_json(role));
   }
   object["device"] = evidence.device;
@@ -200,8 +200,8 @@ std::string print_records(const std::vector<Record>& records) {
   return text + "\n]}\n";
 }
 
-std::vector<Record> records_about(const Subject& subject, std::string_view printed) {
-  const Json whole = Json::parse(subject);
+std::vector<Record> records_about(const RecordKey& key, std::string_view printed) {
+  const Json whole = Json::parse(key);
   const std::string problem = one_line(whole.at(whole.contains("kernel") ? "kernel" : "transform"));
   std::vector<Record> records;
   for (std::size_t at = printed.find(problem); at != std::string_view::npos;

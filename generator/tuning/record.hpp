@@ -30,27 +30,27 @@ inline KernelRole role_of(const KernelShape& shape) {
 }
 
 /// The kernels that a plan is made of. They stand for its strategies and splits.
-using Makeup = std::set<KernelRole>;
+using KernelSet = std::set<KernelRole>;
 
 /// What a record says to do: nothing that this release knows, or what to do for a kernel, or for a
 /// whole transform.
-using Decision = std::variant<std::monostate, KernelChoice, Makeup>;
+using Decision = std::variant<std::monostate, KernelChoice, KernelSet>;
 
 /// The problem that a record is about, as JSON text in a form that equal problems share.
-using Subject = std::string;
+using RecordKey = std::string;
 
-Subject kernel_subject(const KernelShape& shape, const DeviceProfile& profile);
+RecordKey kernel_key(const KernelShape& shape, const DeviceProfile& profile);
 /// `direction` counts only where the two directions have kernels of their own.
-Subject transform_subject(const Transform& transform, const Geometry& geometry, Direction direction,
-                          const DeviceProfile& profile);
-/// The subject under the limits that the options lower, so that what is found under them does not
+RecordKey transform_key(const Transform& transform, const Geometry& geometry, Direction direction,
+                        const DeviceProfile& profile);
+/// The key under the limits that the options lower, so that what is found under them does not
 /// displace what is best without.
-Subject within_limits(const Subject& subject, const Options& options);
+RecordKey within_limits(const RecordKey& key, const Options& options);
 
 struct Record {
   /// One line of JSON, with any fields that this release does not know.
   std::string text{};
-  Subject subject{};
+  RecordKey key{};
   Decision decision{};
   std::string device{};
   std::string architecture{};
@@ -69,7 +69,7 @@ struct Evidence {
 };
 
 /// A record of this moment.
-Record make_record(const Subject& subject, const Decision& decision, const Evidence& evidence);
+Record make_record(const RecordKey& key, const Decision& decision, const Evidence& evidence);
 
 constexpr std::size_t max_tuning_bytes = std::size_t{16} << 20;
 
@@ -78,9 +78,9 @@ constexpr std::size_t max_tuning_bytes = std::size_t{16} << 20;
 std::vector<Record> parse_records(std::string_view text, const std::string& source);
 std::string print_records(const std::vector<Record>& records);
 
-/// Those records in text from print_records() that may have this subject. It parses no others,
+/// Those records in text from print_records() that may have this key. It parses no others,
 /// which would take longer than all the rest of a bake from the cache.
-std::vector<Record> records_about(const Subject& subject, std::string_view printed);
+std::vector<Record> records_about(const RecordKey& key, std::string_view printed);
 
 /// The microseconds that a kernel took, or why it was not timed.
 using Outcome = std::variant<double, std::string>;

@@ -17,22 +17,22 @@ bool supersedes(const Record& one, const Record& other) {
 void RecordSet::merge(const std::vector<Record>& records) {
   const std::lock_guard lock(mutex_);
   for (const Record& record : records) {
-    const auto [place, is_new] = records_.try_emplace({record.subject, record.device}, record);
+    const auto [place, is_new] = records_.try_emplace({record.key, record.device}, record);
     if (!is_new && supersedes(record, place->second)) place->second = record;
   }
 }
 
 void RecordSet::put(Record record) {
   const std::lock_guard lock(mutex_);
-  Record& place = records_[{record.subject, record.device}];
+  Record& place = records_[{record.key, record.device}];
   place = std::move(record);
 }
 
-std::vector<Decision> RecordSet::find(const Subject& subject, const DeviceProfile& profile) const {
+std::vector<Decision> RecordSet::find(const RecordKey& key, const DeviceProfile& profile) const {
   const std::lock_guard lock(mutex_);
   std::vector<const Record*> found;
-  for (auto next = records_.lower_bound({subject, ""});
-       next != records_.end() && next->first.first == subject; ++next) {
+  for (auto next = records_.lower_bound({key, ""});
+       next != records_.end() && next->first.first == key; ++next) {
     const Record& record = next->second;
     if (record.device == profile.name ||
         (!record.architecture.empty() && record.architecture == profile.architecture)) {
@@ -51,7 +51,7 @@ std::vector<Record> RecordSet::all() const {
   const std::lock_guard lock(mutex_);
   std::vector<Record> records;
   records.reserve(records_.size());
-  for (const auto& [key, record] : records_) records.push_back(record);
+  for (const auto& [place, record] : records_) records.push_back(record);
   return records;
 }
 

@@ -11,7 +11,7 @@
 
 namespace fftsmith {
 
-/// At most one record for each subject and device. Any thread may use it.
+/// At most one record for each key and device. Any thread may use it.
 class RecordSet {
  public:
   RecordSet() = default;
@@ -23,7 +23,7 @@ class RecordSet {
   void put(Record record);
 
   /// The device's decision, then those of others of its architecture, the latest first.
-  [[nodiscard]] std::vector<Decision> find(const Subject& subject,
+  [[nodiscard]] std::vector<Decision> find(const RecordKey& key,
                                            const DeviceProfile& profile) const;
   [[nodiscard]] std::vector<Record> all() const;
   [[nodiscard]] std::size_t size() const;
@@ -32,7 +32,7 @@ class RecordSet {
 
  private:
   mutable std::mutex mutex_;
-  std::map<std::pair<Subject, std::string>, Record> records_;
+  std::map<std::pair<RecordKey, std::string>, Record> records_;
 };
 
 /// The records in a file. One that is empty has none, and so has one that is missing unless it

@@ -46,7 +46,7 @@ std::vector<Source> sources_of(const Options& options, const DeviceProfile& prof
   const auto add = [&](const SharedSet& set) {
     if (set->size() > 0)
       sources.emplace_back(
-          [set, &profile](const Subject& subject) { return set->find(subject, profile); });
+          [set, &profile](const RecordKey& key) { return set->find(key, profile); });
   };
   if (options.tuning) add({options.tuning, &RecordSet::of(*options.tuning)});
   if (!options.default_tuning) return sources;
@@ -54,8 +54,8 @@ std::vector<Source> sources_of(const Options& options, const DeviceProfile& prof
   const char* const path = std::getenv("FFTSMITH_TUNING");
   if (path != nullptr && *path != '\0') add(file_records(path));
   if (const std::string_view text = built_in_text(profile.architecture); !text.empty()) {
-    sources.emplace_back([text, &profile](const Subject& subject) {
-      return RecordSet(records_about(subject, text)).find(subject, profile);
+    sources.emplace_back([text, &profile](const RecordKey& key) {
+      return RecordSet(records_about(key, text)).find(key, profile);
     });
   }
   return sources;

@@ -8,8 +8,8 @@
 
 namespace fftsmith {
 
-/// What some records decide for a subject on one device, the most trusted first.
-using Source = std::function<std::vector<Decision>(const Subject&)>;
+/// What some records decide for a key on one device, the most trusted first.
+using Source = std::function<std::vector<Decision>(const RecordKey&)>;
 
 /// The sources that have records, the most trusted first: the options' own, the file that
 /// FFTSMITH_TUNING names, and the set built in for the architecture. They refer to `profile`.

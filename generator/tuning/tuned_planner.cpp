@@ -20,25 +20,25 @@ Int scratch_cap_of(const Options& options) {
   return static_cast<Int>(std::min(options.max_scratch_bytes.value_or(no_cap), no_cap));
 }
 
-double cycles_per_member(const Course& course) {
-  return course.solution.cycles / as_real(course.members);
+double cycles_per_member(const Pipeline& pipeline) {
+  return pipeline.solution.cycles / as_real(pipeline.members);
 }
 
 /// A smooth line that fits one kernel is not split unless it is strided.
-bool is_promised_one_kernel(const Planner& planner, const Course& course) {
-  const auto* kernel = std::get_if<FftKernel>(&course.solution.steps.front());
-  if (course.solution.steps.size() > 1) return false;
+bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
+  const auto* kernel = std::get_if<FftKernel>(&pipeline.solution.steps.front());
+  if (pipeline.solution.steps.size() > 1) return false;
   if (kernel == nullptr) return true;
   const Problem& problem = kernel->problem;
   return problem.axes.size() == 1 && !problem.filter && is_smooth(problem.axes.front().length) &&
-         !starves_memory(planner, course.solution);
+         !starves_memory(planner, pipeline.solution);
 }
 
 }  // namespace
 
-std::vector<FftKernel*> kernels_of(Course& course) {
+std::vector<FftKernel*> kernels_of(Pipeline& pipeline) {
   std::vector<FftKernel*> kernels;
-  for (Solution* solution : {&course.solution, &course.remainder}) {
+  for (Solution* solution : {&pipeline.solution, &pipeline.remainder}) {
     for (Step& step : solution->steps) {
       if (auto* kernel = std::get_if<FftKernel>(&step)) kernels.push_back(kernel);
     }
@@ -46,11 +46,11 @@ std::vector<FftKernel*> kernels_of(Course& course) {
   return kernels;
 }
 
-Makeup makeup_of(Course course) {
-  Makeup makeup;
-  for (const FftKernel* kernel : kernels_of(course))
-    makeup.insert(role_of(shape_of(kernel->problem)));
-  return makeup;
+KernelSet kernel_set_of(Pipeline pipeline) {
+  KernelSet kernel_set;
+  for (const FftKernel* kernel : kernels_of(pipeline))
+    kernel_set.insert(role_of(shape_of(kernel->problem)));
+  return kernel_set;
 }
 
 TunedPlanner::TunedPlanner(const Transform& transform, const Geometry& geometry,
@@ -61,76 +61,81 @@ TunedPlanner::TunedPlanner(const Transform& transform, const Geometry& geometry,
       planner_(profile, scratch_cap_of(options)),
       sources_(sources_of(options, profile)) {}
 
-std::vector<Course> TunedPlanner::plan() {
-  std::vector<Course> courses = plan_transform(planner_, transform_, geometry_,
-                                               directions_of(transform_, options_.only_direction));
-  if (sources_.empty() || geometry_.axes.empty()) return courses;
-  for (Course& course : courses) {
-    for (const Decision& decision : decisions(subject_of(course))) {
-      const auto* makeup = std::get_if<Makeup>(&decision);
-      if (makeup == nullptr) continue;
-      if (*makeup == makeup_of(course) || is_promised_one_kernel(planner_, course)) break;
-      if (std::optional<Course> recorded = course_made_of(course, *makeup)) {
-        course = std::move(*recorded);
+std::vector<Pipeline> TunedPlanner::plan() {
+  std::vector<Pipeline> pipelines = plan_transform(
+      planner_, transform_, geometry_, directions_of(transform_, options_.only_direction));
+  if (sources_.empty() || geometry_.axes.empty()) return pipelines;
+  for (Pipeline& pipeline : pipelines) {
+    for (const Decision& decision : decisions(key_of(pipeline))) {
+      const auto* kernel_set = std::get_if<KernelSet>(&decision);
+      if (kernel_set == nullptr) continue;
+      if (*kernel_set == kernel_set_of(pipeline) || is_promised_one_kernel(planner_, pipeline))
+        break;
+      if (std::optional<Pipeline> recorded = pipeline_made_of(pipeline, *kernel_set)) {
+        pipeline = std::move(*recorded);
         break;
       }
     }
-    apply_recorded_choices(course);
+    apply_recorded_choices(pipeline);
   }
-  return courses;
+  return pipelines;
 }
 
-std::vector<Course> TunedPlanner::alternatives(const Course& course) {
+std::vector<Pipeline> TunedPlanner::alternatives(const Pipeline& pipeline) {
   // Each plan leads to others: those with one more of its kernels banned. The cheapest go first.
-  std::multimap<double, Makeup> open{{0, {}}};
-  std::set<Makeup> bans_seen;
-  std::set<Makeup> makeups_seen{makeup_of(course)};
-  std::vector<Course> found;
+  std::multimap<double, KernelSet> open{{0, {}}};
+  std::set<KernelSet> bans_seen;
+  std::set<KernelSet> kernel_sets_seen{kernel_set_of(pipeline)};
+  std::vector<Pipeline> found;
   for (std::size_t plans = 0; plans < most_plans && !open.empty(); ++plans) {
-    const Makeup banned = open.extract(open.begin()).mapped();
-    const std::optional<Course> best =
-        course_admitting(course, [&](const KernelRole& role) { return !banned.contains(role); });
-    if (!best || cycles_per_member(*best) > hopeless_ratio * cycles_per_member(course)) continue;
+    const KernelSet banned = open.extract(open.begin()).mapped();
+    const std::optional<Pipeline> best = pipeline_admitting(
+        pipeline, [&](const KernelRole& role) { return !banned.contains(role); });
+    if (!best || cycles_per_member(*best) > hopeless_ratio * cycles_per_member(pipeline)) continue;
     if (banned.empty() && is_promised_one_kernel(planner_, *best)) break;
 
-    const Makeup makeup = makeup_of(*best);
+    const KernelSet kernel_set = kernel_set_of(*best);
     // plan() leaves the model's own favourite as it is.
-    std::optional<Course> replayed = banned.empty() ? best : course_made_of(course, makeup);
-    if (replayed && makeups_seen.insert(makeup_of(*replayed)).second)
+    std::optional<Pipeline> replayed =
+        banned.empty() ? best : pipeline_made_of(pipeline, kernel_set);
+    if (replayed && kernel_sets_seen.insert(kernel_set_of(*replayed)).second)
       found.push_back(std::move(*replayed));
-    for (const KernelRole& role : makeup) {
-      Makeup more = banned;
+    for (const KernelRole& role : kernel_set) {
+      KernelSet more = banned;
       more.insert(role);
       if (bans_seen.insert(more).second) open.emplace(cycles_per_member(*best), std::move(more));
     }
   }
   std::ranges::stable_sort(found, {}, cycles_per_member);
   found.resize(std::min(found.size(), most_alternatives));
-  for (Course& other : found) apply_recorded_choices(other);
+  for (Pipeline& other : found) apply_recorded_choices(other);
   return found;
 }
 
-Subject TunedPlanner::subject_of(const Course& course) const {
-  return transform_subject(transform_, geometry_, course.directions.front(), profile());
+RecordKey TunedPlanner::key_of(const Pipeline& pipeline) const {
+  return transform_key(transform_, geometry_, pipeline.directions.front(), profile());
 }
 
-std::optional<Course> TunedPlanner::course_admitting(const Course& like, const Admits& admits) {
+std::optional<Pipeline> TunedPlanner::pipeline_admitting(const Pipeline& like,
+                                                         const Admits& admits) {
   planner_.admit_only([&](const KernelShape& shape) { return admits(role_of(shape)); });
-  std::optional<Course> course = course_of(planner_, transform_, geometry_, like.directions);
+  std::optional<Pipeline> pipeline = pipeline_of(planner_, transform_, geometry_, like.directions);
   planner_.admit_only({});
-  return course;
+  return pipeline;
 }
 
-std::optional<Course> TunedPlanner::course_made_of(const Course& like, const Makeup& makeup) {
-  return course_admitting(like, [&](const KernelRole& role) { return makeup.contains(role); });
+std::optional<Pipeline> TunedPlanner::pipeline_made_of(const Pipeline& like,
+                                                       const KernelSet& kernel_set) {
+  return pipeline_admitting(like,
+                            [&](const KernelRole& role) { return kernel_set.contains(role); });
 }
 
 /// Strategies are weighed on the model's choices alone, so a kernel's record changes that kernel
 /// and nothing else.
-void TunedPlanner::apply_recorded_choices(Course& course) const {
-  for (FftKernel* kernel : kernels_of(course)) {
+void TunedPlanner::apply_recorded_choices(Pipeline& pipeline) const {
+  for (FftKernel* kernel : kernels_of(pipeline)) {
     const KernelShape shape = shape_of(kernel->problem);
-    for (const Decision& decision : decisions(kernel_subject(shape, profile()))) {
+    for (const Decision& decision : decisions(kernel_key(shape, profile()))) {
       const auto* choice = std::get_if<KernelChoice>(&decision);
       if (choice == nullptr || !is_valid_choice(shape, *choice, profile())) continue;
       kernel->choice = *choice;
@@ -139,12 +144,12 @@ void TunedPlanner::apply_recorded_choices(Course& course) const {
   }
 }
 
-std::vector<Decision> TunedPlanner::decisions(const Subject& subject) const {
-  std::vector<Subject> subjects{within_limits(subject, options_)};
-  if (subjects.front() != subject) subjects.push_back(subject);
+std::vector<Decision> TunedPlanner::decisions(const RecordKey& key) const {
+  std::vector<RecordKey> keys{within_limits(key, options_)};
+  if (keys.front() != key) keys.push_back(key);
   std::vector<Decision> found;
   for (const Source& source : sources_) {
-    for (const Subject& one : subjects) std::ranges::move(source(one), std::back_inserter(found));
+    for (const RecordKey& one : keys) std::ranges::move(source(one), std::back_inserter(found));
   }
   return found;
 }

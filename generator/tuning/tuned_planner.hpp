@@ -9,9 +9,9 @@
 
 namespace fftsmith {
 
-/// The FFT kernels of a course, in the order of launch.
-std::vector<FftKernel*> kernels_of(Course& course);
-Makeup makeup_of(Course course);
+/// The FFT kernels of a pipeline, in the order of launch.
+std::vector<FftKernel*> kernels_of(Pipeline& pipeline);
+KernelSet kernel_set_of(Pipeline pipeline);
 
 /// Plans a transform as the tuning records say, and as the cost model does where they are silent.
 /// It refers to what it is made from.
@@ -24,22 +24,22 @@ class TunedPlanner {
   [[nodiscard]] const DeviceProfile& profile() const { return planner_.profile(); }
 
   /// As plan_transform().
-  std::vector<Course> plan();
+  std::vector<Pipeline> plan();
 
-  /// The cheapest other makeups for the directions of `course`, each as a record of it would be
-  /// planned.
-  std::vector<Course> alternatives(const Course& course);
+  /// The cheapest other kernel sets for the directions of `pipeline`, each as a record of it would
+  /// be planned.
+  std::vector<Pipeline> alternatives(const Pipeline& pipeline);
 
-  [[nodiscard]] Subject subject_of(const Course& course) const;
+  [[nodiscard]] RecordKey key_of(const Pipeline& pipeline) const;
 
  private:
   using Admits = std::function<bool(const KernelRole&)>;
 
-  std::optional<Course> course_admitting(const Course& like, const Admits& admits);
-  std::optional<Course> course_made_of(const Course& like, const Makeup& makeup);
-  void apply_recorded_choices(Course& course) const;
-  /// Every decision for the subject, the most trusted first.
-  [[nodiscard]] std::vector<Decision> decisions(const Subject& subject) const;
+  std::optional<Pipeline> pipeline_admitting(const Pipeline& like, const Admits& admits);
+  std::optional<Pipeline> pipeline_made_of(const Pipeline& like, const KernelSet& kernel_set);
+  void apply_recorded_choices(Pipeline& pipeline) const;
+  /// Every decision for the key, the most trusted first.
+  [[nodiscard]] std::vector<Decision> decisions(const RecordKey& key) const;
 
   const Transform& transform_;
   const Geometry& geometry_;

@@ -29,14 +29,14 @@ Estimate Estimator::estimate(const Transform& transform) const {
          bytes, profile_.name, profile_.max_buffer_bytes);
   }
   const Program program = generate(transform, profile_, options_);
-  const Route& route = program.routes.front();
-  const Outline& outline = route.outline;
+  const LaunchList& list = program.lists.front();
+  const Outline& outline = list.outline;
   return {{.transform = transform,
-           .direction = route.directions.front(),
+           .direction = list.directions.front(),
            .kernels = launch_order(outline.steps).size(),
            .scratch_bytes = outline.scratch_bytes,
            .memory_bytes = data.total + outline.scratch_bytes + outline.table_bytes},
-          route.cycles,
+          list.cycles,
           outline.table_bytes};
 }
 

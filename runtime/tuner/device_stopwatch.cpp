@@ -25,10 +25,10 @@ std::string from_environment(const char* name) {
 
 /// Keeps other tuners from disturbing a timing: those of this process, and of any other that locks
 /// the same path.
-class Turn {
+class TimingLock {
  public:
   /// `operation` is LOCK_EX to use the device, and LOCK_SH to compile on the cores that are timed.
-  Turn(const std::string& path, int operation) {
+  TimingLock(const std::string& path, int operation) {
     static std::shared_mutex mutex;
     if (operation == LOCK_EX) {
       alone_ = std::unique_lock(mutex);
@@ -74,8 +74,8 @@ DeviceStopwatch::DeviceStopwatch(cl_context context, cl_device_id device,
     log_.open(path, std::ios::app);
     if (!log_) fail(ErrorCode::invalid_argument, "cannot write FFTSMITH_TUNING_LOG, {:?}", path);
   }
-  std::optional<Turn> turn;
-  if (is_cpu(device)) turn.emplace(lock_path_, LOCK_SH);
+  std::optional<TimingLock> timing_lock;
+  if (is_cpu(device)) timing_lock.emplace(lock_path_, LOCK_SH);
   workspace_.emplace(context, device, transform, geometry);
 }
 
@@ -86,9 +86,9 @@ std::size_t DeviceStopwatch::width() const {
              : 1;
 }
 
-CourseTiming DeviceStopwatch::start(const Course& baseline) {
+PipelineTiming DeviceStopwatch::start(const Pipeline& baseline) {
   const Trial trial = build(baseline);
-  const Turn turn(lock_path_, LOCK_EX);
+  const TimingLock timing_lock(lock_path_, LOCK_EX);
   reference_ = workspace_->digest(*trial);
   usual_microseconds_ = 0;
   usual_microseconds_ = time(*trial, baseline, 1).total;
@@ -96,36 +96,35 @@ CourseTiming DeviceStopwatch::start(const Course& baseline) {
   const auto warm_ups =
       static_cast<int>(10 * run_microseconds / std::max(usual_microseconds_, run_microseconds));
   for (int round = 0; round < warm_ups; ++round) time(*trial, baseline, 1);
-  CourseTiming timing = time(*trial, baseline, 3);
+  PipelineTiming timing = time(*trial, baseline, 3);
   log(baseline, timing);
   return timing;
 }
 
-std::vector<std::optional<CourseTiming>> DeviceStopwatch::try_out(
-    const std::vector<Course>& courses) {
-  std::vector<std::future<Trial>> trials = build_all(courses);
-  std::vector<std::optional<CourseTiming>> timings(courses.size());
-  const Turn turn(lock_path_, LOCK_EX);
-  for (std::size_t i = 0; i < courses.size(); ++i) {
+std::vector<std::optional<PipelineTiming>> DeviceStopwatch::try_out(
+    const std::vector<Pipeline>& pipelines) {
+  std::vector<std::future<Trial>> trials = build_all(pipelines);
+  std::vector<std::optional<PipelineTiming>> timings(pipelines.size());
+  const TimingLock timing_lock(lock_path_, LOCK_EX);
+  for (std::size_t i = 0; i < pipelines.size(); ++i) {
     try {
       const Trial trial = trials[i].get();
       if (reference_.vouches_for(workspace_->digest(*trial)))
-        timings[i] = time(*trial, courses[i], 3);
-      log(courses[i], timings[i], "its results differ from the baseline's");
+        timings[i] = time(*trial, pipelines[i], 3);
+      log(pipelines[i], timings[i], "its results differ from the baseline's");
     } catch (const Error& error) {
-      log(courses[i], {}, error.what());
+      log(pipelines[i], {}, error.what());
     }
   }
   return timings;
 }
 
-std::vector<std::pair<CourseTiming, CourseTiming>> DeviceStopwatch::compare(const Course& one,
-                                                                            const Course& other,
-                                                                            int rounds) {
+std::vector<std::pair<PipelineTiming, PipelineTiming>> DeviceStopwatch::compare(
+    const Pipeline& one, const Pipeline& other, int rounds) {
   const Trial first = build(one);
   const Trial second = build(other);
-  const Turn turn(lock_path_, LOCK_EX);
-  std::vector<std::pair<CourseTiming, CourseTiming>> pairs(as_size(rounds));
+  const TimingLock timing_lock(lock_path_, LOCK_EX);
+  std::vector<std::pair<PipelineTiming, PipelineTiming>> pairs(as_size(rounds));
   bool swapped = false;
   for (auto& [of_first, of_second] : pairs) {
     if (swapped) of_second = time(*second, other, 2);
@@ -136,11 +135,11 @@ std::vector<std::pair<CourseTiming, CourseTiming>> DeviceStopwatch::compare(cons
   return pairs;
 }
 
-DeviceStopwatch::Trial DeviceStopwatch::build(const Course& course) {
-  std::optional<Turn> turn;
-  if (is_cpu(device_)) turn.emplace(lock_path_, LOCK_SH);
+DeviceStopwatch::Trial DeviceStopwatch::build(const Pipeline& pipeline) {
+  std::optional<TimingLock> timing_lock;
+  if (is_cpu(device_)) timing_lock.emplace(lock_path_, LOCK_SH);
   Trial trial = compile_trial(context_, device_, transform_,
-                              program_of(transform_, geometry_, profile_, {course}), profile_,
+                              program_of(transform_, geometry_, profile_, {pipeline}), profile_,
                               [this](const KernelCode& code) { return program(code); });
   const std::lock_guard lock(tables_mutex_);
   bind_tables(*trial, [this](const Table& table) {
@@ -161,18 +160,18 @@ Compiled DeviceStopwatch::program(const KernelCode& code) {
 }
 
 std::vector<std::future<DeviceStopwatch::Trial>> DeviceStopwatch::build_all(
-    const std::vector<Course>& courses) {
+    const std::vector<Pipeline>& pipelines) {
   const auto policy =
       traits_of(device_).builds_in_parallel ? std::launch::async : std::launch::deferred;
   std::vector<std::future<Trial>> builds;
-  builds.reserve(courses.size());
-  for (const Course& course : courses)
-    builds.push_back(std::async(policy, &DeviceStopwatch::build, this, std::cref(course)));
+  builds.reserve(pipelines.size());
+  for (const Pipeline& pipeline : pipelines)
+    builds.push_back(std::async(policy, &DeviceStopwatch::build, this, std::cref(pipeline)));
   for (const std::future<Trial>& one : builds) one.wait();
   return builds;
 }
 
-CourseTiming DeviceStopwatch::time(Plan::State& trial, const Course& course, int least_runs) {
+PipelineTiming DeviceStopwatch::time(Plan::State& trial, const Pipeline& pipeline, int least_runs) {
   const double fitting = usual_microseconds_ > 0 ? run_microseconds / usual_microseconds_ : 0;
   const bool is_slow = usual_microseconds_ > 100 * run_microseconds;
   const int runs =
@@ -182,7 +181,7 @@ CourseTiming DeviceStopwatch::time(Plan::State& trial, const Course& course, int
   events.back().back().wait();
 
   constexpr double never = std::numeric_limits<double>::infinity();
-  CourseTiming timing{never, std::vector(course.solution.steps.size(), never)};
+  PipelineTiming timing{never, std::vector(pipeline.solution.steps.size(), never)};
   for (const std::vector<Event>& run : events) {
     timing.total = std::min(timing.total, microseconds_between(run.front(), run.back()));
     for (std::size_t step = 0; step < timing.steps.size(); ++step)
@@ -191,11 +190,11 @@ CourseTiming DeviceStopwatch::time(Plan::State& trial, const Course& course, int
   return timing;
 }
 
-/// The caller has its turn, so lines from several processes don't mix.
-void DeviceStopwatch::log(const Course& course, const std::optional<CourseTiming>& timing,
+/// The caller holds the lock, so lines from several processes don't mix.
+void DeviceStopwatch::log(const Pipeline& pipeline, const std::optional<PipelineTiming>& timing,
                           const std::string& failure) {
-  for (std::size_t step = 0; log_.is_open() && step < course.solution.steps.size(); ++step) {
-    const auto* kernel = std::get_if<FftKernel>(&course.solution.steps[step]);
+  for (std::size_t step = 0; log_.is_open() && step < pipeline.solution.steps.size(); ++step) {
+    const auto* kernel = std::get_if<FftKernel>(&pipeline.solution.steps[step]);
     if (kernel == nullptr) continue;
     const std::string identity = print_trial(*kernel, profile_, 0.0);
     if (timed_kernels_.contains(identity)) continue;

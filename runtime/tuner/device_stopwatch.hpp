@@ -13,8 +13,8 @@
 
 namespace fftsmith {
 
-/// Compiles, checks and times the courses of one transform. They share programs, tables and buffers
-/// that go with it, so that no loser is left in a cache.
+/// Compiles, checks and times the pipelines of one transform. They share programs, tables and
+/// buffers that go with it, so that no loser is left in a cache.
 class DeviceStopwatch final : public Stopwatch {
  public:
   /// Refers to all of its arguments.
@@ -22,24 +22,26 @@ class DeviceStopwatch final : public Stopwatch {
                   const Geometry& geometry, const DeviceProfile& profile);
 
   [[nodiscard]] std::size_t width() const override;
-  CourseTiming start(const Course& baseline) override;
-  std::vector<std::optional<CourseTiming>> try_out(const std::vector<Course>& courses) override;
-  std::vector<std::pair<CourseTiming, CourseTiming>> compare(const Course& one, const Course& other,
-                                                             int rounds) override;
+  PipelineTiming start(const Pipeline& baseline) override;
+  std::vector<std::optional<PipelineTiming>> try_out(
+      const std::vector<Pipeline>& pipelines) override;
+  std::vector<std::pair<PipelineTiming, PipelineTiming>> compare(const Pipeline& one,
+                                                                 const Pipeline& other,
+                                                                 int rounds) override;
 
  private:
   using Trial = std::shared_ptr<Plan::State>;
 
   /// Any thread may call these two.
-  Trial build(const Course& course);
+  Trial build(const Pipeline& pipeline);
   Compiled program(const KernelCode& code);
 
   /// Each is ready, with a trial or the driver's refusal.
-  std::vector<std::future<Trial>> build_all(const std::vector<Course>& courses);
+  std::vector<std::future<Trial>> build_all(const std::vector<Pipeline>& pipelines);
   /// The least of several runs: disturbances only ever add time.
-  CourseTiming time(Plan::State& trial, const Course& course, int least_runs);
+  PipelineTiming time(Plan::State& trial, const Pipeline& pipeline, int least_runs);
   /// Writes the kernels that have not been timed before.
-  void log(const Course& course, const std::optional<CourseTiming>& timing,
+  void log(const Pipeline& pipeline, const std::optional<PipelineTiming>& timing,
            const std::string& failure = "");
 
   cl_context context_;

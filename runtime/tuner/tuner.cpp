@@ -11,7 +11,7 @@
 namespace fftsmith {
 namespace {
 
-/// Shares the budget among a plan's courses, and tells the user how much is gone.
+/// Shares the budget among a plan's pipelines, and tells the user how much is gone.
 class Budget {
  public:
   Budget(const Options& options, std::size_t shares) : options_(options), shares_(shares) {}
@@ -60,18 +60,18 @@ Options tuned(const Plan::State& plan, const DeviceProfile& profile, Options opt
   const Transform transform = stand_in(plan.transform, plan.program.geometry);
   const Geometry geometry = validate(transform);
   TunedPlanner planner(transform, geometry, profile, options);
-  const std::vector<Course> courses = planner.plan();
-  Budget budget(options, courses.size());
+  const std::vector<Pipeline> pipelines = planner.plan();
+  Budget budget(options, pipelines.size());
   DeviceStopwatch stopwatch(plan.context.get(), plan.device.get(), transform, geometry, profile);
   // Times that are taken under another's profile say nothing of that architecture.
   const std::string architecture = options.profile.empty() ? profile.architecture : "";
 
-  for (const Course& course : courses) {
+  for (const Pipeline& pipeline : pipelines) {
     for (const Finding& found :
-         search(planner, course, stopwatch, [&budget] { return budget.spent(); })) {
+         search(planner, pipeline, stopwatch, [&budget] { return budget.spent(); })) {
       RecordSet::of(*options.tuning)
           .put(make_record(
-              within_limits(found.subject, options), found.decision,
+              within_limits(found.key, options), found.decision,
               {profile.name, architecture, found.microseconds, found.baseline_microseconds}));
     }
     budget.finish_share();

@@ -175,11 +175,11 @@ Digest Workspace::digest(Plan::State& plan) {
 }
 
 std::vector<Event> Workspace::enqueue(Plan::State& plan) {
-  const Route& route = plan.program.routes.front();
-  if (geometry_.filter) spectrum_.reserve(context_, route.outline.spectrum_bytes);
+  const LaunchList& list = plan.program.lists.front();
+  if (geometry_.filter) spectrum_.reserve(context_, list.outline.spectrum_bytes);
   // Results that were transformed again and again would overflow, or sink into slow denormals.
   if (geometry_.may_overwrite_input || in_place_) fill(input_, geometry_.input.type, 0);
-  return enqueue_with_events(plan, queue_.get(), route.directions.front(),
+  return enqueue_with_events(plan, queue_.get(), list.directions.front(),
                              {.input = input_.view(0, geometry_.input),
                               .output = output_.view(0, geometry_.output),
                               .input_imag = input_.view(1, geometry_.input),
@@ -219,7 +219,7 @@ void Workspace::clear(const GrowingBuffer& memory) {
 
 void Workspace::prepare_spectrum(Plan::State& plan) {
   const Array& filter = geometry_.filter.value();
-  spectrum_.reserve(context_, plan.program.routes.front().outline.spectrum_bytes);
+  spectrum_.reserve(context_, plan.program.lists.front().outline.spectrum_bytes);
   clear(spectrum_);
   fill(filter_, filter.type, 2);
   enqueue_with_events(plan, queue_.get(), std::nullopt,
@@ -230,7 +230,7 @@ void Workspace::prepare_spectrum(Plan::State& plan) {
 }
 
 BufferView Workspace::scratch_for(const Plan::State& plan) {
-  const std::size_t bytes = plan.program.routes.front().outline.scratch_bytes;
+  const std::size_t bytes = plan.program.lists.front().outline.scratch_bytes;
   scratch_.reserve(context_, bytes);
   return bytes == 0 ? nullptr : scratch_.get();
 }

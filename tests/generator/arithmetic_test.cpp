@@ -221,14 +221,14 @@ TEST_CASE("Real butterflies take about half the operations of complex ones") {
   }
 }
 
-TEST_CASE("Over several laps, a constant's rounding errors come to half a place at most") {
+TEST_CASE("Over several uses, a constant's rounding errors come to half a place at most") {
   for (Int k = 1; k < 50; ++k) {
     // Between 1/2 and 1, a float's last place is 2^-24.
     const Exact constant = unit_root(k, 300).real;
-    CHECK(rounded_for_lap(constant, 0, Precision::float32) == static_cast<float>(constant));
+    CHECK(dithered(constant, 0, Precision::float32) == static_cast<float>(constant));
     Exact error = 0;
-    for (int lap = 0; lap < 4; ++lap) {
-      error = error + rounded_for_lap(constant, lap, Precision::float32) - constant;
+    for (int dither = 0; dither < 4; ++dither) {
+      error = error + dithered(constant, dither, Precision::float32) - constant;
       CHECK(abs(error) <= 0x1p-25);
     }
   }

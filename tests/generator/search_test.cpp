@@ -24,12 +24,13 @@ class Formula final : public Stopwatch {
       : profile_(profile), quirk_(std::move(quirk)), noise_(1, 1 + noise) {}
 
   [[nodiscard]] std::size_t width() const override { return 3; }
-  CourseTiming start(const Course& baseline) override { return time(baseline); }
+  PipelineTiming start(const Pipeline& baseline) override { return time(baseline); }
 
-  std::vector<std::optional<CourseTiming>> try_out(const std::vector<Course>& courses) override {
-    std::vector<std::optional<CourseTiming>> timings;
-    for (const Course& course : courses) {
-      const CourseTiming timing = time(course);
+  std::vector<std::optional<PipelineTiming>> try_out(
+      const std::vector<Pipeline>& pipelines) override {
+    std::vector<std::optional<PipelineTiming>> timings;
+    for (const Pipeline& pipeline : pipelines) {
+      const PipelineTiming timing = time(pipeline);
       timings.push_back(std::ranges::count(timing.steps, 0) > 0 ? std::nullopt
                                                                 : std::optional(timing));
       ++trials;
@@ -37,16 +38,17 @@ class Formula final : public Stopwatch {
     return timings;
   }
 
-  std::vector<std::pair<CourseTiming, CourseTiming>> compare(const Course& one, const Course& other,
-                                                             int rounds) override {
-    std::vector<std::pair<CourseTiming, CourseTiming>> pairs(as_size(rounds));
+  std::vector<std::pair<PipelineTiming, PipelineTiming>> compare(const Pipeline& one,
+                                                                 const Pipeline& other,
+                                                                 int rounds) override {
+    std::vector<std::pair<PipelineTiming, PipelineTiming>> pairs(as_size(rounds));
     for (auto& pair : pairs) pair = {time(one), time(other)};
     return pairs;
   }
 
-  CourseTiming time(const Course& course) {
-    CourseTiming timing;
-    for (const Step& step : course.solution.steps) {
+  PipelineTiming time(const Pipeline& pipeline) {
+    PipelineTiming timing;
+    for (const Step& step : pipeline.solution.steps) {
       const auto& kernel = std::get<FftKernel>(step);
       const KernelShape shape = shape_of(kernel.problem);
       timing.steps.push_back(
@@ -67,9 +69,9 @@ class Formula final : public Stopwatch {
 };
 
 struct Tuned {
-  Course before;
+  Pipeline before;
   /// As it is planned with the records.
-  Course after;
+  Pipeline after;
   std::vector<Finding> findings;
   int trials;
 };
@@ -87,15 +89,15 @@ Tuned tune(const Transform& transform, const Quirk& quirk, int most_trials, doub
   tuned.trials = device.trials;
   for (const Finding& found : tuned.findings) {
     RecordSet::of(*options.tuning)
-        .put(make_record(found.subject, found.decision, {.device = profile.name}));
+        .put(make_record(found.key, found.decision, {.device = profile.name}));
   }
   tuned.after = TunedPlanner(transform, geometry, profile, options).plan().front();
   if (noise == 0) CHECK(device.time(tuned.after).total == tuned.findings.back().microseconds);
   return tuned;
 }
 
-const KernelChoice& first_choice(const Course& course) {
-  return std::get<FftKernel>(course.solution.steps.front()).choice;
+const KernelChoice& first_choice(const Pipeline& pipeline) {
+  return std::get<FftKernel>(pipeline.solution.steps.front()).choice;
 }
 
 Int first_radix(const FftKernel& kernel) { return kernel.choice.axes.front().first_radix(); }
@@ -126,7 +128,7 @@ TEST_CASE("The search finds other splits and strategies") {
     };
   };
   for (const Transform& transform : {millions, Transform{.shape = {1009}, .batch = 50000}}) {
-    Course usual = tune(transform, as_modelled, 0).before;
+    Pipeline usual = tune(transform, as_modelled, 0).before;
     const Int length = kernels_of(usual).front()->problem.axes.front().length;
     Tuned tuned = tune(transform, dislikes(length), 40);
     for (const FftKernel* kernel : kernels_of(tuned.after))
@@ -173,8 +175,8 @@ TEST_CASE("The model's choices are all valid, and their neighbours keep to the d
     INFO(profile.name << ": " << describe(transform));
     const Geometry geometry = validate(transform);
     const Options options{.default_tuning = false};
-    Course course = TunedPlanner(transform, geometry, profile, options).plan().front();
-    FftKernel kernel = *kernels_of(course).front();
+    Pipeline pipeline = TunedPlanner(transform, geometry, profile, options).plan().front();
+    FftKernel kernel = *kernels_of(pipeline).front();
     const KernelShape shape = shape_of(kernel.problem);
     int invalid = 0;
     for_each_choice(shape, profile, [&](const KernelChoice& choice, const Workload&) {
@@ -192,16 +194,16 @@ TEST_CASE("The model's choices are all valid, and their neighbours keep to the d
   }
 }
 
-TEST_CASE("A subject's records are found in printed text without parsing the others") {
+TEST_CASE("A key's records are found in printed text without parsing the others") {
   const Tuned tuned = tune(
       thousands, [](const FftKernel& kernel) { return as_real(first_radix(kernel)); }, 20);
   std::vector<Record> records;
   records.reserve(tuned.findings.size());
   for (const Finding& found : tuned.findings)
-    records.push_back(make_record(found.subject, found.decision, {.device = "one"}));
+    records.push_back(make_record(found.key, found.decision, {.device = "one"}));
   REQUIRE(records.size() == 2);
   for (const Record& record : records) {
-    const std::vector<Record> found = records_about(record.subject, print_records(records));
+    const std::vector<Record> found = records_about(record.key, print_records(records));
     REQUIRE(found.size() == 1);
     CHECK(found.front().text == record.text);
   }
@@ -213,7 +215,7 @@ TEST_CASE("Each built-in record is found for its architecture") {
   for (const Record& record : parse_records(built_in_text(profile.architecture), profile.name)) {
     INFO("Is the file as `fftsmith tune --import` writes it? " << record.text);
     CHECK(!std::holds_alternative<std::monostate>(record.decision));
-    CHECK(std::ranges::count(sources_of({}, profile).back()(record.subject), record.decision) > 0);
+    CHECK(std::ranges::count(sources_of({}, profile).back()(record.key), record.decision) > 0);
   }
 }
 

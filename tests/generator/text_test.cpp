@@ -283,7 +283,7 @@ TEST_CASE("An outline gives the bytes that each buffer needs") {
 
 TEST_CASE("What the runtime is told of a kernel does not depend on a callback's comments") {
   const auto code_of = [](const Transform& transform, const char* profile) {
-    return generate(transform, named_profile(profile), {}).routes.front().launches.at(0).code;
+    return generate(transform, named_profile(profile), {}).lists.front().launches.at(0).code;
   };
   const KernelCode columns = code_of({.shape = {1024, 4096}, .axes = {0}}, "hopper");
   CHECK(columns.nvidia_options.starts_with("-cl-nv-maxrregcount="));

@@ -23,7 +23,8 @@ std::string CheckReport::command_for(const verify::Problem& problem) const {
   add("guard", problem.guard, usual.guard);
   add("seed", problem.seed, usual.seed);
   if (!settings_.tuning_file.empty()) line += fmt::format(" --tuning {:?}", settings_.tuning_file);
-  return fmt::format("{} --device {}{}", line, device_.index, problem.transform.load_callback ? "  # with callbacks" : "");
+  return fmt::format("{} --device {}{}", line, device_.index,
+                     problem.transform.load_callback ? "  # with callbacks" : "");
 }
 
 void CheckReport::start(const verify::Problem& problem) {

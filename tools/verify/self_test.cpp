@@ -7,15 +7,22 @@ constexpr Precision twice = Precision::float64;
 constexpr Placement in_place = Placement::in_place;
 
 Transform conversion(std::vector<std::size_t> shape, Kind kind, Layout input, Layout output) {
-  return {.shape = std::move(shape), .axes = Axes::none(), .kind = kind, .input = std::move(input), .output = std::move(output)};
+  return {.shape = std::move(shape),
+          .axes = Axes::none(),
+          .kind = kind,
+          .input = std::move(input),
+          .output = std::move(output)};
 }
 
 /// They do what the kernel would, so the reference needs to know nothing of them.
 Transform with_callbacks(Transform transform) {
-  transform.load_callback = {"get", "float2 get(__global void* in, ulong i, __global void* data) {\n"
-                                    "  return ((__global float2*)in)[i];\n}"};
-  transform.store_callback = {"put", "void put(__global void* out, ulong i, __global void* data, float2 v) {\n"
-                                     "  ((__global float2*)out)[i] = v;\n}"};
+  transform.load_callback = {"get",
+                             "float2 get(__global void* in, ulong i, __global void* data) {\n"
+                             "  return ((__global float2*)in)[i];\n}"};
+  transform.store_callback = {
+      "put",
+      "void put(__global void* out, ulong i, __global void* data, float2 v) {\n"
+      "  ((__global float2*)out)[i] = v;\n}"};
   return transform;
 }
 
@@ -41,15 +48,24 @@ std::vector<Problem> self_test_problems() {
       {{.shape = {8, 12}, .batch = 5, .kind = Kind::dct2, .norm = Norm::ortho}},
       {{.shape = {15}, .batch = 5, .kind = Kind::dst1}},
       // Narrow types, padding, callbacks and convolution.
-      {{.shape = {64}, .batch = 9, .input = {.shape = {50}, .type = Scalar::int16}, .output = {.type = Scalar::float16}}},
+      {{.shape = {64},
+        .batch = 9,
+        .input = {.shape = {50}, .type = Scalar::int16},
+        .output = {.type = Scalar::float16}}},
       {with_callbacks({.shape = {24}, .batch = 11})},
       {{.shape = {3432}, .kind = Kind::real, .filter = Filter{{3432}, ConvolutionMode::circular}}},
       // Conversions: by rows of vectors, in step and out of it, and of single elements.
-      {{.shape = {200}, .axes = Axes::none(), .kind = Kind::real, .placement = in_place, .forward_scale = 2}},
-      {.transform = conversion({3, 1001}, Kind::complex, {.type = Scalar::uint8}, {.planar = true}), .input_offset = 1},
+      {{.shape = {200},
+        .axes = Axes::none(),
+        .kind = Kind::real,
+        .placement = in_place,
+        .forward_scale = 2}},
+      {.transform = conversion({3, 1001}, Kind::complex, {.type = Scalar::uint8}, {.planar = true}),
+       .input_offset = 1},
       {conversion({7, 5}, Kind::real, {{1, 7}}, {.type = Scalar::bfloat16})},
       // By tiles: of vectors, and of elements that come in threes.
-      {conversion({512, 512}, Kind::real, {.type = Scalar::int16}, {.strides = {1, 512}, .type = Scalar::int16})},
+      {conversion({512, 512}, Kind::real, {.type = Scalar::int16},
+                  {.strides = {1, 512}, .type = Scalar::int16})},
       {conversion({45, 67, 3}, Kind::real, {}, {{3, 135, 1}})},
   };
 }

@@ -1,8 +1,8 @@
-#include "generator/tuning/subject.hpp"
+#include "generator/tuning/record_json.hpp"
 
 #include <algorithm>
 #include <array>
-#include <bit>
+#include <cmath>
 
 #include "generator/plan/planner.hpp"
 #include "generator/plan/transform_problem.hpp"
@@ -10,8 +10,8 @@
 namespace fftsmith {
 namespace {
 
-// These words are stored in files, in the order of the enumerations.
-// These words are part of the stored format, so they are kept apart from those of messages.
+// These words are part of the stored format, so they are kept apart from those of messages. They
+// are in the order of the enumerations.
 constexpr std::array precision_words{"single", "double"};
 constexpr std::array pattern_words{"along", "across", "scattered"};
 constexpr std::array kind_words{"complex",
@@ -39,14 +39,15 @@ Json word_for(Enum value, const std::array<const char*, Count>& words) {
 Json only_if(bool is_set, Json value) { return is_set ? std::move(value) : Json(); }
 
 Json to_json(const Access& access) {
-  return without_unset({{"neighbours", word_for(access.pattern, pattern_words)},
-                        {"axis", only_if(access.axis > 0, access.axis)},
-                        {"run", access.run},
-                        {"element_bytes", access.element_bytes},
-                        {"lines_adjoin", access.lines_adjoin},
-                        {"unaligned", !access.aligned},
-                        {"by_position", !access.uniform},
-                        {"sixteenths", only_if(access.sixteenths != 16, access.sixteenths)}});
+  return without_unset(
+      {{"neighbours", word_for(access.pattern, pattern_words)},
+       {"axis", only_if(access.axis > 0, access.axis)},
+       {"run", access.run},
+       {"element_bytes", access.element_bytes},
+       {"lines_adjoin", access.lines_adjoin},
+       {"unaligned", !access.aligned},
+       {"by_position", !access.uniform},
+       {"sixteenths", only_if(access.traffic != 1, std::lround(16 * access.traffic))}});
 }
 
 Json to_json(const Layout& layout, const Array& array, bool has_callback) {
@@ -65,7 +66,7 @@ Json count_of(Int count, Int elements, Precision precision, const DeviceProfile&
   return coarse_count(count);
 }
 
-Subject subject_of(const char* name, Json problem, const DeviceProfile& profile) {
+RecordKey key_of(const char* name, Json problem, const DeviceProfile& profile) {
   return one_line({{name, std::move(problem)},
                    {"schedule", profile.schedule == Schedule::lanes ? "lanes" : "cooperative"}});
 }
@@ -92,15 +93,15 @@ Json to_json(const KernelShape& shape) {
   return kernel;
 }
 
-Subject kernel_subject(const KernelShape& shape, const DeviceProfile& profile) {
+RecordKey kernel_key(const KernelShape& shape, const DeviceProfile& profile) {
   Json kernel = to_json(coarse_shape(shape));
   kernel["lines"] = count_of(shape.lines, product(shape.lengths) / (shape.real ? 2 : 1),
                              shape.precision, profile);
-  return subject_of("kernel", std::move(kernel), profile);
+  return key_of("kernel", std::move(kernel), profile);
 }
 
-Subject transform_subject(const Transform& transform, const Geometry& geometry, Direction direction,
-                          const DeviceProfile& profile) {
+RecordKey transform_key(const Transform& transform, const Geometry& geometry, Direction direction,
+                        const DeviceProfile& profile) {
   std::vector<std::size_t> axes = geometry.axes;
   for (std::size_t& axis : axes) --axis;
   const bool is_one_way = inverse_of(transform.kind) != transform.kind;
@@ -123,11 +124,11 @@ Subject transform_subject(const Transform& transform, const Geometry& geometry, 
     whole["filter"] = {{"shape", transform.filter->shape},
                        {"mode", word_for(transform.filter->mode, mode_words)}};
   }
-  return subject_of("transform", std::move(whole), profile);
+  return key_of("transform", std::move(whole), profile);
 }
 
-Subject within_limits(const Subject& subject, const Options& options) {
-  Json whole = Json::parse(subject);
+RecordKey within_limits(const RecordKey& key, const Options& options) {
+  Json whole = Json::parse(key);
   const bool scratch_matters = whole.contains("transform");
   whole["limits"] = without_unset(
       {{"max_scratch_bytes", only_if(scratch_matters, optional_size(options.max_scratch_bytes))},

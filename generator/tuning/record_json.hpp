@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of the format that record.cpp and subject.cpp share.
+// The parts of the format that record.cpp and record_key.cpp share.
 
 #include <nlohmann/json.hpp>
 
@@ -16,7 +16,7 @@ inline std::string one_line(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// A field with its usual value is left out, so that a new one changes no older subject.
+/// A field with its usual value is left out, so that a new one changes no older key.
 inline Json without_unset(Json object) {
   for (auto field = object.begin(); field != object.end();) {
     const bool is_unset = field->empty() || *field == false;
