@@ -31,6 +31,7 @@ if(FFTSMITH_FUZZ)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(cmake/Embed.cmake)
 include(cmake/ExportOnly.cmake)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
@@ -45,6 +46,7 @@ target_compile_definitions(fftsmith_opencl_hpp INTERFACE
   CL_HPP_CL_1_2_DEFAULT_BUILD)
 
 add_subdirectory(kernels_templates)
+add_subdirectory(profiles)
 add_subdirectory(tuning)
 add_subdirectory(generator)
 add_subdirectory(runtime)

@@ -3,32 +3,37 @@ add_library(fftsmith_generator OBJECT
   codelet/butterfly.cpp
   codelet/graph.cpp
   codelet/print.cpp
+  emit/body.cpp
   emit/callbacks.cpp
   emit/casts.cpp
-  emit/chains.cpp
   emit/conversion_elements.cpp
   emit/conversion_launch.cpp
-  emit/cooperative.cpp
-  emit/cooperative_staging.cpp
   emit/draft.cpp
-  emit/lanes.cpp
-  emit/lanes_staging.cpp
+  emit/helpers.cpp
   emit/launch.cpp
   emit/layout.cpp
   emit/link_text.cpp
+  emit/memory.cpp
   emit/pass_text.cpp
+  emit/rader.cpp
   emit/slots.cpp
   emit/spectrum.cpp
   emit/tables.cpp
   emit/tile.cpp
   emit/twiddles.cpp
   emit/writer.cpp
+  kernel/factorings.cpp
+  kernel/kernel_shape.cpp
+  kernel/rader.cpp
+  kernel/workload.cpp
   model/array.cpp
   model/callback_source.cpp
   model/geometry.cpp
+  model/mirror.cpp
   model/numbers.cpp
   model/problem.cpp
   model/profile.cpp
+  model/profile_json.cpp
   model/roots.cpp
   model/scalar.cpp
   model/sides.cpp
@@ -42,10 +47,8 @@ add_library(fftsmith_generator OBJECT
   plan/convolve.cpp
   plan/cost.cpp
   plan/division.cpp
-  plan/factorings.cpp
   plan/filter_spectrum.cpp
-  plan/footprint.cpp
-  plan/kernel_shape.cpp
+  plan/fused.cpp
   plan/kernel_then_copy.cpp
   plan/planner.cpp
   plan/split.cpp
@@ -53,17 +56,30 @@ add_library(fftsmith_generator OBJECT
   plan/transform_problem.cpp
   plan/trigonometric.cpp
   plan/whole_transform.cpp
-  plan/workload.cpp
   program.cpp
+  schedule/cooperative/banks.cpp
+  schedule/cooperative/body.cpp
+  schedule/cooperative/candidates.cpp
+  schedule/cooperative/cost.cpp
+  schedule/cooperative/footprint.cpp
+  schedule/cooperative/staging.cpp
+  schedule/lanes/body.cpp
+  schedule/lanes/candidates.cpp
+  schedule/lanes/cost.cpp
+  schedule/lanes/staging.cpp
+  schedule/schedulers.cpp
   tuning/candidates.cpp
+  tuning/fit.cpp
+  tuning/least_squares.cpp
   tuning/record.cpp
   tuning/record_file.cpp
+  tuning/record_key.cpp
   tuning/record_set.cpp
   tuning/search.cpp
   tuning/sources.cpp
-  tuning/record_key.cpp
   tuning/tuned_planner.cpp)
 target_include_directories(fftsmith_generator PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftsmith_generator
   PUBLIC fmt::fmt
-  PRIVATE fftsmith_templates fftsmith_built_in_tuning nlohmann_json::nlohmann_json)
+  PRIVATE fftsmith_kernel_templates fftsmith_built_in_profiles fftsmith_built_in_tuning
+          nlohmann_json::nlohmann_json)

@@ -30,7 +30,7 @@ Json json_of(const std::vector<StepOutline>& outlines) {
 
 std::string to_json(const Outline& outline) {
   const Json whole{{"device", outline.device},
-                   {"schedule", outline.schedule == Schedule::lanes ? "lanes" : "cooperative"},
+                   {"schedule", name_of(outline.schedule)},
                    {"split_threshold", outline.split_threshold},
                    {"input_shape", outline.input_shape},
                    {"output_shape", outline.output_shape},

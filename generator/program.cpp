@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "generator/model/fail.hpp"
-#include "generator/plan/footprint.hpp"
+#include "generator/schedule/schedulers.hpp"
 #include "generator/tuning/tuned_planner.hpp"
 
 namespace fftsmith {
@@ -127,7 +127,7 @@ Program program_of(const Transform& transform, const Geometry& geometry,
   Program program{geometry, {}};
   const std::string title = title_of(transform, geometry);
   Outline common{.device = profile.name,
-                 .schedule = profile.schedule,
+                 .schedule = schedulers_for(profile).front()->family(),
                  .split_threshold = as_size(split_threshold(transform.precision, profile)),
                  .input_shape = shape_of(geometry.input),
                  .output_shape = shape_of(geometry.output),

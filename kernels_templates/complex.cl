@@ -1,9 +1,10 @@
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLL _Pragma("unroll")
-#define NO_UNROLL _Pragma("unroll 1")
+// A kernel takes only those definitions that it calls. Each follows a line with its name and the
+// names that it needs, and ends at a blank line.
 
+//> cmul
 INLINE pair_t cmul(pair_t a, pair_t b) {
   return (pair_t)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 }
 
+//> conjugate
 INLINE pair_t conjugate(pair_t a) { return (pair_t)(a.x, -a.y); }

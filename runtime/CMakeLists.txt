@@ -31,7 +31,7 @@ target_include_directories(fftsmith PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
 target_link_libraries(fftsmith
   PUBLIC OpenCL::OpenCL
-  PRIVATE fftsmith_generator fftsmith_plumbing fftsmith_templates Threads::Threads)
+  PRIVATE fftsmith_generator fftsmith_plumbing Threads::Threads)
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 

@@ -8,8 +8,6 @@
 namespace fftsmith {
 namespace {
 
-using Lines = std::vector<std::string>;
-
 std::string suffix(int width) { return width > 1 ? std::to_string(width) : ""; }
 
 bool is_short_float(Scalar type) { return type == Scalar::float16 || type == Scalar::bfloat16; }
@@ -31,8 +29,7 @@ std::string largest(Scalar type) {
 /// for scalars, whose comparisons give 1, as for vectors, whose comparisons give -1.
 class Converter {
  public:
-  Converter(int width, Writer& helpers, std::set<std::string>& defined)
-      : width_(width), n_(suffix(width)), helpers_(helpers), defined_(defined) {}
+  Converter(int width, Helpers& helpers) : width_(width), n_(suffix(width)), helpers_(helpers) {}
 
   std::string convert(Scalar from, Scalar to, const std::string& x) {
     if (from == Scalar::boolean) {
@@ -75,29 +72,28 @@ class Converter {
   [[nodiscard]] std::string type(Scalar scalar) const { return memory_type(scalar, width_); }
 
   std::string call(std::string name, Scalar from, Scalar to, const std::string& x,
-                   const Lines& body, std::string_view comment = "") {
+                   const Statements& body, std::string_view comment = "") {
     if (width_ > 1) name += "_x" + n_;
-    if (defined_.insert(name).second)
-      helpers_.function(comment, fmt::format("{} {}({} x)", type(to), name, type(from)), body);
-    return fmt::format("{}({})", name, x);
+    return fmt::format("{}({})", helpers_.define(type(to), name, type(from) + " x", body, comment),
+                       x);
   }
 
-  std::string call(Scalar from, Scalar to, const std::string& x, const Lines& body) {
+  std::string call(Scalar from, Scalar to, const std::string& x, const Statements& body) {
     return call(fmt::format("{}_from_{}", name_of(to), name_of(from)), from, to, x, body);
   }
 
-  [[nodiscard]] Lines is_not_zero(Scalar from) const {
+  [[nodiscard]] Statements is_not_zero(Scalar from) const {
     return {fmt::format("return convert_uchar{}({} != ({})0) & (uchar)1;", n_,
                         is_short_float(from) ? "(x & (ushort)0x7fff)" : "x", type(from))};
   }
 
-  [[nodiscard]] Lines widened(Scalar from) const {
+  [[nodiscard]] Statements widened(Scalar from) const {
     if (from == Scalar::float16)
       return {fmt::format("return vload_half{}(0, (const half*)&x);", n_)};
     return {fmt::format("return as_float{0}(convert_uint{0}(x) << 16);", n_)};
   }
 
-  [[nodiscard]] Lines narrowed(Scalar to) const {
+  [[nodiscard]] Statements narrowed(Scalar to) const {
     if (to == Scalar::float16) {
       return {fmt::format("ushort{} bits;", n_),
               fmt::format("vstore_half{}_rte(x, 0, (half*)&bits);", n_), "return bits;"};
@@ -137,7 +133,7 @@ class Converter {
   }
 
   /// Drivers' own saturating conversions disagree on NaN and at the limits.
-  [[nodiscard]] Lines truncated(Scalar from, Scalar to) const {
+  [[nodiscard]] Statements truncated(Scalar from, Scalar to) const {
     const std::string real = type(from);
     const std::string_view f = from == Scalar::float32 ? "f" : "";
     const int bits = value_bits(to);
@@ -155,8 +151,7 @@ class Converter {
   int width_;
   /// The width as it ends the name of a type.
   std::string n_;
-  Writer& helpers_;
-  std::set<std::string>& defined_;
+  Helpers& helpers_;
 };
 
 }  // namespace
@@ -176,10 +171,22 @@ double integer_bias(Scalar type, double bias) {
 }
 
 std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
-                      Writer& helpers, std::set<std::string>& defined, double bias) {
-  Converter converter(width, helpers, defined);
+                      Helpers& helpers, double bias) {
+  Converter converter(width, helpers);
   return bias == 0 ? converter.convert(from, to, expression)
                    : converter.convert(from, to, expression, static_cast<std::uint64_t>(bias));
+}
+
+std::string rounded(Scalar type, int width, const std::string& expression, Helpers& helpers) {
+  if (type == Scalar::float32) return "rint(" + expression + ")";
+  const std::string real = memory_type(type, width);
+  const std::string name =
+      helpers.define(real, "nearest", real + " x",
+                     {fmt::format("const {} low = floor(x), rest = x - low;", real),
+                      "return (rest > 0.5) | ((rest == 0.5) & (floor(low * 0.5) != low * 0.5)) ? "
+                      "low + 1.0 : low;"},
+                     "Rusticl 25.0 gets rint() of a double wrong: on a tie, and beyond 2^24.");
+  return name + "(" + expression + ")";
 }
 
 }  // namespace fftsmith

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <set>
 #include <string>
 
-#include "generator/emit/writer.hpp"
+#include "generator/emit/helpers.hpp"
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {
@@ -17,10 +16,12 @@ std::string memory_type(Scalar type, int width = 1);
 double integer_bias(Scalar type, double bias);
 
 /// An expression of memory_type(to, width) for one of memory_type(from, width), by the rules of
-/// docs/conversion.md. It is evaluated once. The functions that it calls are written to `helpers`,
-/// unless `defined` already holds their names. `bias` is the integer_bias() of the one type that is
+/// docs/conversion.md. It is evaluated once. `bias` is the integer_bias() of the one type that is
 /// unsigned, where the other is a float.
 std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
-                      Writer& helpers, std::set<std::string>& defined, double bias = 0);
+                      Helpers& helpers, double bias = 0);
+
+/// An expression of `width` floats, each rounded to the nearest whole number, or on a tie the even.
+std::string rounded(Scalar type, int width, const std::string& expression, Helpers& helpers);
 
 }  // namespace fftsmith

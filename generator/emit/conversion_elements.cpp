@@ -3,142 +3,74 @@
 #include <cmath>
 
 #include "generator/emit/casts.hpp"
-#include "kernel_templates.hpp"
+#include "generator/emit/memory.hpp"
 
 namespace fftsmith {
 namespace {
 
 using fmt::format;
-using Lines = std::vector<std::string>;
 
-/// Prints the accesses to one side's buffers.
-class Planes {
- public:
-  Planes(Draft& draft, bool stores, Int width, bool mind_alignment)
-      : draft_(draft),
-        side_(stores ? draft.problem().out : draft.problem().in),
-        name_(stores ? "out" : "in"),
-        qualifiers_(stores ? "__global" : "__global const"),
-        type_(side_.type(draft.problem().precision)),
-        width_(width),
-        scalars_(static_cast<int>(width * side_.scalars())),
-        minds_alignment_(mind_alignment) {
-    define_packed_type();
-    declare(name_, false);
-    if (is_planar()) declare(name_ + "_imag", true);
+/// Defines the load or store of an element and of a vector, and the test of a vector's address.
+void define_accesses(Draft& draft, Memory& memory, Int width, bool minds_alignment) {
+  const std::string parameters = "const io_t* io, index_t at";
+  const bool planar = memory.planes() == 2;
+  const Int scalars = memory.side.scalars();
+  const auto statements = [&](Int count, const std::string& aligned) -> Statements {
+    const auto read = [&](int plane) { return memory.read(count * scalars, plane, "at", aligned); };
+    const auto write = [&](int plane, const char* v) {
+      return memory.write(count * scalars, plane, "at", v, aligned);
+    };
+    if (!planar) return {memory.stores ? write(0, "v") : format("return {};", read(0))};
+    if (memory.stores) return {write(0, "v.even"), write(1, "v.odd")};
+    return {memory.type(2 * count) + " v = 0;", format("v.even = {};", read(0)),
+            format("v.odd = {};", read(1)), "return v;"};
+  };
+  const Statements one = statements(1, "");
+  const Statements vector = statements(width, minds_alignment ? "aligned" : "");
+  if (memory.stores) {
+    draft.define("void", "store", parameters + ", out_t v", one);
+    draft.define("void", "store_vector", parameters + ", bool aligned, stored_t v", vector);
+  } else {
+    draft.define("in_t", "load", parameters, one);
+    draft.define("loaded_t", "load_vector", parameters + ", bool aligned", vector);
   }
 
-  void define_loads() const {
-    Writer& out = draft_.helpers();
-    out.function(
-        "", "in_t load(const io_t* io, index_t at)",
-        {is_planar() ? "return (in_t)(io->in[at], io->in_imag[at]);" : "return io->in[at];"});
-    define_alignment_test();
-    out.function("", "loaded_t load_vector(const io_t* io, index_t at, bool aligned)",
-                 width_ == 1   ? Lines{"return load(io, at);"}
-                 : is_planar() ? Lines{"loaded_t v = 0;", format("v.even = {};", read("in")),
-                                       format("v.odd = {};", read("in_imag")), "return v;"}
-                               : Lines{format("return {};", read("in"))});
-  }
-
-  void define_stores() const {
-    Writer& out = draft_.helpers();
-    out.function("", "void store(const io_t* io, index_t at, out_t v)",
-                 is_planar() ? Lines{"io->out[at] = v.x;", "io->out_imag[at] = v.y;"}
-                             : Lines{"io->out[at] = v;"});
-    define_alignment_test();
-    out.function("", "void store_vector(const io_t* io, index_t at, bool aligned, stored_t v)",
-                 width_ == 1   ? Lines{"store(io, at, v);"}
-                 : is_planar() ? Lines{write("out", "v.even"), write("out_imag", "v.odd")}
-                               : Lines{write("out", "v")});
-  }
-
- private:
-  [[nodiscard]] bool is_planar() const { return side_.format == Format::planar; }
-  [[nodiscard]] Int vector_bytes() const { return scalars_ * scalar_bytes(type_); }
-
-  void declare(const std::string& plane, bool imaginary) const {
-    const std::string pointer =
-        format("{} {}*", qualifiers_, memory_type(type_, static_cast<int>(side_.scalars())));
-    draft_.add_buffer(pointer, plane, side_, imaginary, false);
-  }
-
-  void define_alignment_test() const {
-    std::string address = format("(size_t)(io->{} + at)", name_);
-    if (is_planar()) address = format("({} | (size_t)(io->{}_imag + at))", address, name_);
-    draft_.helpers().function(
-        "", format("bool {}put_is_aligned(const io_t* io, index_t at)", name_),
-        {minds_alignment_ && width_ > 1 ? format("return {} % {} == 0;", address, vector_bytes())
-                                        : "return true;"});
-  }
-
-  [[nodiscard]] std::string pointer(const std::string& type, const char* plane) const {
-    return format("({} {}*)(io->{} + at)", qualifiers_, type, plane);
-  }
-
-  /// Where alignment does not matter, a vector moves as a packed struct: compilers for CPUs take
-  /// vloadn() of narrow scalars apart.
-  void define_packed_type() const {
-    if (minds_alignment_ || width_ == 1) return;
-    draft_.helpers().line("typedef struct __attribute__((packed)) {{ {} v; }} packed_{}_t;",
-                          memory_type(type_, scalars_), name_);
-  }
-
-  [[nodiscard]] std::string packed(const char* plane) const {
-    return format("({})->v", pointer(format("packed_{}_t", name_), plane));
-  }
-
-  [[nodiscard]] std::string read(const char* plane) const {
-    if (!minds_alignment_) return packed(plane);
-    return format("aligned ? *{}\n    : vload{}(0, {})",
-                  pointer(memory_type(type_, scalars_), plane), scalars_,
-                  pointer(memory_type(type_), plane));
-  }
-
-  [[nodiscard]] std::string write(const char* plane, const char* value) const {
-    if (!minds_alignment_) return format("{} = {};", packed(plane), value);
-    return format("if (aligned) *{0} = {1};\nelse vstore{2}({1}, 0, {3});",
-                  pointer(memory_type(type_, scalars_), plane), value, scalars_,
-                  pointer(memory_type(type_), plane));
-  }
-
-  Draft& draft_;
-  const Side& side_;
-  std::string name_;
-  std::string qualifiers_;
-  Scalar type_;
-  Int width_;
-  /// In a vector, in one buffer.
-  int scalars_;
-  bool minds_alignment_;
-};
+  std::string address = format("(size_t)({} + at)", memory.base());
+  if (planar) address = format("({} | (size_t)({} + at))", address, memory.base(1));
+  const Int bytes = width * memory.side.element_bytes(memory.problem.precision);
+  draft.define("bool", memory.stores ? "output_is_aligned" : "input_is_aligned", parameters,
+               {minds_alignment && width > 1 ? format("return {} % {} == 0;", address, bytes)
+                                             : "return true;"});
+}
 
 double bias_of(const Side& side) { return side.encoding ? side.encoding->bias : 0; }
 
-/// Prints what happens to the values between the load and the store.
+/// Prints what happens to the values between the load and the store. Unlike links, it passes no
+/// integer through a float unless it must, since that would lose digits.
 class Arithmetic {
  public:
-  explicit Arithmetic(Draft& draft)
+  Arithmetic(Draft& draft, const Problem& problem)
       : draft_(draft),
-        problem_(draft.problem()),
+        problem_(problem),
         from_(problem_.in.type(problem_.precision)),
         to_(problem_.out.type(problem_.precision)) {}
 
-  void define(std::string_view heading, int scalars) {
+  Statements statements(Int width) {
+    const auto scalars = static_cast<int>(width);
     const Exact forward = factor(&link::Scale::forward);
     const Exact inverse = factor(&link::Scale::inverse);
-    Lines body;
+    Statements body;
     if (inverse != forward)
       body.push_back(format("if ({}) return {};", draft_.inverse_flag(), result(inverse, scalars)));
     body.push_back(format("return {};", result(forward, scalars)));
-    draft_.helpers().function("", heading, body);
+    return body;
   }
 
  private:
   [[nodiscard]] Exact factor(link::Scale::Effect link::Scale::*direction) const {
     Exact product = 1;
     for (const Side* side : {&problem_.in, &problem_.out}) {
-      for (const Link& link : side->links)
+      for (const auto& [link, axis] : side->links)
         product = product * (std::get<link::Scale>(link).*direction).factor;
     }
     // A scale and its reciprocal cancel, but for the reciprocal's rounding.
@@ -146,7 +78,7 @@ class Arithmetic {
   }
 
   std::string cast(Scalar from, Scalar to, int scalars, const std::string& value, double bias = 0) {
-    return converted(from, to, scalars, value, draft_.helpers(), defined_, bias);
+    return converted(from, to, scalars, value, draft_, bias);
   }
 
   std::string result(Exact factor, int scalars) {
@@ -196,39 +128,29 @@ class Arithmetic {
   const Problem& problem_;
   Scalar from_;
   Scalar to_;
-  std::set<std::string> defined_;
 };
 
 }  // namespace
 
-void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignment) {
-  draft.helpers().blank();
-  draft.helpers().verbatim(templates::wide_vectors);
-  const Problem& problem = draft.problem();
-  const auto scalars = [&](Int width) {
-    return static_cast<int>(problem.in.format == Format::real ? width : 2 * width);
-  };
-  Writer& out = draft.helpers();
-  const auto define_type = [&](const char* name, const Side& side, Int width) {
-    out.line("typedef {} {};", memory_type(side.type(problem.precision), scalars(width)), name);
-  };
-  out.blank();
-  out.line("// Every device rounds the product and the sum apart.");
-  out.line("#pragma OPENCL FP_CONTRACT OFF");
-  out.blank();
-  define_type("in_t", problem.in, 1);
-  define_type("out_t", problem.out, 1);
-  define_type("loaded_t", problem.in, in_width);
-  define_type("unconverted_t", problem.in, out_width);
-  define_type("stored_t", problem.out, out_width);
-
-  const Planes input(draft, false, in_width, mind_alignment);
-  const Planes output(draft, true, out_width, mind_alignment);
-  input.define_loads();
-  output.define_stores();
-  Arithmetic arithmetic(draft);
-  arithmetic.define("out_t convert(const io_t* io, in_t v)", scalars(1));
-  arithmetic.define("stored_t convert_vector(const io_t* io, unconverted_t v)", scalars(out_width));
+void define_elements(Draft& draft, const Conversion& step, Int in_width, Int out_width) {
+  const Problem& problem = step.problem;
+  Memory input(draft, loaded(problem), true);
+  Memory output(draft, stored(problem), true);
+  const Int parts = problem.in.format == Format::real ? 1 : 2;
+  draft.use("wide_vectors");
+  draft.declare(
+      "// Every device rounds the product and the sum apart.\n#pragma OPENCL FP_CONTRACT OFF");
+  draft.declare(
+      format("typedef {} in_t;\ntypedef {} out_t;\ntypedef {} loaded_t;\n"
+             "typedef {} unconverted_t;\ntypedef {} stored_t;",
+             input.type(parts), output.type(parts), input.type(parts * in_width),
+             input.type(parts * out_width), output.type(parts * out_width)));
+  define_accesses(draft, input, in_width, step.minds_alignment);
+  define_accesses(draft, output, out_width, step.minds_alignment);
+  Arithmetic arithmetic(draft, problem);
+  draft.define("out_t", "convert", "const io_t* io, in_t v", arithmetic.statements(parts));
+  draft.define("stored_t", "convert_vector", "const io_t* io, unconverted_t v",
+               arithmetic.statements(parts * out_width));
 }
 
 }  // namespace fftsmith

@@ -11,8 +11,8 @@ namespace fftsmith {
 ///   void      store(io, at, out_t)           void      store_vector(io, at, aligned, stored_t)
 ///
 /// A `loaded_t` has `in_width` elements, and the other vectors have `out_width`. `aligned` may be
-/// true if input_is_aligned(io, at) or output_is_aligned(io, at) is, as they always are on a device
-/// that does not `mind_alignment`.
-void define_elements(Draft& draft, Int in_width, Int out_width, bool mind_alignment);
+/// true if input_is_aligned(io, at) or output_is_aligned(io, at) is, as they always are where the
+/// step does not mind alignment.
+void define_elements(Draft& draft, const Conversion& step, Int in_width, Int out_width);
 
 }  // namespace fftsmith

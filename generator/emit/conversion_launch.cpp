@@ -2,7 +2,6 @@
 
 #include "generator/emit/conversion_elements.hpp"
 #include "generator/model/scalar.hpp"
-#include "kernel_templates.hpp"
 
 namespace fftsmith {
 namespace {
@@ -19,8 +18,8 @@ void define_offsets(Draft& draft, const char* name, const char* parameters,
     Sum offset(draft.is_wide());
     for (std::size_t dim = 0; dim < dims.size(); ++dim)
       offset.add(digits[dim], (dims[dim].*pitch).stride);
-    draft.helpers().function("", format("index_t {}_{}({})", side, name, parameters),
-                             {format("return {};", offset.text())});
+    draft.define("index_t", format("{}_{}", side, name), parameters,
+                 {format("return {};", offset.text())});
   }
 }
 
@@ -41,25 +40,24 @@ std::string described(const Side& side, Precision precision) {
                 name_of(side.type(precision)));
 }
 
-/// `how` ends the summary, and `call` converts the piece numbered `piece`.
+/// `how` ends the summary.
 Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int pieces,
-              Constants constants, std::string_view kernel_template, const char* call,
-              const std::string& kernel, const std::string& how) {
+              Constants constants, const char* stem, bool has_tile, const std::string& kernel,
+              const std::string& how) {
   const Problem& problem = step.problem;
   define_offsets(draft, "loop", problem.loops);
   constants.insert(constants.end(), {{"GROUP_SIZE", step.group_size},
                                      {"BATCH", step.batch},
                                      {"SHARE", step.share},
                                      {"PIECES", pieces}});
-  draft.add_template(kernel_template, constants);
-
-  Writer body;
-  {
-    const auto loop = body.block("for (count_t i = 0; i < SHARE; ++i)");
-    body.line("const count_t piece = group * SHARE + i;");
-    if (pieces % step.share != 0) body.line("if (piece >= PIECES) break;");
-    body.verbatim(call);
-  }
+  draft.add_template(stem, constants);
+  const char* const tile = has_tile ? "tile, " : "";
+  const std::string function = draft.define(
+      "void", "convert_share",
+      format("const io_t* io, {}count_t group", has_tile ? "__local in_t* tile, " : ""),
+      {"for (count_t i = 0; i < SHARE; ++i) {", "  const count_t piece = group * SHARE + i;",
+       pieces % step.share != 0 ? "  if (piece >= PIECES) break;" : "",
+       format("  convert_piece(io, {}piece);", tile), "}"});
   const Int count = product(lengths_of(problem.dims()));
   return draft.finish(
       heading,
@@ -71,14 +69,14 @@ Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int 
            how),
        .group_size = as_size(step.group_size),
        .groups = as_size(ceil_div(pieces, step.share))},
-      {}, body);
+      {}, {format("{}(&io, {}group);", function, tile)});
 }
 
 }  // namespace
 
 Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const Heading& heading) {
-  Draft draft(step.problem, profile, 1, overrun);
-  define_elements(draft, step.width, step.width, profile.schedule == Schedule::cooperative);
+  Draft draft({&step.problem}, profile, 1, overrun);
+  define_elements(draft, step, step.width, step.width);
   define_offsets(draft, "element", step.problem.axes);
   return finish(draft, heading, step, step.pieces(),
                 {{"ROWS", step.problem.lines()},
@@ -87,15 +85,14 @@ Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const 
                  {"BOUNDARY", step.boundary},
                  {"TEAM", step.team},
                  {"CHUNKS", step.chunks()}},
-                templates::convert_rows, "convert_piece(io, piece);", "convert",
-                format("{} at a time", step.width));
+                "convert_rows", false, "convert", format("{} at a time", step.width));
 }
 
 Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const Heading& heading) {
   const Problem& problem = step.problem;
-  Draft draft(problem, profile, 1, overrun);
-  const bool aligns = profile.schedule == Schedule::cooperative;
-  define_elements(draft, step.in_width, step.out_width, aligns);
+  Draft draft({&problem}, profile, 1, overrun);
+  const bool aligns = step.minds_alignment;
+  define_elements(draft, step, step.in_width, step.out_width);
   define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});
   if (step.group_size > 1) draft.note_barrier();
   const Int planes = problem.in.format == Format::planar ? 2 : 1;
@@ -113,7 +110,7 @@ Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const
                  {"OUT_WIDTH", step.out_width},
                  {"IN_BOUNDARY", aligns ? step.in_width : 1},
                  {"OUT_BOUNDARY", aligns ? step.out_width : 1}},
-                templates::convert_tiles, "convert_piece(io, tile, piece);", "transpose",
+                "convert_tiles", true, "transpose",
                 format("transposing tiles of {} x {}", step.tile_y, step.tile_x));
 }
 

@@ -1,100 +1,108 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "generator/codelet/print.hpp"
+#include "generator/emit/helpers.hpp"
 #include "generator/emit/launch.hpp"
-#include "generator/emit/writer.hpp"
+#include "generator/model/mirror.hpp"
 
 namespace fftsmith {
 
 using Constants = std::vector<std::pair<const char*, Int>>;
 
-/// A kernel's program while it is written. Its parts ask for arguments, tables and helper functions
-/// as they need them. Helpers reach every argument through one struct, `io`.
-class Draft {
+/// A kernel's program while it is written. Its bodies ask for arguments, tables and helper
+/// functions as they need them. Functions reach every argument through one struct, `io`.
+class Draft : public Helpers {
  public:
-  /// `lanes` is the number of transforms in a `complex_t`. `reach` is how far beyond the problem's
-  /// own dimensions the kernel indexes.
-  Draft(const Problem& problem, const DeviceProfile& profile, Int lanes, Int reach = 0);
+  /// The kernel works on the problems in turn. `lanes` is the number of lines in a `complex_t`, and
+  /// `reach` how far beyond the problems' own dimensions the kernel indexes.
+  Draft(const std::vector<const Problem*>& problems, const DeviceProfile& profile, Int lanes,
+        Int reach = 0);
 
-  [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] Int lanes() const { return lanes_; }
   /// Whether indices need 64 bits.
   [[nodiscard]] bool is_wide() const { return wide_; }
-  [[nodiscard]] bool limits_registers() const { return register_limit_ > 0; }
-  [[nodiscard]] std::string real(Exact value) const;
+  /// Whether what it loads and what it stores lie in one memory.
+  [[nodiscard]] bool is_in_place() const { return loaded_.shares_memory_with(stored_); }
+  [[nodiscard]] bool has_callbacks() const {
+    return loaded_.callback != nullptr || stored_.callback != nullptr;
+  }
+  [[nodiscard]] std::string real(Exact value) const { return literal(value, precision_); }
   /// Of a `complex_t`.
-  [[nodiscard]] Parts parts() const;
-  /// The name of a function of complex.cl, in its form for `complex_t`.
-  [[nodiscard]] std::string for_lanes(const std::string& function) const;
+  [[nodiscard]] Parts parts() const { return lanes_ > 1 ? Parts{"lo", "hi"} : Parts{}; }
+  /// A function of complex.cl, in its form for `complex_t`.
+  std::string use_for_lanes(const std::string& name) {
+    return use(lanes_ > 1 ? name + "_lanes" : name);
+  }
   /// A `pair_t` expression as a `complex_t`.
-  [[nodiscard]] std::string spread(const std::string& pair) const;
-
-  /// An expression of `width` numbers of a side's memory as `real_t` values, and the reverse.
-  std::string decoded(const Side& side, Int width, const std::string& stored);
-  std::string encoded(const Side& side, Int width, const std::string& value);
+  std::string spread(const std::string& pair) {
+    return lanes_ > 1 ? use("spread") + "(" + pair + ")" : pair;
+  }
+  /// Defines `complex_t name(io, place, n)`, whose lanes are a `pair_t` expression of each `place`.
+  std::string define_for_lines(const std::string& name, const std::string& parameter,
+                               const std::string& pair);
+  /// Adds a whole file of kernels_templates/, below the macros that it expects.
+  void add_template(std::string_view stem, const Constants& constants);
 
   void add_parameter(const std::string& declaration, Argument argument);
+  // Each of these counts once, however often it is given.
   void add_field(const std::string& type, const std::string& name, const std::string& value);
-  /// Declares the arguments `name` and `name_offset` for one plane of a side, and the field `name`:
-  /// its element 0, or for a callback the buffer's base.
-  void add_buffer(const std::string& pointer, const std::string& name, const Side& side,
-                  bool imaginary, bool is_unaliased);
-  /// Declared at the top of the kernel function.
+  void add_line_member(const std::string& name);
+  /// Declared at the top of the kernel function, with the largest count that is asked for.
   void add_local_array(const std::string& type, const std::string& name, Int count,
                        Int element_bytes);
-  // These return the expression that helpers use.
+  // These return the expression that functions use.
   std::string table(const std::string& name, Table table);
   std::string inverse_flag();
 
-  /// True the first time that it is asked about a name.
-  bool needs_defining(const std::string& name) { return defined_.insert(name).second; }
-  Writer& helpers() { return helpers_; }
-  /// Adds a file of kernels_templates/ to the helpers, below the macros that it expects.
-  void add_template(std::string_view text, const Constants& constants);
-  /// Defines `complex_t name(io, place, n)`, whose lanes are a `pair_t` expression of each `place`.
-  void define_for_lines(const std::string& name, const std::string& parameter,
-                        const std::string& pair);
-
   void note_barrier() { has_barrier_ = true; }
+  /// The statement that makes a group's items wait, and see each other's local or all stores.
+  std::string barrier(bool fences_memory = false);
   /// Asks NVIDIA's compiler to give a work-item no more registers than this.
   void limit_registers(Int count) { register_limit_ = count; }
 
-  /// Completes the outline's source, buffers and local memory. `notes` go into the header comment.
-  Launch finish(const Heading& heading, StepOutline outline, const std::vector<std::string>& notes,
-                const Writer& body);
+  /// Wraps a kernel round the statements, which have `io` and `group`, and completes the outline's
+  /// source, buffers and local memory. `notes` go into the header comment.
+  Launch finish(const Heading& heading, StepOutline outline, const Statements& notes,
+                const Statements& calls);
 
  private:
-  void write_types(Writer& out) const;
-  [[nodiscard]] std::string kernel_text(const std::string& name, const StepOutline& outline,
-                                        Int rows, const Writer& body) const;
+  struct LocalArray {
+    std::string type;
+    Int count = 0;
+    Int bytes = 0;
+  };
 
-  const Problem& problem_;
+  [[nodiscard]] std::string types() const;
+  [[nodiscard]] std::string kernel_text(const std::string& name, const StepOutline& outline,
+                                        Int rows, const Statements& calls) const;
+
+  const Side& loaded_;
+  const Side& stored_;
+  Precision precision_;
   Int max_launch_items_;
   Int lanes_;
-  bool wide_;
+  bool wide_ = false;
   std::vector<Argument> arguments_;
-  std::vector<std::string> parameters_;
-  std::vector<std::string> fields_;
-  std::vector<std::string> field_values_;
-  std::vector<std::string> local_arrays_;
-  Int local_bytes_ = 0;
+  Statements parameters_;
+  Statements fields_;
+  Statements field_values_;
+  std::set<std::string> field_names_;
+  Statements line_members_;
+  std::map<std::string, LocalArray> local_arrays_;
+  /// The field of each table, by its key.
+  std::map<std::string, std::string> tables_;
+  Table small_tables_{};
   Int register_limit_ = 0;
   bool has_barrier_ = false;
-  Table small_tables_{};
-  std::set<std::string> defined_;
-  Writer helpers_;
 };
 
 /// "float" or "double".
 std::string scalar_type(Precision precision);
-
-/// The OpenCL C type of `width` numbers in a side's memory: 1, 2 or as many as there are lanes.
-std::string stored_type(const Side& side, Int width);
 
 }  // namespace fftsmith

@@ -1,15 +1,13 @@
 #include "generator/emit/launch.hpp"
 
 #include <algorithm>
+#include <optional>
 
-#include "generator/emit/chains.hpp"
+#include "generator/emit/body.hpp"
 #include "generator/emit/conversion_launch.hpp"
-#include "generator/emit/layout.hpp"
-#include "generator/emit/schedules.hpp"
-#include "generator/emit/slots.hpp"
 #include "generator/emit/tables.hpp"
-#include "generator/plan/footprint.hpp"
-#include "kernel_templates.hpp"
+#include "generator/emit/tile.hpp"
+#include "generator/kernel/scheduler.hpp"
 
 namespace fftsmith {
 namespace {
@@ -18,7 +16,9 @@ using fmt::format;
 
 /// A DFT of length 1 moves its value, unless a DCT's links rotate that.
 bool is_copy(const Problem& problem) {
-  const auto rotates = [](const Link& link) { return std::holds_alternative<link::Rotate>(link); };
+  const auto rotates = [](const AxisLink& one) {
+    return std::holds_alternative<link::Rotate>(one.link);
+  };
   return product(lengths_of(problem.axes)) == 1 && !problem.filter &&
          std::ranges::none_of(problem.out.links, rotates);
 }
@@ -32,12 +32,12 @@ std::string summary_of(const FftKernel& kernel) {
 
   const char* what = "complex transform";
   if (problem.real)
-    what = problem.mirrored ? "complex-to-real transform" : "real-to-complex transform";
+    what = loaded(problem).is_halved() ? "complex-to-real transform" : "real-to-complex transform";
   if (problem.filter) what = problem.real ? "real convolution" : "complex convolution";
   if (problem.filter && problem.filter->chirp) what = "Bluestein convolution";
   std::string summary =
       format("{} of length {} in {} precision", counted(problem.lines(), what), lengths, precision);
-  if (const Factoring& first = kernel.choice.axes.front(); first.prime > 0) {
+  if (const Factoring& first = kernel.choice.axes.front(); first.is_permuted()) {
     summary += format(", by Rader's algorithm over {}", fmt::join(first.rader_radices, " x "));
   }
   if (problem.resolved > 1)
@@ -49,7 +49,7 @@ std::string summary_of(const FftKernel& kernel) {
 std::string note_on(const Factoring& factoring, const std::string& axis) {
   std::string note = format("Axis {}:", axis);
   if (!factoring.radices.empty()) note += format(" radices {}", fmt::join(factoring.radices, ", "));
-  if (factoring.prime > 0) {
+  if (factoring.is_permuted()) {
     note += format("{} {} by Rader's convolution with radices {}",
                    factoring.radices.empty() ? "" : ", then", factoring.prime,
                    fmt::join(factoring.rader_radices, ", "));
@@ -67,66 +67,87 @@ FftKernel with_fold(FftKernel kernel) {
   return kernel;
 }
 
-Launch launch_of(const FftKernel& planned, const DeviceProfile& profile, const Heading& heading) {
-  const FftKernel kernel = with_fold(planned);
-  const Problem& problem = kernel.problem;
-  const KernelChoice& choice = kernel.choice;
-  const Int lanes = lane_count(problem.precision, profile);
-  const Tile tile = lay_out(kernel, profile);
-  Draft draft(problem, profile, lanes);
-  if (lanes == 1)
-    draft.limit_registers(footprint(shape_of(planned.problem), choice, profile).register_limit);
-  define_chains(draft);
-  define_locate(draft, choice.lines);
-  define_swizzle(draft, tile);
-  if (tile.size > 0)
-    draft.add_local_array("complex_t", "tile", tile.size, complex_bytes(problem.precision) * lanes);
-  const Writer body =
-      lanes > 1 ? lanes_body(draft, tile, choice) : cooperative_body(draft, tile, choice);
-
-  const std::vector<Int> lengths = lengths_of(problem.axes);
+std::string name_of(const Problem& problem) {
+  if (is_copy(problem)) return "copy";
   const char* verb = problem.filter ? "convolve" : problem.real ? "real_fft" : "fft";
-  StepOutline outline{
-      .kernel = is_copy(problem) ? "copy" : format("{}_{}", verb, fmt::join(lengths, "x")),
-      .summary = summary_of(kernel),
-      .transforms_per_group = as_size(choice.lines),
-      .group_size = as_size(choice.group_size),
-      .groups = as_size(ceil_div(problem.lines(), choice.lines))};
-  std::vector<std::string> notes;
+  return format("{}_{}", verb, fmt::join(lengths_of(problem.axes), "x"));
+}
+
+void describe(const FftKernel& kernel, StepOutline& outline, Statements& notes) {
+  const auto& [problem, choice] = kernel;
+  const bool is_first = outline.kernel.empty();
+  outline.kernel += (is_first ? "" : "_then_") + name_of(problem);
+  outline.summary += (is_first ? "" : " Then, on chip: ") + summary_of(kernel);
+  const std::vector<Int> lengths = lengths_of(problem.axes);
   for (std::size_t axis = 0; axis < lengths.size() && product(lengths) > 1; ++axis) {
     const Factoring& factoring = choice.axes[axis];
     outline.lengths.push_back(as_size(lengths[axis]));
     outline.radices.emplace_back(factoring.radices.begin(), factoring.radices.end());
-    if (factoring.prime > 0) outline.radices.back().push_back(as_size(factoring.prime));
+    if (factoring.is_permuted()) outline.radices.back().push_back(as_size(factoring.prime));
     notes.push_back(note_on(factoring, axis_name(problem, axis)));
   }
-  notes.push_back(format("Lines in a group: {}{}.", choice.lines,
-                         lanes > 1 ? format(", in vectors of {} lanes", lanes) : ""));
-  return draft.finish(heading, std::move(outline), notes, body);
+}
+
+/// A function for each part, and a kernel that calls them in turn.
+Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading& heading) {
+  std::vector<const Problem*> problems;
+  for (FftKernel& part : kernel.parts) problems.push_back(&(part = with_fold(part)).problem);
+  const KernelChoice& first = kernel.parts.front().choice;
+  const Int lanes = first.scheduler->limits(problems.front()->precision, profile).lanes;
+  Draft draft(problems, profile, lanes);
+  StepOutline outline{.transforms_per_group = as_size(kernel.members_per_group),
+                      .group_size = as_size(first.group_size),
+                      .groups = as_size(ceil_div(kernel.members, kernel.members_per_group))};
+  Statements notes;
+  Writer calls;
+  for (const FftKernel& part : kernel.parts) {
+    const auto& [problem, choice] = part;
+    const Int lines = problem.lines();
+    Body body(draft, problem,
+              {lines, choice.lines, lines / kernel.members * kernel.members_per_group});
+    choice.scheduler->write(body, choice, profile);
+    describe(part, outline, notes);
+    notes.push_back(format("Lines at a time: {}{}.", choice.lines,
+                           lanes > 1 ? format(", in vectors of {} lanes", lanes) : ""));
+
+    const Int rounds = body.sharing.rounds();
+    std::optional<Writer::Block> loop;
+    if (rounds > 1)
+      loop.emplace(calls.block("NO_UNROLL for (uint round = 0; round < {}; ++round)", rounds));
+    calls.verbatim(body.finish(name_of(problem), "Takes a group's lines from load to store.",
+                               rounds > 1 ? format("group * {} + round", rounds) : "group"));
+    if (choice.group_size > 1 && (rounds > 1 || &part != &kernel.parts.back()))
+      calls.verbatim(draft.barrier(draft.is_in_place()));
+  }
+  return draft.finish(heading, std::move(outline), notes, {calls.text()});
+}
+
+Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const Heading& heading) {
+  return launch_of(FusedKernel{{kernel}, kernel.problem.lines(), kernel.choice.lines}, profile,
+                   heading);
 }
 
 /// Sets a template to work on the step's memory. `groups` is for each block of `depth` lines.
 Launch permutation_launch(Draft& draft, const Heading& heading, const Permutation& step,
-                          StepOutline outline, Int groups, Constants constants,
-                          std::string_view kernel_template, const char* call) {
-  define_chains(draft);
-  define_locate(draft, step.depth);
+                          StepOutline outline, Int groups, Constants constants, const char* stem,
+                          const char* call) {
+  Body body(draft, step.problem, {step.problem.lines(), step.depth});
+  body.chain(false);
+  body.chain(true);
+  body.locate();
   constants.insert(constants.end(), {{"STRIDE", step.stride},
                                      {"LINES", step.problem.lines()},
                                      {"DEPTH", step.depth},
                                      {"GROUP_SIZE", step.group_size}});
-  draft.add_template(kernel_template, constants);
-
-  Writer body;
-  body.verbatim(call);
+  draft.add_template(stem, constants);
   outline.group_size = as_size(step.group_size);
   outline.groups = as_size(groups * ceil_div(step.problem.lines(), step.depth));
-  return draft.finish(heading, std::move(outline), {}, body);
+  return draft.finish(heading, std::move(outline), {}, {call});
 }
 
 Launch launch_of(const SquareTranspose& step, const DeviceProfile& profile,
                  const Heading& heading) {
-  Draft draft(step.problem, profile, 1, step.side * step.side * std::abs(step.stride));
+  Draft draft({&step.problem}, profile, 1, step.side * step.side * std::abs(step.stride));
   draft.add_local_array("pair_t", "tiles", 2 * step.tile * (step.tile + 1) * step.depth,
                         complex_bytes(step.problem.precision));
   if (step.group_size > 1) draft.note_barrier();
@@ -136,12 +157,12 @@ Launch launch_of(const SquareTranspose& step, const DeviceProfile& profile,
       {.kernel = format("transpose_{}", step.side),
        .summary = format("Transposes {0} of {1} x {1} in place, by tiles of {2} x {2}.",
                          counted(step.problem.lines(), "square"), step.side, step.tile)},
-      tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}},
-      templates::square_transpose, "transpose(io, tiles, group);");
+      tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}}, "square_transpose",
+      "transpose(&io, tiles, group);");
 }
 
 Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const Heading& heading) {
-  Draft draft(step.problem, profile, 1, step.rows * step.columns * std::abs(step.stride));
+  Draft draft({&step.problem}, profile, 1, step.rows * step.columns * std::abs(step.stride));
   const std::vector<Int> leaders = cycle_leaders(step.columns, step.rows - 1);
   const Int cycles = std::ssize(leaders);
   draft.table("leaders",
@@ -157,7 +178,7 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const Headi
                              {"COLUMNS", step.columns},
                              {"STRIP", step.columns_per_group},
                              {"CYCLES", cycles}},
-                            templates::line_swap, "swap_lines(io, group);");
+                            "line_swap", "swap_lines(&io, group);");
 }
 
 }  // namespace

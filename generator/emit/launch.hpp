@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "fftsmith/outline.hpp"
+#include "generator/kernel/step.hpp"
 #include "generator/model/profile.hpp"
-#include "generator/plan/step.hpp"
 
 namespace fftsmith {
 

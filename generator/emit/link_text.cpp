@@ -7,7 +7,6 @@ namespace fftsmith {
 namespace {
 
 using fmt::format;
-using Statements = std::vector<std::string>;
 
 /// Brings a variable that is less than one period off into [0, period), and cannot overflow.
 std::string wrapping(const char* variable, Int period) {
@@ -16,14 +15,14 @@ std::string wrapping(const char* variable, Int period) {
 
 class LinkPrinter {
  public:
-  LinkPrinter(Draft& draft, const NextLink& next, bool stores)
-      : draft_(draft), next_(next), stores_(stores) {}
+  LinkPrinter(Draft& draft, const Port& port, const NextLink& next)
+      : draft_(draft), port_(port), next_(next), stores_(port.stores) {}
 
   LinkText operator()(const link::Scale& scale) {
     const bool conjugates = scale.forward.conjugate || scale.inverse.conjugate;
     return {"scaled",
             conjugates ? "An inverse transform is a forward one between conjugations." : "",
-            changing_value(scale_statements(draft_, scale))};
+            changing_value(scale_statements(draft_, scale, port_.problem.precision))};
   }
 
   LinkText operator()(link::Pad pad) {
@@ -37,7 +36,7 @@ class LinkPrinter {
         roots("chirp", format("chirp {} {}", chirp.count, chirp.length), chirp.count, modulus,
               [=](Int n) { return multiply_mod(n, n, modulus); });
     return {"chirped", format("Multiplies by exp(-i pi n^2 / {}).", chirp.length),
-            changing_value({format("v = cmul(v, {}[n]);", table)})};
+            changing_value({format("v = {}(v, {}[n]);", draft_.use("cmul"), table)})};
   }
 
   LinkText operator()(link::Rotate by) {
@@ -47,7 +46,7 @@ class LinkPrinter {
         roots("rotation", format("rotation {} {}", by.count, angle), by.count, by.modulus,
               [=](Int n) { return (by.step * n + by.start) % by.modulus; });
     return {"rotated", format("Multiplies by exp(-2 pi i {}).", angle),
-            changing_value({format("v = cmul(v, {}[n]);", table)})};
+            changing_value({format("v = {}(v, {}[n]);", draft_.use("cmul"), table)})};
   }
 
   LinkText operator()(link::Fold fold) {
@@ -60,7 +59,7 @@ class LinkPrinter {
         format("v.y = n == 0 || 2 * n == {} ? 0 : upper ? -v.y : v.y;", fold.length);
     if (stores_) {
       text.insert(text.end(), {fix, format("if (!upper || !twinned) {};", next_.store(source))});
-    } else if (fold.period > 1 && draft_.problem().loaded().callback == nullptr) {
+    } else if (fold.period > 1 && port_.side.callback == nullptr) {
       // A branch would make each load wait for the last; only a callback minds a second one.
       text = {text.front(), format("pair_t v = {};", next_.load(source)), fix, "return v;"};
     } else {
@@ -188,29 +187,41 @@ class LinkPrinter {
                     std::function<Int(Int)> exponent) {
     return draft_.table(
         (stores_ ? "out_" : "in_") + name,
-        root_table(key, count, modulus, draft_.problem().precision, std::move(exponent)));
+        root_table(key, count, modulus, port_.problem.precision, std::move(exponent)));
   }
 
   Draft& draft_;
+  const Port& port_;
   const NextLink& next_;
   bool stores_;
 };
 
 }  // namespace
 
-std::string NextLink::load(const std::string& position) const {
-  return format("{}(io, at{})", function, has_position ? ", " + position : "");
+std::string NextLink::position(std::size_t of, const std::string& own) const {
+  return of == axis ? own : format("n{}", of);
 }
 
-std::string NextLink::store(const std::string& position, const std::string& value) const {
-  return format("{}(io, at{}, {})", function, has_position ? ", " + position : "", value);
+std::string NextLink::arguments(const std::string& own) const {
+  std::string text = "io, at";
+  for (std::size_t of = 0; of < positions; ++of) text += ", " + position(of, own);
+  return text;
 }
 
-LinkText link_text(Draft& draft, const Link& link, const NextLink& next, bool stores) {
-  return std::visit(LinkPrinter(draft, next, stores), link);
+std::string NextLink::load(const std::string& at) const {
+  return format("{}({})", function, arguments(at));
 }
 
-std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale, Parts parts) {
+std::string NextLink::store(const std::string& at, const std::string& value) const {
+  return format("{}({}, {})", function, arguments(at), value);
+}
+
+LinkText link_text(Draft& draft, const Port& port, const Link& link, const NextLink& next) {
+  return std::visit(LinkPrinter(draft, port, next), link);
+}
+
+std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale,
+                                          Precision precision, Parts parts) {
   Statements statements;
   for (const char* const part : {parts.real, parts.imaginary}) {
     const auto factor = [&](link::Scale::Effect effect) {
@@ -218,8 +229,7 @@ std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale
     };
     const std::string forward = draft.real(factor(scale.forward));
     const std::string inverse = draft.real(factor(scale.inverse));
-    const Exact rest =
-        factor(scale.forward) - dithered(factor(scale.forward), 0, draft.problem().precision);
+    const Exact rest = factor(scale.forward) - dithered(factor(scale.forward), 0, precision);
     if (scale.is_fine && rest != 0) {
       statements.push_back(
           format("v.{0} = v.{0} * {1} + v.{0} * {2};", part, forward, draft.real(rest)));

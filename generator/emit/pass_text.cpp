@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "generator/codelet/print.hpp"
+#include "generator/emit/rader.hpp"
 #include "generator/emit/slots.hpp"
 #include "generator/emit/spectrum.hpp"
 #include "generator/emit/twiddles.hpp"
@@ -30,14 +31,15 @@ struct Weights {
 
 class PassPrinter {
  public:
-  PassPrinter(Draft& draft, const Tile& tile, const Pass& pass)
-      : draft_(draft),
-        problem_(draft.problem()),
+  PassPrinter(Body& body, const Tile& tile, const Pass& pass)
+      : body_(body),
+        draft_(body.draft),
+        problem_(body.problem),
         tile_(tile),
         pass_(pass),
         digit_(tile.digits[pass.digit]),
         leads_(digit_.sequence == 1 && digit_.rank == 0),
-        is_rader_(digit_.sequence == tile.rader_sequence),
+        is_of_prime_(tile.is_of_prime(digit_)),
         is_split_(leads_ && problem_.resolved > 1),
         convolves_rows_(pass.role == Pass::Role::convolve && has_spectrum_rows(problem_)) {}
 
@@ -49,28 +51,30 @@ class PassPrinter {
     text_.values = std::max({reads, writes, digit_.extent});
     text_.stores = pass_.stores;
     text_.needs_place = pass_.loads || pass_.stores || is_split_ || convolves_rows_;
-    const std::string element = format("tile[slot {} {}]", tile_.swizzle.shifts.empty() ? '+' : '^',
-                                       swizzled(tile_, Sum().add("r", digit_.stride).text()));
+    const auto element = [&] {
+      return format("tile[slot {} {}]", tile_.swizzle.shifts.empty() ? '+' : '^',
+                    swizzled(draft_, tile_, Sum().add("r", digit_.stride).text()));
+    };
     if (pass_.loads) {
-      text_.load = each_value(reads, format("v[r] = load(io, {});", arguments(false)));
+      text_.load = each_value(reads, format("v[r] = {};", body_.load("place", moves(false))));
       text_.loaded_values = reads;
     } else {
-      add(each_value(reads, format("v[r] = {};", element)));
+      add(each_value(reads, format("v[r] = {};", element())));
     }
 
-    if (pass_.role != Pass::Role::mirrored) twiddle();
-    butterfly(pass_.role == Pass::Role::mirrored);
+    if (pass_.role != Pass::Role::dif) twiddle();
+    butterfly(pass_.role == Pass::Role::dif);
     if (pass_.role == Pass::Role::convolve) {
       multiply_by_spectrum();
       butterfly(true);
     }
-    if (pass_.role != Pass::Role::forward) twiddle();
-    if (is_rader_ && digit_.rank == 0 && pass_.role != Pass::Role::forward) {
+    if (pass_.role != Pass::Role::dit) twiddle();
+    if (is_of_prime_ && digit_.rank == 0 && pass_.role != Pass::Role::dit) {
       add(each_value(writes, format("v[r].{0} = -v[r].{0};", draft_.parts().imaginary)));
     }
 
-    add(each_value(writes, pass_.stores ? format("store(io, {}, v[r]);", arguments(true))
-                                        : element + " = v[r];"));
+    add(each_value(
+        writes, pass_.stores ? body_.store("place", moves(true), "v[r]") : element() + " = v[r];"));
     text_.comment = comment();
     return text_;
   }
@@ -79,12 +83,12 @@ class PassPrinter {
   void add(std::string statement) { text_.statements.push_back(std::move(statement)); }
 
   [[nodiscard]] bool is_real() const { return problem_.real && leads_ && digit_.radix > 1; }
-  [[nodiscard]] bool is_convolving() const { return problem_.filter || is_rader_; }
+  [[nodiscard]] bool is_convolving() const { return problem_.filter || is_of_prime_; }
   [[nodiscard]] bool meets_memory(bool writes) const { return writes ? pass_.stores : pass_.loads; }
 
   /// In the tile, two reals share a value.
   [[nodiscard]] Int value_count(bool writes) const {
-    const bool is_spectrum = pass_.role == (writes ? Pass::Role::forward : Pass::Role::mirrored);
+    const bool is_spectrum = pass_.role == (writes ? Pass::Role::dit : Pass::Role::dif);
     if (!is_real() || is_spectrum) return digit_.extent;
     return meets_memory(writes) ? digit_.radix : ceil_div(digit_.radix, 2);
   }
@@ -93,12 +97,8 @@ class PassPrinter {
     const bool own = digit.sequence == digit_.sequence;
     return {.counter = {digit.name, digit.extent},
             .slot = digit.stride,
-            .load = !pass_.loads        ? Pitch{}
-                    : problem_.mirrored ? digit.out
-                                        : digit.in,
-            .store = !pass_.stores       ? Pitch{}
-                     : problem_.mirrored ? digit.in
-                                         : digit.out,
+            .load = pass_.loads ? digit.load : Pitch{},
+            .store = pass_.stores ? digit.store : Pitch{},
             .frequency = own && digit.rank < digit_.rank ? digit.frequency : 0,
             .time = own && is_split_ ? digit.time : 0};
   }
@@ -109,8 +109,8 @@ class PassPrinter {
     for (const std::size_t index : pass_.order) {
       const Digit& digit = tile_.digits[index];
       const Weights weights = weights_of(digit);
-      if (digit.sequence == tile_.rader_sequence && !is_rader_) {
-        // Passes over the other factor also cover the element that Rader's convolution leaves out.
+      if (tile_.is_of_prime(digit) && !is_of_prime_) {
+        // Passes over the other factor also cover the element that the convolution leaves out.
         if (!std::exchange(covers_prime_, true))
           weights_.push_back({{"m", digit.time * digit.radix * digit.frequency + 1}});
         may_join = false;
@@ -133,18 +133,15 @@ class PassPrinter {
     };
     if (!pass_.loads || !pass_.stores) {
       Sum slot = sum_of(&Weights::slot);
-      if (covers_prime_) {
-        define_rader_slot(draft_, tile_);
-        slot.add("rader_slot(m)");
-      }
-      add(format("const int slot = {};", swizzled(tile_, slot.text())));
+      if (covers_prime_) slot.add(rader_slot(draft_, tile_));
+      add(format("const int slot = {};", swizzled(draft_, tile_, slot.text())));
     }
     if (digit_.rank > 0 || pass_.role == Pass::Role::convolve)
       add(format("const int k = {};", sum_of(&Weights::frequency).text()));
     if (is_split_) add(format("const int n = {};", sum_of(&Weights::time).text()));
   }
 
-  [[nodiscard]] std::string arguments(bool stores) const {
+  [[nodiscard]] std::vector<Move> moves(bool stores) const {
     std::vector<Move> moves;
     for (const Weights& weights : weights_) {
       if (weights.counter.name != "line")
@@ -152,78 +149,79 @@ class PassPrinter {
     }
     const Weights own = weights_of(digit_);
     moves.push_back({"r", stores ? own.store : own.load});
-    return chain_arguments(draft_, stores, "place", moves);
+    return moves;
   }
 
   void twiddle() {
-    if (digit_.rank > 0) add(inner_twiddle(draft_, digit_));
+    if (digit_.rank > 0) add(inner_twiddle(body_, digit_));
     if (!is_split_) return;
-    OuterTwiddle outer = outer_twiddle(draft_, digit_);
+    OuterTwiddle outer = outer_twiddle(body_, digit_);
     text_.for_each_line = std::move(outer.preparation);
     add(outer.statement);
   }
 
-  void butterfly(bool mirrored) {
+  void butterfly(bool is_dif) {
     if (digit_.radix == 1) return;
     Symmetry symmetry = Symmetry::none;
-    if (is_real()) symmetry = mirrored ? Symmetry::real_output : Symmetry::real_input;
+    if (is_real()) symmetry = is_dif ? Symmetry::real_output : Symmetry::real_input;
     const auto packing = [&](Symmetry real_side) {
-      return symmetry == real_side && meets_memory(mirrored) ? Packing::real_parts
-                                                             : Packing::both_parts;
+      return symmetry == real_side && meets_memory(is_dif) ? Packing::real_parts
+                                                           : Packing::both_parts;
     };
     const Butterfly derived = derive_butterfly(digit_.radix, symmetry);
     const auto text_for = [&](int dither) {
       return print_butterfly(derived, packing(Symmetry::real_input), packing(Symmetry::real_output),
                              draft_.parts(), problem_.precision, dither);
     };
-    const bool goes_back = mirrored && is_convolving();
-    const std::vector<std::string> text = text_for(problem_.dither + (goes_back ? 1 : 0));
+    const bool goes_back = is_dif && is_convolving();
+    const Statements text = text_for(problem_.dither + (goes_back ? 1 : 0));
     const bool differs = goes_back && !is_real() && text != text_for(problem_.dither);
 
-    const char* suffix = differs ? "_back" : !is_real() ? "" : mirrored ? "_to_real" : "_of_real";
-    const std::string name = format("dft{}{}", digit_.radix, suffix);
-    add(name + "(v);");
-    if (!draft_.needs_defining(name)) return;
-    draft_.helpers().function(
-        differs ? "Some constants are rounded the other way, so that their errors cancel." : "",
-        format("void {}(complex_t* v)", name), text);
+    const char* suffix = differs ? "_back" : !is_real() ? "" : is_dif ? "_to_real" : "_of_real";
+    add(draft_.define("void", format("dft{}{}", digit_.radix, suffix), "complex_t* v", text,
+                      differs
+                          ? "Some constants are rounded the other way, so that their errors cancel."
+                          : "") +
+        "(v);");
   }
 
   /// The inverse transform that follows is a forward one of the conjugate.
   void multiply_by_spectrum() {
-    const std::string factor = spectrum_factor(draft_, digit_.frequency * digit_.radix, is_rader_,
-                                               Sum().add("k").add("r", digit_.frequency).text());
-    const std::string product =
-        each_value(digit_.extent, format("v[r] = {}({}(v[r], {}));", draft_.for_lanes("conjugate"),
-                                         draft_.for_lanes("cmul"), factor));
-    if (!is_rader_) return add(product);
-
-    // Element 0 gains the sum of the others, and joins each of them by way of frequency 0.
-    const std::string zero = format("tile[slot + {}]", tile_.rader_zero_slot());
-    add("const complex_t sum = v[0];");
-    add(product);
-    add(format("if (k == 0) {{\n  v[0] += {1}({0});\n  {0} += sum;\n}}", zero,
-               draft_.for_lanes("conjugate")));
+    const Int length = digit_.frequency * digit_.radix;
+    const std::string k = Sum().add("k").add("r", digit_.frequency).text();
+    const std::string factor =
+        problem_.filter
+            ? spectrum_factor(body_, *problem_.filter, length, k)
+            : draft_.spread(format(
+                  "{}[{}]", draft_.table("spectrum", rader_spectrum(problem_, length + 1)), k));
+    const std::string multiply = draft_.use_for_lanes("cmul");
+    const std::string product = each_value(
+        digit_.extent,
+        format("v[r] = {}({}(v[r], {}));", draft_.use_for_lanes("conjugate"), multiply, factor));
+    for (const std::string& statement :
+         is_of_prime_ ? rader_product(draft_, tile_, product) : Statements{product})
+      add(statement);
   }
 
   [[nodiscard]] std::string comment() const {
     std::string text = format("Radix {} over digit {}", digit_.radix, digit_.name);
     if (pass_.role == Pass::Role::convolve)
       text += format(", the product with {} spectrum, and back",
-                     is_rader_ ? "Rader's" : "the filter's");
-    if (pass_.role == Pass::Role::mirrored && is_convolving()) text += ", on the way back";
+                     is_of_prime_ ? "Rader's" : "the filter's");
+    if (pass_.role == Pass::Role::dif && is_convolving()) text += ", on the way back";
     if (pass_.loads) text += ", from memory";
     if (pass_.stores) text += ", to memory";
     return text + ".";
   }
 
+  Body& body_;
   Draft& draft_;
   const Problem& problem_;
   const Tile& tile_;
   const Pass& pass_;
   const Digit& digit_;
   bool leads_;
-  bool is_rader_;
+  bool is_of_prime_;
   bool is_split_;
   bool convolves_rows_;
   bool covers_prime_ = false;
@@ -233,14 +231,8 @@ class PassPrinter {
 
 }  // namespace
 
-PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass) {
-  return PassPrinter(draft, tile, pass).print();
-}
-
-std::string each_value(Int count, const std::string& statement) {
-  constexpr std::size_t most_beside_the_loop = 60;
-  return format("UNROLL for (int r = 0; r < {}; ++r){}{}", count,
-                statement.size() > most_beside_the_loop ? "\n  " : " ", statement);
+PassText pass_text(Body& body, const Tile& tile, const Pass& pass) {
+  return PassPrinter(body, tile, pass).print();
 }
 
 }  // namespace fftsmith

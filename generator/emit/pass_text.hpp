@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "generator/emit/chains.hpp"
+#include "generator/emit/body.hpp"
 #include "generator/emit/tile.hpp"
 
 namespace fftsmith {
@@ -14,7 +14,7 @@ struct Counter {
   Int extent;
 };
 
-/// What both schedules say of one pass. They differ in how they make the counters run.
+/// What all schedulers say of one pass. They differ in how they make the counters run.
 /// The statements use the counters, `complex_t v[values]`, and `place` if `needs_place`.
 struct PassText {
   std::string comment{};
@@ -22,11 +22,11 @@ struct PassText {
   std::vector<Counter> counters{};
   Int values = 1;
   bool needs_place = false;
-  /// It writes global memory.
+  /// It writes memory.
   bool stores = false;
   /// These depend on no counter but "line".
   std::vector<std::string> for_each_line{};
-  /// Fills `v` from global memory, if the pass does.
+  /// Fills `v` from memory, if the pass does.
   std::string load{};
   Int loaded_values = 0;
   /// The rest, through to the writing of `v`.
@@ -34,9 +34,6 @@ struct PassText {
 };
 
 /// Also defines the helper functions that the pass calls.
-PassText pass_text(Draft& draft, const Tile& tile, const Pass& pass);
-
-/// The statement for each `r` below `count`.
-std::string each_value(Int count, const std::string& statement);
+PassText pass_text(Body& body, const Tile& tile, const Pass& pass);
 
 }  // namespace fftsmith

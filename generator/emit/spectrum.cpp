@@ -9,9 +9,17 @@ namespace {
 
 using fmt::format;
 
-std::string users_spectrum(Draft& draft) {
-  draft.add_buffer("__global const pair_t*", "spectrum", {.buffer = Buffer::spectrum}, false, true);
-  return "io->spectrum";
+Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precision) {
+  const Int modulus = 2 * filter.length;
+  const Exponents exponents = [=](Int i) -> std::optional<Int> {
+    const Int n = i < filter.outputs ? i : rows * length - i;
+    if (i >= filter.outputs && n >= filter.inputs) return {};
+    return (modulus - multiply_mod(n, n, modulus)) % modulus;
+  };
+  return spectrum_table(format("chirp spectrum {} {} {} {} {}", filter.length, filter.inputs,
+                               filter.outputs, rows, length),
+                        rows, length, modulus, precision,
+                        [=]() -> const Exponents& { return exponents; });
 }
 
 }  // namespace
@@ -22,21 +30,24 @@ bool has_spectrum_rows(const Problem& problem) {
           std::ranges::any_of(problem.loops, [](const Dim& loop) { return loop.spectrum != 0; }));
 }
 
-std::string spectrum_factor(Draft& draft, Int length, bool of_rader, const std::string& k) {
-  const Problem& problem = draft.problem();
-  if (of_rader) {
-    const Table table = rader_spectrum(length + 1, problem.mirrored, problem.precision);
-    return draft.spread(format("{}[{}]", draft.table("spectrum", table), k));
+std::string spectrum_factor(Body& body, const FilterSpectrum& filter, Int length,
+                            const std::string& k) {
+  Draft& draft = body.draft;
+  const Problem& problem = body.problem;
+  std::string spectrum = "io->spectrum";
+  if (filter.chirp) {
+    spectrum = draft.table(
+        "spectrum", chirp_spectrum(*filter.chirp, problem.resolved, length, problem.precision));
+  } else {
+    add_buffer(draft, "__global const pair_t*", "spectrum", {.buffer = Buffer::spectrum},
+               problem.precision, false, true);
   }
-  const FilterSpectrum& filter = problem.filter.value();
-  const std::string spectrum =
-      filter.chirp ? draft.table("spectrum", chirp_spectrum(*filter.chirp, problem.resolved, length,
-                                                            problem.precision))
-                   : users_spectrum(draft);
   if (!has_spectrum_rows(problem)) return draft.spread(format("{}[{}]", spectrum, k));
   const Sum offset = Sum(draft.is_wide()).add("place->spectrum").add("k", filter.stride);
-  draft.define_for_lines("row_spectrum", "int k", format("{}[{}]", spectrum, offset.text()));
-  return format("row_spectrum(io, {}place, {})", draft.lanes() > 1 ? "" : "&", k);
+  return format(
+      "{}(io, {}, {})",
+      draft.define_for_lines("row_spectrum", "int k", format("{}[{}]", spectrum, offset.text())),
+      body.place_pointer, k);
 }
 
 }  // namespace fftsmith

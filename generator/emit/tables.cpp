@@ -42,15 +42,10 @@ Entries spectrum_in(Int size, const Entries& filter) {
       };
 }
 
-// These two compute in the next precision up.
+/// In the next precision up.
 Entries roots_of(Int modulus, Precision precision) {
   if (precision == Precision::float64) return UnitRoots<Exact>(modulus);
   return [roots = UnitRoots<double>(modulus)](Int k) { return ExactComplex(roots(k)); };
-}
-
-Entries spectrum_of(Int size, Precision precision, const Entries& filter) {
-  return precision == Precision::float32 ? spectrum_in<double>(size, filter)
-                                         : spectrum_in<Exact>(size, filter);
 }
 
 }  // namespace
@@ -62,8 +57,8 @@ Table complex_table(const std::string& key, Int count, Precision precision, Entr
 Table index_table(const std::string& key, Int count, Int largest,
                   std::function<std::vector<Int>()> entries) {
   const bool narrow = largest <= std::numeric_limits<std::uint16_t>::max();
-  return {key, narrow ? "ushort" : "uint", count * (narrow ? 2 : 4),
-          [=, entries = std::move(entries)] {
+  return {key + (narrow ? " narrow" : " wide"), narrow ? "ushort" : "uint",
+          count * (narrow ? 2 : 4), [=, entries = std::move(entries)] {
             const auto entry = [values = entries()](Int i) { return values[as_size(i)]; };
             return narrow ? bytes_of<std::uint16_t>(count, entry)
                           : bytes_of<std::uint32_t>(count, entry);
@@ -78,32 +73,22 @@ Table root_table(const std::string& key, Int count, Int modulus, Precision preci
   });
 }
 
-Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precision) {
-  const Int size = rows * length;
-  const std::string key = fmt::format("chirp spectrum {} {} {} {} {}", filter.length, filter.inputs,
-                                      filter.outputs, rows, length);
-  return prepared_table(key, size, precision, [=]() -> Entries {
-    const Entries roots = roots_of(2 * filter.length, precision);
-    Entries spectrum = spectrum_of(size, precision, [&](Int i) {
-      const Int n = i < filter.outputs ? i : size - i;
-      const bool is_used = i < filter.outputs || n < filter.inputs;
-      return is_used ? roots(multiply_mod(n, n, 2 * filter.length)).conjugate() : ExactComplex{};
-    });
-    return [=, spectrum = std::move(spectrum)](Int i) {
-      return spectrum(i / length + rows * (i % length));
-    };
-  });
-}
-
-Table rader_spectrum(Int prime, bool mirrored, Precision precision) {
-  const Int size = prime - 1;
-  return prepared_table(fmt::format("rader spectrum {} {}", prime, mirrored), size, precision, [=] {
-    const std::vector<Int> powers = generator_powers(prime);
-    const Entries roots = roots_of(prime, precision);
-    return spectrum_of(size, precision, [&](Int m) {
-      return roots(powers[as_size(mirrored ? m : (size - m) % size)]);
-    });
-  });
+Table spectrum_table(const std::string& key, Int rows, Int length, Int modulus, Precision precision,
+                     std::function<Exponents()> prepare) {
+  return prepared_table(
+      key, rows * length, precision, [=, prepare = std::move(prepare)]() -> Entries {
+        const Entries filter = [roots = roots_of(modulus, precision),
+                                exponents = prepare()](Int i) {
+          const std::optional<Int> exponent = exponents(i);
+          return exponent ? roots(*exponent) : ExactComplex{};
+        };
+        // In the next precision up.
+        const auto transform =
+            precision == Precision::float32 ? spectrum_in<double> : spectrum_in<Exact>;
+        return [=, spectrum = transform(rows * length, filter)](Int i) {
+          return spectrum(i / length + rows * (i % length));
+        };
+      });
 }
 
 Int append(Table& whole, const Table& part) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "generator/emit/launch.hpp"
 
@@ -17,12 +18,13 @@ Table index_table(const std::string& key, Int count, Int largest,
 Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
                  std::function<Int(Int)> exponent);
 
-/// The spectrum of Bluestein's filter over rows * length points, divided by that size. Frequency
-/// row + rows * k is entry row * length + k.
-Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precision);
+/// For each element of a filter, its exponent as in root_table(), or none for a zero.
+using Exponents = std::function<std::optional<Int>(Int)>;
 
-/// The spectrum of w^(g^-m), or of w^(g^m) if mirrored, divided by prime - 1.
-Table rader_spectrum(Int prime, bool mirrored, Precision precision);
+/// The spectrum of a filter of rows * length roots, divided by that size. Frequency row + rows * k
+/// is entry row * length + k. `prepare` runs when the table is filled.
+Table spectrum_table(const std::string& key, Int rows, Int length, Int modulus, Precision precision,
+                     std::function<Exponents()> prepare);
 
 /// Adds a table to the end of `whole`, on a cache line of its own, and returns its first byte.
 Int append(Table& whole, const Table& part);

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "generator/emit/draft.hpp"
+#include "generator/emit/body.hpp"
 #include "generator/emit/tile.hpp"
 
 namespace fftsmith {
 
 /// The statement that multiplies each v[r] by w^(k r), where `k` is the frequency that earlier
 /// digits of the sequence have resolved.
-std::string inner_twiddle(Draft& draft, const Digit& digit);
+std::string inner_twiddle(Body& body, const Digit& digit);
 
 /// The same for the frequency that earlier kernels have resolved, which belongs to the line
 /// `place`.
@@ -21,6 +21,6 @@ struct OuterTwiddle {
   std::string statement;
 };
 
-OuterTwiddle outer_twiddle(Draft& draft, const Digit& digit);
+OuterTwiddle outer_twiddle(Body& body, const Digit& digit);
 
 }  // namespace fftsmith

@@ -25,16 +25,6 @@ void Writer::lines(const std::vector<std::string>& texts) {
 
 void Writer::blank() { text_.push_back('\n'); }
 
-void Writer::function(std::string_view comment, std::string_view heading,
-                      const std::vector<std::string>& body) {
-  blank();
-  if (!comment.empty()) line("// {}", comment);
-  const std::size_t name = heading.find(' ') + 1;
-  functions_.emplace(heading.substr(name, heading.find('(') - name));
-  const Block definition = block("INLINE {}", heading);
-  lines(body);
-}
-
 Writer::Block Writer::open(const std::string& heading) {
   verbatim(heading.empty() ? "{" : heading + " {");
   ++depth_;
@@ -56,6 +46,12 @@ std::string digit_of(std::string_view number, Int below, Int extent, bool leads)
   if (below > 1) text += fmt::format(" / {}", below);
   if (!leads) text += fmt::format(" % {}", extent);
   return text;
+}
+
+std::string each_value(Int count, const std::string& statement) {
+  constexpr std::size_t most_beside_the_loop = 60;
+  return fmt::format("UNROLL for (int r = 0; r < {}; ++r){}{}", count,
+                     statement.size() > most_beside_the_loop ? "\n  " : " ", statement);
 }
 
 std::string counted(Int count, std::string_view noun) {

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +10,8 @@
 #include "generator/model/numbers.hpp"
 
 namespace fftsmith {
+
+using Statements = std::vector<std::string>;
 
 /// Collects indented source text.
 class Writer {
@@ -41,19 +42,13 @@ class Writer {
   void verbatim(std::string_view text);
   void lines(const std::vector<std::string>& texts);
   void blank();
-  /// A definition set off by a blank line, below its comment if there is one.
-  void function(std::string_view comment, std::string_view heading,
-                const std::vector<std::string>& body);
 
   [[nodiscard]] const std::string& text() const { return text_; }
-  /// The names of the functions that were defined.
-  [[nodiscard]] const std::set<std::string>& functions() const { return functions_; }
 
  private:
   Block open(const std::string& heading);
 
   std::string text_;
-  std::set<std::string> functions_;
   std::size_t depth_ = 0;
 };
 
@@ -74,6 +69,9 @@ class Sum {
 /// The digit of `number` whose weight is `below` and that counts to `extent`; a leading digit needs
 /// no remainder.
 std::string digit_of(std::string_view number, Int below, Int extent, bool leads);
+
+/// The statement for each `r` below `count`.
+std::string each_value(Int count, const std::string& statement);
 
 /// "1 group", "2 groups".
 std::string counted(Int count, std::string_view noun);

@@ -4,7 +4,7 @@
 
 #include "generator/model/roots.hpp"
 
-/// Links stand between memory and a kernel's body. Each maps values by their position along the
+/// Links stand between memory and a kernel's body. Each maps values by their position along one
 /// transformed axis, and serves in a load chain or, transposed, in a store chain.
 namespace fftsmith::link {
 
@@ -124,5 +124,11 @@ using Link =
     std::variant<link::Scale, link::Pad, link::Chirp, link::Rotate, link::Fold, link::EvenOdd,
                  link::HalfComplex, link::Pair, link::Extend, link::SineBins, link::Reverse,
                  link::Alternate, link::Weight, link::Lags, link::Deinterleave, link::Blocks>;
+
+/// A link, and the index in Side::position_strides of the axis that it works along.
+struct AxisLink {
+  Link link;
+  std::size_t axis = 0;
+};
 
 }  // namespace fftsmith

@@ -11,11 +11,11 @@ namespace fftsmith {
 namespace {
 
 void append_link(Side& side, Pitch& axis, const Link& link) {
-  if (!side.position_stride) {
-    side.position_stride = axis.stride;
-    axis = {.position = 1};
+  if (axis.position == 0) {
+    side.position_strides.push_back(axis.stride);
+    axis = {.position = 1, .axis = side.position_strides.size() - 1};
   }
-  side.links.push_back(link);
+  side.links.push_back({link, axis.axis});
 }
 
 bool continues(const Dim& inner, const Dim& outer) {
@@ -34,20 +34,25 @@ Int Side::element_bytes(Precision precision) const {
   return scalars() * scalar_bytes(type(precision));
 }
 
-Int Side::distance(Pitch pitch) const {
-  return std::abs(pitch.stride + pitch.position * position_stride.value_or(0));
+Int Side::stride_of(Pitch pitch) const {
+  return pitch.stride + (pitch.position == 0 ? 0 : pitch.position * position_strides[pitch.axis]);
 }
+
+Int Side::distance(Pitch pitch) const { return std::abs(stride_of(pitch)); }
 
 bool Side::shares_memory_with(const Side& other) const {
   return buffer == other.buffer && byte_offset == other.byte_offset;
 }
 
 bool Side::holds_intermediates() const {
-  return writable && format != Format::real && !encoding && callback == nullptr && !position_stride;
+  return writable && format != Format::real && !encoding && callback == nullptr && !has_positions();
 }
 
 Side Side::plain() const {
-  return {.buffer = buffer, .byte_offset = byte_offset, .format = format};
+  return {.buffer = buffer,
+          .byte_offset = byte_offset,
+          .group_elements = group_elements,
+          .format = format};
 }
 
 Int Problem::held_in(std::size_t axis) const {
@@ -77,29 +82,20 @@ std::vector<Int> lengths_of(const std::vector<Dim>& dims) {
   return lengths;
 }
 
-Problem mirror(Problem problem) {
-  std::swap(problem.in, problem.out);
-  for (Dim& axis : problem.axes) {
-    std::swap(axis.in, axis.out);
-    std::swap(axis.window.in, axis.window.out);
+void link_in(Problem& problem, const Link& link, std::size_t axis) {
+  append_link(problem.in, problem.axes[axis].in, link);
+}
+
+void link_out(Problem& problem, const Link& link, std::size_t axis) {
+  append_link(problem.out, problem.axes[axis].out, link);
+}
+
+Problem with_windows_linked(Problem problem) {
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    const Window window = std::exchange(problem.axes[axis].window, {});
+    if (window.in > 0) link_in(problem, link::Pad{window.in}, axis);
+    if (window.out > 0) link_out(problem, link::Pad{window.out}, axis);
   }
-  for (Dim& loop : problem.loops) std::swap(loop.in, loop.out);
-  problem.mirrored = !problem.mirrored;
-  return problem;
-}
-
-void link_in(Problem& problem, const Link& link) {
-  append_link(problem.in, problem.axes.front().in, link);
-}
-
-void link_out(Problem& problem, const Link& link) {
-  append_link(problem.out, problem.axes.front().out, link);
-}
-
-Problem with_window_linked(Problem problem) {
-  const Window window = std::exchange(problem.axes.front().window, {});
-  if (window.in > 0) link_in(problem, link::Pad{window.in});
-  if (window.out > 0) link_out(problem, link::Pad{window.out});
   return problem;
 }
 
@@ -118,7 +114,9 @@ Problem with_tidy_loops(Problem problem) {
     axis_in = std::min(axis_in, problem.in.distance(axis.in));
     axis_out = std::min(axis_out, problem.out.distance(axis.out));
   }
-  const bool by_out = axis_out == axis_in ? !problem.mirrored : axis_in == 1 || axis_out > 1;
+  bool by_out = axis_out == axis_in ? !problem.mirrored : axis_in == 1 || axis_out > 1;
+  // A group must take the lines that it holds.
+  if (problem.local_in_use > 0) by_out = problem.out.buffer == Buffer::local;
   std::ranges::stable_sort(problem.loops, {}, [&](const Dim& loop) {
     return by_out ? problem.out.distance(loop.out) : problem.in.distance(loop.in);
   });
@@ -143,19 +141,22 @@ bool lines_are_independent(const Problem& problem) {
   if (!in.writable || !out.writable) return false;
   const Int in_bytes = in.element_bytes(problem.precision);
   const Int out_bytes = out.element_bytes(problem.precision);
-  const auto stays_put = [&](const Dim& dim) {
-    return dim.length == 1 || (dim.in.position == 0 && dim.out.position == 0 &&
-                               dim.in.stride * in_bytes == dim.out.stride * out_bytes);
+  const auto keeps_stride = [&](const Dim& dim) {
+    return in.stride_of(dim.in) * in_bytes == out.stride_of(dim.out) * out_bytes;
   };
-  const std::vector<Dim> dims = problem.dims();
-  if (problem.axes.empty()) return std::ranges::all_of(dims, stays_put);
-  if (!std::all_of(dims.begin() + 1, dims.end(), stays_put)) return false;
+  const auto stays_put = [&](const Dim& loop) {
+    return loop.length == 1 ||
+           (loop.in.position == 0 && loop.out.position == 0 && keeps_stride(loop));
+  };
+  if (!std::ranges::all_of(problem.loops, stays_put)) return false;
 
-  if (dims.front().length == 1 && !in.position_stride) return true;
-  // Links move values only along the first axis. Of two packed rows, one lies within the other.
-  const Int in_stride = in.position_stride.value_or(dims.front().in.stride);
-  const Int out_stride = out.position_stride.value_or(dims.front().out.stride);
-  return in_stride == out_stride && (in_bytes == out_bytes || in_stride == 1);
+  // Links move values only along their own axis. Of two packed rows, one lies within the other.
+  return std::ranges::all_of(problem.axes, [&](const Dim& axis) {
+    if (axis.length == 1 && axis.in.position == 0) return true;
+    if (&axis != &problem.axes.front()) return keeps_stride(axis);
+    const Int stride = in.stride_of(axis.in);
+    return stride == out.stride_of(axis.out) && (in_bytes == out_bytes || stride == 1);
+  });
 }
 
 }  // namespace fftsmith

@@ -12,14 +12,16 @@ namespace fftsmith {
 constexpr Int scalar_bytes(Precision precision) { return precision == Precision::float32 ? 4 : 8; }
 constexpr Int complex_bytes(Precision precision) { return 2 * scalar_bytes(precision); }
 
-/// How one step along a dimension moves on one side: through memory directly, or along the
+/// How one step along a dimension moves on one side: through memory directly, or along a
 /// position that the side's links see.
 struct Pitch {
   Int stride = 0;
   Int position = 0;
+  /// Which position: an index in Side::position_strides.
+  std::size_t axis = 0;
 
   bool operator==(const Pitch&) const = default;
-  Pitch operator*(Int steps) const { return {stride * steps, position * steps}; }
+  Pitch operator*(Int steps) const { return {stride * steps, position * steps, axis}; }
 };
 
 /// How many of an axis's elements each side holds, where that is not all; 0 otherwise. The others
@@ -42,8 +44,8 @@ struct Dim {
   Window window{};
 };
 
-/// In place, both of the user's sides are `input`.
-enum class Buffer { input, output, scratch, spectrum };
+/// In place, both of the user's sides are `input`. `local` lies between the parts of one kernel.
+enum class Buffer { input, output, scratch, spectrum, local };
 
 enum class Format { interleaved, planar, real };
 
@@ -60,6 +62,8 @@ struct Side {
   Buffer buffer = Buffer::input;
   /// Where the side begins in scratch.
   Int byte_offset = 0;
+  /// In local memory: the elements that each work-group holds.
+  Int group_elements = 0;
   Format format = Format::interleaved;
   std::optional<Encoding> encoding{};
   bool writable = true;
@@ -68,15 +72,17 @@ struct Side {
   /// The callback has a barrier. Work-items call it unequally often, so its groups must have one.
   bool synchronizes = false;
   /// From memory towards the body.
-  std::vector<Link> links{};
-  /// The memory stride of a position; set once a link depends on positions.
-  std::optional<Int> position_stride{};
+  std::vector<AxisLink> links{};
+  /// The memory stride of each axis along which a link depends on the position.
+  std::vector<Int> position_strides{};
 
+  [[nodiscard]] bool has_positions() const { return !position_strides.empty(); }
   [[nodiscard]] Int scalars() const { return format == Format::interleaved ? 2 : 1; }
   /// What its memory holds.
   [[nodiscard]] Scalar type(Precision precision) const;
   [[nodiscard]] Int element_bytes(Precision precision) const;
-  /// The distance in memory that a pitch covers, were the links not there.
+  /// The step in memory that a pitch makes, were the links not there, and its size.
+  [[nodiscard]] Int stride_of(Pitch pitch) const;
   [[nodiscard]] Int distance(Pitch pitch) const;
   [[nodiscard]] bool shares_memory_with(const Side& other) const;
   /// Whether a transform may keep partial results here, at the side's own strides.
@@ -101,11 +107,6 @@ struct FilterSpectrum {
 };
 
 /// A forward DFT over `axes`, in that order, for every point of `loops`.
-///
-/// The DFT matrix is symmetric, so an algorithm run backwards with every step transposed computes
-/// the same transform. Strategies are therefore written one way only, and a `mirrored` problem is
-/// run from `out` to `in`. That makes complex-to-real of real-to-complex, and lets a split keep its
-/// partial results on either side.
 struct Problem {
   std::vector<Dim> axes{};
   std::vector<Dim> loops{};
@@ -115,6 +116,7 @@ struct Problem {
   /// The first axis has real values on `in`, and on `out` the lower half of their spectrum or, with
   /// a filter, real values again.
   bool real = false;
+  /// It is run from `out` to `in`; see mirror.hpp.
   bool mirrored = false;
   /// The first axis is the last factor of a length `resolved` times as long. Its element n is first
   /// multiplied by exp(-2 pi i k n / (resolved * length)), k being the loops' frequency.
@@ -126,11 +128,9 @@ struct Problem {
   int dither = 0;
   /// Scratch below this many bytes belongs to enclosing problems.
   Int scratch_in_use = 0;
+  /// The local memory that an enclosing kernel holds, for its callbacks too.
+  Int local_in_use = 0;
 
-  [[nodiscard]] const Side& loaded() const { return mirrored ? out : in; }
-  [[nodiscard]] const Side& stored() const { return mirrored ? in : out; }
-  [[nodiscard]] Pitch load_pitch(const Dim& dim) const { return mirrored ? dim.out : dim.in; }
-  [[nodiscard]] Pitch store_pitch(const Dim& dim) const { return mirrored ? dim.in : dim.out; }
   [[nodiscard]] bool has_half_spectrum() const { return real && !filter; }
   [[nodiscard]] bool has_users_filter() const { return filter && !filter->chirp; }
   /// The elements that a side holds along an axis.
@@ -144,15 +144,12 @@ struct Problem {
 
 std::vector<Int> lengths_of(const std::vector<Dim>& dims);
 
-/// The same work, described from the other end.
-Problem mirror(Problem problem);
+/// Appends a link that depends on the position along an axis, which must not be split yet.
+void link_in(Problem& problem, const Link& link, std::size_t axis = 0);
+void link_out(Problem& problem, const Link& link, std::size_t axis = 0);
 
-/// Appends a link that depends on the position along the first axis, which must not be split yet.
-void link_in(Problem& problem, const Link& link);
-void link_out(Problem& problem, const Link& link);
-
-/// Turns the first axis's window into links.
-Problem with_window_linked(Problem problem);
+/// Turns the axes' windows into links.
+Problem with_windows_linked(Problem problem);
 
 /// Drops loops of length 1, joins those that continue each other, and puts first the loop whose
 /// lines are worth handling together because they lie side by side.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <string_view>
 
 #include "fftsmith/options.hpp"
 #include "generator/model/numbers.hpp"
@@ -14,6 +16,7 @@ struct DeviceProfile {
   std::string name{};
   /// Devices of one architecture share tuning records. Empty if it is not known.
   std::string architecture{};
+  /// Schedulers of this family compete for each kernel; if it is `automatic`, all do.
   Schedule schedule = Schedule::cooperative;
   bool has_double = true;
 
@@ -30,7 +33,7 @@ struct DeviceProfile {
   Int compute_units = 32;
   /// Work-items that run in lockstep.
   Int warp_size = 32;
-  /// The width of the lanes schedule's vectors.
+  /// The width of a vector register.
   Int vector_bytes = 32;
   /// A GPU whose local memory is only global memory, as Mali's is: a copy through it gains nothing.
   bool local_is_global = false;
@@ -50,13 +53,24 @@ struct DeviceProfile {
   double bytes_per_cycle = 8;
   /// How many times longer an operation takes in double precision.
   double double_slowdown = 8;
+  /// What a launch costs, however little it does.
+  double launch_cycles = 4000;
+  /// The coefficients of the schedulers' cost models, by name. Those left out have usual values.
+  std::map<std::string, double> costs{};
 };
 
-/// Throws for a name that is not among profile_names().
+/// "auto", "cooperative" or "lanes", as in stored files.
+const char* name_of(Schedule schedule);
+
+/// The format of docs/profiles.md. `source` is the text's name in an error.
+DeviceProfile parse_profile(std::string_view text, const std::string& source);
+std::string print_profile(const DeviceProfile& profile);
+
+/// One of profile_names(), or the one in a file whose name ends in ".json".
 DeviceProfile named_profile(const std::string& name);
 
-/// The profile to plan with: `device`, or the profile that the options name within the limits of
-/// `device`, with the options' schedule and lowered limits.
+/// The profile to plan with: `device`, or within its limits the profile that the options name or
+/// that FFTSMITH_PROFILE has for it, with the options' schedule and lowered limits.
 DeviceProfile apply_options(const DeviceProfile& device, const Options& options);
 
 }  // namespace fftsmith

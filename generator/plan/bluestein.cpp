@@ -1,15 +1,18 @@
 #include <algorithm>
 
-#include "generator/plan/footprint.hpp"
 #include "generator/plan/strategies.hpp"
+#include "generator/schedule/schedulers.hpp"
 
 namespace fftsmith {
 
 Attempt bluestein(Planner& planner, const Problem& problem) {
   const Dim& axis = problem.axes.front();
+  const auto shares_position = [](Pitch one, Pitch other) {
+    return one.position != 0 && other.position != 0 && one.axis == other.axis;
+  };
   const bool is_whole =
-      problem.resolved == 1 && std::ranges::none_of(problem.loops, [](const Dim& loop) {
-        return loop.in.position != 0 || loop.out.position != 0;
+      problem.resolved == 1 && std::ranges::none_of(problem.loops, [&](const Dim& loop) {
+        return shares_position(loop.in, axis.in) || shares_position(loop.out, axis.out);
       });
   if (!is_whole) return {};
 

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "generator/plan/division.hpp"
-#include "generator/plan/footprint.hpp"
 #include "generator/plan/strategies.hpp"
+#include "generator/schedule/schedulers.hpp"
 
 namespace fftsmith {
 namespace {
@@ -25,7 +25,7 @@ Attempt sharing_an_axis(Planner& planner, const Problem& problem, std::size_t in
     const auto [first, rest] =
         divide_within_axis(problem, index, factor, intermediate_within_axis(problem));
     if (Attempt start = planner.one_kernel(first)) {
-      keep_better(best, joined(std::move(start), planner.one_kernel(rest), problem.mirrored));
+      keep_better(best, joined(std::move(start), planner.one_kernel(rest), problem));
     }
   }
   return best;
@@ -40,7 +40,7 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
     const auto [first, rest] =
         divide_axes(problem, count, intermediate_between_axes(problem, count));
     if (Attempt start = count == 1 ? planner.solve(first) : planner.one_kernel(first)) {
-      keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
+      keep_better(best, joined(std::move(start), planner.solve(rest), problem));
       if (rank > most_axes_searched) return best;
     }
   }

@@ -6,13 +6,14 @@
 #include <limits>
 #include <numeric>
 
+#include "generator/schedule/schedulers.hpp"
+
 namespace fftsmith {
 namespace {
 
-/// The most that a GPU's work-item moves in one access.
-constexpr Int widest_access_bytes = 16;
+/// OpenCL's widest vector.
+constexpr Int most_scalars = 16;
 constexpr Int cache_line_bytes = 128;
-constexpr Int usual_group_size = 256;
 /// Below this many elements, a row or a plane is too little work for a group.
 constexpr Int few_elements = 1024;
 
@@ -24,25 +25,24 @@ Int ceil_power_of_two(Int n) { return static_cast<Int>(std::bit_ceil(as_size(n))
 /// Chooses the kernel for a problem whose sides do not overwrite each other.
 class Tiler {
  public:
-  Tiler(const Problem& problem, const DeviceProfile& profile)
+  Tiler(const Problem& problem, const CostModel& model)
       : problem_(with_tidy_loops(problem)),
-        profile_(profile),
-        on_cpu_(profile.schedule == Schedule::lanes),
+        model_(model),
+        profile_(model.profile()),
+        likes_(schedulers_for(profile_).front()->movement()),
         parts_(problem.in.format == Format::real ? 1 : 2),
         in_bytes_(problem.in.element_bytes(problem.precision)),
         out_bytes_(problem.out.element_bytes(problem.precision)),
         loaded_bytes_(in_bytes_ / problem.in.scalars() * parts_),
-        group_size_(
-            on_cpu_ ? 1 : floor_power_of_two(std::min(usual_group_size, profile.max_group_size))) {
+        group_size_(floor_power_of_two(std::min(likes_.group_size, profile_.max_group_size))) {
     if (problem_.loops.empty()) problem_.loops.emplace_back();
   }
 
   [[nodiscard]] Solution solve() const {
     const Int bytes =
         problem_.lines() * (loaded_bytes_ + out_bytes_ / problem_.out.scalars() * parts_);
-    Solution solution{
-        .cycles = as_real(bytes) / (profile_.bytes_per_cycle * as_real(profile_.compute_units)),
-        .scratch_bytes = problem_.scratch_in_use};
+    Solution solution{.cycles = model_.copy_cycles(bytes),
+                      .scratch_bytes = problem_.scratch_in_use};
     if (std::optional<TileConversion> tiles = by_tiles()) {
       solution.steps.emplace_back(std::move(*tiles));
     } else {
@@ -52,10 +52,10 @@ class Tiler {
   }
 
  private:
-  /// A CPU gets a few long groups for each core. A GPU deals out short ones as its units come free.
   [[nodiscard]] Int share_of(Int pieces) const {
-    const Int groups = on_cpu_ ? 8 * profile_.compute_units
-                               : std::numeric_limits<std::int32_t>::max() / group_size_;
+    const Int groups = likes_.groups_per_unit > 0
+                           ? likes_.groups_per_unit * profile_.compute_units
+                           : std::numeric_limits<std::int32_t>::max() / group_size_;
     return ceil_div(pieces, groups);
   }
 
@@ -65,20 +65,21 @@ class Tiler {
 
   [[nodiscard]] Int row_width(const Dim& row) const {
     if (row.in.stride != 1 || row.out.stride != 1) return 1;
-    const Int widest =
-        on_cpu_ ? 16 / parts_
-                : std::min<Int>(widest_access_bytes / std::max(in_bytes_, out_bytes_), 8);
+    const Int widest = std::min({likes_.vector_bytes / std::max(in_bytes_, out_bytes_),
+                                 likes_.vector_elements, most_scalars / parts_});
     // Most of a row should be whole vectors, wherever it begins.
     return floor_power_of_two(std::min(widest, row.length / 8));
   }
 
   [[nodiscard]] RowConversion by_rows() const {
-    RowConversion step{{problem_, group_size_}};
+    RowConversion step{{.problem = problem_,
+                        .group_size = group_size_,
+                        .minds_alignment = likes_.minds_alignment}};
     std::vector<Dim>& loops = step.problem.loops;
     const Dim fastest = loops.front();
     step.width = row_width(fastest);
     // Single elements may come from anywhere, so short rows are run together.
-    const bool is_short = step.width == 1 && fastest.length < (on_cpu_ ? 8 : few_elements);
+    const bool is_short = step.width == 1 && fastest.length < likes_.short_row;
     const auto end = is_short ? loops.end() : loops.begin() + 1;
     step.problem.axes.assign(loops.begin(), end);
     loops.erase(loops.begin(), end);
@@ -87,9 +88,8 @@ class Tiler {
     const bool is_long = step.width > 1 && vectors >= few_elements;
     step.boundary = is_long ? std::max(step.width, cache_line_bytes / out_bytes_) : step.width;
     constexpr Int bytes_in_flight = 32;
-    step.batch =
-        on_cpu_ ? 4
-                : std::clamp<Int>(bytes_in_flight / step.width / (in_bytes_ + out_bytes_), 2, 8);
+    step.batch = std::clamp(bytes_in_flight / step.width / (in_bytes_ + out_bytes_),
+                            likes_.row_batch.least, likes_.row_batch.most);
     while (true) {
       step.team = std::min(group_size_, ceil_power_of_two(ceil_div(vectors, step.batch)));
       if (step.batch == 1 || !leaves_units_idle(step.pieces())) break;
@@ -103,7 +103,8 @@ class Tiler {
   [[nodiscard]] Int tile_width(const TileConversion& step, Int length, Int stride,
                                Int widest) const {
     if (step.z().length > 1 || stride != 1) return 1;
-    const Int width = floor_power_of_two(on_cpu_ ? 8 : std::min<Int>(widest, 4));
+    const Int width =
+        floor_power_of_two(std::clamp(widest, likes_.tile_vector.least, likes_.tile_vector.most));
     // A tile has vectors only if they fill it, and a short axis is all one tile.
     return length > 32 * width ? width : std::gcd(width, length);
   }
@@ -133,17 +134,14 @@ class Tiler {
 
   /// Doubles one side or the other, for as long as the tile fits.
   void grow_tile(TileConversion& step) const {
-    // A CPU's prefetcher needs long runs. A GPU needs several groups on each unit.
-    const Int usual_tile_bytes = (on_cpu_ ? 130 : 17) * kibibyte;
-    const Int budget = std::min(usual_tile_bytes, profile_.local_bytes) / loaded_bytes_;
+    const Int budget = std::min(likes_.tile_bytes, profile_.local_bytes) / loaded_bytes_;
     const Int length_x = round_up(step.x().length, step.in_width);
     const Int length_y = round_up(step.y().length, step.out_width);
     while (step.tile_x < length_x || step.tile_y < length_y) {
       TileConversion larger = step;
       // Stores gain more from long runs than loads do, once a run of loads is a few sectors long.
-      const Int wanted_x =
-          on_cpu_ ? step.tile_y
-                  : std::max(std::min<Int>(step.tile_y, 32 * step.in_width), step.tile_y / 4);
+      const Int wanted_x = std::max(std::min<Int>(step.tile_y, 32 * step.in_width),
+                                    step.tile_y / likes_.tile_aspect);
       if (step.tile_y == length_y || (step.tile_x < length_x && step.tile_x < wanted_x)) {
         larger.tile_x = std::min(2 * step.tile_x, length_x);
       } else {
@@ -157,7 +155,9 @@ class Tiler {
   }
 
   [[nodiscard]] std::optional<TileConversion> by_tiles() const {
-    TileConversion step{{problem_, group_size_}};
+    TileConversion step{{.problem = problem_,
+                         .group_size = group_size_,
+                         .minds_alignment = likes_.minds_alignment}};
     if (!take_tile_axes(step.problem, std::min(in_bytes_, out_bytes_))) return {};
     // The cache gathers a small plane as well as local memory would.
     if (product(lengths_of(step.problem.axes)) < few_elements) return {};
@@ -168,15 +168,16 @@ class Tiler {
     if (step.local_elements() * loaded_bytes_ > profile_.local_bytes) return {};
     grow_tile(step);
     const Int loads = step.z().length * step.tile_x * step.tile_y / step.in_width;
-    step.batch = on_cpu_ ? 1 : std::min<Int>(ceil_div(loads, group_size_), 16);
+    step.batch = std::min(ceil_div(loads, group_size_), likes_.tile_batch);
     step.share = share_of(step.pieces());
     return step;
   }
 
   /// Its loops are in the output's order, fastest first.
   Problem problem_;
+  const CostModel& model_;
   const DeviceProfile& profile_;
-  bool on_cpu_;
+  Movement likes_;
   /// The scalars in an element.
   Int parts_;
   /// Of an element in one buffer.
@@ -213,15 +214,14 @@ Attempt through_scratch(Planner& planner, const Problem& problem) {
   } else {
     std::swap(there.in.links, back.in.links);
   }
-  return joined(Tiler(there, planner.profile()).solve(), Tiler(back, planner.profile()).solve(),
-                false);
+  return joined(Tiler(there, planner.model()).solve(), Tiler(back, planner.model()).solve());
 }
 
 }  // namespace
 
 Attempt conversion(Planner& planner, const Problem& problem) {
   if (!lines_are_independent(problem)) return through_scratch(planner, problem);
-  return Tiler(problem, planner.profile()).solve();
+  return Tiler(problem, planner.model()).solve();
 }
 
 }  // namespace fftsmith

@@ -6,7 +6,6 @@
 
 #include "generator/plan/division.hpp"
 #include "generator/plan/filter_spectrum.hpp"
-#include "generator/plan/footprint.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
@@ -63,7 +62,7 @@ Problem other_axes_from(Problem forward, const Problem& whole, bool is_in) {
 /// The last axis is convolved between the transforms of the others.
 Attempt circular(Planner& planner, const Problem& problem) {
   const std::size_t last = problem.axes.size() - 1;
-  if (last == 0) return convolve(planner, with_window_linked(problem));
+  if (last == 0) return convolve(planner, with_windows_linked(problem));
 
   Problem room = problem;
   room.filter.reset();
@@ -77,11 +76,10 @@ Attempt circular(Planner& planner, const Problem& problem) {
   middle.filter = problem.filter;
   middle.axes.front().length = problem.axes.back().length;
   middle.axes.front().window = problem.axes.back().window;
-  Attempt product = convolve(planner, with_window_linked(without_reordering(middle)));
+  Attempt product = convolve(planner, with_windows_linked(without_reordering(middle)));
   if (!product) return {};
-  return joined(
-      joined(planner.solve(other_axes_from(forward, problem, true)), std::move(product), false),
-      planner.solve(other_axes_from(forward, problem, false)), false);
+  return joined(joined(planner.solve(other_axes_from(forward, problem, true)), std::move(product)),
+                planner.solve(other_axes_from(forward, problem, false)));
 }
 
 class Convolution {
@@ -143,7 +141,7 @@ class Convolution {
                     problem.in.format == Format::real ? Format::real : Format::interleaved);
     rest.real = std::exchange(copy.real, false);
     copy.filter.reset();
-    return joined(planner_.solve(copy), circular(planner_, rest), false);
+    return joined(planner_.solve(copy), circular(planner_, rest));
   }
 
   /// Overlap-save: with a short filter, a long signal is many overlapping blocks that each fit one

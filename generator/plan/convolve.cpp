@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "generator/kernel/workload.hpp"
 #include "generator/plan/division.hpp"
 #include "generator/plan/split.hpp"
 #include "generator/plan/strategies.hpp"
-#include "generator/plan/workload.hpp"
 
 namespace fftsmith {
 namespace {
@@ -69,8 +69,8 @@ Attempt convolve(Planner& planner, const Problem& problem) {
     back.mirrored = true;
     ++back.dither;
     if (Attempt start = planner.one_kernel(columns_at(columns, problem, problem.in, &Dim::in))) {
-      start = joined(std::move(start), convolve(planner, without_reordering(rows)), false);
-      keep_better(best, joined(std::move(start), planner.one_kernel(back), false));
+      start = joined(std::move(start), convolve(planner, without_reordering(rows)));
+      keep_better(best, joined(std::move(start), planner.one_kernel(back)));
     }
   }
   return best;

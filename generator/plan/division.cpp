@@ -8,18 +8,18 @@ namespace {
 
 constexpr Int scratch_alignment = 128;
 
-/// Packed strides for `dims`, in the order that they have on the side `like`.
-std::vector<Pitch> packed_pitches(const std::vector<Dim>& dims, const Side& like) {
-  std::vector<std::size_t> order(dims.size());
-  std::iota(order.begin(), order.end(), 0);
+/// Packed strides for some dimensions from `stride` on, in the order that they have on the side
+/// `like`. Returns the stride that would come next.
+Int pack(std::vector<Pitch>& pitches, const std::vector<Dim>& dims, std::size_t begin,
+         std::size_t end, const Side& like, Int stride, bool has_odd_rows = false) {
+  std::vector<std::size_t> order(end - begin);
+  std::iota(order.begin(), order.end(), begin);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return like.distance(dims[i].in); });
-  std::vector<Pitch> pitches(dims.size());
-  Int stride = 1;
   for (const std::size_t i : order) {
     pitches[i] = {.stride = stride};
-    stride *= dims[i].length;
+    stride *= dims[i].length | (has_odd_rows && i == order.front() ? 1 : 0);
   }
-  return pitches;
+  return stride;
 }
 
 }  // namespace
@@ -34,13 +34,22 @@ Division divide_axes(const Problem& problem, std::size_t count, Intermediate whe
   auto& [first, rest] = parts;
   std::vector<Pitch> pitches(dims.size());
   if (where == Intermediate::in_scratch) {
-    pitches = packed_pitches(between, problem.in);
+    const Int elements = pack(pitches, between, 0, dims.size(), problem.in, 1);
     first.out = {.buffer = Buffer::scratch,
                  .byte_offset = round_up(problem.scratch_in_use, scratch_alignment),
                  .format = format};
-    const Int scalars = product(lengths_of(between)) * first.out.scalars();
+    const Int scalars = elements * first.out.scalars();
     first.scratch_in_use = first.out.byte_offset + scalars * scalar_bytes(problem.precision);
     rest.scratch_in_use = first.scratch_in_use;
+  } else if (where == Intermediate::on_chip) {
+    const std::size_t rank = problem.axes.size();
+    std::vector<Dim> room = between;
+    for (std::size_t i = count; i + 1 < rank; ++i)
+      room[i].length = std::max(room[i].length, problem.held_out(i));
+    // An odd pitch keeps the elements of a column in different banks.
+    const Int elements = pack(pitches, room, 0, rank, problem.in, 1, true);
+    pack(pitches, room, rank, dims.size(), problem.in, elements);
+    first.out = {.buffer = Buffer::local, .group_elements = elements, .format = format};
   } else {
     const bool at_in = where == Intermediate::at_in;
     first.out = (at_in ? problem.in : problem.out).plain();
@@ -114,6 +123,15 @@ bool fits_out(const Problem& problem, std::size_t count) {
     if (problem.held_in(axis) > problem.held_out(axis)) return false;
   }
   return true;
+}
+
+bool sides_nest(const Problem& problem) {
+  const auto cuts = [&](Int Window::*side) {
+    return std::ranges::any_of(problem.axes,
+                               [&](const Dim& axis) { return axis.window.*side > 0; });
+  };
+  return !problem.in.shares_memory_with(problem.out) || !cuts(&Window::out) ||
+         (!cuts(&Window::in) && !problem.real);
 }
 
 Intermediate intermediate_between_axes(const Problem& problem, std::size_t count) {

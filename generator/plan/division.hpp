@@ -11,10 +11,11 @@ struct Division {
 };
 
 /// Where the intermediate array lies.
-enum class Intermediate { at_in, at_out, in_scratch };
+enum class Intermediate { at_in, at_out, in_scratch, on_chip };
 
 /// `first` transforms the leading `count` axes and `rest` the others.
-/// `format` is that of an intermediate in scratch.
+/// `format` is that of an intermediate in scratch or on chip. One on chip has room for all later
+/// axes to be transformed in place, and its `group_elements` are those of one point of the loops.
 Division divide_axes(const Problem& problem, std::size_t count, Intermediate where,
                      Format format = Format::interleaved);
 
@@ -32,6 +33,10 @@ Problem without_reordering(Problem problem);
 /// Whether a side has room for the intermediate array of divide_axes, windows considered.
 bool fits_in(const Problem& problem, std::size_t count);
 bool fits_out(const Problem& problem, std::size_t count);
+
+/// In place, whether a kernel that takes all axes at once is kept from the input of other lines by
+/// its strides alone. That fails where windows make each side reach beyond the other.
+bool sides_nest(const Problem& problem);
 
 /// The cheapest place to meet for divide_axes, and for divide_within_axis.
 Intermediate intermediate_between_axes(const Problem& problem, std::size_t count);

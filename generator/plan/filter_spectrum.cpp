@@ -37,7 +37,7 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
   // The inverse transform's factor.
   if (axis.lags.period > 1) {
     const link::Scale::Effect share{1 / static_cast<Exact>(axis.lags.period)};
-    problem.out.links.emplace_back(link::Scale{share, share, true});
+    problem.out.links.push_back({link::Scale{share, share, true}});
   }
   return problem;
 }
@@ -48,10 +48,10 @@ std::vector<Int> order_of(const Solution& solution) {
   for (const Step& step : solution.filter_steps) {
     const auto* kernel = std::get_if<FftKernel>(&step);
     if (kernel == nullptr) continue;
-    const Side& side = kernel->problem.loaded();
-    for (const Link& link : side.links) {
+    const Side& side = loaded(kernel->problem).side;
+    for (const auto& [link, axis] : side.links) {
       if (const auto* lags = std::get_if<link::Lags>(&link)) {
-        order.insert(order.end(), {side.position_stride.value_or(0), lags->period, lags->inputs,
+        order.insert(order.end(), {side.position_strides[axis], lags->period, lags->inputs,
                                    lags->outputs, lags->start});
       }
     }

@@ -8,7 +8,7 @@ Attempt kernel_then_copy(Planner& planner, const Problem& problem) {
   const auto [first, rest] = divide_axes(problem, problem.axes.size(), Intermediate::in_scratch);
   Attempt start = planner.one_kernel(first);
   if (!start) return {};
-  return joined(std::move(start), planner.one_kernel(rest), problem.mirrored);
+  return joined(std::move(start), planner.one_kernel(rest), problem);
 }
 
 }  // namespace fftsmith

@@ -5,14 +5,13 @@
 #include <utility>
 
 #include "generator/plan/choices.hpp"
-#include "generator/plan/cost.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
 
 Planner::Planner(DeviceProfile profile, Int scratch_cap)
-    : profile_(std::move(profile)),
-      scratch_cap_(std::min(scratch_cap, profile_.max_buffer_bytes)) {}
+    : model_(std::move(profile)),
+      scratch_cap_(std::min(scratch_cap, model_.profile().max_buffer_bytes)) {}
 
 Attempt Planner::one_kernel(Problem problem) {
   if (problem.scratch_in_use > scratch_cap_) return {};
@@ -21,16 +20,16 @@ Attempt Planner::one_kernel(Problem problem) {
   if (!lines_are_independent(problem)) return {};
 
   const KernelShape shape = shape_of(problem);
-  if (admits_ && !admits_(shape)) return {};
+  if (!admits(shape)) return {};
   const KernelShape key = coarse_shape(shape);
   const auto [known, is_new] = choices_.try_emplace(key);
-  if (is_new) known->second = cheapest_choice(key, profile_);
-  if (!known->second) return {};
+  if (is_new) known->second = cheapest_choice(key, model_);
+  const std::optional<KernelChoice>& found = known->second;
+  if (!found) return {};
 
-  const KernelChoice& choice = *known->second;
-  Solution solution{
-      .cycles = kernel_cycles(shape, choice, workload_of(shape, choice.axes), profile_),
-      .scratch_bytes = problem.scratch_in_use};
+  const KernelChoice& choice = *found;
+  Solution solution{.cycles = model_.cycles(shape, choice),
+                    .scratch_bytes = problem.scratch_in_use};
   solution.steps.emplace_back(FftKernel{std::move(problem), choice});
   return solution;
 }
@@ -89,13 +88,18 @@ void keep_better(Attempt& best, Attempt other) {
   best = std::move(other);
 }
 
-Attempt joined(Attempt first, Attempt second, bool mirrored) {
+Attempt joined(Attempt first, Attempt second) {
   if (!first || !second) return {};
-  if (mirrored) std::swap(first, second);
   std::ranges::move(second->steps, std::back_inserter(first->steps));
   first->cycles += second->cycles;
   first->scratch_bytes = std::max(first->scratch_bytes, second->scratch_bytes);
   return first;
+}
+
+Attempt joined(Attempt first, Attempt rest, const Problem& whole) {
+  std::vector<Attempt*> parts{&first, &rest};
+  to_running_order(parts, whole);
+  return joined(std::move(*parts[0]), std::move(*parts[1]));
 }
 
 }  // namespace fftsmith

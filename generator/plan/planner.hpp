@@ -4,9 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "generator/model/profile.hpp"
-#include "generator/plan/kernel_shape.hpp"
-#include "generator/plan/step.hpp"
+#include "generator/model/mirror.hpp"
+#include "generator/plan/cost.hpp"
 
 namespace fftsmith {
 
@@ -18,7 +17,8 @@ class Planner {
  public:
   explicit Planner(DeviceProfile profile, Int scratch_cap);
 
-  [[nodiscard]] const DeviceProfile& profile() const { return profile_; }
+  [[nodiscard]] const DeviceProfile& profile() const { return model_.profile(); }
+  [[nodiscard]] const CostModel& model() const { return model_; }
   [[nodiscard]] Int scratch_cap() const { return scratch_cap_; }
 
   /// The cheapest solution of any strategy.
@@ -28,11 +28,12 @@ class Planner {
 
   /// From now on, solutions have only kernels that pass the test. An empty test passes all.
   void admit_only(std::function<bool(const KernelShape&)> test) { admits_ = std::move(test); }
+  [[nodiscard]] bool admits(const KernelShape& shape) const { return !admits_ || admits_(shape); }
   /// As solve(), with every kernel admitted.
   Attempt solve_freely(const Problem& problem);
 
  private:
-  DeviceProfile profile_;
+  CostModel model_;
   Int scratch_cap_;
   std::function<bool(const KernelShape&)> admits_;
   std::map<KernelShape, std::optional<KernelChoice>> choices_;
@@ -48,7 +49,9 @@ constexpr double scratch_handicap = 1.3;
 /// Replaces `best` if `other` is faster, or about as fast with less scratch.
 void keep_better(Attempt& best, Attempt other);
 
-/// Both parts of a divided problem in the order of launch: reversed if the problem is mirrored.
-Attempt joined(Attempt first, Attempt second, bool mirrored);
+/// One after the other, if there are both.
+Attempt joined(Attempt first, Attempt second);
+/// The same for the two parts of a divided problem, which may run the other way round.
+Attempt joined(Attempt first, Attempt rest, const Problem& whole);
 
 }  // namespace fftsmith

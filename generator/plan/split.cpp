@@ -5,23 +5,19 @@
 #include <cmath>
 
 #include "generator/plan/division.hpp"
-#include "generator/plan/factorings.hpp"
-#include "generator/plan/footprint.hpp"
 #include "generator/plan/strategies.hpp"
+#include "generator/schedule/schedulers.hpp"
 
 namespace fftsmith {
-namespace {
-
-/// Runs shorter than this leave much of each memory transaction unused.
-constexpr Int short_run_bytes = 64;
-
-}  // namespace
 
 std::vector<Int> column_lengths(const Planner& planner, Precision precision, Int length) {
   const Int threshold = split_threshold(precision, planner.profile());
-  // Only the first kernel can use Rader's algorithm, so a large prime must go into it.
+  // A prime with no butterfly must go into the first kernel, which alone has no twiddles.
   const Int prime = largest_prime_factor(length);
-  const Int required = prime > largest_butterfly_prime(precision, planner.profile()) ? prime : 1;
+  Int required = prime;
+  for (const Scheduler* scheduler : schedulers_for(planner.profile())) {
+    if (prime <= scheduler->limits(precision, planner.profile()).largest_prime) required = 1;
+  }
   std::vector<Int> all = divisors(length);
   std::erase_if(all,
                 [&](Int n) { return n == 1 || n == length || n > threshold || n % required != 0; });
@@ -55,7 +51,7 @@ Attempt split(Planner& planner, const Problem& problem) {
     const auto [first, rest] =
         divide_within_axis(whole, 0, columns, intermediate_within_axis(whole));
     if (Attempt start = planner.one_kernel(first)) {
-      keep_better(best, joined(std::move(start), planner.solve(rest), problem.mirrored));
+      keep_better(best, joined(std::move(start), planner.solve(rest), problem));
     }
   }
   return best;
@@ -65,10 +61,10 @@ bool starves_memory(const Planner& planner, const Solution& solution) {
   const auto* kernel = std::get_if<FftKernel>(&solution.steps.front());
   if (solution.steps.size() > 1 || kernel == nullptr) return false;
   const KernelShape shape = shape_of(kernel->problem);
-  const Int lanes = lane_count(shape.precision, planner.profile());
+  const Limits limits = kernel->choice.scheduler->limits(shape.precision, planner.profile());
   return std::ranges::any_of(std::array{shape.in, shape.out}, [&](const Access& access) {
     return access.pattern == Access::Pattern::across && access.run > kernel->choice.lines &&
-           kernel->choice.lines * access.element_bytes <= (lanes > 1 ? 0 : short_run_bytes);
+           kernel->choice.lines * access.element_bytes <= limits.short_run_bytes;
   });
 }
 

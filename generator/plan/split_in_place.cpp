@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "generator/plan/cost.hpp"
 #include "generator/plan/division.hpp"
 #include "generator/plan/strategies.hpp"
+#include "generator/schedule/schedulers.hpp"
 
 namespace fftsmith {
 namespace {
@@ -29,7 +29,7 @@ Permutation permutation_over(const Problem& problem, std::vector<Dim> loops, Int
           {.loops = std::move(loops), .in = memory, .out = memory, .precision = problem.precision}),
       .stride = stride,
       .group_size =
-          profile.schedule == Schedule::lanes ? 1 : std::min<Int>(profile.max_group_size, 256)};
+          std::min(profile.max_group_size, schedulers_for(profile).front()->movement().group_size)};
   const std::vector<Dim>& tidy = base.problem.loops;
   if (!tidy.empty() && std::abs(tidy.front().in.stride) < std::abs(stride)) {
     base.depth = static_cast<Int>(std::bit_floor(as_size(std::min<Int>(tidy.front().length, 16))));
@@ -53,9 +53,9 @@ std::optional<SquareTranspose> square_transpose(const Permutation& base, Int sid
 /// Columns are independent, so a long row is shared among groups and a short one sizes the group.
 LineSwap line_swap(const Permutation& base, Int rows, Int columns, const DeviceProfile& profile) {
   LineSwap step{base, rows, columns};
-  const bool lanes = profile.schedule == Schedule::lanes;
-  const Int most =
-      std::max<Int>((lanes ? 256 : std::min<Int>(base.group_size, 128)) / base.depth, 1);
+  // A lone work-item carries a whole strip; others, an element each.
+  const Int most = std::max<Int>(
+      (base.group_size == 1 ? 256 : std::min<Int>(base.group_size, 128)) / base.depth, 1);
   step.columns_per_group = ceil_div(columns, ceil_div(columns, most));
   step.group_size =
       std::min(base.group_size, round_up(step.columns_per_group * base.depth, profile.warp_size));
@@ -79,15 +79,14 @@ Attempt split_in_place(Planner& planner, const Problem& problem) {
 
   // The data is a wide matrix of `side` rows, or `squares` square ones side by side.
   const auto [columns, rows] = divide_within_axis(problem, 0, side, Intermediate::at_in);
-  Attempt transforms =
-      joined(planner.solve(columns), planner.solve(without_reordering(rows)), false);
+  Attempt transforms = joined(planner.solve(columns), planner.solve(without_reordering(rows)));
   if (!transforms) return {};
 
   const DeviceProfile& profile = planner.profile();
   const Int squares = axis.length / side / side;
   const Int stride = axis.in.stride;
-  const double each =
-      copy_cycles(problem.lines() * axis.length * complex_bytes(problem.precision), profile);
+  const double each = planner.model().copy_cycles(2 * problem.lines() * axis.length *
+                                                  complex_bytes(problem.precision));
   if (squares > 1) {
     const Permutation base = permutation_over(problem, problem.loops, stride, profile);
     transforms->steps.emplace_back(line_swap(base, squares * side, side, profile));

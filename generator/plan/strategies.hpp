@@ -10,6 +10,11 @@ Attempt by_axes(Planner& planner, const Problem& problem);
 /// The same for padded or cropped axes. Lines of zeros and lines that nobody wants are left out.
 Attempt by_windows(Planner& planner, const Problem& problem);
 
+/// One kernel that takes each axis in turn, with the arrays in local memory in between, in this
+/// format. `as_dft` gives the problem of a single axis its kind and links.
+Attempt fused(Planner& planner, const Problem& problem, Format format,
+              const std::function<Problem(Problem)>& as_dft);
+
 /// One kernel into scratch and a copy from there, for lines that would overwrite each other.
 Attempt kernel_then_copy(Planner& planner, const Problem& problem);
 

@@ -41,7 +41,7 @@ Side side_of(Buffer buffer, const Array& array, const Layout& layout, Precision 
 void add_scale(Side& side, link::Scale scale) {
   if (side.format == Format::real) scale.forward.conjugate = scale.inverse.conjugate = false;
   if (scale.forward != link::Scale::Effect{} || scale.inverse != link::Scale::Effect{})
-    side.links.emplace_back(scale);
+    side.links.push_back({scale});
 }
 
 /// A kernel holds the product of several scales as one number, which must keep all of its digits.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "generator/plan/division.hpp"
 #include "generator/plan/strategies.hpp"
 
@@ -80,21 +82,32 @@ Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool 
   // Type I reads its input twice, so a load callback gets a copy of its own.
   const bool copies_first =
       problem.in.callback != nullptr && (kind == Kind::dct1 || kind == Kind::dst1);
-  if (problem.axes.size() == 1 && !copies_first)
-    return planner.solve(as_dft(with_window_linked(problem), kind, orthogonal));
+  const auto dft_of = [&](Problem one_axis) {
+    return as_dft(with_windows_linked(std::move(one_axis)), kind, orthogonal);
+  };
+  if (problem.axes.size() == 1 && !copies_first) return planner.solve(dft_of(problem));
 
-  const bool out_is_usable = problem.out.callback == nullptr && !problem.out.encoding &&
-                             lines_are_independent(problem) &&
-                             fits_out(problem, copies_first ? 0 : 1) &&
-                             !(copies_first && problem.in.shares_memory_with(problem.out));
-  const bool in_is_usable = problem.in.buffer == Buffer::scratch && fits_in(problem, 1);
-  const Intermediate where = out_is_usable  ? Intermediate::at_out
-                             : in_is_usable ? Intermediate::at_in
-                                            : Intermediate::in_scratch;
-  const auto [first, rest] = divide_axes(problem, copies_first ? 0 : 1, where, Format::real);
-  return joined(
-      copies_first ? planner.solve(first) : trigonometric(planner, first, kind, orthogonal),
-      trigonometric(planner, rest, kind, orthogonal), false);
+  const auto divided = [&](std::size_t count) {
+    const bool out_is_usable = problem.out.callback == nullptr && !problem.out.encoding &&
+                               lines_are_independent(problem) && fits_out(problem, count) &&
+                               !(copies_first && problem.in.shares_memory_with(problem.out));
+    const bool in_is_usable =
+        problem.in.buffer == Buffer::scratch && fits_in(problem, std::max<std::size_t>(count, 1));
+    const Intermediate where = out_is_usable  ? Intermediate::at_out
+                               : in_is_usable ? Intermediate::at_in
+                                              : Intermediate::in_scratch;
+    const auto [first, rest] = divide_axes(problem, count, where, Format::real);
+    Attempt start = count == 0   ? planner.solve(first)
+                    : count == 1 ? planner.solve(dft_of(first))
+                                 : fused(planner, first, Format::real, dft_of);
+    if (!start) return start;
+    return joined(std::move(start), trigonometric(planner, rest, kind, orthogonal));
+  };
+  if (copies_first) return divided(0);
+  Attempt best = divided(1);
+  keep_better(best, fused(planner, problem, Format::real, dft_of));
+  if (problem.axes.size() == most_axes_in_a_kernel) keep_better(best, divided(2));
+  return best;
 }
 
 }  // namespace fftsmith

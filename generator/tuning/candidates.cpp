@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "generator/plan/choices.hpp"
-#include "generator/plan/cost.hpp"
 
 namespace fftsmith {
 namespace {
@@ -89,10 +88,10 @@ std::vector<KernelChoice> neighbours(const KernelShape& shape, const KernelChoic
 }
 
 Candidates::Candidates(KernelShape shape, DeviceProfile profile, KernelChoice incumbent)
-    : shape_(std::move(shape)), profile_(std::move(profile)), tried_{std::move(incumbent)} {
+    : shape_(std::move(shape)), model_(std::move(profile)), tried_{std::move(incumbent)} {
   double least = std::numeric_limits<double>::infinity();
-  for_each_choice(shape_, profile_, [&](const KernelChoice& choice, const Workload& work) {
-    favourites_.push_back({choice, kernel_cycles(shape_, choice, work, profile_)});
+  for_each_choice(shape_, model_.profile(), [&](const KernelChoice& choice, const Workload& work) {
+    favourites_.push_back({choice, model_.cycles(shape_, choice, work)});
     least = std::min(least, favourites_.back().cycles);
   });
   std::erase_if(favourites_,
@@ -102,7 +101,7 @@ Candidates::Candidates(KernelShape shape, DeviceProfile profile, KernelChoice in
 std::optional<KernelChoice> Candidates::next(const KernelChoice& fastest) {
   const double limit = hopeless_ratio * priced(fastest).cycles;
   std::vector<Priced> nearby;
-  for (KernelChoice& choice : neighbours(shape_, fastest, profile_)) {
+  for (KernelChoice& choice : neighbours(shape_, fastest, model_.profile())) {
     if (Priced one = priced(std::move(choice)); one.cycles <= limit)
       nearby.push_back(std::move(one));
   }
@@ -119,7 +118,7 @@ std::optional<KernelChoice> Candidates::next(const KernelChoice& fastest) {
 }
 
 Candidates::Priced Candidates::priced(KernelChoice choice) const {
-  const double cycles = kernel_cycles(shape_, choice, workload_of(shape_, choice.axes), profile_);
+  const double cycles = model_.cycles(shape_, choice);
   return {std::move(choice), cycles};
 }
 

@@ -3,9 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "generator/model/profile.hpp"
-#include "generator/plan/kernel_shape.hpp"
-#include "generator/plan/step.hpp"
+#include "generator/plan/cost.hpp"
 
 namespace fftsmith {
 
@@ -13,7 +11,7 @@ namespace fftsmith {
 std::vector<KernelChoice> neighbours(const KernelShape& shape, const KernelChoice& choice,
                                      const DeviceProfile& profile);
 
-/// Deals out the choices worth timing for one kernel, each once: first a varied lot of the cost
+/// Offers the choices worth timing for one kernel, each once: first a varied lot of the cost
 /// model's favourites, and then mostly neighbours of the fastest so far.
 class Candidates {
  public:
@@ -35,7 +33,7 @@ class Candidates {
                                              double likeness_price) const;
 
   KernelShape shape_;
-  DeviceProfile profile_;
+  CostModel model_;
   std::vector<Priced> favourites_;
   std::size_t favourites_offered_ = 0;
   std::vector<KernelChoice> tried_;

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <ctime>
+#include <stdexcept>
 
 #include "generator/model/fail.hpp"
-#include "generator/plan/cost.hpp"
+#include "generator/schedule/schedulers.hpp"
 #include "generator/tuning/record_json.hpp"
 
 namespace fftsmith {
@@ -19,73 +20,47 @@ constexpr int max_depth = 16;
 /// Keeps the parsed form of the largest file to some hundred megabytes.
 constexpr std::size_t max_values = 2'000'000;
 
-/// Thrown for a record that this release cannot use.
-struct Unusable {};
-
 const Json& list_at(const Json& object, const char* name) {
   static const Json none = Json::array();
   const Json& list = object.contains(name) ? object.at(name) : none;
-  if (!list.is_array() || list.size() > 64) throw Unusable{};
+  if (!list.is_array() || list.size() > 64) throw std::out_of_range("no short list");
   return list;
-}
-
-Int count_of(const Json& value) {
-  if (!value.is_number_unsigned() || value == 0 || value.get<std::uint64_t>() > 1 << 30)
-    throw Unusable{};
-  return value.get<Int>();
 }
 
 std::vector<Int> counts_at(const Json& object, const char* name) {
   std::vector<Int> counts;
-  for (const Json& value : list_at(object, name)) counts.push_back(count_of(value));
+  for (const Json& value : list_at(object, name)) counts.push_back(count_from(value));
   return counts;
 }
 
-Json to_json(const KernelChoice& choice) {
+/// The scheduler goes without saying where it has the name of the record's schedule.
+Json to_json(const KernelChoice& choice, const Json& schedule) {
   Json axes = Json::array();
   for (const Factoring& axis : choice.axes) {
     axes.push_back(without_unset({{"radices", axis.radices},
-                                  {"rader_prime", axis.prime > 0 ? Json(axis.prime) : Json()},
+                                  {"rader_prime", axis.is_permuted() ? Json(axis.prime) : Json()},
                                   {"rader_radices", axis.rader_radices}}));
   }
-  return without_unset({{"axes", axes},
-                        {"lines", choice.lines},
-                        {"group_size", choice.group_size},
-                        {"stage_in", choice.stage_in},
-                        {"stage_out", choice.stage_out}});
-}
-
-KernelChoice choice_of(const Json& object) {
-  KernelChoice choice{.lines = count_of(object.at("lines")),
-                      .group_size = count_of(object.at("group_size")),
-                      .stage_in = object.value("stage_in", false),
-                      .stage_out = object.value("stage_out", false)};
-  for (const Json& axis : list_at(object, "axes")) {
-    choice.axes.push_back({counts_at(axis, "radices"),
-                           axis.contains("rader_prime") ? count_of(axis.at("rader_prime")) : 0,
-                           counts_at(axis, "rader_radices")});
-  }
-  return choice;
-}
-
-KernelSet kernel_set_of(const Json& record) {
-  KernelSet kernel_set;
-  for (const Json& role : list_at(record, "kernels")) {
-    kernel_set.insert({counts_at(role, "lengths"), role.value("real", false),
-                       role.value("mirrored", false), role.value("convolves", false),
-                       role.value("twiddled", false)});
-  }
-  return kernel_set;
+  return without_unset(
+      {{"scheduler",
+        schedule == choice.scheduler->name() ? Json() : Json(choice.scheduler->name())},
+       {"axes", axes},
+       {"lines", choice.lines},
+       {"group_size", choice.group_size},
+       {"stage_in", choice.stage_in},
+       {"stage_out", choice.stage_out}});
 }
 
 Decision decision_of(const Json& record) {
   try {
-    if (record.contains("kernel")) return choice_of(record.at("choice"));
-    return kernel_set_of(record);
-  } catch (const Unusable&) {
-  } catch (const Json::exception&) {
+    if (record.contains("kernel")) return choice_from(record);
+    KernelSet kernels;
+    for (const Json& role : list_at(record, "kernels")) kernels.insert(role_from(role));
+    return kernels;
+  } catch (const std::exception&) {
+    // It is kept for a release that can use it.
+    return {};
   }
-  return {};
 }
 
 Record record_of(const Json& object) {
@@ -155,10 +130,38 @@ double to_nanoseconds(double microseconds) { return std::round(microseconds * 10
 
 }  // namespace
 
+Int count_from(const Json& value) {
+  if (!value.is_number_unsigned() || value == 0 || value.get<std::uint64_t>() > 1 << 30)
+    throw std::out_of_range("a count is out of range");
+  return value.get<Int>();
+}
+
+KernelChoice choice_from(const Json& record) {
+  const Json& object = record.at("choice");
+  KernelChoice choice{.scheduler = scheduler_named(
+                          object.value("scheduler", record.at("schedule")).get<std::string>()),
+                      .lines = count_from(object.at("lines")),
+                      .group_size = count_from(object.at("group_size")),
+                      .stage_in = object.value("stage_in", false),
+                      .stage_out = object.value("stage_out", false)};
+  for (const Json& axis : list_at(object, "axes")) {
+    choice.axes.push_back({counts_at(axis, "radices"),
+                           axis.contains("rader_prime") ? count_from(axis.at("rader_prime")) : 0,
+                           counts_at(axis, "rader_radices")});
+  }
+  return choice;
+}
+
+KernelRole role_from(const Json& kernel) {
+  return {counts_at(kernel, "lengths"),    kernel.value("real", false),
+          kernel.value("mirrored", false), kernel.value("convolves", false),
+          kernel.value("twiddled", false), kernel.value("fused", false)};
+}
+
 Record make_record(const RecordKey& key, const Decision& decision, const Evidence& evidence) {
   Json object = Json::parse(key);
   if (const auto* choice = std::get_if<KernelChoice>(&decision)) {
-    object["choice"] = to_json(*choice);
+    object["choice"] = to_json(*choice, object.at("schedule"));
   } else {
     for (const KernelRole& role : std::get<KernelSet>(decision))
       object["kernels"].push_back(to_json(role));
@@ -215,23 +218,19 @@ std::vector<Record> records_about(const RecordKey& key, std::string_view printed
 
 std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
                         const Outcome& outcome) {
-  const KernelShape shape = shape_of(kernel.problem);
-  const Workload work = workload_of(shape, kernel.choice.axes);
-  const Footprint used = footprint(shape, kernel.choice, work, profile);
-  Json trial({{"device", profile.name},
-              {"kernel", to_json(shape)},
-              {"choice", to_json(kernel.choice)},
-              {"model",
-               {{"cycles", std::round(kernel_cycles(shape, kernel.choice, work, profile))},
-                {"local_bytes", used.local_bytes},
-                {"registers", used.registers},
-                {"resident_groups", used.resident_groups}}}});
+  Json trial({{"kernel", to_json(shape_of(kernel.problem))},
+              {"schedule", name_of(profile.schedule)},
+              {"choice", to_json(kernel.choice, name_of(profile.schedule))}});
   if (const auto* microseconds = std::get_if<double>(&outcome)) {
     trial["microseconds"] = to_nanoseconds(*microseconds);
   } else {
     trial["failure"] = std::get<std::string>(outcome);
   }
   return one_line(trial);
+}
+
+std::string print_trial_heading(const DeviceProfile& profile) {
+  return one_line({{"profile", Json::parse(print_profile(profile))}});
 }
 
 }  // namespace fftsmith

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "fftsmith/options.hpp"
+#include "generator/kernel/kernel_shape.hpp"
+#include "generator/kernel/step.hpp"
 #include "generator/model/geometry.hpp"
 #include "generator/model/profile.hpp"
-#include "generator/plan/kernel_shape.hpp"
-#include "generator/plan/step.hpp"
 
 namespace fftsmith {
 
@@ -21,12 +21,14 @@ struct KernelRole {
   bool mirrored = false;
   bool convolves = false;
   bool twiddled = false;
+  bool fused = false;
 
   auto operator<=>(const KernelRole&) const = default;
 };
 
 inline KernelRole role_of(const KernelShape& shape) {
-  return {shape.lengths, shape.real, shape.mirrored, shape.convolves, shape.twiddled};
+  return {shape.lengths,   shape.real,     shape.mirrored,
+          shape.convolves, shape.twiddled, shape.is_fused()};
 }
 
 /// The kernels that a plan is made of. They stand for its strategies and splits.
@@ -85,8 +87,10 @@ std::vector<Record> records_about(const RecordKey& key, std::string_view printed
 /// The microseconds that a kernel took, or why it was not timed.
 using Outcome = std::variant<double, std::string>;
 
-/// A line of JSON that sets a kernel's outcome beside what the cost model knows and predicts.
+/// A line of JSON for the log that fit_profile() reads.
 std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
                         const Outcome& outcome);
+/// The line that must come before those of a device.
+std::string print_trial_heading(const DeviceProfile& profile);
 
 }  // namespace fftsmith

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of the format that record.cpp and record_key.cpp share.
+// The parts of the format that the files of this folder share.
 
 #include <nlohmann/json.hpp>
 
@@ -27,5 +27,10 @@ inline Json without_unset(Json object) {
 
 Json to_json(const KernelRole& role);
 Json to_json(const KernelShape& shape);
+/// These throw a std::exception for what this release cannot use.
+KernelShape shape_from(const Json& kernel);
+KernelChoice choice_from(const Json& record);
+KernelRole role_from(const Json& kernel);
+Int count_from(const Json& value);
 
 }  // namespace fftsmith

@@ -67,8 +67,7 @@ Json count_of(Int count, Int elements, Precision precision, const DeviceProfile&
 }
 
 RecordKey key_of(const char* name, Json problem, const DeviceProfile& profile) {
-  return one_line({{name, std::move(problem)},
-                   {"schedule", profile.schedule == Schedule::lanes ? "lanes" : "cooperative"}});
+  return one_line({{name, std::move(problem)}, {"schedule", name_of(profile.schedule)}});
 }
 
 Json optional_size(const std::optional<std::size_t>& size) { return size ? Json(*size) : Json(); }
@@ -80,7 +79,8 @@ Json to_json(const KernelRole& role) {
                         {"real", role.real},
                         {"mirrored", role.mirrored},
                         {"convolves", role.convolves},
-                        {"twiddled", role.twiddled}});
+                        {"twiddled", role.twiddled},
+                        {"fused", role.fused}});
 }
 
 Json to_json(const KernelShape& shape) {
@@ -89,8 +89,34 @@ Json to_json(const KernelShape& shape) {
   kernel["lines"] = shape.lines;
   kernel["in"] = to_json(shape.in);
   kernel["out"] = to_json(shape.out);
-  if (shape.callback_local_bytes > 0) kernel["callback_local_bytes"] = shape.callback_local_bytes;
+  if (shape.reserved_bytes > 0) kernel["callback_local_bytes"] = shape.reserved_bytes;
   return kernel;
+}
+
+KernelShape shape_from(const Json& kernel) {
+  const auto access_from = [](const Json& side) {
+    const auto pattern = std::ranges::find(pattern_words, side.at("neighbours").get<std::string>());
+    return Access{.pattern = pattern == pattern_words.end()
+                                 ? Access::Pattern::scattered
+                                 : static_cast<Access::Pattern>(pattern - pattern_words.begin()),
+                  .axis = side.value("axis", std::size_t{0}),
+                  .run = count_from(side.at("run")),
+                  .element_bytes = count_from(side.at("element_bytes")),
+                  .lines_adjoin = side.value("lines_adjoin", false),
+                  .aligned = !side.value("unaligned", false),
+                  .uniform = !side.value("by_position", false),
+                  .traffic = as_real(count_from(side.value("sixteenths", Json(16U)))) / 16};
+  };
+  const KernelRole role = role_from(kernel);
+  return {kernel.at("precision") == precision_words[0] ? Precision::float32 : Precision::float64,
+          role.lengths,
+          role.real,
+          role.mirrored,
+          role.convolves,
+          role.twiddled,
+          count_from(kernel.at("lines")),
+          access_from(kernel.at("in")),
+          access_from(kernel.at("out"))};
 }
 
 RecordKey kernel_key(const KernelShape& shape, const DeviceProfile& profile) {

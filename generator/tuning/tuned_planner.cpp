@@ -28,7 +28,8 @@ double cycles_per_member(const Pipeline& pipeline) {
 bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
   const auto* kernel = std::get_if<FftKernel>(&pipeline.solution.steps.front());
   if (pipeline.solution.steps.size() > 1) return false;
-  if (kernel == nullptr) return true;
+  if (kernel == nullptr)
+    return !std::holds_alternative<FusedKernel>(pipeline.solution.steps.front());
   const Problem& problem = kernel->problem;
   return problem.axes.size() == 1 && !problem.filter && is_smooth(problem.axes.front().length) &&
          !starves_memory(planner, pipeline.solution);
@@ -50,6 +51,14 @@ KernelSet kernel_set_of(Pipeline pipeline) {
   KernelSet kernel_set;
   for (const FftKernel* kernel : kernels_of(pipeline))
     kernel_set.insert(role_of(shape_of(kernel->problem)));
+  for (const Solution* solution : {&pipeline.solution, &pipeline.remainder}) {
+    for (const Step& step : solution->steps) {
+      const auto* kernel = std::get_if<FusedKernel>(&step);
+      if (kernel == nullptr) continue;
+      for (const FftKernel& part : kernel->parts)
+        kernel_set.insert(role_of(shape_of(part.problem)));
+    }
+  }
   return kernel_set;
 }
 

@@ -129,10 +129,6 @@ Test test_for(const Transform& transform, bool has_double) {
   return {"single-precision transforms", transforms_right<float>};
 }
 
-const char* name_of(Schedule schedule) {
-  return schedule == Schedule::lanes ? "lanes" : "cooperative";
-}
-
 /// Runs a test once for each process or folder. One that ends in an error has no verdict.
 bool passes(const Test& test, const Bench& bench, const DiskCache& disk) {
   struct Verdicts {

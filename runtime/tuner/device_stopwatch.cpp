@@ -73,6 +73,7 @@ DeviceStopwatch::DeviceStopwatch(cl_context context, cl_device_id device,
   if (const std::string path = from_environment("FFTSMITH_TUNING_LOG"); !path.empty()) {
     log_.open(path, std::ios::app);
     if (!log_) fail(ErrorCode::invalid_argument, "cannot write FFTSMITH_TUNING_LOG, {:?}", path);
+    log_ << print_trial_heading(profile) + "\n" << std::flush;
   }
   std::optional<TimingLock> timing_lock;
   if (is_cpu(device)) timing_lock.emplace(lock_path_, LOCK_SH);

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "generator/emit/casts.hpp"
-#include "kernel_templates.hpp"
 #include "runtime/device.hpp"
 
 namespace fftsmith {
@@ -45,10 +44,11 @@ std::string probe_source(Scalar stored, Scalar sum) {
   out.line("typedef {} stored_t;", memory_type(stored));
   out.line("typedef {} sum_t;", memory_type(sum));
   out.line("#define INLINE static inline");
-  std::set<std::string> defined;
-  const std::string value = converted(stored, sum, 1, "number", out, defined);
-  out.function("", "sum_t value_of(stored_t number)", {"return " + value + ";"});
-  out.verbatim(templates::probe);
+  Helpers helpers;
+  helpers.define("sum_t", "value_of", "stored_t number",
+                 {"return " + converted(stored, sum, 1, "number", helpers) + ";"});
+  out.verbatim(helpers.text());
+  out.verbatim(template_text("probe"));
   return out.text();
 }
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <random>
 
-#include "generator/plan/footprint.hpp"
 #include "generator/plan/whole_transform.hpp"
+#include "generator/schedule/schedulers.hpp"
 #include "tests/generator/support.hpp"
 
 namespace fftsmith::test {
@@ -36,9 +36,8 @@ bool fits(const FftKernel& kernel, const DeviceProfile& profile) {
     if (axis.prime > 0 && product(axis.rader_radices) != axis.prime - 1) return false;
     lengths.push_back(product(axis.radices) * std::max<Int>(axis.prime, 1));
   }
-  const Footprint used = footprint(shape, kernel.choice, profile);
   return lengths == shape.lengths && product(lengths) <= profile.max_kernel_length &&
-         used.resident_groups > 0 && used.local_bytes <= profile.local_bytes &&
+         kernel.choice.scheduler->allows(shape, kernel.choice, profile) &&
          kernel.choice.group_size <= profile.max_group_size;
 }
 

@@ -21,7 +21,7 @@ using Quirk = std::function<double(const FftKernel&)>;
 class Formula final : public Stopwatch {
  public:
   Formula(const DeviceProfile& profile, Quirk quirk, double noise)
-      : profile_(profile), quirk_(std::move(quirk)), noise_(1, 1 + noise) {}
+      : model_(profile), quirk_(std::move(quirk)), noise_(1, 1 + noise) {}
 
   [[nodiscard]] std::size_t width() const override { return 3; }
   PipelineTiming start(const Pipeline& baseline) override { return time(baseline); }
@@ -51,9 +51,8 @@ class Formula final : public Stopwatch {
     for (const Step& step : pipeline.solution.steps) {
       const auto& kernel = std::get<FftKernel>(step);
       const KernelShape shape = shape_of(kernel.problem);
-      timing.steps.push_back(
-          kernel_cycles(shape, kernel.choice, workload_of(shape, kernel.choice.axes), profile_) /
-          2000 * quirk_(kernel) * noise_(random_));
+      timing.steps.push_back(model_.cycles(shape, kernel.choice) / 2000 * quirk_(kernel) *
+                             noise_(random_));
       timing.total += timing.steps.back();
     }
     return timing;
@@ -62,7 +61,7 @@ class Formula final : public Stopwatch {
   int trials = 0;
 
  private:
-  const DeviceProfile& profile_;
+  CostModel model_;
   Quirk quirk_;
   std::mt19937 random_{1};
   std::uniform_real_distribution<double> noise_;

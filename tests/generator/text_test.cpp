@@ -32,6 +32,7 @@ std::size_t declared_local_bytes(const std::string& source, Precision precision)
   const std::size_t pair = precision == Precision::float32 ? 8 : 16;
   const std::string lanes = word_after(source, "#define LANES ");
   const std::map<std::string, std::size_t> type_bytes{
+      {"real_t", pair / 2},
       {"pair_t", pair},
       {"complex_t", pair * (lanes.empty() ? 1 : std::stoul(lanes))},
       {"long16", 128}};

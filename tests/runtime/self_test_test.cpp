@@ -11,11 +11,11 @@ TEST_CASE("The self-test reaches every template and every way to memory in both 
       for (const StepOutline& step : outline(problem.transform, problem.options).steps)
         sources += step.source;
     }
-    marks.insert(
-        marks.end(),
-        {"convert_chunk(", "#define WIDTH 1\n", "#define DEPTH 3\n", "swap_lines(", "move_tile(",
-         "fftsmith_load(", "fftsmith_store(", "io->in_imag[at]", "io->out_imag[at]", "vstore_half",
-         "tile_put(", "tile_get(", "Rader", "load_chirped(", "twiddle_split(", "load_padded("});
+    marks.insert(marks.end(), {"convert_chunk(", "#define WIDTH 1\n", "#define DEPTH 3\n",
+                               "swap_lines(", "move_tile(", "fftsmith_load(", "fftsmith_store(",
+                               "io->in_imag[at]", "io->out_imag[at]", "vstore_half", "tile_put(",
+                               "tile_get(", "Rader", "load_chirped(", "twiddle_split(",
+                               "io->between[at]", "index_t n1", "return n < 50 ?"});
     for (const std::string& mark : marks) {
       CAPTURE(profile, mark);
       CHECK(sources.find(mark) != std::string::npos);
@@ -23,10 +23,9 @@ TEST_CASE("The self-test reaches every template and every way to memory in both 
   };
   expect_reached("gpu",
                  {"#define IN_WIDTH 2\n", "swizzled(", ", from memory", ", to memory", "vload"});
-  expect_reached("cpu",
-                 {"#define IN_WIDTH 8\n", "#define LANES 4\n", "#define LANES 8\n", "read_rows(",
-                  "write_rows(", "make_lanes(load_vector(", "from_pairs(load_vector(",
-                  "store_vector(first_pairs(", "join_lanes(pairs)", "fetch_ahead(io"});
+  expect_reached("cpu", {"#define IN_WIDTH 8\n", "#define LANES 4\n", "#define LANES 8\n",
+                         "read_rows(", "write_rows(", "v = (complex_t)(\n", "v = from_pairs(",
+                         "vstore8(first_pairs(", "join_lanes(pairs)", "fetch_ahead(io"});
 }
 
 }  // namespace fftsmith::test

@@ -38,11 +38,8 @@ struct Trials {
     unsetenv("FFTSMITH_TUNING_LOG");
     std::ifstream log(path);
     for (std::string line; std::getline(log, line);) {
-      if (line.find("\"failure\"") == std::string::npos) {
-        ++timed;
-      } else {
-        failures += line;
-      }
+      if (line.find("\"microseconds\"") != std::string::npos) ++timed;
+      if (line.find("\"failure\"") != std::string::npos) failures += line;
     }
   }
 };
@@ -68,11 +65,12 @@ TEST_CASE("A measuring bake is right, tells its progress, and leaves records tha
 TEST_CASE("A candidate is dropped if it stores one wrong value, or does not compile") {
   const Transform transform{.shape = {6}, .batch = 5, .input = {.strides = {2}}};
   const std::string usual = outline(device(), transform, measuring()).steps.at(0).source;
-  const std::size_t note = usual.find(" radices ");
-  const std::string radices = usual.substr(note, usual.find('\n', note) - note);
+  const std::size_t begin = usual.find("typedef");
+  const std::string functions = usual.substr(begin, usual.find("__kernel") - begin);
   const bool compiles = GENERATE(true, false);
   tamper = [&](std::string& source) {
-    if (source.find(" radices ") == std::string::npos || source.find(radices) != std::string::npos)
+    if (source.find("// Radix ") == std::string::npos ||
+        source.find(functions) != std::string::npos)
       return;
     source.insert(source.rfind('}'), compiles ? "out[17].x += 0.001f;" : "?");
   };

@@ -52,6 +52,10 @@ std::vector<Problem> self_test_problems() {
         .batch = 9,
         .input = {.shape = {50}, .type = Scalar::int16},
         .output = {.type = Scalar::float16}}},
+      {{.shape = {9, 16},
+        .precision = twice,
+        .input = {.shape = {7, 11}},
+        .output = {.type = Scalar::int32, .scale = 0x1p-26}}},
       {with_callbacks({.shape = {24}, .batch = 11})},
       {{.shape = {3432}, .kind = Kind::real, .filter = Filter{{3432}, ConvolutionMode::circular}}},
       // Conversions: by rows of vectors, in step and out of it, and of single elements.

@@ -34,7 +34,8 @@ struct Options {
   bool caller_scratch = false;
   /// Bakes one direction only, which halves the kernels of a DCT or DST.
   std::optional<Direction> only_direction{};
-  /// Plans as for this named profile, within the limits of the real device.
+  /// Plans as for this profile, within the limits of the real device: one of profile_names(), or
+  /// the path of a .json file.
   std::string profile{};
   // These only lower what the device allows.
   std::optional<std::size_t> split_threshold{};

@@ -41,4 +41,9 @@ class FFTSMITH_EXPORT Tuning {
   std::unique_ptr<State> state_;
 };
 
+/// Fits the cost model to the times of one device that measuring bakes wrote to the file in
+/// FFTSMITH_TUNING_LOG. Takes that text, and returns the text of a file for Options::profile.
+/// Throws ErrorCode::invalid_tuning if the log is damaged or has too few times.
+FFTSMITH_EXPORT std::string fit_profile(std::string_view log);
+
 }  // namespace fftsmith

@@ -1,0 +1,150 @@
+#include "generator/emit/body.hpp"
+
+#include "generator/emit/link_text.hpp"
+#include "generator/emit/spectrum.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+
+const char* verb(bool stores) { return stores ? "store" : "load"; }
+
+std::string position_member(bool stores, std::size_t axis) {
+  return format("{}_position{}", verb(stores), axis == 0 ? "" : std::to_string(axis));
+}
+
+/// Declares each loop's coordinate as i0, i1 and so on.
+Statements loop_coordinates(const std::vector<Dim>& loops, const Sharing& sharing) {
+  if (loops.empty()) return {};
+  // If no group straddles the first loop, only the group's number needs dividing.
+  const bool tiled = loops.size() > 1 && sharing.tiles(loops.front().length);
+  Statements statements;
+  if (!tiled)
+    statements.push_back(format("const count_t number = {} + line;", sharing.first_line()));
+  Int below = 1;
+  for (std::size_t i = 0; i < loops.size(); ++i) {
+    const bool holds_line = tiled && i == 0;
+    const Int extent = loops[i].length / (holds_line ? sharing.lines : 1);
+    std::string value = digit_of(tiled ? "group" : "number", below, extent, i + 1 == loops.size());
+    if (holds_line) value = Sum().add(value, sharing.lines).add("line").text();
+    statements.push_back(format("const index_t i{} = {};", i, value));
+    below *= extent;
+  }
+  return statements;
+}
+
+}  // namespace
+
+std::string Sharing::first_line() const {
+  if (per_group % lines == 0) return Sum().add("group", lines).text();
+  if (rounds() == 1) return Sum().add("group", per_group).text();
+  return format("group / {0} * {1} + group % {0} * {2}", rounds(), per_group, lines);
+}
+
+std::string Sharing::lines_here() const {
+  if (rounds() > 1)
+    return format("group % {} < {} ? {} : {}", rounds(), rounds() - 1, lines, per_group % lines);
+  if (total % per_group == 0) return std::to_string(per_group);
+  return format("group < {} ? {} : {}", total / per_group, per_group, total % per_group);
+}
+
+std::string Body::chain(bool stores) {
+  const Side& side = memory(stores).side;
+  NextLink next{.positions = side.position_strides.size()};
+  const auto define = [&](const LinkText& text, bool is_last) {
+    std::string parameters = "const io_t* io, index_t at";
+    for (std::size_t axis = 0; axis < next.positions; ++axis)
+      parameters += ", index_t " + next.position(axis);
+    next.function =
+        draft.define(stores ? "void" : "pair_t", verb(stores) + (is_last ? "" : "_" + text.name),
+                     parameters + (stores ? ", pair_t v" : ""), text.statements, text.comment);
+  };
+
+  LinkText last{"memory", "", memory(stores).access()};
+  Sum offset;
+  for (std::size_t axis = 0; axis < next.positions; ++axis)
+    offset.add(next.position(axis), side.position_strides[axis]);
+  if (side.has_positions())
+    last.statements.insert(last.statements.begin(), format("at += {};", offset.text()));
+  define(last, side.links.empty());
+  for (const AxisLink& link : side.links) {
+    next.axis = link.axis;
+    define(link_text(draft, memory(stores), link.link, next), &link == &side.links.back());
+  }
+  return next.function;
+}
+
+std::string Body::address(bool stores, const std::string& place,
+                          const std::vector<Move>& moves) const {
+  const Side& side = (stores ? output : input).side;
+  std::vector<Sum> sums(1 + side.position_strides.size(), Sum(draft.is_wide()));
+  sums.front().add(place + "." + verb(stores));
+  for (std::size_t axis = 0; axis + 1 < sums.size(); ++axis)
+    sums[axis + 1].add(place + "." + position_member(stores, axis));
+  for (const auto& [variable, pitch] : moves) {
+    sums.front().add(variable, pitch.stride);
+    if (pitch.position != 0) sums[pitch.axis + 1].add(variable, pitch.position);
+  }
+  std::string text;
+  for (const Sum& sum : sums) text += (text.empty() ? "" : ", ") + sum.text();
+  return text;
+}
+
+std::string Body::load(const std::string& place, const std::vector<Move>& moves) {
+  return format("{}(io, {})", chain(false), address(false, place, moves));
+}
+
+std::string Body::store(const std::string& place, const std::vector<Move>& moves,
+                        const std::string& value) {
+  return format("{}(io, {}, {});", chain(true), address(true, place, moves), value);
+}
+
+std::string Body::locate() {
+  Statements statements = loop_coordinates(problem.loops, sharing);
+  statements.emplace_back("line_t place;");
+  line_members_.clear();
+  const auto add_member = [&](const std::string& name, const auto& coefficient, Int per_group = 0) {
+    Sum sum;
+    for (std::size_t i = 0; i < problem.loops.size(); ++i)
+      sum.add(format("i{}", i), coefficient(problem.loops[i]));
+    // Local memory begins with the group's own members.
+    sum.add(format("(index_t)({})", digit_of("group", sharing.rounds(), 0, true)), -per_group);
+    draft.add_line_member(line_members_.emplace_back(name));
+    statements.push_back(format("place.{} = {};", name, sum.text()));
+  };
+  for (const Port* port : {&input, &output}) {
+    add_member(
+        verb(port->stores), [&](const Dim& loop) { return port->pitch(loop).stride; },
+        port->side.group_elements);
+    for (std::size_t axis = 0; axis < port->side.position_strides.size(); ++axis) {
+      add_member(position_member(port->stores, axis), [&](const Dim& loop) {
+        return port->pitch(loop).axis == axis ? port->pitch(loop).position : 0;
+      });
+    }
+  }
+  if (problem.resolved > 1) add_member("frequency", [](const Dim& loop) { return loop.frequency; });
+  if (problem.filter && has_spectrum_rows(problem)) {
+    const Int row = problem.axes.front().length * problem.filter->stride;
+    add_member("spectrum", [&](const Dim& loop) { return loop.spectrum + loop.frequency * row; });
+  }
+  statements.emplace_back("return place;");
+  return draft.define("line_t", "locate", "count_t group, uint line", statements,
+                      "Where a line of a group begins.");
+}
+
+void Body::need_tile(Int elements) {
+  has_tile_ = true;
+  draft.add_local_array("complex_t", "tile", elements,
+                        complex_bytes(problem.precision) * draft.lanes());
+}
+
+std::string Body::finish(const std::string& name, const std::string& comment,
+                         const std::string& group) {
+  const std::string parameters =
+      format("const io_t* io, {}count_t group", has_tile_ ? "__local complex_t* tile, " : "");
+  return format("{}(&io, {}{});", draft.define("void", name, parameters, {out.text()}, comment),
+                has_tile_ ? "tile, " : "", group);
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "generator/model/problem.hpp"
+
+namespace fftsmith {
+
+/// A kernel that changes the type and the layout of elements. The problem's axes are not
+/// transformed: they are the dimensions that a piece of the work spans.
+struct Conversion {
+  Problem problem;
+  Int group_size = 1;
+  /// The accesses that a work-item has in flight.
+  Int batch = 1;
+  /// The pieces that a work-group takes in turn.
+  Int share = 1;
+  /// Vectors move faster where their address is a multiple of their size.
+  bool minds_alignment = true;
+};
+
+/// The axes, fastest first, make up a row. A row with vectors is packed on both sides.
+struct RowConversion : Conversion {
+  /// The elements in a vector.
+  Int width = 1;
+  /// Vectors begin where the output's address is a multiple of this many elements.
+  Int boundary = 1;
+  /// The work-items that share a chunk of a row, taking `batch` vectors each.
+  Int team = 1;
+
+  [[nodiscard]] Int length() const { return product(lengths_of(problem.axes)); }
+  [[nodiscard]] Int chunks() const { return ceil_div(length() / width, team * batch); }
+  [[nodiscard]] Int pieces() const {
+    return ceil_div(problem.lines() * chunks() * team, group_size);
+  }
+};
+
+/// Transposes through local memory. The axes are z, which is short and fastest on both sides, then
+/// the input's next, x, and the output's next, y.
+struct TileConversion : Conversion {
+  Int tile_x = 1;
+  Int tile_y = 1;
+  /// The elements in a vector.
+  Int in_width = 1;
+  Int out_width = 1;
+
+  [[nodiscard]] const Dim& z() const { return problem.axes[0]; }
+  [[nodiscard]] const Dim& x() const { return problem.axes[1]; }
+  [[nodiscard]] const Dim& y() const { return problem.axes[2]; }
+  /// An odd pitch keeps the elements of a column in different banks.
+  [[nodiscard]] Int local_elements() const { return z().length * (tile_x | 1) * tile_y; }
+  [[nodiscard]] Int pieces() const {
+    return problem.lines() * ceil_div(x().length, tile_x) * ceil_div(y().length, tile_y);
+  }
+};
+
+}  // namespace fftsmith

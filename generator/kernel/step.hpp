@@ -1,0 +1,98 @@
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "generator/kernel/conversion_step.hpp"
+#include "generator/model/problem.hpp"
+
+namespace fftsmith {
+
+class Scheduler;
+
+constexpr std::size_t most_axes_in_a_kernel = 3;
+
+/// How one axis is transformed inside a kernel: a pass for each radix, then, if `prime` is set,
+/// Rader's convolution of length prime - 1 for that remaining factor.
+struct Factoring {
+  std::vector<Int> radices{};
+  Int prime = 0;
+  std::vector<Int> rader_radices{};
+
+  bool operator==(const Factoring&) const = default;
+  /// Its elements reach their places in the tile by a table, and so only by staging.
+  [[nodiscard]] bool is_permuted() const { return prime > 0; }
+  [[nodiscard]] Int first_radix() const { return radices.empty() ? 1 : radices.front(); }
+};
+
+/// The free values of an FFT kernel.
+struct KernelChoice {
+  const Scheduler* scheduler = nullptr;
+  std::vector<Factoring> axes{};
+  /// Transforms in each work-group.
+  Int lines = 1;
+  Int group_size = 1;
+  /// The side passes through the tile in memory order, instead of meeting the butterflies directly.
+  bool stage_in = false;
+  bool stage_out = false;
+
+  bool operator==(const KernelChoice&) const = default;
+  [[nodiscard]] bool stages(bool is_in) const { return is_in ? stage_in : stage_out; }
+};
+
+/// Transforms whole lines on chip. The problem's loops are tidy.
+struct FftKernel {
+  Problem problem;
+  KernelChoice choice;
+};
+
+/// Transforms whole arrays on chip, an axis at a time, so that each axis has its own kind. The
+/// parts meet in local memory, and have one scheduler and group size.
+struct FusedKernel {
+  /// In the order of execution. Each may take a group's lines in several rounds.
+  std::vector<FftKernel> parts;
+  /// The arrays in all, and in each work-group.
+  Int members = 1;
+  Int members_per_group = 1;
+};
+
+/// A kernel that permutes elements in place, for every point of its problem's loops. It treats
+/// `depth` neighbouring points of the loops together.
+struct Permutation {
+  /// Has no axes; `in` and `out` are the same plain memory.
+  Problem problem;
+  /// Between consecutive elements.
+  Int stride = 1;
+  Int depth = 1;
+  Int group_size = 1;
+};
+
+/// Transposes a square matrix by swapping mirrored tiles.
+struct SquareTranspose : Permutation {
+  Int side = 1;
+  Int tile = 1;
+};
+
+/// Moves row k of `rows` to k * columns mod (rows - 1), along the cycles of that permutation.
+struct LineSwap : Permutation {
+  Int rows = 1;
+  Int columns = 1;
+  Int columns_per_group = 1;
+};
+
+/// The work of one launch.
+using Step =
+    std::variant<FftKernel, FusedKernel, SquareTranspose, LineSwap, RowConversion, TileConversion>;
+
+/// A way to solve a problem: steps in the order of launch.
+struct Solution {
+  std::vector<Step> steps{};
+  /// The cost model's estimate.
+  double cycles = 0;
+  Int scratch_bytes = 0;
+  /// For a convolution: the steps from the user's filter to its spectrum.
+  std::vector<Step> filter_steps{};
+  Int spectrum_bytes = 0;
+};
+
+}  // namespace fftsmith

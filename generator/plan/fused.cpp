@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "generator/plan/choices.hpp"
+#include "generator/plan/division.hpp"
+#include "generator/plan/strategies.hpp"
+#include "generator/schedule/schedulers.hpp"
+
+namespace fftsmith {
+namespace {
+
+constexpr double never = std::numeric_limits<double>::infinity();
+
+/// A problem for each axis, with groups of one member.
+std::vector<FftKernel> parts_of(const Problem& problem, Format format,
+                                const std::function<Problem(Problem)>& as_dft) {
+  std::vector<FftKernel> parts;
+  Problem rest = problem;
+  while (rest.axes.size() > 1) {
+    Division two =
+        divide_axes(rest, 1, parts.empty() ? Intermediate::on_chip : Intermediate::at_in, format);
+    parts.push_back({as_dft(std::move(two.first)), {}});
+    rest = std::move(two.rest);
+  }
+  parts.push_back({as_dft(std::move(rest)), {}});
+  to_running_order(parts, problem);
+  return parts;
+}
+
+/// Sizes the parts for the kernel's members in a group, and finds each one's choice.
+class Fuser {
+ public:
+  Fuser(const Planner& planner, const Problem& whole, FusedKernel kernel)
+      : planner_(planner), kernel_(std::move(kernel)) {
+    for (FftKernel& part : kernel_.parts) {
+      Problem& problem = part.problem;
+      for (Side* side : {&problem.in, &problem.out}) {
+        if (side->buffer != Buffer::local) continue;
+        side->group_elements *= kernel_.members_per_group;
+        side->synchronizes = whole.in.synchronizes || whole.out.synchronizes;
+        problem.local_in_use =
+            round_up(side->group_elements * side->element_bytes(whole.precision), 128) +
+            callback_local_bytes(whole);
+      }
+      problem = with_tidy_loops(std::move(problem));
+      shapes_.push_back(shape_of(problem));
+    }
+  }
+
+  Attempt solve(const Scheduler& scheduler) {
+    std::vector<Int> group_sizes;
+    for (std::size_t part = 0; part < shapes_.size(); ++part) {
+      if (!choose(part, scheduler)) return {};
+      group_sizes.push_back(kernel_.parts[part].choice.group_size);
+    }
+    Attempt best;
+    for (const Int size : group_sizes) {
+      double cycles = planner_.profile().launch_cycles;
+      for (std::size_t part = 0; part < shapes_.size(); ++part) {
+        KernelChoice& choice = kernel_.parts[part].choice;
+        choice.group_size = size;
+        cycles += cycles_of(part, choice, workload_of(shapes_[part], choice.axes));
+      }
+      keep_better(best, Solution{{kernel_}, cycles, kernel_.parts.front().problem.scratch_in_use});
+    }
+    return best;
+  }
+
+ private:
+  [[nodiscard]] Int group_lines(std::size_t part) const {
+    return shapes_[part].lines / kernel_.members * kernel_.members_per_group;
+  }
+
+  [[nodiscard]] double cycles_of(std::size_t part, const KernelChoice& choice,
+                                 const Workload& work) const {
+    const Int groups = ceil_div(kernel_.members, kernel_.members_per_group);
+    return as_real(ceil_div(group_lines(part), choice.lines)) *
+           planner_.model().work_cycles(shapes_[part], choice, work, groups);
+  }
+
+  /// Only a lone member is taken in several rounds, so that no round of the last group is empty.
+  [[nodiscard]] std::vector<Int> line_counts(std::size_t part, const Limits& limits) const {
+    std::vector<Int> counts;
+    for (Int rounds = 1;
+         counts.empty() || (kernel_.members_per_group == 1 && counts.front() > limits.lanes);
+         ++rounds) {
+      Int lines = std::max(ceil_div(group_lines(part), rounds), limits.lanes);
+      if (limits.lines_are_powers_of_two) lines = static_cast<Int>(std::bit_ceil(as_size(lines)));
+      if (counts.empty() || 4 * lines <= 3 * counts.front()) counts.insert(counts.begin(), lines);
+    }
+    return counts;
+  }
+
+  bool choose(std::size_t part, const Scheduler& scheduler) {
+    const KernelShape& shape = shapes_[part];
+    if (!planner_.admits(shape)) return false;
+    double least = never;
+    for_each_choice(shape, planner_.profile(), scheduler,
+                    line_counts(part, scheduler.limits(shape.precision, planner_.profile())),
+                    [&](const KernelChoice& choice, const Workload& work) {
+                      const double cycles = cycles_of(part, choice, work);
+                      if (cycles < least) kernel_.parts[part].choice = choice;
+                      least = std::min(least, cycles);
+                    });
+    return least < never;
+  }
+
+  const Planner& planner_;
+  FusedKernel kernel_;
+  std::vector<KernelShape> shapes_;
+};
+
+}  // namespace
+
+Attempt fused(Planner& planner, const Problem& problem, Format format,
+              const std::function<Problem(Problem)>& as_dft) {
+  const DeviceProfile& profile = planner.profile();
+  const Int elements = product(lengths_of(problem.axes));
+  if (problem.axes.size() > most_axes_in_a_kernel ||
+      problem.scratch_in_use > planner.scratch_cap() ||
+      elements > std::min(profile.local_bytes, profile.max_kernel_length) || !sides_nest(problem) ||
+      !lines_are_independent(problem))
+    return {};
+
+  FusedKernel kernel{parts_of(problem, format, as_dft), problem.lines()};
+  Attempt best;
+  for (Int& count = kernel.members_per_group;
+       count == 1 || (count <= kernel.members && count * elements <= ample_elements); count *= 2) {
+    Fuser fuser(planner, problem, kernel);
+    for (const Scheduler* scheduler : schedulers_for(profile))
+      keep_better(best, fuser.solve(*scheduler));
+  }
+  return best;
+}
+
+}  // namespace fftsmith
