@@ -1,9 +1,8 @@
-#!/ usr / bin / env python3
-""
-    "Counts the awkward sizes for which recommend's first choice is within 10% of find's winner.
+#!/usr/bin/env python3
+"""Counts the awkward sizes for which recommend's first choice is within 10% of find's winner.
 
-    Usage : check_advice.py FFTSMITH POINTS[flags of `fftsmith advise recommend`] Each size gets the
-                batch that has about POINTS points in all; 1 makes every batch 1.
+Usage: check_advice.py FFTSMITH POINTS [flags of `fftsmith advise recommend`]
+Each size gets the batch that has about POINTS points in all; 1 makes every batch 1.
 """
 
 import json
@@ -33,7 +32,7 @@ def main(fftsmith: str, points: str, *flags: str) -> None:
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         recommendations = list(pool.map(partial(advise, "recommend"), SIZES))
-#Drivers compile one kernel at a time in a process, so fill their cache from many.
+        # Drivers compile one kernel at a time in a process, so fill their cache from many.
         list(pool.map(partial(advise, "find"), SIZES))
     close = 0
     for size, recommended in zip(SIZES, recommendations, strict=True):
