@@ -27,6 +27,7 @@ add_library(fftsmith_generator OBJECT
   model/callback_source.cpp
   model/geometry.cpp
   model/numbers.cpp
+  model/operands.cpp
   model/problem.cpp
   model/profile.cpp
   model/roots.cpp

@@ -1,6 +1,7 @@
 fftsmith_add_test(tools_test
   SOURCES flags_test.cpp npy_header_test.cpp numbers_test.cpp output_file_test.cpp pieces_test.cpp
   LIBRARIES fftsmith_tools_files)
+fftsmith_add_test(operands_test SOURCES operands_test.cpp LIBRARIES fftsmith_verify)
 
 set(topics advise convert convolve files planning results tune)
 if(FFTSMITH_ZIP_INCLUDE_DIR AND FFTSMITH_ZIP_LIBRARY)

@@ -1,0 +1,31 @@
+#include "fftsmith/operands.hpp"
+
+#include "generator/model/geometry.hpp"
+
+namespace fftsmith {
+namespace {
+
+Operand operand_of(const Array& array) {
+  return {.shape = {array.shape.begin() + 1, array.shape.end()},
+          .strides = {array.strides.begin() + 1, array.strides.end()},
+          .batch_stride = array.strides.front(),
+          .type = array.type,
+          .complex = array.format != Format::real,
+          .planar = array.format == Format::planar,
+          .element_bytes = as_size(array.element_bytes),
+          .bytes = as_size(array.end_byte())};
+}
+
+}  // namespace
+
+Operands operands(const Transform& transform) {
+  const Geometry geometry = validate(transform);
+  Operands result{operand_of(geometry.input), operand_of(geometry.output)};
+  if (geometry.filter) result.filter = operand_of(*geometry.filter);
+  if (transform.kind != Kind::complex_to_real) result.directions.push_back(Direction::forward);
+  if (transform.kind != Kind::real_to_complex && !transform.filter)
+    result.directions.push_back(Direction::inverse);
+  return result;
+}
+
+}  // namespace fftsmith
