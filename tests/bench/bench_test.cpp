@@ -4,7 +4,6 @@
 #include <set>
 
 #include "tests/support/catch.hpp"
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/measure.hpp"
 #include "tools/bench/suites.hpp"
@@ -16,7 +15,7 @@ namespace {
 constexpr std::size_t capacity = 1 << 20;
 
 bool near(std::optional<double> value, double expected) {
-  return std::abs(value.value() - expected) < 1e-12;
+  return value && std::abs(*value - expected) < 1e-12;
 }
 
 Result timed(double seconds) {
@@ -37,7 +36,7 @@ Library altered(const std::function<void(Problem&)>& alter) {
 
 std::vector<Result> measured(const Transform& transform, const std::vector<Library>& libraries) {
   Signal signal(capacity);
-  return measure({{transform}}, libraries, signal, 3).results;
+  return measure({transform}, libraries, signal, 3).results;
 }
 
 TEST_CASE("bench: medians and geometric means") {
@@ -49,10 +48,10 @@ TEST_CASE("bench: medians and geometric means") {
 }
 
 TEST_CASE("bench: a summary compares the rows that both libraries completed") {
-  const Report report{.rows = {{{{{.shape = {64}}}}, {timed(1), timed(2)}},
-                               {{{{.shape = {17}}}}, {timed(2), timed(16)}},
-                               {{{{.shape = {32}}}}, {timed(1), {Status::refused}}},
-                               {{{{.shape = {16}}}}, {{Status::failed}, timed(9)}}}};
+  const Report report{.rows = {{{{.shape = {64}}}, {timed(1), timed(2)}},
+                               {{{.shape = {17}}}, {timed(2), timed(16)}},
+                               {{{.shape = {32}}}, {timed(1), {Status::refused}}},
+                               {{{.shape = {16}}}, {{Status::failed}, timed(9)}}}};
   const Summary all = summarise(report, 1, Subset::all);
   CHECK(all.rows == 2);
   CHECK(near(all.mean_ratio, 4));
@@ -105,7 +104,7 @@ TEST_CASE("bench: only right results are timed") {
   const std::vector<Result> results =
       measured({.shape = {4}, .batch = 10000},
                {honest(), altered([](auto& problem) { --problem.transform.batch; }),
-                altered([](auto& problem) { problem.direction = Direction::inverse; }),
+                altered([](auto& problem) { problem.options.only_direction = Direction::inverse; }),
                 altered([](auto&) { throw Refusal("too long"); }),
                 altered([](auto&) { throw std::runtime_error("lost the device"); })});
   CHECK(results[0].status == Status::ok);
@@ -122,7 +121,7 @@ TEST_CASE("bench: only right results are timed") {
 Library copier() {
   Library library = honest();
   library.plan = [plan = library.plan](Problem problem) {
-    const std::size_t count = Geometry(problem.transform).output.bytes / 8;
+    const std::size_t count = operands(problem.transform).output.bytes / 8;
     problem.transform = {.shape = {1}, .batch = count};
     return plan(problem);
   };
@@ -162,8 +161,8 @@ TEST_CASE("bench: a row of ten times the size is compared with the row before it
     REQUIRE(growth.has_value() == (row % 2 == 1));
     if (growth) CHECK((near(growth->time, 12) && near(growth->memory, 10)));
   }
-  CHECK(near(report.growth(report.rows[1])->n_log_n, 10));
-  CHECK(near(report.growth(report.rows[9])->n_log_n, 10.0 * 4 / 3));
+  CHECK(near(report.growth(report.rows[1]).value_or(Growth{}).n_log_n, 10));
+  CHECK(near(report.growth(report.rows[9]).value_or(Growth{}).n_log_n, 10.0 * 4 / 3));
 }
 
 TEST_CASE("bench: runs in place stay finite") {
@@ -185,7 +184,7 @@ TEST_CASE("bench: runs in place stay finite") {
 
 TEST_CASE("bench: the input of a transform from complex to real is Hermitian") {
   const Transform transform{.shape = {3, 4}, .batch = 2, .kind = Kind::complex_to_real};
-  Signal signal(Geometry(transform).input.bytes);
+  Signal signal(operands(transform).input.bytes);
   signal.prepare(transform);
   const auto* const second =
       reinterpret_cast<const std::complex<float>*>(signal.bytes().data()) + 9;

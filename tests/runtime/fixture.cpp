@@ -41,7 +41,7 @@ void expect_passed(const verify::Verdict& verdict) {
 
 Plan expect_right(const Problem& problem) {
   const std::vector<Direction> directions = verify::directions_of(problem);
-  INFO(tools::to_arguments({problem.transform, directions.front(), problem.options}));
+  INFO(tools::to_arguments(problem));
   Plan plan = bake(problem);
   for (const Direction direction : directions) {
     expect_passed(verify::run_trial(queue(), plan, problem, direction));

@@ -13,6 +13,7 @@
 namespace fftsmith::test {
 
 using verify::Problem;
+using verify::run_trial;
 using verify::Trial;
 
 inline constexpr Precision float64 = Precision::float64;

@@ -29,7 +29,7 @@ auto fields(const Problem& problem) {
   const Transform& t = problem.transform;
   const Options& o = problem.options;
   const Filter f = t.filter.value_or(Filter{});
-  return std::tuple(problem.direction, t.shape, t.axes, t.batch, t.kind, t.precision, t.placement,
+  return std::tuple(problem.direction(), t.shape, t.axes, t.batch, t.kind, t.precision, t.placement,
                     t.norm, t.forward_scale, t.inverse_scale, fields(t.input), fields(t.output),
                     t.may_overwrite_input, f.shape, f.mode, f.correlate, fields(f.layout),
                     o.schedule, o.max_scratch_bytes, o.profile, o.split_threshold,
@@ -90,7 +90,7 @@ Problem random_problem(Fuzz& fuzz) {
   Transform& transform = problem.transform;
   const bool inverse = transform.kind == Kind::complex_to_real ||
                        (transform.kind != Kind::real_to_complex && fuzz.coin());
-  if (inverse) problem.direction = Direction::inverse;
+  if (inverse) problem.options.only_direction = Direction::inverse;
   if (fuzz.coin()) (inverse ? transform.inverse_scale : transform.forward_scale) = -1 / 3e7;
   return problem;
 }
@@ -105,7 +105,7 @@ TEST_CASE("any problem can be written as a command line") {
     CAPTURE(line);
     const Problem parsed = parse(line);
     REQUIRE((fields(parsed) == fields(problem)));
-    REQUIRE((parsed.options.only_direction == problem.direction));
+    REQUIRE((parsed.options.only_direction == problem.direction()));
   }
 }
 

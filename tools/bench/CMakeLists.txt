@@ -3,24 +3,27 @@ set(FFTSMITH_BENCH_PEERS "cufft;vkfft;clfft" CACHE STRING
     "The benchmark's peers beside FFTW; each is built in if it is found")
 
 set(fftw_libraries)
-foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
+foreach(name fftw3f_threads fftw3_threads fftw3f fftw3)
   find_library(FFTSMITH_${name}_LIBRARY ${name})
   if(NOT FFTSMITH_${name}_LIBRARY)
-    message(STATUS "No benchmark: it verifies with FFTW, and lib${name} is missing")
+    message(STATUS "No benchmark: its peer on a CPU is FFTW, and lib${name} is missing")
     return()
   endif()
   list(APPEND fftw_libraries ${FFTSMITH_${name}_LIBRARY})
 endforeach()
 find_path(FFTSMITH_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 
+# The one part that may use the oracle.
+add_library(fftsmith_bench_reference OBJECT reference.cpp)
+target_link_libraries(fftsmith_bench_reference PRIVATE fftsmith_verify)
+
 add_library(fftsmith_bench_core STATIC
-  fftw_plan.cpp fused_reference.cpp geometry.cpp json.cpp measure.cpp problem.cpp reference.cpp
-  results.cpp run.cpp signal.cpp suites.cpp table.cpp
+  json.cpp measure.cpp results.cpp run.cpp signal.cpp suites.cpp table.cpp
   libraries/fftsmith.cpp libraries/fftw.cpp libraries/libraries.cpp)
 target_include_directories(fftsmith_bench_core SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
 target_link_libraries(fftsmith_bench_core
-  PUBLIC fftsmith_tools_common fftsmith_verify
-  PRIVATE nlohmann_json::nlohmann_json ${fftw_libraries})
+  PUBLIC fftsmith_tools_common
+  PRIVATE fftsmith_bench_reference nlohmann_json::nlohmann_json ${fftw_libraries})
 target_compile_definitions(fftsmith_bench_core PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
 function(fftsmith_add_peer name)

@@ -1,8 +1,6 @@
 #include "tools/bench/json.hpp"
 
-#include "tools/bench/geometry.hpp"
 #include "tools/common/json.hpp"
-#include "tools/verify/reference.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -29,7 +27,7 @@ Json growth_json(const std::optional<Growth>& growth) {
 
 Json row_json(const Report& report, const Row& row) {
   const Transform& transform = row.problem.transform;
-  const Geometry geometry(transform);
+  const Operands sides = operands(transform);
   Json results = Json::object();
   for (std::size_t library = 0; library < report.libraries.size(); ++library) {
     results[report.libraries[library].name] = result_json(row, library);
@@ -38,9 +36,9 @@ Json row_json(const Report& report, const Row& row) {
           {"description", kind_of(row.problem)},
           {"batch", transform.batch},
           {"arguments", to_arguments(row.problem)},
-          {"input_bytes", geometry.input.bytes},
-          {"output_bytes", geometry.output.bytes},
-          {"error_bound", verify::error_bound(transform)},
+          {"input_bytes", packed_bytes(sides.input, transform.batch)},
+          {"output_bytes", packed_bytes(sides.output, transform.batch)},
+          {"error_bound", row.error_bound},
           {"time_over_uncapped", or_null(report.cost_of_cap(row))},
           {"seconds_with_events", or_null(row.seconds_with_events)},
           {"scratch_bytes", row.memory ? Json(row.memory->scratch_bytes) : Json()},

@@ -5,7 +5,6 @@
 #include <stdexcept>
 #include <string>
 
-#include "tools/bench/problem.hpp"
 #include "tools/bench/workspace.hpp"
 
 namespace fftsmith::bench {

@@ -7,11 +7,8 @@
 #include <cmath>
 #include <limits>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/reference.hpp"
 #include "tools/common/errors.hpp"
-#include "tools/verify/reference.hpp"
-#include "tools/verify/storage.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -36,8 +33,8 @@ std::size_t most_runs_in_a_group(const Transform& transform) {
     return std::numeric_limits<std::size_t>::max();
   }
   double bits_per_run = 1;
-  for (const std::size_t length : Geometry(transform).lengths) {
-    bits_per_run += std::log2(4 * static_cast<double>(length)) / 2;
+  for (const std::size_t axis : tools::axes_of(transform)) {
+    bits_per_run += std::log2(4 * static_cast<double>(transform.shape[axis])) / 2;
   }
   const double spare_bits = transform.precision == Precision::float32 ? 92 : 992;
   return static_cast<std::size_t>(std::max(1.0, spare_bits / bits_per_run));
@@ -65,21 +62,20 @@ class Contestant {
   void run_first(const Signal& signal) {
     workspace_.load(signal);
     const double planning = seconds_for([this] { launch_ = library_.plan(problem_); });
-    workspace_.poison_output(problem_.buffer_bytes());
+    workspace_.poison_output(buffer_bytes(problem_));
     result_.first_result_seconds = planning + time_runs(1);
   }
 
-  void verify(const ErrorMeter& meter) {
-    const double error = meter(workspace_);
-    const double bound = verify::error_bound(problem_.transform);
+  void verify(const Reference& reference) {
+    const double error = reference.error(workspace_);
     result_.error = error;
-    // Above this a result is another transform, whatever the library's own standards.
-    if (std::isnan(error) || error > std::sqrt(verify::epsilon_of(problem_.transform.precision))) {
+    if (error > reference.limit) {
       result_.status = Status::wrong;
       result_.message = fmt::format("the error is {:.2g}", error);
-    } else if (library_.role == Library::Role::subject && error > bound) {
+    } else if (library_.role == Library::Role::subject && error > reference.bound) {
       result_.status = Status::inaccurate;
-      result_.message = fmt::format("the error is {:.3g} and the bound {:.3g}", error, bound);
+      result_.message =
+          fmt::format("the error is {:.3g} and the bound {:.3g}", error, reference.bound);
     }
   }
 
@@ -101,7 +97,7 @@ class Contestant {
  private:
   /// The time for each of `runs` runs that are issued back to back, from fresh input.
   double time_runs(std::size_t runs) {
-    workspace_.restore_input(problem_.buffer_bytes());
+    workspace_.restore_input(buffer_bytes(problem_));
     workspace_.finish();
     const double total = seconds_for([&] {
       for (std::size_t run = 0; run < runs; ++run) launch_();
@@ -124,12 +120,10 @@ Row measure(const Problem& problem, const std::vector<Library>& libraries, Signa
             std::size_t groups) {
   Problem unscaled = problem;
   if (!problem.transform.filter) unscaled.transform.norm = Norm::none;
-  unscaled.options.only_direction = problem.direction;
+  unscaled.options.only_direction = problem.direction();
   signal.prepare(unscaled.transform);
-  const ErrorMeter transform_meter = is_plain(problem.transform)
-                                         ? compare_with_fftw(unscaled, signal)
-                                         : compare_with_definition(unscaled, signal);
-  const ErrorMeter copy_meter = compare_with_signal(unscaled.transform, signal);
+  const Reference transformed = transform_reference(unscaled, signal);
+  const Reference copied = copy_reference(unscaled.transform, signal);
 
   const Library& subject = libraries.front();
   std::vector<Library> entrants = libraries;
@@ -142,14 +136,14 @@ Row measure(const Problem& problem, const std::vector<Library>& libraries, Signa
     Contestant& contestant = contestants.emplace_back(library, unscaled);
     contestant.attempt(&Contestant::run_first, signal);
     contestant.attempt(&Contestant::verify,
-                       library.role == Library::Role::copy ? copy_meter : transform_meter);
+                       library.role == Library::Role::copy ? copied : transformed);
   }
   for (Contestant& contestant : contestants) contestant.attempt(&Contestant::warm_up);
   for (std::size_t group = 0; group < groups; ++group) {
     for (Contestant& contestant : contestants) contestant.attempt(&Contestant::time_group);
   }
 
-  Row row{problem};
+  Row row{.problem = problem, .error_bound = transformed.bound};
   for (const Contestant& contestant : contestants) row.results.push_back(contestant.result());
   if (entrants.size() > libraries.size()) {
     row.seconds_with_events = row.results.back().seconds();

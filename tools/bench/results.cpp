@@ -6,33 +6,34 @@
 #include <array>
 #include <cmath>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/common/arithmetic.hpp"
-#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
 namespace {
 
 std::optional<double> time_over(const Result& result, const Result& base) {
-  if (!result.seconds() || !base.seconds()) return std::nullopt;
-  return *result.seconds() / *base.seconds();
+  const std::optional<double> seconds = result.seconds();
+  const std::optional<double> base_seconds = base.seconds();
+  return seconds && base_seconds ? std::optional(*seconds / *base_seconds) : std::nullopt;
 }
 
 bool belongs(const Transform& transform, Subset subset) {
+  const auto is_smooth = [&](std::size_t axis) { return tools::is_smooth(transform.shape[axis]); };
   const bool smooth_complex = transform.kind == Kind::complex && is_plain(transform) &&
-                              std::ranges::all_of(Geometry(transform).lengths, tools::is_smooth);
+                              std::ranges::all_of(tools::axes_of(transform), is_smooth);
   return subset == Subset::all || smooth_complex == (subset == Subset::smooth_complex);
 }
 
 /// "int16 to float32".
 std::string types_of(const Transform& transform) {
-  const auto described = [](const verify::Side& side) {
+  const auto described = [](Scalar type, const Layout& side) {
     return fmt::format("{}{}{}", side.planar ? "planar " : "",
                        side.scale != 1 || side.bias != 0 ? "scaled " : "",
-                       tools::name_of(side.type, tools::scalar_names));
+                       tools::name_of(type, tools::scalar_names));
   };
-  return fmt::format("{} to {}", described(verify::input_side(transform)),
-                     described(verify::output_side(transform)));
+  const Operands sides = operands(transform);
+  return fmt::format("{} to {}", described(sides.input.type, transform.input),
+                     described(sides.output.type, transform.output));
 }
 
 std::string conversion_kind(const Problem& problem) {
@@ -60,13 +61,14 @@ std::string fused_work(const Transform& transform) {
 }
 
 double n_log_n(const Transform& transform) {
-  const auto length = static_cast<double>(verify::product(transform.shape));
+  const auto length = static_cast<double>(tools::checked_product(transform.shape));
   return static_cast<double>(transform.batch) * length * std::log2(std::max(length, 2.0));
 }
 
 double device_bytes(const Row& row) {
-  return static_cast<double>(2 * Geometry(row.problem.transform).pass_bytes() +
-                             row.memory.value().scratch_bytes + row.memory->table_bytes);
+  const Memory memory = row.memory.value_or(Memory{});
+  return static_cast<double>(2 * pass_bytes(row.problem.transform) + memory.scratch_bytes +
+                             memory.table_bytes);
 }
 
 }  // namespace
@@ -80,7 +82,7 @@ std::optional<double> Row::ratio(std::size_t library) const {
 std::optional<double> Row::bytes_per_second(std::size_t library) const {
   const std::optional<double> seconds = results[library].seconds();
   if (!seconds) return std::nullopt;
-  return static_cast<double>(2 * Geometry(problem.transform).pass_bytes()) / *seconds;
+  return static_cast<double>(2 * pass_bytes(problem.transform)) / *seconds;
 }
 
 std::optional<Growth> Report::growth(const Row& row) const {
@@ -90,8 +92,8 @@ std::optional<Growth> Report::growth(const Row& row) const {
   const Transform& small = before.problem.transform;
   const std::optional<double> time = time_over(row.results.front(), before.results.front());
   if (!time || kind_of(row.problem) != kind_of(before.problem) ||
-      large.batch * verify::product(large.shape) !=
-          10 * small.batch * verify::product(small.shape)) {
+      large.batch * tools::checked_product(large.shape) !=
+          10 * small.batch * tools::checked_product(small.shape)) {
     return std::nullopt;
   }
   return Growth{*time, n_log_n(large) / n_log_n(small), device_bytes(row) / device_bytes(before)};
@@ -116,9 +118,9 @@ Summary summarise(const Report& report, std::size_t library, Subset subset) {
     const Result& result = row.results[library];
     if (!belongs(row.problem.transform, subset) || !result.seconds()) continue;
     if (const auto ratio = row.ratio(library)) ratios.push_back(*ratio);
-    first_results.push_back(result.first_result_seconds.value());
+    if (result.first_result_seconds) first_results.push_back(*result.first_result_seconds);
     const bool single = row.problem.transform.precision == Precision::float32;
-    (single ? single_errors : double_errors).push_back(result.error.value());
+    if (result.error) (single ? single_errors : double_errors).push_back(*result.error);
   }
   return {.rows = ratios.size(),
           .mean_ratio = tools::geometric_mean(ratios),
@@ -141,8 +143,8 @@ std::string kind_of(const Problem& problem) {
                   tools::family_of(transform.kind));
   kind += fused_work(transform);
   if (transform.axes != Axes())
-    kind += fmt::format(", axes {}", fmt::join(verify::axes_of(transform), ","));
-  if (problem.direction == Direction::inverse) kind += ", inverse";
+    kind += fmt::format(", axes {}", fmt::join(tools::axes_of(transform), ","));
+  if (problem.direction() == Direction::inverse) kind += ", inverse";
   if (transform.placement == Placement::in_place) kind += ", in place";
   if (const auto cap = problem.options.max_scratch_bytes) {
     kind += fmt::format(", scratch {}", tools::format_bytes(*cap));

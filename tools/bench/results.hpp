@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "tools/bench/library.hpp"
-#include "tools/bench/problem.hpp"
 #include "tools/common/devices.hpp"
 
 namespace fftsmith::bench {
@@ -38,6 +37,7 @@ struct Row {
   Problem problem{};
   /// One for each library, fftsmith's first.
   std::vector<Result> results{};
+  double error_bound = 0;
   /// At batch 1, fftsmith's time if every enqueue returns an event.
   std::optional<double> seconds_with_events{};
   /// Of fftsmith's plan, if it has one.

@@ -4,8 +4,8 @@
 #include <fmt/os.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "fftsmith/fftsmith.hpp"
 #include "tools/bench/json.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/measure.hpp"
@@ -22,26 +22,40 @@ using Problems = std::vector<Problem>;
 Problems suite_problems(const Settings& settings, Suite suite, std::size_t input_bytes) {
   Problems problems = make_suite(suite, settings.seed, input_bytes);
   for (Problem& problem : problems) {
-    const std::optional<std::size_t> cap = problem.options.max_scratch_bytes;
-    problem.options = settings.request.problem.options;
-    if (cap) problem.options.max_scratch_bytes = cap;
+    const Options own = std::exchange(problem.options, settings.request.problem.options);
+    problem.options.only_direction = own.only_direction;
+    if (own.max_scratch_bytes) problem.options.max_scratch_bytes = own.max_scratch_bytes;
   }
   return problems;
 }
 
-Problem shape_problem(const Settings& settings, const tools::Shape& shape,
-                      std::size_t input_bytes) {
-  Problem problem{settings.request.for_shape(shape)};
-  Transform& transform = problem.transform;
-  check_measurable(transform);
-  if (!is_plain(transform)) {
-    // The library says what is wrong with a layout or a filter, before sizes are taken from them.
-    Transform one = transform;
-    one.batch = 1;
-    outline(one, {.profile = "cpu"});
+/// Throws if the benchmark could not verify the transform, and says why.
+void check_measurable(const Transform& transform) {
+  if (!is_plain(transform) && transform.placement == Placement::in_place) {
+    throw std::invalid_argument("conversions, padding and filters are timed out of place only");
   }
-  fill_batch(transform, input_bytes);
-  return problem;
+  if (transform.filter && !is_plain(transform.filter->layout, transform.precision)) {
+    throw std::invalid_argument("filters are timed packed and in the transform's precision only");
+  }
+  Layout output = transform.output;
+  output.shape.clear();
+  if (!is_conversion(transform) && !is_plain(output, transform.precision)) {
+    throw std::invalid_argument(
+        "only a conversion is timed with an output type, scale or bias, since the accuracy bound "
+        "does not hold for them");
+  }
+  if (tools::is_half_complex(transform.kind) && transform.placement == Placement::in_place &&
+      tools::axes_of(transform).back() + 1 != transform.shape.size()) {
+    throw std::invalid_argument("in place, the axes of a real transform must end with the last");
+  }
+}
+
+void check_room(const tools::DeviceInfo& device, std::size_t bytes) {
+  if (bytes <= device.max_buffer_bytes) return;
+  throw std::invalid_argument(fmt::format(
+      "the data take at least {}, and the largest buffer of {} is {}; lower --batch or "
+      "--input-size",
+      tools::format_bytes(bytes), device.name, tools::format_bytes(device.max_buffer_bytes)));
 }
 
 /// Whether the shape is one of the wanted words, or the kind holds one.
@@ -58,7 +72,12 @@ Problems choose_problems(const Settings& settings, const tools::DeviceInfo& devi
   const std::size_t input_bytes = settings.input_bytes.value_or(device.usual_input_bytes());
   Problems problems;
   for (const tools::Shape& shape : settings.shapes) {
-    problems.push_back(shape_problem(settings, shape, input_bytes));
+    Transform& transform = problems.emplace_back(settings.request.for_shape(shape)).transform;
+    check_measurable(transform);
+    // The library gives no sizes beyond its own limit, which is far above any device's.
+    if (is_plain(transform))
+      check_room(device, tools::checked_product(shape, std::max<std::size_t>(transform.batch, 1)));
+    fill_batch(transform, input_bytes);
   }
   std::vector<Suite> suites = settings.suites;
   if (problems.empty() && suites.empty())
@@ -75,7 +94,7 @@ Problems choose_problems(const Settings& settings, const tools::DeviceInfo& devi
 
 std::size_t largest_side(const Problems& problems) {
   std::size_t bytes = 0;
-  for (const Problem& problem : problems) bytes = std::max(bytes, problem.buffer_bytes());
+  for (const Problem& problem : problems) bytes = std::max(bytes, buffer_bytes(problem));
   return bytes;
 }
 
@@ -99,6 +118,7 @@ void run(const Settings& settings) {
   Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
   const Problems problems = choose_problems(settings, report.device);
   const std::size_t bytes = largest_side(problems);
+  check_room(report.device, bytes);
   // No peer converts.
   const bool needs_peers = !std::ranges::all_of(problems, is_conversion, &Problem::transform);
   const std::vector<Library> libraries = make_libraries(

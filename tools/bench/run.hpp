@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "tools/bench/problem.hpp"
 #include "tools/bench/suites.hpp"
 
 namespace fftsmith::bench {

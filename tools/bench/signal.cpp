@@ -4,10 +4,6 @@
 #include <complex>
 #include <cstring>
 
-#include "tools/bench/geometry.hpp"
-#include "tools/bench/problem.hpp"
-#include "tools/verify/geometry.hpp"
-
 namespace fftsmith::bench {
 namespace {
 
@@ -16,31 +12,26 @@ std::span<Element> view_as(std::span<std::byte> bytes) {
   return {reinterpret_cast<Element*>(bytes.data()), bytes.size() / sizeof(Element)};
 }
 
-/// The index of the opposite frequency, for an element whose opposite is stored too.
-std::size_t mirrored(std::size_t index, const Geometry& geometry) {
-  std::size_t mirror = index;
-  for (std::size_t i = 0; i + 1 < geometry.axes.size(); ++i) {
-    const std::size_t stride = geometry.input.strides[geometry.axes[i]];
-    const std::size_t length = geometry.lengths[i];
-    const std::size_t frequency = index / stride % length;
-    mirror = mirror - frequency * stride + (length - frequency) % length * stride;
-  }
-  return mirror;
-}
-
 /// Libraries differ on a spectrum that no real signal has. Only the planes at frequency zero and
 /// at Nyquist of the halved axis hold both a frequency and its opposite.
 template <class Real>
 void make_hermitian(std::span<std::complex<Real>> spectrum, const Transform& transform) {
-  const Geometry geometry(transform);
-  const std::size_t length = geometry.lengths.back();
-  const std::size_t stride = geometry.input.strides[geometry.axes.back()];
+  const Operand input = operands(transform).input;
+  const tools::Shape strides(input.strides.begin(), input.strides.end());
+  tools::Shape axes = tools::axes_of(transform);
+  const std::size_t length = transform.shape[axes.back()];
+  const std::size_t stride = strides[axes.back()];
+  axes.pop_back();
   const auto match_opposite = [&](std::size_t index) {
-    const std::size_t mirror = mirrored(index, geometry);
+    std::size_t mirror = index;
+    for (const std::size_t axis : axes) {
+      const std::size_t frequency = index / strides[axis] % input.shape[axis];
+      mirror += ((input.shape[axis] - frequency) % input.shape[axis] - frequency) * strides[axis];
+    }
     if (mirror == index) spectrum[index].imag(0);
     spectrum[mirror] = std::conj(spectrum[index]);
   };
-  const std::size_t count = geometry.input.distance * transform.batch;
+  const std::size_t count = input.bytes / input.element_bytes;
   for (std::size_t block = 0; block < count; block += (length / 2 + 1) * stride) {
     for (std::size_t index = block; index < block + stride; ++index) {
       match_opposite(index);
@@ -60,7 +51,7 @@ void fill(std::span<std::byte> bytes, Scalar type, std::uint64_t seed) {
   if (type == Scalar::float64) return fill_reals<double>(bytes, random);
   // A 16-bit float keeps its sign, its fraction and the three lowest bits of its exponent.
   constexpr std::uint64_t each = 0x0001'0001'0001'0001;
-  const bool is_float = verify::is_floating(type);
+  const bool is_float = type == Scalar::float16 || type == Scalar::bfloat16;
   const std::uint64_t kept = each * (!is_float                 ? 0xffff
                                      : type == Scalar::float16 ? 0x9fff
                                                                : 0x83ff);
@@ -74,7 +65,7 @@ void fill(std::span<std::byte> bytes, Scalar type, std::uint64_t seed) {
 }  // namespace
 
 void Signal::prepare(const Transform& transform) {
-  const Scalar type = verify::input_side(transform).type;
+  const Scalar type = operands(transform).input.type;
   // Of other types only fftsmith reads a half spectrum, and the reference ignores what it ignores.
   const bool hermitian = transform.kind == Kind::complex_to_real && is_plain(transform);
   if (reusable_ && !hermitian && type_ == type) return;
@@ -89,8 +80,8 @@ void Signal::prepare(const Transform& transform) {
 }
 
 std::vector<std::byte> filter_for(const Transform& transform) {
-  const verify::Side side = verify::filter_side(transform);
-  std::vector<std::byte> bytes(tools::checked_product(side.lengths, side.element_bytes()));
+  const Operand side = operands(transform).filter.value_or(Operand{});
+  std::vector<std::byte> bytes(side.bytes);
   fill(bytes, side.type, 2);
   return bytes;
 }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "fftsmith/transform.hpp"
+#include "tools/bench/sizes.hpp"
 
 namespace fftsmith::bench {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/signal.hpp"
 #include "tools/common/arithmetic.hpp"
 
@@ -24,10 +23,10 @@ Problems table(const std::vector<Block>& blocks) {
   Problems problems;
   for (const Block& block : blocks) {
     for (const char* shape : block.shapes) {
-      problems.push_back({{{.shape = tools::parse_shape(shape),
-                            .batch = block.batch,
-                            .kind = block.kind,
-                            .precision = block.precision}}});
+      problems.push_back({{.shape = tools::parse_shape(shape),
+                           .batch = block.batch,
+                           .kind = block.kind,
+                           .precision = block.precision}});
     }
   }
   return problems;
@@ -97,7 +96,7 @@ Problems random_suite(std::uint64_t seed) {
     transform.shape = random_shape(random, row / rows_in_a_third);
     transform.batch = filling_batch;
     const bool inverse = random.chance(0.5);
-    if (inverse) problems[row].direction = Direction::inverse;
+    if (inverse) problems[row].options.only_direction = Direction::inverse;
     if (random.chance(0.5))
       transform.kind = inverse ? Kind::complex_to_real : Kind::real_to_complex;
     if (random.chance(0.5)) transform.precision = Precision::float64;
@@ -107,12 +106,12 @@ Problems random_suite(std::uint64_t seed) {
 }
 
 Problem conversion(const char* shape, Layout input, Layout output, Kind kind = Kind::real) {
-  return {{{.shape = tools::parse_shape(shape),
-            .axes = Axes::none(),
-            .batch = filling_batch,
-            .kind = kind,
-            .input = std::move(input),
-            .output = std::move(output)}}};
+  return {{.shape = tools::parse_shape(shape),
+           .axes = Axes::none(),
+           .batch = filling_batch,
+           .kind = kind,
+           .input = std::move(input),
+           .output = std::move(output)}};
 }
 
 /// The input's first axis is its fastest.
@@ -127,7 +126,7 @@ Problems conversion_suite() {
     return conversion("2^20", {.type = from}, {.type = to});
   };
   const auto unaligned = [](Scalar from, Scalar to) {
-    return Problem{conversion("1000003", {.type = from}, {.type = to}), 1, 3};
+    return Problem{conversion("1000003", {.type = from}, {.type = to}).transform, {}, 1, 3};
   };
   // Rows with one type of input are together, and share their data.
   return {pair(float32, float16),
@@ -160,14 +159,14 @@ Problems conversion_suite() {
 
 Problems fused_suite() {
   const auto reading = [](const char* shape, const Layout& input) {
-    return Problem{{{.shape = tools::parse_shape(shape), .batch = filling_batch, .input = input}}};
+    return Problem{{.shape = tools::parse_shape(shape), .batch = filling_batch, .input = input}};
   };
   const auto convolution = [](const char* shape, Kind kind, ConvolutionMode mode,
                               const char* filter) {
-    return Problem{{{.shape = tools::parse_shape(shape),
-                     .batch = filling_batch,
-                     .kind = kind,
-                     .filter = Filter{.shape = tools::parse_shape(filter), .mode = mode}}}};
+    return Problem{{.shape = tools::parse_shape(shape),
+                    .batch = filling_batch,
+                    .kind = kind,
+                    .filter = Filter{.shape = tools::parse_shape(filter), .mode = mode}}};
   };
   return {reading("1024", {.type = Scalar::int16}),
           reading("4096", {.shape = {1024}}),
@@ -218,9 +217,9 @@ Problems make_suite(Suite suite, std::uint64_t seed, std::size_t input_bytes) {
 void fill_batch(Transform& transform, std::size_t input_bytes) {
   if (transform.batch != filling_batch) return;
   transform.batch = 1;
-  const Geometry one(transform);
-  const std::size_t member_bytes =
-      std::max(one.input.bytes, is_plain(transform) ? 0 : one.output.bytes);
+  const Operands sides = operands(transform);
+  const std::size_t member_bytes = std::max(
+      packed_bytes(sides.input, 1), is_plain(transform) ? 0 : packed_bytes(sides.output, 1));
   transform.batch = std::max<std::size_t>(1, input_bytes / member_bytes);
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tools/bench/problem.hpp"
+#include "tools/bench/sizes.hpp"
 
 namespace fftsmith::bench {
 

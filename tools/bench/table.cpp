@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "tools/verify/reference.hpp"
-
 namespace fftsmith::bench {
 namespace {
 
@@ -61,10 +59,10 @@ std::string Table::line(const Row& row) const {
     text += fmt::format(" {:>8}", seconds ? show_time(*seconds * (microseconds_ ? 1e6 : 1e3))
                                           : std::string(name_of(result.status)));
     if (library == 0) {
-      const double per_bound = 1 / verify::error_bound(transform);
-      text += fmt::format(" {:>6} {:>6}",
-                          show("{:.2f}", seconds ? result.error : std::nullopt, per_bound),
-                          show("{:.0f}", result.first_result_seconds, 1e3));
+      text +=
+          fmt::format(" {:>6} {:>6}",
+                      show("{:.2f}", seconds ? result.error : std::nullopt, 1 / row.error_bound),
+                      show("{:.0f}", result.first_result_seconds, 1e3));
     } else {
       text += fmt::format(" {:>6}", show("{:.2f}", row.ratio(library)));
     }
@@ -84,7 +82,7 @@ std::string Table::remarks(const Row& row) const {
     text += fmt::format("  {} GB/s, the copy {}", show("{:.1f}", row.bytes_per_second(0), 1e-9),
                         show("{:.1f}", row.bytes_per_second(1), 1e-9));
   }
-  if (const auto growth = report_.growth(row)) {
+  if (const auto growth = report_.growth(row); growth && row.memory) {
     text += fmt::format(
         "  {:.1f}x the time (N log N: {:.1f}x), {:.1f}x the memory; scratch {}, tables {}",
         growth->time, growth->n_log_n, growth->memory,

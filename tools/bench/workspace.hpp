@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <span>
 
-#include "fftsmith/transform.hpp"
 #include "tools/bench/signal.hpp"
 
 namespace fftsmith::bench {

@@ -1,19 +1,18 @@
 add_subdirectory(files)
 
+# The one subcommand that may use the oracle.
+add_library(fftsmith_command_check STATIC check.cpp check_suites.cpp)
+target_link_libraries(fftsmith_command_check PRIVATE fftsmith_verify)
+
 add_executable(fftsmith_command
   main.cpp
   advise.cpp
   advise_report.cpp
   bench.cpp
-  check.cpp
-  check_report.cpp
-  check_suites.cpp
   convert.cpp
   convolve.cpp
   devices.cpp
-  dump.cpp
   file_command.cpp
-  outline_request.cpp
   plan.cpp
   transform.cpp
   tune.cpp
@@ -21,6 +20,6 @@ add_executable(fftsmith_command
   tune_search.cpp
 )
 target_link_libraries(fftsmith_command
-  PRIVATE fftsmith_tools_files fftsmith_verify nlohmann_json::nlohmann_json)
+  PRIVATE fftsmith_tools_files fftsmith_command_check nlohmann_json::nlohmann_json)
 set_target_properties(fftsmith_command PROPERTIES
   OUTPUT_NAME fftsmith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -4,10 +4,10 @@
 #include <memory>
 #include <stdexcept>
 
-#include "tools/command/check_report.hpp"
 #include "tools/command/check_suites.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/common/flags.hpp"
+#include "tools/common/progress.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -41,17 +41,59 @@ std::vector<verify::Feature> parse_features(std::string_view text) {
   return parse_words(text, feature_names);
 }
 
+/// A command that repeats the check of one problem.
+std::string command_for(const Problem& problem, const CheckSettings& settings,
+                        const DeviceInfo& device) {
+  const Problem usual;
+  std::string line = "fftsmith check " + to_arguments(problem);
+  const auto add = [&line](std::string_view flag, std::uint64_t value, std::uint64_t otherwise) {
+    if (value != otherwise) line += fmt::format(" --{} {}", flag, value);
+  };
+  if (verify::directions_of(problem) == std::vector{Direction::forward}) line += " --forward";
+  if (problem.options.caller_scratch) line += " --caller-scratch";
+  if (problem.on_device) line += " --on-device";
+  add("input-offset", problem.input_offset, usual.input_offset);
+  add("output-offset", problem.output_offset, usual.output_offset);
+  add("guard", problem.guard, usual.guard);
+  add("seed", problem.seed, usual.seed);
+  if (!settings.tuning_file.empty()) line += fmt::format(" --tuning {:?}", settings.tuning_file);
+  return fmt::format("{} --device {}{}", line, device.index,
+                     problem.transform.load_callback ? "  # with callbacks" : "");
+}
+
+/// Prints the failures as they come, and a summary.
 void check(const CheckSettings& settings) {
   const DeviceInfo device = choose_device(settings.device);
   const verify::Suite whole = chosen_suite(settings, device);
   if (whole.size == 0) throw std::invalid_argument("these kinds and flags leave nothing to check");
   const verify::Suite suite = whole.shard(settings.shard.number - 1, settings.shard.count);
-  CheckReport report(settings, device, suite.size);
-  verify::sweep(cl::Device(device.id), suite, settings.jobs,
-                {std::bind_front(&CheckReport::start, &report),
-                 std::bind_front(&CheckReport::finish, &report)});
-  report.summarise();
-  if (!report.all_passed()) throw CLI::RuntimeError(1);
+  Progress progress;
+  std::size_t finished = 0;
+  std::size_t passed = 0;
+  double worst_error = 0;
+  std::string worst_command;
+  const auto start = [&](const Problem& problem) {
+    const std::string command = command_for(problem, settings, device);
+    if (settings.verbose) progress.print(command + '\n');
+    progress.show(finished + 1, suite.size, command);
+  };
+  const auto finish = [&](const Problem& problem, const verify::Verdict& verdict) {
+    const std::string command = command_for(problem, settings, device);
+    ++finished;
+    if (verdict.passed()) {
+      ++passed;
+    } else {
+      progress.print(fmt::format("FAILED: {}\n  {}\n", command, fmt::join(verdict.faults, "\n  ")));
+    }
+    if (verdict.error > worst_error) worst_command = command;
+    worst_error = std::max(worst_error, verdict.error);
+  };
+  verify::sweep(cl::Device(device.id), suite, settings.jobs, {start, finish});
+  progress.print(fmt::format("{} of {} passed on {}\n", passed, suite.size, device.name));
+  if (worst_error > 0)
+    progress.print(
+        fmt::format("Worst error: {:.3g} of the bound, by {}\n", worst_error, worst_command));
+  if (passed < suite.size) throw CLI::RuntimeError(1);
 }
 
 void add_sweep_flags(CLI::App& command, CheckSettings& settings) {
@@ -80,7 +122,7 @@ void add_sweep_flags(CLI::App& command, CheckSettings& settings) {
              space.kinds, parse_kinds)
       ->excludes("--real", "--dct", "--dst");
   add_parsed(command, "--seed", "N", "Of the data and the random problems (default: 1)",
-             settings.base.seed, parse_count);
+             settings.request.problem.seed, parse_count);
   add_parsed(command, "--jobs", "N", "Threads (default: 1)", settings.jobs, parse_positive);
   add_parsed(command, "--shard", "I/N", "Only part I, from 1 to N, so that N processes can share",
              settings.shard, parse_shard);
@@ -88,11 +130,12 @@ void add_sweep_flags(CLI::App& command, CheckSettings& settings) {
 }
 
 void add_run_flags(CLI::App& command, CheckSettings& settings) {
-  verify::Problem& base = settings.base;
+  Problem& base = settings.request.problem;
   command.option_defaults()->group("Running");
-  command.add_flag("--forward", settings.forward_only, "Only the forward direction")
+  add_switch(command, "--forward", "Only the forward direction", base.options.only_direction,
+             Direction::forward)
       ->excludes("--inverse");
-  command.add_flag("--caller-scratch", settings.request.problem.options.caller_scratch,
+  command.add_flag("--caller-scratch", base.options.caller_scratch,
                    "Supply the scratch, with guards around it");
   command.add_flag("--on-device", base.on_device,
                    "For huge sizes: make and check tones and impulses on the device");

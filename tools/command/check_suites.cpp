@@ -25,27 +25,16 @@ constexpr Names<Kind, 21> kind_names{{
 }};
 constexpr std::string_view every_kind = "complex,real,dct,dst";
 
-std::optional<Direction> only_direction(const CheckSettings& settings) {
-  if (settings.request.problem.direction == Direction::inverse) return Direction::inverse;
-  return settings.forward_only ? std::optional(Direction::forward) : std::nullopt;
-}
-
 /// Those of --kinds, or else of --real, --dct or --dst, or else `otherwise`.
 std::vector<Kind> chosen_kinds(const CheckSettings& settings, std::string_view otherwise) {
   const Kind flagged = settings.request.problem.transform.kind;
   if (flagged != Kind::complex) return {flagged};
   std::vector<Kind> kinds = settings.space.kinds;
   if (kinds.empty()) kinds = parse_kinds(settings.request.real ? "real" : otherwise);
-  if (const std::optional<Direction> only = only_direction(settings)) {
+  if (const std::optional<Direction> only = settings.request.problem.options.only_direction) {
     std::erase(kinds, only == Direction::forward ? Kind::complex_to_real : Kind::real_to_complex);
   }
   return kinds;
-}
-
-Options chosen_options(const CheckSettings& settings) {
-  Options options = settings.request.problem.options;
-  options.only_direction = only_direction(settings);
-  return options;
 }
 
 bool lacks_double(const std::string& profile) try {
@@ -58,15 +47,14 @@ bool lacks_double(const std::string& profile) try {
 
 std::vector<Precision> chosen_precisions(const CheckSettings& settings, const DeviceInfo& device) {
   if (settings.request.precision) return {*settings.request.precision};
-  if (!device.has_double || lacks_double(chosen_options(settings).profile))
+  if (!device.has_double || lacks_double(settings.request.problem.options.profile))
     return {Precision::float32};
   return {Precision::float32, Precision::float64};
 }
 
-verify::Problem problem_of(const CheckSettings& settings, Transform transform) {
-  verify::Problem problem = settings.base;
+Problem problem_of(const CheckSettings& settings, Transform transform) {
+  Problem problem = settings.request.problem;
   problem.transform = std::move(transform);
-  problem.options = chosen_options(settings);
   if (problem.on_device) verify::require_closed_form(problem);
   return problem;
 }
@@ -76,29 +64,29 @@ std::vector<Kind> flagged_kinds(const CheckSettings& settings) {
   const Request& request = settings.request;
   std::vector<Kind> kinds = chosen_kinds(settings, "complex");
   if (!request.filter.shape.empty() || (request.axes && request.axes->empty())) {
-    std::ranges::replace_if(kinds, verify::is_half_complex, Kind::real);
+    std::ranges::replace_if(kinds, is_half_complex, Kind::real);
     kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
   }
   return kinds;
 }
 
-verify::Problem flagged_problem(const CheckSettings& settings, Shape shape, Kind kind) {
+Problem flagged_problem(const CheckSettings& settings, Shape shape, Kind kind) {
   Transform transform = settings.request.for_shape(std::move(shape)).transform;
   transform.kind = kind;
   transform.forward_scale = transform.inverse_scale = settings.request.scale;
   // Without --inverse the flags describe the forward transform, and this is the way back.
-  if (kind == Kind::complex_to_real && !only_direction(settings)) {
+  if (kind == Kind::complex_to_real && !settings.request.problem.options.only_direction) {
     std::swap(transform.input, transform.output);
   }
   return problem_of(settings, transform);
 }
 
-verify::Suite suite_of(const std::vector<verify::Problem>& problems) {
+verify::Suite suite_of(const std::vector<Problem>& problems) {
   return {problems.size(), [problems](std::size_t place) { return problems[place]; }};
 }
 
 verify::Suite shapes_suite(const CheckSettings& settings) {
-  std::vector<verify::Problem> problems;
+  std::vector<Problem> problems;
   for (const Shape& shape : settings.shapes) {
     for (const Kind kind : flagged_kinds(settings)) {
       problems.push_back(flagged_problem(settings, shape, kind));
@@ -122,10 +110,10 @@ verify::Suite random_suite(const CheckSettings& settings, const DeviceInfo& devi
   verify::ProblemSpace space = settings.space;
   space.kinds = chosen_kinds(settings, every_kind);
   space.precisions = chosen_precisions(settings, device);
-  space.options = chosen_options(settings);
+  space.options = settings.request.problem.options;
   return {verify::has_problems(space) ? count : 0, [space, &settings](std::size_t place) {
-            verify::Problem problem = verify::random_problem(space, settings.base.seed, place);
-            problem.guard = settings.base.guard;
+            Problem problem = verify::random_problem(space, settings.request.problem.seed, place);
+            problem.guard = settings.request.problem.guard;
             return problem;
           }};
 }
@@ -133,11 +121,11 @@ verify::Suite random_suite(const CheckSettings& settings, const DeviceInfo& devi
 verify::Suite self_test_suite(const CheckSettings& settings, const DeviceInfo& device) {
   const std::vector<Kind> kinds = chosen_kinds(settings, every_kind);
   const std::vector<Precision> precisions = chosen_precisions(settings, device);
-  std::vector<verify::Problem> problems;
+  std::vector<Problem> problems;
   for (const Schedule schedule : {Schedule::cooperative, Schedule::lanes}) {
-    const Schedule asked = chosen_options(settings).schedule;
+    const Schedule asked = settings.request.problem.options.schedule;
     if (asked != Schedule::automatic && asked != schedule) continue;
-    for (verify::Problem listed : verify::self_test_problems()) {
+    for (Problem listed : verify::self_test_problems()) {
       Transform& transform = listed.transform;
       const Kind kind = transform.kind == Kind::real ? Kind::real_to_complex : transform.kind;
       if (precisions.size() == 1) transform.precision = precisions.front();
@@ -145,7 +133,7 @@ verify::Suite self_test_suite(const CheckSettings& settings, const DeviceInfo& d
       if (std::ranges::count(kinds, kind) == 0 ||
           (transform.load_callback && transform.precision != Precision::float32))
         continue;
-      verify::Problem& problem = problems.emplace_back(problem_of(settings, transform));
+      Problem& problem = problems.emplace_back(problem_of(settings, transform));
       problem.input_offset = listed.input_offset;
       problem.options.schedule = schedule;
       for (const auto limit :

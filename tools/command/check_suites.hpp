@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "tools/common/devices.hpp"
-#include "tools/common/problem.hpp"
 #include "tools/verify/random_problem.hpp"
 #include "tools/verify/sweep.hpp"
 
@@ -28,9 +27,6 @@ struct CheckSettings {
   std::string device;
   std::string tuning_file;
   Request request;
-  /// Holds the offsets, the guard and the seed.
-  verify::Problem base;
-  bool forward_only = false;
   std::vector<Shape> shapes;
   std::optional<Range> lengths;
   std::optional<std::size_t> random_count;

@@ -1,23 +1,44 @@
+// `plan` and `dump`: two views of an outline, for the same arguments.
+
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
+#include <filesystem>
 #include <memory>
+#include <system_error>
 
+#include "fftsmith/plan.hpp"
 #include "tools/command/commands.hpp"
-#include "tools/command/outline_request.hpp"
-#include "tools/common/text.hpp"
+#include "tools/command/files/output_file.hpp"
+#include "tools/common/devices.hpp"
+#include "tools/common/flags.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
-constexpr const char* footer =
+namespace fs = std::filesystem;
+
+constexpr const char* plan_footer =
     R"(Nothing is compiled or allocated. With --profile and no --device, no OpenCL device is needed.
 
 Examples:
   fftsmith plan 1080x1920 --real
   fftsmith plan 2^24 --in-place --max-scratch 0 --profile hopper
   fftsmith plan 4096 --batch 1028 --input-strides 1028 --input-batch-stride 1 --json)";
+
+constexpr const char* dump_footer =
+    R"(Each step becomes a complete OpenCL C program, and its path is printed. With --profile and no
+--device, no OpenCL device is needed.
+
+Examples:
+  fftsmith dump 1024 --out kernels
+  fftsmith dump 1009 --precision double --profile hopper --out kernels)";
+
+struct Settings {
+  Shape shape;
+  std::string device;
+  Request request;
+};
 
 void print_step(std::string_view label, const StepOutline& step) {
   fmt::print("\n{:<9} {}\n", label, step.summary);
@@ -66,22 +87,66 @@ void print_text(const Problem& problem, const Outline& outline) {
   print_steps("step", outline.steps);
 }
 
+void make_directory(const fs::path& directory) {
+  std::error_code error;
+  fs::create_directories(directory, error);
+  if (error) {
+    throw std::system_error(error, fmt::format("cannot make directory {:?}", directory.string()));
+  }
+}
+
+void dump(const Outline& outline, const fs::path& directory) {
+  make_directory(directory);
+  std::vector<StepOutline> steps = outline.filter_steps;
+  steps.insert(steps.end(), outline.steps.begin(), outline.steps.end());
+  const auto path_of = [&](const StepOutline& step) { return directory / (step.kernel + ".cl"); };
+  for (const StepOutline& step : steps) OutputFile::check(path_of(step));
+  for (const StepOutline& step : steps) {
+    OutputFile file(path_of(step));
+    file.write(step.source);
+    file.commit();
+    fmt::print("{}\n", path_of(step).string());
+  }
+}
+
+/// Adds SHAPE, --device and the problem's flags, and has the command call `show`.
+void show_outline(CLI::App& command,
+                  const std::function<void(const Problem&, const Outline&)>& show) {
+  const auto settings = std::make_shared<Settings>();
+  add_shape(command, settings->shape);
+  add_device_flag(command, settings->device);
+  add_problem_flags(command, settings->request);
+  command.callback([settings, show] {
+    Problem problem = settings->request.for_shape(settings->shape);
+    problem.options.fold_pieces = true;
+    const std::optional<DeviceInfo> device = device_to_plan_for(settings->device, problem.options);
+    show(problem, device ? outline(device->id, problem.transform, problem.options)
+                         : outline(problem.transform, problem.options));
+  });
+}
+
 }  // namespace
 
 void add_plan_command(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("plan", "Show a transform's steps, radices, launch sizes and memory");
   const CLI::Option* const json = command.add_flag("--json")->description("Print JSON");
-  const auto request = std::make_shared<OutlineRequest>();
-  request->add_to(command);
-  command.footer(footer);
-  command.callback([request, json] {
-    const Outline outline = request->outline();
-    if (*json) {
-      fmt::print("{}\n", trim(to_json(outline)));
-    } else {
-      print_text(request->problem(), outline);
-    }
+  command.footer(plan_footer);
+  show_outline(command, [json](const Problem& problem, const Outline& outline) {
+    if (*json) return fmt::print("{}\n", trim(to_json(outline)));
+    print_text(problem, outline);
+  });
+}
+
+void add_dump_command(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("dump", "Write a transform's kernels as .cl files");
+  const CLI::Option* const directory = command.add_option("--out")
+                                           ->description("Where to write; made if it is missing")
+                                           ->type_name("DIR")
+                                           ->required();
+  command.footer(dump_footer);
+  show_outline(command, [directory](const Problem&, const Outline& outline) {
+    dump(outline, directory->as<std::string>());
   });
 }
 

@@ -81,6 +81,14 @@ DeviceInfo choose_device(std::string_view choice, const std::vector<DeviceInfo>&
       fmt::format("no device matches {:?}; choose from {}", choice, fmt::join(others, ", ")));
 }
 
+std::optional<DeviceInfo> device_to_plan_for(std::string_view choice, const Options& options) try {
+  if (choice.empty() && !options.profile.empty()) return std::nullopt;
+  return choose_device(choice);
+} catch (const std::runtime_error& error) {
+  if (!choice.empty()) throw;
+  throw std::runtime_error(fmt::format("{}; --profile gpu plans without a device", error.what()));
+}
+
 cl::Buffer allocate(const cl::Context& context, std::size_t bytes) try {
   // Unless asked for host memory, pocl allocates at the first use, and aborts if it cannot.
   const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>().front();

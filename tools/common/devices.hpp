@@ -2,9 +2,12 @@
 
 #include <CL/opencl.hpp>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "fftsmith/options.hpp"
 
 namespace fftsmith::tools {
 
@@ -36,6 +39,9 @@ std::vector<DeviceInfo> list_devices();
 /// its platform, in any case. An empty choice is the first GPU, or else the first device.
 DeviceInfo choose_device(std::string_view choice,
                          const std::vector<DeviceInfo>& devices = list_devices());
+
+/// As choose_device(), but none for a profile with no --device, which needs no OpenCL.
+std::optional<DeviceInfo> device_to_plan_for(std::string_view choice, const Options& options);
 
 /// A buffer for a context of one device. Throws if the host has no room for it.
 cl::Buffer allocate(const cl::Context& context, std::size_t bytes);

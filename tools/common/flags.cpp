@@ -102,6 +102,10 @@ std::string_view find_word(std::string_view text, std::span<const std::string_vi
   throw std::invalid_argument(fmt::format("{:?} is not one of {}", text, fmt::join(words, ", ")));
 }
 
+void set_group(const std::string& heading, std::initializer_list<CLI::Option*> options) {
+  for (CLI::Option* option : options) option->group(heading);
+}
+
 void add_shape(CLI::App& command, Shape& shape) {
   add_parsed(command, "SHAPE", "", shape_help, shape, parse_shape)->required();
 }
@@ -124,23 +128,17 @@ void add_device_flag(CLI::App& command, std::string& choice) {
 }
 
 void add_kind_flags(CLI::App& command, Request& request) {
-  Problem& problem = request.problem;
+  Kind& kind = request.problem.transform.kind;
   CLI::Option* const real =
-      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real")
-          ->group(transform_group);
-  CLI::Option* const dct = add_choice(command, "--dct", "1..4", "Cosine transform of this type",
-                                      problem.transform.kind, dct_names)
-                               ->excludes(real)
-                               ->group(transform_group);
-  add_choice(command, "--dst", "1..4", "Sine transform of this type", problem.transform.kind,
-             dst_names)
-      ->excludes(real, dct)
-      ->group(transform_group);
-  command
-      .add_flag_callback(
-          "--inverse", [&problem] { problem.direction = Direction::inverse; },
-          "The inverse transform")
-      ->group(transform_group);
+      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real");
+  CLI::Option* const dct =
+      add_choice(command, "--dct", "1..4", "Cosine transform of this type", kind, dct_names);
+  CLI::Option* const dst =
+      add_choice(command, "--dst", "1..4", "Sine transform of this type", kind, dst_names);
+  CLI::Option* const inverse =
+      add_switch(command, "--inverse", "The inverse transform",
+                 request.problem.options.only_direction, Direction::inverse);
+  set_group(transform_group, {real, dct->excludes(real), dst->excludes(real, dct), inverse});
   add_precision_flag(command, request);
 }
 
@@ -172,10 +170,8 @@ void add_batch_flags(CLI::App& command, Request& request) {
   Transform& transform = request.problem.transform;
   add_parsed(command, "--batch", "N", "The number of transforms", transform.batch, parse_positive)
       ->group(transform_group);
-  command
-      .add_flag_callback(
-          "--in-place", [&transform] { transform.placement = Placement::in_place; },
-          "Use one device buffer for input and output")
+  add_switch(command, "--in-place", "Use one device buffer for input and output",
+             transform.placement, Placement::in_place)
       ->group(transform_group);
 }
 
@@ -222,23 +218,21 @@ void add_mode_flags(CLI::App& command, Filter& filter) {
 
 void add_limit_flags(CLI::App& command, Options& options) {
   const std::string profile_help = fmt::format("Plan as for: {}", fmt::join(profile_names(), ", "));
-  for (CLI::Option* option : {
-           add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
-                      options.max_scratch_bytes, parse_bytes),
-           add_choice(command, "--schedule", "S",
-                      "auto, cooperative (for GPUs) or lanes (for CPUs)", options.schedule,
-                      schedule_names),
-           add_parsed(command, "--profile", "NAME", profile_help, options.profile, lowercase),
-           add_parsed(command, "--split-threshold", "N",
-                      "Split longer lengths over several kernels", options.split_threshold,
-                      parse_positive),
-           add_parsed(command, "--max-local", "BYTES", "Cap the local memory of a work-group",
-                      options.max_local_bytes, parse_bytes),
-           add_parsed(command, "--max-group-size", "N", "Cap the work-items of a work-group",
-                      options.max_group_size, parse_positive),
-       }) {
-    option->group(planner_group);
-  }
+  set_group(
+      planner_group,
+      {
+          add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
+                     options.max_scratch_bytes, parse_bytes),
+          add_choice(command, "--schedule", "S", "auto, cooperative (for GPUs) or lanes (for CPUs)",
+                     options.schedule, schedule_names),
+          add_parsed(command, "--profile", "NAME", profile_help, options.profile, lowercase),
+          add_parsed(command, "--split-threshold", "N", "Split longer lengths over several kernels",
+                     options.split_threshold, parse_positive),
+          add_parsed(command, "--max-local", "BYTES", "Cap the local memory of a work-group",
+                     options.max_local_bytes, parse_bytes),
+          add_parsed(command, "--max-group-size", "N", "Cap the work-items of a work-group",
+                     options.max_group_size, parse_positive),
+      });
 }
 
 void add_planner_flags(CLI::App& command, Options& options) {
@@ -250,9 +244,9 @@ void add_planner_flags(CLI::App& command, Options& options) {
 }
 
 CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options) {
-  return command.add_flag_callback(
-      "--no-default-tuning", [&options] { options.default_tuning = false; },
-      "Ignore FFTSMITH_TUNING and the built-in tuning records");
+  return add_switch(command, "--no-default-tuning",
+                    "Ignore FFTSMITH_TUNING and the built-in tuning records",
+                    options.default_tuning, false);
 }
 
 void add_bake_flags(CLI::App& command, Options& options) {

@@ -31,13 +31,10 @@ class Arguments {
   std::string text_;
 };
 
-bool is_real(Kind kind) {
-  return kind == Kind::real || kind == Kind::real_to_complex || kind == Kind::complex_to_real;
-}
+bool is_real(Kind kind) { return kind == Kind::real || is_half_complex(kind); }
 
 std::string format_axes(const Transform& transform) {
-  const std::vector<std::size_t> axes = transform.axes.of_rank(transform.shape.size());
-  return axes.empty() ? "none" : fmt::to_string(fmt::join(axes, ","));
+  return is_conversion(transform) ? "none" : fmt::to_string(fmt::join(axes_of(transform), ","));
 }
 
 void add_kind(Arguments& line, Kind kind) {
@@ -89,9 +86,8 @@ std::string describe_operation(const Problem& problem) {
                        filter->correlate ? "correlation" : "convolution");
   }
   if (is_conversion(transform)) return fmt::format("{} conversion", family);
-  const bool is_fourier = transform.kind == Kind::complex || is_real(transform.kind);
-  return fmt::format("{} {}{}", name_of(problem.direction, direction_names), family,
-                     is_fourier ? " transform" : "");
+  return fmt::format("{} {}{}", name_of(problem.direction(), direction_names), family,
+                     is_real_to_real(transform.kind) ? "" : " transform");
 }
 
 /// ", from int16 of 100", or nothing for a side of the default type and shape.
@@ -104,10 +100,8 @@ std::string describe_side(std::string_view preposition, const Layout& side) {
 
 }  // namespace
 
-bool is_conversion(const Transform& transform) { return transform.axes == Axes::none(); }
-
 bool is_plain(const Layout& layout, Precision precision) {
-  const Scalar own = precision == Precision::float32 ? Scalar::float32 : Scalar::float64;
+  const Scalar own = scalar_of(precision);
   return layout.type.value_or(own) == own && layout.scale == 1 && layout.bias == 0 &&
          layout.shape.empty() && layout.strides.empty() && !layout.batch_stride && !layout.planar;
 }
@@ -148,7 +142,7 @@ std::vector<std::size_t> resolve_axes(std::string_view flag,
 Problem Request::for_shape(Shape shape) const {
   Problem result = problem;
   Transform& transform = result.transform;
-  const bool forward = result.direction == Direction::forward;
+  const bool forward = result.direction() == Direction::forward;
   if (axes) transform.axes = axes_for_rank(shape.size());
   if (!filter.shape.empty()) transform.filter = filter;
   if (real) transform.kind = forward ? Kind::real_to_complex : Kind::complex_to_real;
@@ -156,13 +150,13 @@ Problem Request::for_shape(Shape shape) const {
   transform.shape = std::move(shape);
   transform.precision = precision.value_or(transform.precision);
   (forward ? transform.forward_scale : transform.inverse_scale) = scale;
-  result.options.only_direction = result.direction;
+  result.options.only_direction = result.direction();
   return result;
 }
 
 std::string to_arguments(const Problem& problem) {
   const Transform& transform = problem.transform;
-  const bool inverse = problem.direction == Direction::inverse;
+  const bool inverse = problem.direction() == Direction::inverse;
   const double scale = inverse ? transform.inverse_scale : transform.forward_scale;
   Arguments line(format_shape(transform.shape));
   add_kind(line, transform.kind);

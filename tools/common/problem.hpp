@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,14 +16,42 @@
 
 namespace fftsmith::tools {
 
-/// A transform, the direction to run it in and how to plan it.
+/// All that it takes to repeat a run of a transform.
 struct Problem {
   Transform transform{};
-  Direction direction = Direction::forward;
   Options options{};
+  /// Unused elements before each side's data. The input's serves a filter too, and in place both
+  /// sides.
+  std::size_t input_offset = 0;
+  std::size_t output_offset = 0;
+  /// For a check: further unused elements at both ends of every buffer. With none, the buffers are
+  /// as short as they may be, so that a simulator sees any access beyond them.
+  std::size_t guard = 256;
+  /// Of a check's input.
+  std::uint64_t seed = 1;
+  /// Checked with no copy on the host.
+  bool on_device = false;
+
+  /// The one that the options name, or else the first that the kind has.
+  [[nodiscard]] Direction direction() const {
+    const bool returns = transform.kind == Kind::complex_to_real;
+    return options.only_direction.value_or(returns ? Direction::inverse : Direction::forward);
+  }
 };
 
-bool is_conversion(const Transform& transform);
+constexpr bool is_real_to_real(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
+constexpr bool is_half_complex(Kind kind) {
+  return kind == Kind::real_to_complex || kind == Kind::complex_to_real;
+}
+
+/// The transformed axes, in the order given.
+inline Shape axes_of(const Transform& transform) {
+  return transform.axes.of_rank(transform.shape.size());
+}
+inline bool is_transformed(const Transform& transform, std::size_t axis) {
+  return std::ranges::count(axes_of(transform), axis) > 0;
+}
+inline bool is_conversion(const Transform& transform) { return transform.axes == Axes::none(); }
 /// Whether it is packed, and holds the transform's own type and shape.
 bool is_plain(const Layout& layout, Precision precision);
 /// Whether it is a transform and nothing else: no conversion, filter or layout.
@@ -53,12 +83,16 @@ struct Request {
   [[nodiscard]] Problem for_shape(Shape shape) const;
 };
 
-/// The shape and flags that give `problem` back, less callbacks, tuning records and the cache:
-/// "64x64 --real --batch 3".
+/// The shape and flags that give `problem` back, less callbacks, tuning records, the cache and
+/// what only a check takes: "64x64 --real --batch 3".
 std::string to_arguments(const Problem& problem);
 
 /// In words: "forward real transform of 64x64, single precision, batch 3".
 std::string describe(const Problem& problem);
+
+constexpr Scalar scalar_of(Precision precision) {
+  return precision == Precision::float32 ? Scalar::float32 : Scalar::float64;
+}
 
 /// "complex", "real", "DCT-2".
 std::string family_of(Kind kind);

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "tools/common/errors.hpp"
+
 namespace fftsmith::tools {
 namespace {
 
@@ -38,6 +40,12 @@ void Progress::clear() {
   const std::scoped_lock lock(mutex_);
   status_.clear();
   if (std::exchange(drawn_, false)) std::fputs(erase_line, stderr);
+}
+
+void Progress::print(std::string_view text) {
+  clear();
+  fmt::print("{}", text);
+  flush_output();
 }
 
 void Progress::tick(const std::stop_token& stop) {

@@ -25,6 +25,8 @@ class Progress {
   void show(std::size_t done, std::size_t total, std::string_view status);
   /// Erases the line until the next show(), so that other output can be printed.
   void clear();
+  /// Does so, and prints to standard output at once, so that the text outlives a driver's crash.
+  void print(std::string_view text);
 
  private:
   void tick(const std::stop_token& stop);

@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "tools/common/devices.hpp"
-#include "tools/common/problem.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::verify {

@@ -3,7 +3,6 @@
 #include <CL/opencl.hpp>
 
 #include "fftsmith/plan.hpp"
-#include "tools/verify/problem.hpp"
 #include "tools/verify/trial.hpp"
 
 namespace fftsmith::verify {

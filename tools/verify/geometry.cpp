@@ -62,15 +62,14 @@ std::size_t reach(const Side& side, std::ptrdiff_t sign) {
 
 }  // namespace
 
-std::vector<std::size_t> axes_of(const Transform& transform) {
-  return transform.axes.of_rank(transform.shape.size());
+std::vector<Direction> directions_of(const Problem& problem) {
+  const Kind kind = problem.transform.kind;
+  if (problem.options.only_direction || is_half_complex(kind) || kind == Kind::real ||
+      problem.transform.filter) {
+    return {problem.direction()};
+  }
+  return {Direction::forward, Direction::inverse};
 }
-
-bool is_half_complex(Kind kind) {
-  return kind == Kind::real_to_complex || kind == Kind::complex_to_real;
-}
-
-bool is_real_to_real(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
 
 std::size_t least_length(Kind kind) { return kind == Kind::dct1 ? 2 : 1; }
 

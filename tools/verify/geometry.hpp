@@ -10,10 +10,13 @@ namespace fftsmith::verify {
 
 // What a Transform's fields mean, worked out from the public header alone.
 
-/// The transformed axes, in the order given.
-std::vector<std::size_t> axes_of(const Transform& transform);
-bool is_real_to_real(Kind kind);
-bool is_half_complex(Kind kind);
+using tools::axes_of;
+using tools::is_half_complex;
+using tools::is_real_to_real;
+using tools::Problem;
+
+/// Those that a check of the problem runs.
+std::vector<Direction> directions_of(const Problem& problem);
 std::size_t least_length(Kind kind);
 std::size_t scalar_bytes(Precision precision);
 std::size_t product(const std::vector<std::size_t>& lengths);

@@ -14,10 +14,6 @@ constexpr std::array number_types{Scalar::int8,     Scalar::uint8,   Scalar::int
                                   Scalar::int64,    Scalar::uint64,  Scalar::float16,
                                   Scalar::bfloat16, Scalar::float32, Scalar::float64};
 
-bool is_transformed(const Transform& transform, std::size_t axis) {
-  return std::ranges::count(axes_of(transform), axis) > 0;
-}
-
 /// Often half, as when padding for a convolution, or just short of the whole.
 std::size_t draw_at_most(Dice& dice, std::size_t length) {
   const std::array lengths{length, (length + 1) / 2, std::max(length, std::size_t{2}) - 1,
@@ -77,10 +73,10 @@ void draw_own_shapes(Dice& dice, Transform& transform) {
   for (std::size_t axis = 0; axis < input.size(); ++axis) {
     if (dice.one_in(5)) {
       input[axis] += dice.between(1, input[axis] / 2 + 1);
-    } else if (is_transformed(transform, axis)) {
+    } else if (tools::is_transformed(transform, axis)) {
       input[axis] = draw_at_most(dice, input[axis]);
     }
-    if (is_transformed(transform, axis)) output[axis] = draw_at_most(dice, output[axis]);
+    if (tools::is_transformed(transform, axis)) output[axis] = draw_at_most(dice, output[axis]);
   }
   if (sides != 1) transform.input.shape = input;
   if (sides != 2) transform.output.shape = output;
@@ -94,7 +90,7 @@ void draw_filter(Dice& dice, Transform& transform) {
   const bool longer = filter.mode != ConvolutionMode::circular && dice.one_in(5);
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
     const std::size_t length = transform.shape[axis];
-    if (!is_transformed(transform, axis)) {
+    if (!tools::is_transformed(transform, axis)) {
       filter.shape.push_back(dice.one_in(2) ? 1 : length);
     } else if (longer && (filter.mode == ConvolutionMode::valid || dice.one_in(2))) {
       filter.shape.push_back(length + dice.between(0, length));

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "tools/verify/problem.hpp"
+#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::verify {
 

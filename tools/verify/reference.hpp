@@ -1,7 +1,7 @@
 #pragma once
 
-#include "fftsmith/transform.hpp"
 #include "tools/verify/dft.hpp"
+#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::verify {
 

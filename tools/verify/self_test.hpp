@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tools/verify/problem.hpp"
+#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::verify {
 

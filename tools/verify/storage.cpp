@@ -77,10 +77,6 @@ Interval rounded_to(Format format, Bits bits) {
 
 }  // namespace
 
-Scalar scalar_of(Precision precision) {
-  return precision == Precision::float32 ? Scalar::float32 : Scalar::float64;
-}
-
 double epsilon_of(Precision precision) {
   return std::ldexp(1.0, -format_of(scalar_of(precision)).fraction_bits);
 }

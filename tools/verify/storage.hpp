@@ -4,7 +4,12 @@
 #include <cstdint>
 #include <span>
 
-#include "fftsmith/transform.hpp"
+#include "tools/common/problem.hpp"
+
+// Static libraries would let any part of a program reach the oracle that one part links.
+#ifndef FFTSMITH_VERIFY
+#error "The oracle is only for checking results, in targets that link fftsmith_verify"
+#endif
 
 namespace fftsmith::verify {
 
@@ -12,7 +17,7 @@ namespace fftsmith::verify {
 
 using Bits = std::uint64_t;
 
-Scalar scalar_of(Precision precision);
+using tools::scalar_of;
 double epsilon_of(Precision precision);
 std::size_t scalar_bytes(Scalar type);
 bool is_floating(Scalar type);

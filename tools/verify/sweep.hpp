@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <functional>
 
-#include "tools/verify/problem.hpp"
 #include "tools/verify/trial.hpp"
 
 namespace fftsmith::verify {

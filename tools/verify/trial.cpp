@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "tools/common/arithmetic.hpp"
-#include "tools/common/problem.hpp"
 #include "tools/verify/device_trial.hpp"
 #include "tools/verify/reference.hpp"
 

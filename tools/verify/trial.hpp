@@ -9,7 +9,6 @@
 #include "fftsmith/plan.hpp"
 #include "tools/verify/dft.hpp"
 #include "tools/verify/geometry.hpp"
-#include "tools/verify/problem.hpp"
 #include "tools/verify/watched_buffer.hpp"
 
 namespace fftsmith::verify {

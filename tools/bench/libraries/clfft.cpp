@@ -1,7 +1,6 @@
 #include <clFFT.h>
 #include <fmt/format.h>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
 
@@ -15,27 +14,29 @@ void check(clfftStatus status) {
 }
 
 /// clFFT lists the fastest axis first.
-std::vector<std::size_t> reversed(const std::vector<std::size_t>& values) {
+template <class Integer>
+std::vector<std::size_t> reversed(const std::vector<Integer>& values) {
   return {values.rbegin(), values.rend()};
 }
 
-clfftLayout layout_of(const Side& side, Kind kind) {
+clfftLayout layout_of(const Operand& side, Kind kind) {
   if (kind == Kind::complex) return CLFFT_COMPLEX_INTERLEAVED;
   return side.complex ? CLFFT_HERMITIAN_INTERLEAVED : CLFFT_REAL;
 }
 
 void describe(clfftPlanHandle handle, const Transform& transform) {
-  const Geometry geometry(transform);
+  const Operands sides = operands(transform);
   const auto rank = static_cast<clfftDim>(transform.shape.size());
   const bool single = transform.precision == Precision::float32;
   const bool in_place = transform.placement == Placement::in_place;
   check(clfftSetPlanPrecision(handle, single ? CLFFT_SINGLE : CLFFT_DOUBLE));
-  check(clfftSetLayout(handle, layout_of(geometry.input, transform.kind),
-                       layout_of(geometry.output, transform.kind)));
+  check(clfftSetLayout(handle, layout_of(sides.input, transform.kind),
+                       layout_of(sides.output, transform.kind)));
   check(clfftSetResultLocation(handle, in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE));
-  check(clfftSetPlanInStride(handle, rank, reversed(geometry.input.strides).data()));
-  check(clfftSetPlanOutStride(handle, rank, reversed(geometry.output.strides).data()));
-  check(clfftSetPlanDistance(handle, geometry.input.distance, geometry.output.distance));
+  check(clfftSetPlanInStride(handle, rank, reversed(sides.input.strides).data()));
+  check(clfftSetPlanOutStride(handle, rank, reversed(sides.output.strides).data()));
+  check(clfftSetPlanDistance(handle, static_cast<std::size_t>(sides.input.batch_stride),
+                             static_cast<std::size_t>(sides.output.batch_stride)));
   check(clfftSetPlanBatchSize(handle, transform.batch));
   check(clfftSetPlanScale(handle, CLFFT_BACKWARD, 1));
 }
@@ -54,7 +55,7 @@ Launch plan(OpenClWorkspace& space, const Problem& problem) {
   describe(handle, transform);
   check(clfftBakePlan(handle, 1, &space.queue(), nullptr, nullptr));
 
-  const auto direction = problem.direction == Direction::forward ? CLFFT_FORWARD : CLFFT_BACKWARD;
+  const auto direction = problem.direction() == Direction::forward ? CLFFT_FORWARD : CLFFT_BACKWARD;
   cl_mem* const output = &space.buffers[result_slot(transform)]();
   return [&space, owner, handle, direction, output] {
     check(clfftEnqueueTransform(handle, direction, 1, &space.queue(), 0, nullptr, nullptr,

@@ -6,8 +6,6 @@
 #include <array>
 #include <numeric>
 
-#include "tools/verify/geometry.hpp"
-
 namespace fftsmith::bench::cuda {
 namespace {
 
@@ -124,6 +122,18 @@ Launch plan_kernel(const std::string& definitions, const char* source, std::size
   };
 }
 
+/// The kernels work on scalars, so a complex value counts as two along the last axis.
+tools::Shape in_scalars(const Operand& side) {
+  tools::Shape shape = side.shape;
+  if (side.complex) shape.back() *= 2;
+  return shape;
+}
+
+/// In scalars.
+std::size_t widest_access(const Operand& side) {
+  return widest_access_bytes / side.element_bytes * (side.complex ? 2 : 1);
+}
+
 /// NAME_0, NAME_1 and NAME_2, of which those that the shape lacks come first.
 std::string constants(const char* name, tools::Shape shape, std::size_t filler) {
   shape.insert(shape.begin(), 3 - shape.size(), filler);
@@ -144,28 +154,29 @@ Memory allocate(std::size_t bytes) {
   return {memory, cudaFree};
 }
 
-Launch plan_reshape(const Array& from, const Array& to, std::size_t batch,
-                    const tools::Shape& first, double scale, double bias) {
-  std::size_t width = widest_access_bytes /
-                      std::max(verify::scalar_bytes(from.type), verify::scalar_bytes(to.type));
-  for (const std::size_t scalars : {from.shape.back(), to.shape.back(), first.back()})
+Launch plan_reshape(const Array& from, const Array& to, std::size_t batch, tools::Shape first,
+                    double scale, double bias) {
+  const tools::Shape read = in_scalars(from.operand);
+  const tools::Shape written = in_scalars(to.operand);
+  if (from.operand.complex) first.back() *= 2;
+  std::size_t width = std::min(widest_access(from.operand), widest_access(to.operand));
+  for (const std::size_t scalars : {read.back(), written.back(), first.back()})
     width = std::gcd(width, scalars);
   const std::string definitions =
       fmt::format(
           "using From = {};\nusing To = {};\nconstexpr double SCALE = {:.17e}, BIAS = {:.17e};\n",
-          type_name(from.type), type_name(to.type), scale, bias) +
-      constants("FROM", from.shape, 1) + constants("TO", to.shape, 1) +
-      constants("FIRST", first, 0);
-  return plan_kernel(definitions, reshape_source, width, batch * verify::product(to.shape) / width,
-                     batch * verify::product(from.shape), from.memory, to.memory);
+          type_name(from.operand.type), type_name(to.operand.type), scale, bias) +
+      constants("FROM", read, 1) + constants("TO", written, 1) + constants("FIRST", first, 0);
+  return plan_kernel(definitions, reshape_source, width,
+                     tools::checked_product(written, batch) / width,
+                     tools::checked_product(read, batch), from.memory, to.memory);
 }
 
 Launch plan_product(const Array& spectra, void* filter, std::size_t batch) {
-  const std::size_t scalars = verify::product(spectra.shape);
-  const std::size_t width =
-      std::gcd(widest_access_bytes / verify::scalar_bytes(spectra.type), scalars);
+  const std::size_t scalars = tools::checked_product(spectra.operand.shape, 2);
+  const std::size_t width = std::gcd(widest_access(spectra.operand), scalars);
   return plan_kernel(fmt::format("using Real = {};\nconstexpr Index SCALARS = {};\n",
-                                 type_name(spectra.type), scalars),
+                                 type_name(spectra.operand.type), scalars),
                      product_source, width, batch * scalars / width, scalars, filter,
                      spectra.memory);
 }

@@ -6,10 +6,8 @@
 #include <algorithm>
 #include <array>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/cuda.hpp"
 #include "tools/bench/libraries/libraries.hpp"
-#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -69,15 +67,15 @@ template <class In, class Out, class... Sign>
 Launch plan_type(const Transform& transform, void* from, void* to, cufftType type,
                  cufftResult (*execute)(cufftHandle, In*, Out*, Sign...), Sign... sign) {
   const auto handle = std::make_shared<Handle>();
-  const Geometry geometry(transform);
+  const Operands sides = operands(transform);
   std::vector<long long> lengths(transform.shape.begin(), transform.shape.end());
   std::size_t work_bytes = 0;
   // Without embedding arrays the layout is the default one, with padded rows in place.
-  check(cufftMakePlanMany64(handle->get(), static_cast<int>(lengths.size()), lengths.data(),
-                            nullptr, 1, static_cast<long long>(geometry.input.distance), nullptr, 1,
-                            static_cast<long long>(geometry.output.distance), type,
-                            static_cast<long long>(transform.batch), &work_bytes),
-        "cufftMakePlanMany64");
+  check(
+      cufftMakePlanMany64(handle->get(), static_cast<int>(lengths.size()), lengths.data(), nullptr,
+                          1, sides.input.batch_stride, nullptr, 1, sides.output.batch_stride, type,
+                          static_cast<long long>(transform.batch), &work_bytes),
+      "cufftMakePlanMany64");
   auto* const in = static_cast<In*>(from);
   auto* const out = static_cast<Out*>(to);
   return [=] { check(execute(handle->get(), in, out, sign...), "cufftExec"); };
@@ -109,54 +107,47 @@ std::size_t next_fast_length(std::size_t length) {
   }
 }
 
-tools::Shape in_scalars(tools::Shape shape, bool complex) {
-  if (complex) shape.back() *= 2;
-  return shape;
-}
-
 /// Converts and pads, transforms, multiplies by the filter's spectrum, transforms back and crops.
 /// It leaves out each step that the problem does not need.
 class Pipeline {
  public:
   Pipeline(const CudaWorkspace& space, const Problem& problem)
       : transform_(problem.transform),
-        own_(verify::scalar_of(transform_.precision)),
         plain_{.shape = transform_.shape,
                .batch = transform_.batch,
                .kind = transform_.kind == Kind::real ? Kind::real_to_complex : transform_.kind,
                .precision = transform_.precision},
         first_(transform_.shape.size()),
         data_(space.at(Workspace::input)) {
-    if (transform_.filter) place_window();
-    const Geometry wanted(transform_);
-    const Geometry plain(plain_);
-    const Side& result = transform_.filter ? plain.input : plain.output;
+    const Operands wanted = operands(transform_);
+    if (transform_.filter) place_window(*transform_.filter, wanted.output.shape);
+    const Operands plain = operands(plain_);
+    const Operand& result = transform_.filter ? plain.input : plain.output;
     void* const output = space.at(Workspace::output);
     const bool crops = wanted.output.shape != result.shape;
     void* const uncropped = crops ? allocate(result.bytes) : output;
     const bool in_place = plain_.kind == Kind::complex;
 
-    const verify::Side input = verify::input_side(transform_);
-    if (input.type != own_ || input.scale != 1 || wanted.input.shape != plain.input.shape) {
+    const Layout& input = transform_.input;
+    if (wanted.input.type != plain.input.type || input.scale != 1 ||
+        wanted.input.shape != plain.input.shape) {
       void* const prepared =
           in_place || transform_.filter ? uncropped : allocate(plain.input.bytes);
-      steps_.push_back(cuda::plan_reshape(array(data_, wanted.input, input.type),
-                                          array(prepared, plain.input, own_), plain_.batch,
-                                          origin(), input.scale, input.bias));
+      steps_.push_back(cuda::plan_reshape({data_, wanted.input}, {prepared, plain.input},
+                                          plain_.batch, origin(), input.scale, input.bias));
       data_ = prepared;
     }
     transform_to(in_place || !transform_.filter ? uncropped : allocate(plain.output.bytes),
-                 problem.direction);
-    if (transform_.filter) {
+                 problem.direction());
+    if (wanted.filter) {
       steps_.push_back(
-          cuda::plan_product(array(data_, plain.output, own_), filter_spectrum(), plain_.batch));
+          cuda::plan_product({data_, plain.output}, filter_spectrum(*wanted.filter), plain_.batch));
       if (!in_place) plain_.kind = Kind::complex_to_real;
       transform_to(uncropped, Direction::inverse);
     }
     if (crops) {
-      steps_.push_back(cuda::plan_reshape(array(data_, result, own_),
-                                          array(output, wanted.output, own_), plain_.batch,
-                                          in_scalars(first_, result.complex)));
+      steps_.push_back(
+          cuda::plan_reshape({data_, result}, {output, wanted.output}, plain_.batch, first_));
     }
   }
 
@@ -165,23 +156,18 @@ class Pipeline {
   }
 
  private:
-  static cuda::Array array(void* memory, const Side& side, Scalar type) {
-    return {memory, type, in_scalars(side.shape, side.complex)};
-  }
-
   [[nodiscard]] tools::Shape origin() const { return tools::Shape(first_.size()); }
 
   void* allocate(std::size_t bytes) { return memory_.emplace_back(cuda::allocate(bytes)).get(); }
 
   /// The shortest fast period in which nothing wraps around into the values that are kept.
-  void place_window() {
-    if (transform_.filter->mode == ConvolutionMode::circular) return;
+  void place_window(const Filter& filter, const tools::Shape& kept) {
+    if (filter.mode == ConvolutionMode::circular) return;
     for (std::size_t axis = 0; axis < first_.size(); ++axis) {
-      const verify::Window window = verify::window_of(transform_, axis);
-      first_[axis] = window.first;
-      plain_.shape[axis] =
-          next_fast_length(std::max({window.period - window.first, window.first + window.length,
-                                     transform_.filter->shape[axis]}));
+      // Each mode keeps the middle of the full convolution.
+      const std::size_t full = transform_.shape[axis] + filter.shape[axis] - 1;
+      first_[axis] = (full - kept[axis]) / 2;
+      plain_.shape[axis] = next_fast_length(std::max(full - first_[axis], filter.shape[axis]));
     }
   }
 
@@ -191,19 +177,18 @@ class Pipeline {
   }
 
   /// It carries the inverse transform's factor.
-  void* filter_spectrum() {
+  void* filter_spectrum(const Operand& filter) {
     Transform one = plain_;
     one.batch = 1;
-    const Geometry geometry(one);
+    const Operands sides = operands(one);
     const std::vector<std::byte> values = filter_for(transform_);
     void* const given = allocate(values.size());
-    void* const padded = allocate(geometry.input.bytes);
-    void* const spectrum = allocate(geometry.output.bytes);
+    void* const padded = allocate(sides.input.bytes);
+    void* const spectrum = allocate(sides.output.bytes);
     check(cudaMemcpy(given, values.data(), values.size(), cudaMemcpyHostToDevice), "cudaMemcpy");
-    const Launch pad = cuda::plan_reshape(
-        {given, own_, in_scalars(transform_.filter->shape, geometry.input.complex)},
-        array(padded, geometry.input, own_), 1, origin(),
-        1 / static_cast<double>(verify::product(one.shape)));
+    const Launch pad =
+        cuda::plan_reshape({given, filter}, {padded, sides.input}, 1, origin(),
+                           1 / static_cast<double>(tools::checked_product(one.shape)));
     const Launch forward = plan_plain(one, Direction::forward, padded, spectrum);
     pad();
     forward();
@@ -212,7 +197,6 @@ class Pipeline {
   }
 
   Transform transform_;
-  Scalar own_;
   /// What cuFFT is asked for.
   Transform plain_;
   /// The first point of its result that is kept.
@@ -228,7 +212,7 @@ Launch plan(const CudaWorkspace& space, const Problem& problem) {
   require_fourier(transform);
   require_all_axes(transform, 3);
   if (is_plain(transform)) {
-    return plan_plain(transform, problem.direction, space.at(Workspace::input),
+    return plan_plain(transform, problem.direction(), space.at(Workspace::input),
                       space.at(result_slot(transform)));
   }
   if (transform.kind == Kind::complex_to_real ||

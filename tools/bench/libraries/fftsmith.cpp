@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "fftsmith/version.h"
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
 
@@ -20,16 +19,14 @@ __kernel void copy(__global const uint4* restrict in, __global uint4* restrict o
 
 Buffers buffers_of(OpenClWorkspace& space, const Problem& problem) {
   const Transform& transform = problem.transform;
-  const Geometry geometry(transform);
   const cl::Buffer& input = space.buffers[Workspace::input];
   const cl::Buffer& output = space.buffers[result_slot(transform)];
   Buffers buffers{.input = {input, problem.input_offset},
                   .output = {output, problem.output_offset}};
-  if (transform.input.planar)
-    buffers.input_imag = {input, problem.input_offset + geometry.input.distance * transform.batch};
-  if (transform.output.planar)
-    buffers.output_imag = {output,
-                           problem.output_offset + geometry.output.distance * transform.batch};
+  // Only conversions have planes, and so both sides have one shape.
+  const std::size_t plane = tools::checked_product(transform.shape, transform.batch);
+  if (transform.input.planar) buffers.input_imag = {input, problem.input_offset + plane};
+  if (transform.output.planar) buffers.output_imag = {output, problem.output_offset + plane};
   return buffers;
 }
 
@@ -48,7 +45,7 @@ Launch plan_transform(OpenClWorkspace& space, const Problem& problem, bool with_
       problem.transform.filter ? spectrum_of_filter(space, plan) : cl::Buffer();
   Buffers buffers = buffers_of(space, problem);
   buffers.spectrum = spectrum;
-  return [&space, plan, spectrum, buffers, with_events, direction = problem.direction] {
+  return [&space, plan, spectrum, buffers, with_events, direction = problem.direction()] {
     if (with_events) {
       plan.enqueue(space.queue, direction, buffers);
     } else {
@@ -58,8 +55,7 @@ Launch plan_transform(OpenClWorkspace& space, const Problem& problem, bool with_
 }
 
 Launch plan_copy(OpenClWorkspace& space, const cl::Kernel& kernel, const Transform& transform) {
-  const std::size_t items =
-      round_to_copy_blocks(Geometry(transform).pass_bytes()) / sizeof(cl_uint4);
+  const std::size_t items = round_to_copy_blocks(pass_bytes(transform)) / sizeof(cl_uint4);
   const std::size_t group_size =
       std::min(copy_block_bytes / sizeof(cl_uint4),
                std::bit_floor(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(space.device)));

@@ -7,11 +7,78 @@
 #include <cstring>
 #include <thread>
 
-#include "tools/bench/fftw_plan.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 
 namespace fftsmith::bench {
 namespace {
+
+constexpr double planning_limit_seconds = 4;
+
+template <class Real>
+struct Api;
+
+#define FFTSMITH_FFTW_API(Real, prefix)                                     \
+  template <>                                                               \
+  struct Api<Real> {                                                        \
+    using Complex = prefix##_complex;                                       \
+    static constexpr auto init_threads = prefix##_init_threads;             \
+    static constexpr auto plan_with_nthreads = prefix##_plan_with_nthreads; \
+    static constexpr auto set_timelimit = prefix##_set_timelimit;           \
+    static constexpr auto forget_wisdom = prefix##_forget_wisdom;           \
+    static constexpr auto plan_c2c = prefix##_plan_guru64_dft;              \
+    static constexpr auto plan_r2c = prefix##_plan_guru64_dft_r2c;          \
+    static constexpr auto plan_c2r = prefix##_plan_guru64_dft_c2r;          \
+    static constexpr auto plan_r2r = prefix##_plan_guru64_r2r;              \
+    static constexpr auto execute = prefix##_execute;                       \
+    static constexpr auto destroy_plan = prefix##_destroy_plan;             \
+  }
+FFTSMITH_FFTW_API(float, fftwf);
+FFTSMITH_FFTW_API(double, fftw);
+
+fftw_r2r_kind real_to_real_kind(Kind kind, Direction direction) {
+  constexpr std::array forward{FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
+                               FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
+  constexpr std::array inverse{FFTW_REDFT00, FFTW_REDFT01, FFTW_REDFT10, FFTW_REDFT11,
+                               FFTW_RODFT00, FFTW_RODFT01, FFTW_RODFT10, FFTW_RODFT11};
+  return (direction == Direction::forward ? forward : inverse)
+      .at(static_cast<std::size_t>(kind) - static_cast<std::size_t>(Kind::dct1));
+}
+
+template <class Real>
+auto make_plan(const Problem& problem, Real* input, Real* output) {
+  using Fftw = Api<Real>;
+  const Transform& transform = problem.transform;
+  const Operands sides = operands(transform);
+  const auto along = [&](std::size_t axis) -> fftw_iodim64 {
+    return {static_cast<std::ptrdiff_t>(transform.shape[axis]), sides.input.strides[axis],
+            sides.output.strides[axis]};
+  };
+  std::vector<fftw_iodim64> axes;
+  for (const std::size_t axis : tools::axes_of(transform)) axes.push_back(along(axis));
+  std::vector<fftw_iodim64> loops{{static_cast<std::ptrdiff_t>(transform.batch),
+                                   sides.input.batch_stride, sides.output.batch_stride}};
+  for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
+    if (!tools::is_transformed(transform, axis)) loops.push_back(along(axis));
+  }
+  const auto plan = [&](auto planner, auto... arguments) {
+    return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(loops.size()),
+                   loops.data(), arguments..., FFTW_MEASURE);
+  };
+  auto* const complex_input = reinterpret_cast<typename Fftw::Complex*>(input);
+  auto* const complex_output = reinterpret_cast<typename Fftw::Complex*>(output);
+  switch (transform.kind) {
+    case Kind::complex:
+      return plan(Fftw::plan_c2c, complex_input, complex_output,
+                  problem.direction() == Direction::forward ? FFTW_FORWARD : FFTW_BACKWARD);
+    case Kind::real_to_complex:
+      return plan(Fftw::plan_r2c, input, complex_output);
+    case Kind::complex_to_real:
+      return plan(Fftw::plan_c2r, complex_input, output);
+    default:
+      const std::vector kinds(axes.size(), real_to_real_kind(transform.kind, problem.direction()));
+      return plan(Fftw::plan_r2r, input, output, kinds.data());
+  }
+}
 
 class HostWorkspace final : public Workspace {
  public:
@@ -47,8 +114,15 @@ class HostWorkspace final : public Workspace {
 template <class Real>
 Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads) {
   require_plain(problem.transform);
-  return plan_fftw(problem, space.at<Real>(Workspace::input),
-                   space.at<Real>(result_slot(problem.transform)), Effort::measure, threads);
+  using Fftw = Api<Real>;
+  if (Fftw::init_threads() == 0) throw std::runtime_error("FFTW cannot start its threads");
+  Fftw::plan_with_nthreads(static_cast<int>(threads));
+  Fftw::set_timelimit(planning_limit_seconds);
+  Fftw::forget_wisdom();
+  auto* const plan = make_plan(problem, space.at<Real>(Workspace::input),
+                               space.at<Real>(result_slot(problem.transform)));
+  if (plan == nullptr) throw Refusal("FFTW has no plan for it");
+  return [plan, owner = std::shared_ptr<void>(plan, Fftw::destroy_plan)] { Fftw::execute(plan); };
 }
 
 }  // namespace

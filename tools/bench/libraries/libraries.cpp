@@ -4,10 +4,8 @@
 
 #include <algorithm>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
 #include "tools/common/text.hpp"
-#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -38,16 +36,6 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
 }
 
-Platform make_platform(const tools::DeviceInfo& device, std::size_t bytes) {
-  if (bytes > device.max_buffer_bytes) {
-    throw std::invalid_argument(fmt::format(
-        "the data take {}, and the largest buffer of {} is {}; lower --batch or --input-size",
-        tools::format_bytes(bytes), device.name, tools::format_bytes(device.max_buffer_bytes)));
-  }
-  const std::size_t capacity = round_to_copy_blocks(bytes);
-  return {device, capacity, std::make_shared<OpenClWorkspace>(device.id, capacity)};
-}
-
 }  // namespace
 
 std::vector<std::string> peer_names() {
@@ -69,7 +57,8 @@ std::vector<std::string> parse_peers(std::string_view text) {
 
 std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
                                     const std::vector<std::string>& peers) {
-  const Platform platform = make_platform(device, bytes);
+  const std::size_t capacity = round_to_copy_blocks(bytes);
+  const Platform platform{device, capacity, std::make_shared<OpenClWorkspace>(device.id, capacity)};
   std::vector<Library> libraries{make_fftsmith(platform), make_copy(platform)};
   for (const Peer& peer : built_peers()) {
     const bool named = contains(peers, peer.name);
@@ -86,7 +75,7 @@ std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t
 }
 
 void require_all_axes(const Transform& transform, std::size_t max_rank) {
-  const std::vector<std::size_t> axes = Geometry(transform).axes;
+  const std::vector<std::size_t> axes = tools::axes_of(transform);
   if (axes.size() != transform.shape.size() || !std::ranges::is_sorted(axes)) {
     throw Refusal("it is benchmarked over all axes only");
   }
@@ -98,7 +87,7 @@ void require_plain(const Transform& transform) {
 }
 
 void require_fourier(const Transform& transform) {
-  if (verify::is_real_to_real(transform.kind)) throw Refusal("no DCT or DST");
+  if (tools::is_real_to_real(transform.kind)) throw Refusal("no DCT or DST");
 }
 
 }  // namespace fftsmith::bench

@@ -4,10 +4,8 @@
 
 #include <numeric>
 
-#include "tools/bench/geometry.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
-#include "tools/verify/geometry.hpp"
 
 // After the C++ bindings, which choose the OpenCL version.
 #define VKFFT_BACKEND 3
@@ -30,8 +28,8 @@ void set_kind(Configuration& configuration, Kind kind) {
   const auto type = [kind](Kind first) {
     return static_cast<unsigned>(kind) - static_cast<unsigned>(first) + 1;
   };
-  if (!verify::is_real_to_real(kind)) {
-    configuration.performR2C = verify::is_half_complex(kind);
+  if (!tools::is_real_to_real(kind)) {
+    configuration.performR2C = tools::is_half_complex(kind);
   } else if (kind < Kind::dst1) {
     configuration.performDCT = type(Kind::dct1);
   } else if constexpr (requires { configuration.performDST; }) {
@@ -46,7 +44,7 @@ class Application {
  public:
   Application(OpenClWorkspace& space, const Problem& problem)
       : platform_(cl::Platform(space.device.getInfo<CL_DEVICE_PLATFORM>())()),
-        sign_(problem.direction == Direction::forward ? -1 : 1) {
+        sign_(problem.direction() == Direction::forward ? -1 : 1) {
     const Transform& transform = problem.transform;
     VkFFTConfiguration configuration{};
     configuration.platform = &platform_;
@@ -73,14 +71,14 @@ class Application {
   /// from complex to real ends there.
   void set_buffers(VkFFTConfiguration& configuration, OpenClWorkspace& space,
                    const Transform& transform) {
-    const Geometry geometry(transform);
+    const Operands sides = operands(transform);
     const bool returns = transform.kind == Kind::complex_to_real;
-    work_bytes_ = (returns ? geometry.input : geometry.output).bytes;
+    work_bytes_ = packed_bytes(returns ? sides.input : sides.output, transform.batch);
     configuration.buffer = &space.buffers[returns ? Workspace::input : result_slot(transform)]();
     configuration.bufferSize = &work_bytes_;
     if (transform.placement == Placement::in_place) return;
 
-    other_bytes_ = (returns ? geometry.output : geometry.input).bytes;
+    other_bytes_ = packed_bytes(returns ? sides.output : sides.input, transform.batch);
     configuration.inputBuffer = &space.buffers[returns ? Workspace::output : Workspace::input]();
     configuration.inputBufferSize = &other_bytes_;
     configuration.isInputFormatted = 1;

@@ -2,7 +2,7 @@
 add_library(fftsmith_tools_files STATIC
   array_job.cpp array_layout.cpp array_reader.cpp element.cpp npy_header.cpp output_file.cpp
   pieces.cpp stream.cpp)
-target_link_libraries(fftsmith_tools_files PUBLIC fftsmith_tools_common fftsmith_verify)
+target_link_libraries(fftsmith_tools_files PUBLIC fftsmith_tools_common)
 
 # Not by libzip's own CMake package, which on Debian fails without its command-line programs.
 find_path(FFTSMITH_ZIP_INCLUDE_DIR zip.h)

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "tools/verify/geometry.hpp"
+#include "fftsmith/operands.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -28,7 +28,7 @@ void check_bias(std::string_view name, const Layout& side, const NumberType& typ
 
 /// Leaves a file's numbers as they are if the kernels can read them, and says so in `side`.
 /// Otherwise the host decodes them to `computed`, and takes over the side's scale and bias.
-Operand stage(const ElementType& file, const ElementType& computed, bool readable, Layout& side) {
+Staging stage(const ElementType& file, const ElementType& computed, bool readable, Layout& side) {
   if (readable && file.complex == computed.complex) {
     side.type = file.part.scalar;
     return {{file.part, file.complex}};
@@ -37,7 +37,7 @@ Operand stage(const ElementType& file, const ElementType& computed, bool readabl
   return {computed, Decoding{std::exchange(side.scale, 1), std::exchange(side.bias, 0)}};
 }
 
-Operand stage_for_fft(const ElementType& file, bool complex, const Transform& transform,
+Staging stage_for_fft(const ElementType& file, bool complex, const Transform& transform,
                       Layout& side) {
   // In place, both sides have one type and order. A device may lack doubles, if none are needed.
   const bool readable =
@@ -98,39 +98,55 @@ std::size_t real_length(std::size_t half, std::optional<std::size_t> given) {
          even, even + 1);
 }
 
+/// The library is asked about one point of the looped axes, since those may be empty.
+Shape result_shape(const Transform& transform) {
+  if (is_conversion(transform)) return transform.shape;
+  Transform point{.shape = transform.shape, .axes = transform.axes, .kind = transform.kind};
+  if (transform.filter) point.filter = {transform.filter->shape, transform.filter->mode};
+  for (std::size_t axis = 0; axis < point.shape.size(); ++axis) {
+    if (is_transformed(transform, axis)) continue;
+    point.shape[axis] = 1;
+    if (point.filter) point.filter->shape[axis] = 1;
+  }
+  const Shape lengths = operands(point).output.shape;
+  Shape shape = transform.shape;
+  for (const std::size_t axis : axes_of(transform)) shape[axis] = lengths[axis];
+  return shape;
+}
+
 /// Sets the transform's lengths, which start as the array's, and returns those of its result.
 Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
-  const AxisList axes = verify::axes_of(transform);
+  const AxisList axes = axes_of(transform);
   Shape& shape = transform.shape;
   if (!asked.lengths.empty()) {
     transform.input.shape = shape;
     for (std::size_t i = 0; i < axes.size(); ++i) shape[axes[i]] = asked.lengths[i];
+    checked_product(shape, 2 * sizeof(double));  // Throws for a size in bytes that overflows.
   } else if (transform.kind == Kind::complex_to_real) {
     shape[axes.back()] = real_length(shape[axes.back()], asked.real_length);
   }
-  return verify::lengths_written(transform);
+  return result_shape(transform);
 }
 
 /// Repeats the signal along looped axes where it is alone with several filters, and returns the
 /// lengths of the result.
-Shape broadcast(Transform& transform) {
+Shape broadcast(Transform& transform, const Shape& taps) {
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
-    if (std::ranges::count(verify::axes_of(transform), axis) != 0) continue;
+    if (is_transformed(transform, axis)) continue;
     std::size_t& signal = transform.shape[axis];
-    const std::size_t filter = transform.filter->shape[axis];
+    const std::size_t filter = taps[axis];
     if (signal == 1) signal = filter;
     if (filter != 1 && filter != signal) {
       refuse("axis {} is not convolved, so its lengths {} and {} must be equal, or one of them 1",
              axis, signal, filter);
     }
   }
-  return verify::lengths_written(transform);
+  return result_shape(transform);
 }
 
 std::size_t count_free_axes(const Transform& transform) {
   std::size_t axis = 0;
-  while (axis < transform.shape.size() &&
-         std::ranges::count(verify::axes_of(transform), axis) == 0 &&
+  while (axis < transform.shape.size() && !is_transformed(transform, axis) &&
          (!transform.filter || transform.filter->shape[axis] == 1)) {
     ++axis;
   }
@@ -165,7 +181,7 @@ ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array) {
       array.type.complex || kind == Kind::complex || kind == Kind::complex_to_real;
   const bool complex_out =
       kind == Kind::real_to_complex || (complex_in && kind != Kind::complex_to_real);
-  const Operand input = stage_for_fft(array.type, complex_in, transform, transform.input);
+  const Staging input = stage_for_fft(array.type, complex_in, transform, transform.input);
   const ArrayLayout output{
       result_type(asked, element_type(transform.precision, complex_out), transform.output),
       settle_lengths(asked, transform)};
@@ -184,7 +200,7 @@ ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array) {
       (is_scaled(transform.input) || is_scaled(transform.output) || transform.forward_scale != 1)) {
     transform.precision = std::max(from.precision(), wanted.part.precision());
   }
-  const Operand input =
+  const Staging input =
       stage(array.type, element_type(from.precision(), complex), true, transform.input);
   const ArrayLayout output{result_type(asked, {wanted.part, complex}, transform.output),
                            array.shape};
@@ -214,11 +230,11 @@ ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
   transform.kind = complex ? Kind::complex : Kind::real;
   transform.filter = asked.request.filter;
   transform.filter->shape = taps;
-  const Operand input = stage_for_fft(signal.type, complex, transform, transform.input);
-  const Operand staged = stage_for_fft(filter.type, complex, transform, transform.filter->layout);
+  const Staging input = stage_for_fft(signal.type, complex, transform, transform.input);
+  const Staging staged = stage_for_fft(filter.type, complex, transform, transform.filter->layout);
   const ArrayLayout output{
       result_type(asked, element_type(transform.precision, complex), transform.output),
-      broadcast(transform)};
+      broadcast(transform, taps)};
   // A repeated signal must outlast its first use.
   transform.may_overwrite_input = transform.shape == signal.shape;
   return {problem, input, staged, output, count_free_axes(transform)};

@@ -25,7 +25,7 @@ struct ArrayRequest {
 };
 
 /// How a file's array gets to the device.
-struct Operand {
+struct Staging {
   /// Of the buffer's elements.
   ElementType type;
   /// Set where kernels cannot read the file's own numbers.
@@ -36,8 +36,8 @@ struct Operand {
 struct ArrayJob {
   /// Without strides, which depend on how much is done at a time.
   Problem problem;
-  Operand input;
-  std::optional<Operand> filter;
+  Staging input;
+  std::optional<Staging> filter;
   ArrayLayout output;
   /// The array can be cut along this many leading axes, which the work only loops over.
   std::size_t free_axes = 0;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "fftsmith/operands.hpp"
 #include "tools/common/arithmetic.hpp"
-#include "tools/verify/geometry.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -29,10 +29,6 @@ Shape cut(Shape lengths, std::size_t members) {
 Shape with_leading(Shape shape, const Shape& leading) {
   if (!shape.empty()) std::ranges::copy(leading, shape.begin());
   return shape;
-}
-
-std::vector<std::ptrdiff_t> to_signed(const Shape& strides) {
-  return {strides.begin(), strides.end()};
 }
 
 /// A size that is enough, as parse_bytes() reads it.
@@ -62,31 +58,21 @@ Pieces::Pieces(const ArrayJob& job, const ArrayLayout& file, std::size_t members
       output_{job.output.type, with_leading(job.output.shape, lengths_)} {
   transform_.shape = with_leading(transform_.shape, lengths_);
   transform_.input.shape = with_leading(transform_.input.shape, lengths_);
-  if (in_place()) {
-    pad_real_side();
-  } else {
+  if (!in_place()) {
     // The input keeps the file's order, and the device transposes it.
     input_.strides = packed_strides(input_.shape, file.strides);
-    set_strides();
+    transform_.input.strides.assign(input_.strides.begin(), input_.strides.end());
+    for (std::size_t axis = 0; transform_.filter && axis < input_.shape.size(); ++axis) {
+      if (input_.shape[axis] < transform_.shape[axis]) transform_.input.strides[axis] = 0;
+    }
+  } else if (is_half_complex(transform_.kind)) {
+    // The library pads the real side.
+    const Operands sides = operands(transform_);
+    input_.strides.assign(sides.input.strides.begin(), sides.input.strides.end());
+    output_.strides.assign(sides.output.strides.begin(), sides.output.strides.end());
   }
-  if (verify::is_real_to_real(transform_.kind) && input_.type.complex) take_parts_apart(transform_);
+  if (is_real_to_real(transform_.kind) && input_.type.complex) take_parts_apart(transform_);
   if (transform_.shape.empty()) transform_.shape = {1};
-}
-
-void Pieces::pad_real_side() {
-  if (input_.type.complex == output_.type.complex) return;
-  ArrayLayout& real = input_.type.complex ? output_ : input_;
-  Shape padded = (input_.type.complex ? input_ : output_).shape;
-  padded[verify::axes_of(transform_).back()] *= 2;
-  real.strides = row_major_strides(padded);
-}
-
-void Pieces::set_strides() {
-  transform_.input.strides = to_signed(input_.strides);
-  if (!transform_.filter) return;
-  for (std::size_t axis = 0; axis < input_.shape.size(); ++axis) {
-    if (input_.shape[axis] < transform_.shape[axis]) transform_.input.strides[axis] = 0;
-  }
 }
 
 std::size_t Pieces::buffer_bytes() const {

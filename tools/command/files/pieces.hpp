@@ -36,8 +36,6 @@ class Pieces {
   [[nodiscard]] bool in_place() const { return transform_.placement == Placement::in_place; }
 
  private:
-  void pad_real_side();
-  void set_strides();
   [[nodiscard]] std::size_t buffer_bytes() const;
 
   /// The lengths of the free axes, in the array and in a piece.

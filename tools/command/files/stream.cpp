@@ -60,13 +60,13 @@ struct Slot {
   Event computed;
 };
 
-cl::Buffer make_spectrum(const cl::Context& context, const Plan& plan, const ArrayJob& job,
+cl::Buffer make_spectrum(const cl::Context& context, const Plan& plan, const Staging& staging,
                          ArrayReader& filter) {
   const Queue queue(context);
-  const ArrayLayout layout{job.filter->type, filter.layout().shape, filter.layout().strides};
+  const ArrayLayout layout{staging.type, filter.layout().shape, filter.layout().strides};
   const cl::Buffer values = allocate(context, layout.bytes());
   cl::Buffer spectrum = allocate(context, plan.outline().spectrum_bytes);
-  filter.read({Shape(layout.shape.size()), layout.shape}, layout, job.filter->decoding,
+  filter.read({Shape(layout.shape.size()), layout.shape}, layout, staging.decoding,
               map(queue, values, CL_MAP_WRITE_INVALIDATE_REGION).get());
   plan.enqueue_filter(queue, {.input = values, .spectrum = spectrum}).wait();
   return spectrum;
@@ -121,8 +121,8 @@ class Pipeline {
       : job_(job),
         pieces_(pieces),
         context_(cl::Device(device.id)),
-        plan_(bake(context_, device.id, pieces.transform(), job.problem.options)),
-        spectrum_(filter != nullptr ? make_spectrum(context_, plan_, job, *filter) : cl::Buffer()) {
+        plan_(bake(context_, device.id, pieces.transform(), job.problem.options)) {
+    if (job.filter) spectrum_ = make_spectrum(context_, plan_, *job.filter, *filter);
     while (slots_.size() < pieces.in_flight()) slots_.emplace_back(context_, pieces);
   }
 
@@ -149,7 +149,7 @@ class Pipeline {
                map(slot.queue, slot.input, CL_MAP_WRITE_INVALIDATE_REGION).get());
     writer.finish();
     slot.computed =
-        plan_.enqueue(slot.queue, job_.problem.direction,
+        plan_.enqueue(slot.queue, job_.problem.direction(),
                       {.input = slot.input, .output = slot.output, .spectrum = spectrum_});
     slot.queue.flush();
   }
@@ -183,9 +183,9 @@ void stream(ArrayJob job, ArrayReader& input, const Destination& destination, Ar
   std::optional<Pieces> pieces;
   std::optional<Pipeline> pipeline;
   if (job.output.bytes() != 0) {
-    if (filter != nullptr) {
+    if (std::optional<Filter>& taps = job.problem.transform.filter) {
       const Shape& strides = filter->layout().strides;
-      job.problem.transform.filter->layout.strides.assign(strides.begin(), strides.end());
+      taps->layout.strides.assign(strides.begin(), strides.end());
     }
     const DeviceInfo device = choose_device(destination.device);
     pieces = Pieces::fitting(
