@@ -1,6 +1,5 @@
-#include "tools/bench/json.hpp"
-
 #include "tools/common/json.hpp"
+#include "tools/bench/report.hpp"
 
 namespace fftsmith::bench {
 namespace {

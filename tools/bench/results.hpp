@@ -66,6 +66,8 @@ struct Report {
 
   tools::DeviceInfo device{};
   std::vector<Column> libraries{};
+  /// All that are to be measured, and those that have been.
+  std::vector<Problem> problems{};
   std::vector<Row> rows{};
 
   /// For a row with a scratch cap, fftsmith's time over that of the same row without the cap.

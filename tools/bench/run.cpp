@@ -6,10 +6,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "tools/bench/json.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/measure.hpp"
-#include "tools/bench/table.hpp"
+#include "tools/bench/report.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/progress.hpp"
 #include "tools/common/text.hpp"
@@ -116,7 +115,8 @@ void run(const Settings& settings) {
   const bool needs_gpu =
       settings.device.empty() && std::ranges::count(settings.suites, Suite::gpu) > 0;
   Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
-  const Problems problems = choose_problems(settings, report.device);
+  report.problems = choose_problems(settings, report.device);
+  const Problems& problems = report.problems;
   const std::size_t bytes = largest_side(problems);
   check_room(report.device, bytes);
   // No peer converts.
@@ -127,17 +127,16 @@ void run(const Settings& settings) {
     report.libraries.push_back({library.name, library.version});
   }
 
-  const Table table(report, problems);
-  publish(settings, report, table.heading());
+  publish(settings, report, table_heading(report));
   Signal signal(bytes);
   tools::Progress progress;
   for (const Problem& problem : problems) {
     progress.show(report.rows.size() + 1, problems.size(), describe(problem));
     report.rows.push_back(measure(problem, libraries, signal, settings.groups));
     progress.clear();
-    publish(settings, report, table.line(report.rows.back()));
+    publish(settings, report, table_line(report, report.rows.back()));
   }
-  fmt::print("{}", settings.json ? to_json(report) : table.footing());
+  fmt::print("{}", settings.json ? to_json(report) : table_footing(report));
   tools::flush_output();
 
   const auto faults = std::ranges::count_if(

@@ -1,8 +1,8 @@
-#include "tools/bench/table.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
+
+#include "tools/bench/report.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -12,77 +12,39 @@ std::string show(fmt::format_string<double> format, std::optional<double> value,
   return value ? fmt::format(format, *value * scale) : "-";
 }
 
+bool in_microseconds(const Report& report) { return report.device.type == "gpu"; }
+
 /// At least three digits, and no exponent.
-std::string show_time(double time) {
+std::string show_time(const Report& report, double seconds) {
+  const double time = seconds * (in_microseconds(report) ? 1e6 : 1e3);
   return fmt::format("{:.{}f}", time, time >= 100 ? 0 : time >= 10 ? 1 : time >= 1 ? 2 : 4);
 }
 
-}  // namespace
-
-Table::Table(const Report& report, const std::vector<Problem>& problems)
-    : report_(report), microseconds_(report.device.type == "gpu") {
-  for (const Problem& problem : problems) {
-    shape_width_ = std::max(shape_width_, tools::format_shape(problem.transform.shape).size());
-    kind_width_ = std::max(kind_width_, kind_of(problem).size());
+std::string label(const Report& report, const std::string& shape, const std::string& kind,
+                  const std::string& batch) {
+  std::size_t shape_width = 5;
+  std::size_t kind_width = 4;
+  for (const Problem& problem : report.problems) {
+    shape_width = std::max(shape_width, tools::format_shape(problem.transform.shape).size());
+    kind_width = std::max(kind_width, kind_of(problem).size());
   }
+  return fmt::format("{:<{}}  {:<{}} {:>8}", shape, shape_width, kind, kind_width, batch);
 }
 
-std::string Table::label(const std::string& shape, const std::string& kind,
-                         const std::string& batch) const {
-  return fmt::format("{:<{}}  {:<{}} {:>8}", shape, shape_width_, kind, kind_width_, batch);
-}
-
-std::string Table::heading() const {
-  std::vector<std::string> versions;
-  std::string columns = label("shape", "kind", "batch");
-  for (const auto& [name, version] : report_.libraries) {
-    if (!version.empty()) versions.push_back(fmt::format("{} {}", name, version));
-    columns += name == report_.libraries.front().name
-                   ? fmt::format("{:>9}{:>7}{:>7}", name, "error", "first")
-                   : fmt::format("{:>9}{:>7}", name, "ratio");
-  }
-  return fmt::format(
-      "{} ({}, driver {})\n{}\n"
-      "Times in {}. error: a share of the accuracy bound. first: ms to the first result.\n"
-      "ratio: the time over fftsmith's, above 1 where fftsmith is faster.\n\n{}\n",
-      report_.device.name, report_.device.platform, report_.device.driver,
-      fmt::join(versions, ", "), microseconds_ ? "microseconds" : "milliseconds", columns);
-}
-
-std::string Table::line(const Row& row) const {
-  const Transform& transform = row.problem.transform;
-  std::string text = label(tools::format_shape(transform.shape), kind_of(row.problem),
-                           fmt::to_string(transform.batch));
-  for (std::size_t library = 0; library < row.results.size(); ++library) {
-    const Result& result = row.results[library];
-    const std::optional<double> seconds = result.seconds();
-    text += fmt::format(" {:>8}", seconds ? show_time(*seconds * (microseconds_ ? 1e6 : 1e3))
-                                          : std::string(name_of(result.status)));
-    if (library == 0) {
-      text +=
-          fmt::format(" {:>6} {:>6}",
-                      show("{:.2f}", seconds ? result.error : std::nullopt, 1 / row.error_bound),
-                      show("{:.0f}", result.first_result_seconds, 1e3));
-    } else {
-      text += fmt::format(" {:>6}", show("{:.2f}", row.ratio(library)));
-    }
-  }
-  return text + remarks(row) + '\n';
-}
-
-std::string Table::remarks(const Row& row) const {
+/// What only some rows have, to follow the columns.
+std::string remarks(const Report& report, const Row& row) {
   std::string text;
-  if (const auto cost = report_.cost_of_cap(row)) {
+  if (const auto cost = report.cost_of_cap(row)) {
     text += fmt::format("  {:.2f}x the time without the cap", *cost);
   }
   if (const auto seconds = row.seconds_with_events) {
-    text += fmt::format("  {} with events", show_time(*seconds * (microseconds_ ? 1e6 : 1e3)));
+    text += fmt::format("  {} with events", show_time(report, *seconds));
   }
   if (is_conversion(row.problem.transform)) {
     text += fmt::format("  {} GB/s, the copy {}", show("{:.1f}", row.bytes_per_second(0), 1e-9),
                         show("{:.1f}", row.bytes_per_second(1), 1e-9));
   }
-  if (const auto growth = report_.growth(row); growth && row.memory) {
+  if (const auto growth = report.growth(row); growth && row.memory) {
     text += fmt::format(
         "  {:.1f}x the time (N log N: {:.1f}x), {:.1f}x the memory; scratch {}, tables {}",
         growth->time, growth->n_log_n, growth->memory,
@@ -92,48 +54,85 @@ std::string Table::remarks(const Row& row) const {
   return text;
 }
 
-template <class Cell>
-std::string Table::summary_line(const std::string& label, Subset subset, Cell cell) const {
-  std::string text = fmt::format("{:<34}", label);
-  for (std::size_t library = 0; library < report_.libraries.size(); ++library) {
-    text += fmt::format(" {:>11}", cell(summarise(report_, library, subset)));
+std::string notes(const Report& report) {
+  std::string text;
+  for (const Row& row : report.rows) {
+    for (std::size_t library = 0; library < row.results.size(); ++library) {
+      const Result& result = row.results[library];
+      if (result.status == Status::ok) continue;
+      text += fmt::format("{}: {} {}: {}\n", to_arguments(row.problem),
+                          report.libraries[library].name, name_of(result.status), result.message);
+    }
   }
-  return text + '\n';
+  return text.empty() ? text : '\n' + text;
 }
 
-std::string Table::footing() const {
+}  // namespace
+
+std::string table_heading(const Report& report) {
+  std::vector<std::string> versions;
+  std::string columns = label(report, "shape", "kind", "batch");
+  for (const auto& [name, version] : report.libraries) {
+    if (!version.empty()) versions.push_back(fmt::format("{} {}", name, version));
+    columns += name == report.libraries.front().name
+                   ? fmt::format("{:>9}{:>7}{:>7}", name, "error", "first")
+                   : fmt::format("{:>9}{:>7}", name, "ratio");
+  }
+  return fmt::format(
+      "{} ({}, driver {})\n{}\n"
+      "Times in {}. error: a share of the accuracy bound. first: ms to the first result.\n"
+      "ratio: the time over fftsmith's, above 1 where fftsmith is faster.\n\n{}\n",
+      report.device.name, report.device.platform, report.device.driver, fmt::join(versions, ", "),
+      in_microseconds(report) ? "microseconds" : "milliseconds", columns);
+}
+
+std::string table_line(const Report& report, const Row& row) {
+  const Transform& transform = row.problem.transform;
+  std::string text = label(report, tools::format_shape(transform.shape), kind_of(row.problem),
+                           fmt::to_string(transform.batch));
+  for (std::size_t library = 0; library < row.results.size(); ++library) {
+    const Result& result = row.results[library];
+    const std::optional<double> seconds = result.seconds();
+    text += fmt::format(
+        " {:>8}", seconds ? show_time(report, *seconds) : std::string(name_of(result.status)));
+    if (library == 0) {
+      text +=
+          fmt::format(" {:>6} {:>6}",
+                      show("{:.2f}", seconds ? result.error : std::nullopt, 1 / row.error_bound),
+                      show("{:.0f}", result.first_result_seconds, 1e3));
+    } else {
+      text += fmt::format(" {:>6}", show("{:.2f}", row.ratio(library)));
+    }
+  }
+  return text + remarks(report, row) + '\n';
+}
+
+std::string table_footing(const Report& report) {
   std::string text = fmt::format("\n{:<34}", "");
-  for (const auto& library : report_.libraries) text += fmt::format(" {:>11}", library.name);
+  for (const auto& library : report.libraries) text += fmt::format(" {:>11}", library.name);
   text += '\n';
+  const auto add_line = [&](const std::string& label, Subset subset, const auto& cell) {
+    text += fmt::format("{:<34}", label);
+    for (std::size_t library = 0; library < report.libraries.size(); ++library) {
+      text += fmt::format(" {:>11}", cell(summarise(report, library, subset)));
+    }
+    text += '\n';
+  };
   const auto mean = [](const Summary& s) {
     return fmt::format("{} ({})", show("{:.2f}", s.mean_ratio), s.rows);
   };
-  text += summary_line("Geometric mean of ratios (rows)", Subset::all, mean);
-  text += summary_line("  complex, no prime factor over 13", Subset::smooth_complex, mean);
-  text += summary_line("  the other rows", Subset::others, mean);
+  add_line("Geometric mean of ratios (rows)", Subset::all, mean);
+  add_line("  complex, no prime factor over 13", Subset::smooth_complex, mean);
+  add_line("  the other rows", Subset::others, mean);
   const auto add = [&](const std::string& label, std::optional<double> Summary::*field,
                        fmt::format_string<double> format, double scale = 1) {
-    text += summary_line(label, Subset::all,
-                         [&](const Summary& s) { return show(format, s.*field, scale); });
+    add_line(label, Subset::all, [&](const Summary& s) { return show(format, s.*field, scale); });
   };
   add("Lowest ratio", &Summary::lowest_ratio, "{:.2f}");
   add("Median ms to the first result", &Summary::median_first_result_seconds, "{:.0f}", 1e3);
   add("Median error, single precision", &Summary::median_single_error, "{:.1e}");
   add("Median error, double precision", &Summary::median_double_error, "{:.1e}");
-  return text + notes();
-}
-
-std::string Table::notes() const {
-  std::string text;
-  for (const Row& row : report_.rows) {
-    for (std::size_t library = 0; library < row.results.size(); ++library) {
-      const Result& result = row.results[library];
-      if (result.status == Status::ok) continue;
-      text += fmt::format("{}: {} {}: {}\n", to_arguments(row.problem),
-                          report_.libraries[library].name, name_of(result.status), result.message);
-    }
-  }
-  return text.empty() ? text : '\n' + text;
+  return text + notes(report);
 }
 
 }  // namespace fftsmith::bench

@@ -60,8 +60,8 @@ void compare(const cl::CommandQueue& queue, const Case& timed, const Enqueue& na
     ratios.push_back(drop_in_times.back() / native_times.back());
   }
   fmt::print("{:>10} {:>8} {:>12.2f} {:>12.2f} {:>7.3f}\n", tools::format_shape(timed.shape),
-             timed.batch, 1e6 * *tools::median(native_times), 1e6 * *tools::median(drop_in_times),
-             *tools::median(ratios));
+             timed.batch, 1e6 * tools::median(native_times).value_or(0),
+             1e6 * tools::median(drop_in_times).value_or(0), tools::median(ratios).value_or(0));
 }
 
 void run_case(cl::CommandQueue& queue, const Case& timed) {

@@ -49,21 +49,21 @@ CLI::App& add_mode(CLI::App& advise, const std::string& name, const std::string&
 
 void add_search_flags(CLI::App& command, Settings& settings) {
   SizeSearch& search = settings.search;
-  set_group(
-      search_group,
-      {
-          add_parsed(command, "--count", "N", "How many sizes to list (default: 5)", search.count,
-                     parse_positive),
-          add_parsed(command, "--max-growth", "PERCENT",
-                     "How many more points a size may have; with --crop, fewer",
-                     search.max_growth_percent, parse_percent),
-          command.add_flag("--crop", search.crop, "Smaller sizes instead of larger"),
-          command.add_flag("--square", search.square, "One length for all transformed axes"),
-          command.add_flag("--allow-transpose", search.allow_transpose, "Axes may change places"),
-          add_parsed(command, "--max-memory", "BYTES",
-                     "For data, scratch and tables; also finds the largest batch",
-                     search.max_memory_bytes, parse_bytes),
-      });
+  for (CLI::Option* option : {
+           add_parsed(command, "--count", "N", "How many sizes to list (default: 5)", search.count,
+                      parse_positive),
+           add_parsed(command, "--max-growth", "PERCENT",
+                      "How many more points a size may have; with --crop, fewer",
+                      search.max_growth_percent, parse_percent),
+           command.add_flag("--crop", search.crop, "Smaller sizes instead of larger"),
+           command.add_flag("--square", search.square, "One length for all transformed axes"),
+           command.add_flag("--allow-transpose", search.allow_transpose, "Axes may change places"),
+           add_parsed(command, "--max-memory", "BYTES",
+                      "For data, scratch and tables; also finds the largest batch",
+                      search.max_memory_bytes, parse_bytes),
+       }) {
+    option->group(search_group);
+  }
   add_kind_flags(command, settings.request);
   add_axes_flags(command, settings.request);
   add_batch_flags(command, settings.request);

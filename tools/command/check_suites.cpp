@@ -4,7 +4,6 @@
 
 #include "fftsmith/error.hpp"
 #include "tools/common/flags.hpp"
-#include "tools/verify/device_trial.hpp"
 #include "tools/verify/self_test.hpp"
 
 namespace fftsmith::tools {

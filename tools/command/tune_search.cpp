@@ -116,7 +116,7 @@ void print_summary(const TuneSettings& settings, const std::map<std::size_t, Jso
     results.push_back(row);
     gains.push_back(gain_of(row));
   }
-  const double mean = geometric_mean(gains).value();
+  const double mean = geometric_mean(gains).value_or(1);
   if (settings.json)
     return fmt::print("{}", format_json({{"results", results}, {"mean_gain", mean}}));
   fmt::print("The default takes {:.3f}x the tuned time, as a geometric mean of {}.\n", mean,

@@ -10,9 +10,9 @@ namespace fftsmith::tools {
 
 constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
 
-/// Whether every prime factor of a positive length is at most 13.
-constexpr bool is_smooth(std::size_t length) {
-  for (std::size_t factor = 2; factor <= 13; ++factor) {
+/// Whether every prime factor of a positive length is at most `largest`.
+constexpr bool is_smooth(std::size_t length, std::size_t largest = 13) {
+  for (std::size_t factor = 2; factor <= largest; ++factor) {
     while (length % factor == 0) length /= factor;
   }
   return length == 1;

@@ -102,10 +102,6 @@ std::string_view find_word(std::string_view text, std::span<const std::string_vi
   throw std::invalid_argument(fmt::format("{:?} is not one of {}", text, fmt::join(words, ", ")));
 }
 
-void set_group(const std::string& heading, std::initializer_list<CLI::Option*> options) {
-  for (CLI::Option* option : options) option->group(heading);
-}
-
 void add_shape(CLI::App& command, Shape& shape) {
   add_parsed(command, "SHAPE", "", shape_help, shape, parse_shape)->required();
 }
@@ -138,7 +134,8 @@ void add_kind_flags(CLI::App& command, Request& request) {
   CLI::Option* const inverse =
       add_switch(command, "--inverse", "The inverse transform",
                  request.problem.options.only_direction, Direction::inverse);
-  set_group(transform_group, {real, dct->excludes(real), dst->excludes(real, dct), inverse});
+  for (CLI::Option* option : {real, dct->excludes(real), dst->excludes(real, dct), inverse})
+    option->group(transform_group);
   add_precision_flag(command, request);
 }
 
@@ -218,21 +215,23 @@ void add_mode_flags(CLI::App& command, Filter& filter) {
 
 void add_limit_flags(CLI::App& command, Options& options) {
   const std::string profile_help = fmt::format("Plan as for: {}", fmt::join(profile_names(), ", "));
-  set_group(
-      planner_group,
-      {
-          add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
-                     options.max_scratch_bytes, parse_bytes),
-          add_choice(command, "--schedule", "S", "auto, cooperative (for GPUs) or lanes (for CPUs)",
-                     options.schedule, schedule_names),
-          add_parsed(command, "--profile", "NAME", profile_help, options.profile, lowercase),
-          add_parsed(command, "--split-threshold", "N", "Split longer lengths over several kernels",
-                     options.split_threshold, parse_positive),
-          add_parsed(command, "--max-local", "BYTES", "Cap the local memory of a work-group",
-                     options.max_local_bytes, parse_bytes),
-          add_parsed(command, "--max-group-size", "N", "Cap the work-items of a work-group",
-                     options.max_group_size, parse_positive),
-      });
+  for (CLI::Option* option : {
+           add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
+                      options.max_scratch_bytes, parse_bytes),
+           add_choice(command, "--schedule", "S",
+                      "auto, cooperative (for GPUs) or lanes (for CPUs)", options.schedule,
+                      schedule_names),
+           add_parsed(command, "--profile", "NAME", profile_help, options.profile, lowercase),
+           add_parsed(command, "--split-threshold", "N",
+                      "Split longer lengths over several kernels", options.split_threshold,
+                      parse_positive),
+           add_parsed(command, "--max-local", "BYTES", "Cap the local memory of a work-group",
+                      options.max_local_bytes, parse_bytes),
+           add_parsed(command, "--max-group-size", "N", "Cap the work-items of a work-group",
+                      options.max_group_size, parse_positive),
+       }) {
+    option->group(planner_group);
+  }
 }
 
 void add_planner_flags(CLI::App& command, Options& options) {

@@ -114,9 +114,6 @@ CLI::Option* add_switch(Command& command, const std::string& name, const std::st
       name, [&target, value] { target = value; }, help);
 }
 
-/// Lists options under a heading in the help.
-void set_group(const std::string& heading, std::initializer_list<CLI::Option*> options);
-
 /// Makes a command need one of its subcommands.
 void require_subcommand(CLI::App& command);
 

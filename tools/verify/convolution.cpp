@@ -10,8 +10,8 @@ namespace {
 /// How many products are summed into a value of the window, on average.
 template <class Real>
 Real mean_terms(const Transform& transform, std::size_t axis) {
-  const std::size_t taps = transform.filter->shape[axis];
-  if (transform.filter->mode == ConvolutionMode::circular) return static_cast<Real>(taps);
+  const std::size_t taps = filter_of(transform).shape[axis];
+  if (filter_of(transform).mode == ConvolutionMode::circular) return static_cast<Real>(taps);
   const Window window = window_of(transform, axis);
   std::size_t terms = 0;
   for (std::size_t k = window.first; k < window.first + window.length; ++k) {
@@ -36,7 +36,7 @@ void multiply(Array<Real>& signal, const Array<Real>& filter, bool conjugate) {
 
 template <class Real>
 void keep_window(Array<Real>& array, const Transform& transform, std::size_t axis) {
-  const Filter& filter = *transform.filter;
+  const Filter& filter = filter_of(transform);
   const Window window = window_of(transform, axis);
   // A linear correlation begins with the negative lags, which the circular one has at its end.
   const bool wraps = filter.correlate && filter.mode != ConvolutionMode::circular;
@@ -62,7 +62,7 @@ Expectation<Real> expect_convolution(const Transform& transform, Values<Real> in
     scale /= static_cast<Real>(period);
     noise_power *= mean_terms<Real>(transform, axis);
   }
-  multiply(signal, filter, transform.filter->correlate);
+  multiply(signal, filter, filter_of(transform).correlate);
   for (const std::size_t axis : axes_of(transform)) {
     signal.transform(axis, signal.lengths[axis + 1], Direction::inverse);
     keep_window(signal, transform, axis);

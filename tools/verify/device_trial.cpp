@@ -1,5 +1,3 @@
-#include "tools/verify/device_trial.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "tools/common/devices.hpp"
 #include "tools/verify/reference.hpp"
+#include "tools/verify/trial.hpp"
 
 namespace fftsmith::verify {
 namespace {

@@ -20,10 +20,14 @@ Values<long double> powers(std::size_t order, std::size_t step, std::size_t coun
   return table;
 }
 
+/// Fours, then primes in rising order.
 std::vector<std::size_t> radices_of(std::size_t length) {
   std::vector<std::size_t> radices;
   for (; length % 4 == 0; length /= 4) radices.push_back(4);
-  for (const std::size_t prime : prime_factors(length)) radices.push_back(prime);
+  for (std::size_t prime = 2; prime <= length / prime; ++prime) {
+    for (; length % prime == 0; length /= prime) radices.push_back(prime);
+  }
+  if (length > 1) radices.push_back(length);
   return radices;
 }
 
@@ -39,15 +43,6 @@ void conjugate(Values<Real>& line) {
 }
 
 }  // namespace
-
-std::vector<std::size_t> prime_factors(std::size_t number) {
-  std::vector<std::size_t> factors;
-  for (std::size_t divisor = 2; divisor <= number / divisor; ++divisor) {
-    for (; number % divisor == 0; number /= divisor) factors.push_back(divisor);
-  }
-  if (number > 1) factors.push_back(number);
-  return factors;
-}
 
 template <class Real>
 Roots<Real>::Roots(std::size_t order)

@@ -52,7 +52,4 @@ class Dft {
   Values<Real> filter_spectrum_;
 };
 
-/// In rising order, with repeats.
-std::vector<std::size_t> prime_factors(std::size_t number);
-
 }  // namespace fftsmith::verify

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <functional>
 #include <numeric>
+#include <stdexcept>
 
 namespace fftsmith::verify {
 namespace {
@@ -79,12 +80,17 @@ std::size_t product(const std::vector<std::size_t>& lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), std::size_t{1}, std::multiplies{});
 }
 
+const Filter& filter_of(const Transform& transform) {
+  if (!transform.filter) throw std::logic_error("the transform has no filter");
+  return *transform.filter;
+}
+
 Window window_of(const Transform& transform, std::size_t axis) {
   const std::size_t signal = transform.shape.at(axis);
-  const std::size_t filter = transform.filter->shape.at(axis);
+  const std::size_t filter = filter_of(transform).shape.at(axis);
   const std::size_t full = signal + filter - 1;
   const std::size_t partial = std::min(signal, filter) - 1;
-  switch (transform.filter->mode) {
+  switch (filter_of(transform).mode) {
     case ConvolutionMode::full:
       return {0, full, full};
     case ConvolutionMode::same:
@@ -144,7 +150,7 @@ Side output_side(const Transform& transform) {
 }
 
 Side filter_side(const Transform& transform) {
-  const Filter& filter = transform.filter.value();
+  const Filter& filter = filter_of(transform);
   Side side = side_of(transform, filter.layout, filter.shape, transform.kind == Kind::complex);
   side.lengths.front() = 1;
   return side;

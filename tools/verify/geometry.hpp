@@ -21,6 +21,9 @@ std::size_t least_length(Kind kind);
 std::size_t scalar_bytes(Precision precision);
 std::size_t product(const std::vector<std::size_t>& lengths);
 
+/// Throws if the transform is no convolution.
+const Filter& filter_of(const Transform& transform);
+
 /// Along an axis, a convolution yields a window of a circular one.
 struct Window {
   std::size_t first = 0;

@@ -37,17 +37,18 @@ double spread_of(Scalar type) {
   return is_floating(type) || type == Scalar::boolean ? 1 : static_cast<double>(greatest(type));
 }
 
-void draw_bias(Dice& dice, Layout& layout) {
-  if (!is_unsigned(*layout.type)) return;
-  const double middle = spread_of(*layout.type) / 2;
+/// Gives a side its type, and a bias if the type takes one.
+void set_type(Dice& dice, Layout& layout, Scalar type) {
+  layout.type = type;
+  if (!is_unsigned(type)) return;
+  const double middle = spread_of(type) / 2;
   layout.bias = dice.pick(std::array{0.0, middle, middle + 0.5});
 }
 
 /// Returns the size of the values that the side stands for.
 double draw_source(Dice& dice, Layout& layout, Scalar type) {
-  layout.type = type;
+  set_type(dice, layout, type);
   if (type == Scalar::boolean) return 1;
-  draw_bias(dice, layout);
   // Unscaled, the products of wide integers would overflow single precision.
   if (spread_of(type) > 0x1p32 || dice.one_in(2))
     layout.scale = draw_scale(dice, 1 / spread_of(type));
@@ -56,9 +57,8 @@ double draw_source(Dice& dice, Layout& layout, Scalar type) {
 
 /// A result of this size uses most of the type's digits, and sometimes saturates an integer.
 void draw_target(Dice& dice, Layout& layout, Scalar type, double size) {
-  layout.type = type;
+  set_type(dice, layout, type);
   if (type == Scalar::boolean) return;
-  draw_bias(dice, layout);
   const double fill = dice.pick(std::array{0.125, 0.25, 1.0});
   const bool fits = size < 16 * spread_of(type) && size > spread_of(type) / 512;
   if (!fits || dice.one_in(2)) layout.scale = draw_scale(dice, size / (fill * spread_of(type)));

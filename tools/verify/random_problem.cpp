@@ -175,7 +175,7 @@ void draw_features(Dice& dice, const ProblemSpace& space, Feature chief, Problem
   if (chief == Feature::conversion || has(Feature::types)) {
     // The scales suit one direction.
     problem.options.only_direction = dice.pick(directions_of(problem));
-    draw_storage(dice, transform, *problem.options.only_direction,
+    draw_storage(dice, transform, problem.direction(),
                  std::ranges::count(space.precisions, Precision::float64) > 0);
   }
 }

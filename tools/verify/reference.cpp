@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "tools/common/arithmetic.hpp"
 #include "tools/verify/array.hpp"
 
 namespace fftsmith::verify {
@@ -154,7 +155,7 @@ double error_bound(const Transform& transform) {
     points *= static_cast<double>(length);
     // A linear convolution may be padded to any length, so none has to meet a large prime.
     const bool is_exact = !transform.filter || transform.filter->mode == ConvolutionMode::circular;
-    doubled = doubled || (is_exact && length > 1 && prime_factors(length).back() > 13);
+    doubled = doubled || (is_exact && !tools::is_smooth(length));
   }
   return (doubled ? 1.5 : 0.75) * epsilon_of(transform.precision) *
          std::sqrt(std::log2(std::max(points, 16.0)));

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "tools/common/arithmetic.hpp"
-#include "tools/verify/device_trial.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::verify {
@@ -95,48 +94,44 @@ Trial::Trial(const cl::Context& context, Problem problem, std::size_t scratch_by
   const Transform& transform = problem_.transform;
   const bool in_place = transform.placement == Placement::in_place;
   if (in_place) {
-    allocate_in_place();
+    allocate({&input_, &output_}, "data", problem_.input_offset);
   } else {
-    allocate(input_, "input", problem_.input_offset);
-    allocate(output_, "output", problem_.output_offset);
+    allocate({&input_}, "input", problem_.input_offset);
+    allocate({&output_}, "output", problem_.output_offset);
   }
   fill(input_, problem_.seed, in_place || transform.may_overwrite_input);
   output_.for_each_scalar([&](std::size_t plane, Cell cell) { memory_[plane].allow_change(cell); });
   if (transform.filter) {
     filter_.side = filter_side(transform);
-    allocate(filter_, "filter", problem_.input_offset);
+    allocate({&filter_}, "filter", problem_.input_offset);
     fill(filter_, ~problem_.seed, false);
   }
   for (WatchedBuffer& memory : memory_) memory.upload(context);
   if (scratch_bytes > 0) scratch_ = allocate_opaque(context, "scratch", scratch_bytes);
 }
 
-void Trial::allocate(Operand& operand, const std::string& name, std::size_t offset) {
-  const Side& side = operand.side;
-  operand.offset = problem_.guard + offset + side.reach_back();
-  operand.first_plane = memory_.size();
-  const std::size_t bytes =
-      (operand.offset + side.reach_forward() + problem_.guard) * side.element_bytes();
-  memory_.emplace_back(name, side.type, bytes);
-  if (side.planar) memory_.emplace_back("imaginary " + name, side.type, bytes);
-}
-
-/// Element 0 of both sides is at one place, a multiple of the wider side's elements.
-void Trial::allocate_in_place() {
-  const Side& in = input_.side;
-  const Side& out = output_.side;
-  const std::size_t widest = std::max(in.element_bytes(), out.element_bytes());
-  const std::size_t back =
-      std::max(in.reach_back() * in.element_bytes(), out.reach_back() * out.element_bytes());
-  const std::size_t forward =
-      std::max(in.reach_forward() * in.element_bytes(), out.reach_forward() * out.element_bytes());
-  const std::size_t origin =
-      (problem_.guard + problem_.input_offset + tools::divide_up(back, widest)) * widest;
-  input_.offset = origin / in.element_bytes();
-  output_.offset = origin / out.element_bytes();
+/// Element 0 of the operands is at one place, a multiple of the widest one's elements.
+void Trial::allocate(std::initializer_list<Operand*> sharing, const std::string& name,
+                     std::size_t offset) {
+  std::size_t widest = 1;
+  std::size_t back = 0;
+  std::size_t forward = 0;
+  for (const Operand* operand : sharing) {
+    const Side& side = operand->side;
+    widest = std::max(widest, side.element_bytes());
+    back = std::max(back, side.reach_back() * side.element_bytes());
+    forward = std::max(forward, side.reach_forward() * side.element_bytes());
+  }
+  const std::size_t origin = (problem_.guard + offset + tools::divide_up(back, widest)) * widest;
+  for (Operand* operand : sharing) {
+    operand->offset = origin / operand->side.element_bytes();
+    operand->first_plane = memory_.size();
+  }
+  const Scalar type = (*sharing.begin())->side.type;
   const std::size_t bytes = origin + forward + problem_.guard * widest;
-  memory_.emplace_back("data", in.type, bytes);
-  if (in.planar || out.planar) memory_.emplace_back("imaginary data", in.type, bytes);
+  memory_.emplace_back(name, type, bytes);
+  if (std::ranges::any_of(sharing, [](const Operand* operand) { return operand->side.planar; }))
+    memory_.emplace_back("imaginary " + name, type, bytes);
 }
 
 /// Memory whose contents are the plan's own business.

@@ -51,8 +51,8 @@ class Trial {
     void for_each_scalar(Visit visit) const;
   };
 
-  void allocate_in_place();
-  void allocate(Operand& operand, const std::string& name, std::size_t offset);
+  void allocate(std::initializer_list<Operand*> sharing, const std::string& name,
+                std::size_t offset);
   BufferView allocate_opaque(const cl::Context& context, const std::string& name,
                              std::size_t bytes);
   void fill(const Operand& operand, std::uint64_t seed, bool expendable);
@@ -70,6 +70,14 @@ class Trial {
   BufferView scratch_;
   BufferView spectrum_;
 };
+
+/// Throws std::invalid_argument unless the problem is a packed complex transform of all its axes.
+void require_closed_form(const Problem& problem);
+
+/// For data too large for the host. Each member of the batch is a few tones and impulses of its
+/// own; the device makes them, and compares every bin with their spectrum in double precision.
+Verdict run_device_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
+                         Direction direction);
 
 /// Runs a plan that was baked for the problem, in one direction.
 Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,

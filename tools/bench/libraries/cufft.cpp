@@ -8,6 +8,7 @@
 
 #include "tools/bench/libraries/cuda.hpp"
 #include "tools/bench/libraries/libraries.hpp"
+#include "tools/common/arithmetic.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -98,13 +99,9 @@ Launch plan_plain(const Transform& transform, Direction direction, void* from, v
 
 /// The lengths that cuFFT's manual recommends are made of 2, 3, 5 and 7.
 std::size_t next_fast_length(std::size_t length) {
-  for (length += length % 2;; length += 2) {
-    std::size_t rest = length;
-    for (const std::size_t prime : {2U, 3U, 5U, 7U}) {
-      while (rest % prime == 0) rest /= prime;
-    }
-    if (rest == 1) return length;
-  }
+  length += length % 2;
+  while (!tools::is_smooth(length, 7)) length += 2;
+  return length;
 }
 
 /// Converts and pads, transforms, multiplies by the filter's spectrum, transforms back and crops.

@@ -91,10 +91,10 @@ AxisList transformed_axes(const ArrayRequest& asked, const Shape& shape) {
 /// The length of the real data behind a half spectrum: even, unless the user knows better.
 std::size_t real_length(std::size_t half, std::optional<std::size_t> given) {
   const std::size_t even = 2 * (half - 1);
-  if (!given && half > 1) return even;
-  if (given && *given / 2 + 1 == half) return *given;
+  const std::size_t length = given.value_or(even);
+  if (length > 0 && length / 2 + 1 == half) return length;
   if (half == 1) refuse("a half spectrum of one value needs --length 1");
-  refuse("--length {} does not suit a half spectrum of {} values; give {} or {}", *given, half,
+  refuse("--length {} does not suit a half spectrum of {} values; give {} or {}", length, half,
          even, even + 1);
 }
 
@@ -228,10 +228,10 @@ ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
   Transform& transform = problem.transform;
   const bool complex = signal.type.complex || filter.type.complex;
   transform.kind = complex ? Kind::complex : Kind::real;
-  transform.filter = asked.request.filter;
-  transform.filter->shape = taps;
+  Filter& applied = transform.filter.emplace(asked.request.filter);
+  applied.shape = taps;
   const Staging input = stage_for_fft(signal.type, complex, transform, transform.input);
-  const Staging staged = stage_for_fft(filter.type, complex, transform, transform.filter->layout);
+  const Staging staged = stage_for_fft(filter.type, complex, transform, applied.layout);
   const ArrayLayout output{
       result_type(asked, element_type(transform.precision, complex), transform.output),
       broadcast(transform, taps)};
