@@ -29,8 +29,6 @@ std::string precision_of(const Advice& advice) {
 
 bool is_in_place(const Advice& advice) { return advice.transform.placement == Placement::in_place; }
 
-Advice::Timing timing_of(const Advice& advice) { return advice.timing.value_or(Advice::Timing{}); }
-
 std::string format_seconds(double seconds) {
   for (const auto& [unit, factor] : {std::pair("ns", 1e9), {"us", 1e6}, {"ms", 1e3}}) {
     if (seconds * factor < 999.5) return fmt::format("{:.3g} {}", seconds * factor, unit);
@@ -50,13 +48,12 @@ void add_costs(std::vector<Column>& columns, const Advice& first) {
                   {"scratch", [](const Advice& a) { return format_bytes(a.scratch_bytes); }},
                   {"memory", [](const Advice& a) { return format_bytes(a.memory_bytes); }}});
   if (first.max_batch)
-    columns.push_back(
-        {"max batch", [](const Advice& a) { return std::to_string(a.max_batch.value_or(0)); }});
+    columns.push_back({"max batch", [](const Advice& a) { return std::to_string(*a.max_batch); }});
   if (!first.timing) return;
   columns.insert(
       columns.end(),
-      {{"bake", [](const Advice& a) { return format_seconds(timing_of(a).bake_seconds); }},
-       {"a transform", [](const Advice& a) { return format_seconds(timing_of(a).seconds); }}});
+      {{"bake", [](const Advice& a) { return format_seconds(a.timing->bake_seconds); }},
+       {"a transform", [](const Advice& a) { return format_seconds(a.timing->seconds); }}});
 }
 
 void print_table(std::vector<Column> columns, const std::vector<Advice>& rows) {
@@ -85,7 +82,7 @@ void print_sizes(const std::vector<Advice>& sizes, const Transform& given) {
        }}};
   if (sizes.front().estimated_speedup) {
     columns.push_back({"est. speedup", [](const Advice& a) {
-                         return fmt::format("{:.2f}x", a.estimated_speedup.value_or(1));
+                         return fmt::format("{:.2f}x", *a.estimated_speedup);
                        }});
   }
   print_table(std::move(columns), sizes);
