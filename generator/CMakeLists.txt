@@ -31,6 +31,7 @@ add_library(fftsmith_generator OBJECT
   model/geometry.cpp
   model/mirror.cpp
   model/numbers.cpp
+  model/operands.cpp
   model/problem.cpp
   model/profile.cpp
   model/profile_json.cpp

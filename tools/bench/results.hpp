@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "tools/bench/library.hpp"
-#include "tools/bench/problem.hpp"
 #include "tools/common/devices.hpp"
 
 namespace fftsmith::bench {
@@ -38,6 +37,7 @@ struct Row {
   Problem problem{};
   /// One for each library, fftsmith's first.
   std::vector<Result> results{};
+  double error_bound = 0;
   /// At batch 1, fftsmith's time if every enqueue returns an event.
   std::optional<double> seconds_with_events{};
   /// Of fftsmith's plan, if it has one.
@@ -66,6 +66,8 @@ struct Report {
 
   tools::DeviceInfo device{};
   std::vector<Column> libraries{};
+  /// All that are to be measured, and those that have been.
+  std::vector<Problem> problems{};
   std::vector<Row> rows{};
 
   /// For a row with a scratch cap, fftsmith's time over that of the same row without the cap.

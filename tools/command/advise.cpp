@@ -6,7 +6,8 @@
 
 #include "tools/command/advise_report.hpp"
 #include "tools/command/commands.hpp"
-#include "tools/command/outline_request.hpp"
+#include "tools/common/devices.hpp"
+#include "tools/common/flags.hpp"
 #include "tools/common/progress.hpp"
 
 namespace fftsmith::tools {
@@ -74,10 +75,8 @@ template <class Value>
 void add_either(CLI::App& command, std::optional<Value>& target,
                 const std::array<std::pair<std::string, Value>, 2>& flags) {
   const auto add = [&](const std::pair<std::string, Value>& flag) {
-    return command
-        .add_flag_callback(
-            "--" + flag.first, [&target, value = flag.second] { target = value; },
-            fmt::format("Only {} transforms", flag.first))
+    return add_switch(command, "--" + flag.first, fmt::format("Only {} transforms", flag.first),
+                      target, flag.second)
         ->group(variant_group);
   };
   CLI::Option* const first = add(flags[0]);

@@ -124,23 +124,18 @@ void add_device_flag(CLI::App& command, std::string& choice) {
 }
 
 void add_kind_flags(CLI::App& command, Request& request) {
-  Problem& problem = request.problem;
+  Kind& kind = request.problem.transform.kind;
   CLI::Option* const real =
-      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real")
-          ->group(transform_group);
-  CLI::Option* const dct = add_choice(command, "--dct", "1..4", "Cosine transform of this type",
-                                      problem.transform.kind, dct_names)
-                               ->excludes(real)
-                               ->group(transform_group);
-  add_choice(command, "--dst", "1..4", "Sine transform of this type", problem.transform.kind,
-             dst_names)
-      ->excludes(real, dct)
-      ->group(transform_group);
-  command
-      .add_flag_callback(
-          "--inverse", [&problem] { problem.direction = Direction::inverse; },
-          "The inverse transform")
-      ->group(transform_group);
+      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real");
+  CLI::Option* const dct =
+      add_choice(command, "--dct", "1..4", "Cosine transform of this type", kind, dct_names);
+  CLI::Option* const dst =
+      add_choice(command, "--dst", "1..4", "Sine transform of this type", kind, dst_names);
+  CLI::Option* const inverse =
+      add_switch(command, "--inverse", "The inverse transform",
+                 request.problem.options.only_direction, Direction::inverse);
+  for (CLI::Option* option : {real, dct->excludes(real), dst->excludes(real, dct), inverse})
+    option->group(transform_group);
   add_precision_flag(command, request);
 }
 
@@ -172,10 +167,8 @@ void add_batch_flags(CLI::App& command, Request& request) {
   Transform& transform = request.problem.transform;
   add_parsed(command, "--batch", "N", "The number of transforms", transform.batch, parse_positive)
       ->group(transform_group);
-  command
-      .add_flag_callback(
-          "--in-place", [&transform] { transform.placement = Placement::in_place; },
-          "Use one device buffer for input and output")
+  add_switch(command, "--in-place", "Use one device buffer for input and output",
+             transform.placement, Placement::in_place)
       ->group(transform_group);
 }
 
@@ -250,9 +243,9 @@ void add_planner_flags(CLI::App& command, Options& options) {
 }
 
 CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options) {
-  return command.add_flag_callback(
-      "--no-default-tuning", [&options] { options.default_tuning = false; },
-      "Ignore FFTSMITH_TUNING and the built-in tuning records");
+  return add_switch(command, "--no-default-tuning",
+                    "Ignore FFTSMITH_TUNING and the built-in tuning records",
+                    options.default_tuning, false);
 }
 
 void add_bake_flags(CLI::App& command, Options& options) {

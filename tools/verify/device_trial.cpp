@@ -1,5 +1,3 @@
-#include "tools/verify/device_trial.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,8 +5,8 @@
 #include <stdexcept>
 
 #include "tools/common/devices.hpp"
-#include "tools/common/problem.hpp"
 #include "tools/verify/reference.hpp"
+#include "tools/verify/trial.hpp"
 
 namespace fftsmith::verify {
 namespace {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <functional>
 #include <numeric>
+#include <stdexcept>
 
 namespace fftsmith::verify {
 namespace {
@@ -62,15 +63,14 @@ std::size_t reach(const Side& side, std::ptrdiff_t sign) {
 
 }  // namespace
 
-std::vector<std::size_t> axes_of(const Transform& transform) {
-  return transform.axes.of_rank(transform.shape.size());
+std::vector<Direction> directions_of(const Problem& problem) {
+  const Kind kind = problem.transform.kind;
+  if (problem.options.only_direction || is_half_complex(kind) || kind == Kind::real ||
+      problem.transform.filter) {
+    return {problem.direction()};
+  }
+  return {Direction::forward, Direction::inverse};
 }
-
-bool is_half_complex(Kind kind) {
-  return kind == Kind::real_to_complex || kind == Kind::complex_to_real;
-}
-
-bool is_real_to_real(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
 
 std::size_t least_length(Kind kind) { return kind == Kind::dct1 ? 2 : 1; }
 
@@ -80,12 +80,17 @@ std::size_t product(const std::vector<std::size_t>& lengths) {
   return std::accumulate(lengths.begin(), lengths.end(), std::size_t{1}, std::multiplies{});
 }
 
+const Filter& filter_of(const Transform& transform) {
+  if (!transform.filter) throw std::logic_error("the transform has no filter");
+  return *transform.filter;
+}
+
 Window window_of(const Transform& transform, std::size_t axis) {
   const std::size_t signal = transform.shape.at(axis);
-  const std::size_t filter = transform.filter->shape.at(axis);
+  const std::size_t filter = filter_of(transform).shape.at(axis);
   const std::size_t full = signal + filter - 1;
   const std::size_t partial = std::min(signal, filter) - 1;
-  switch (transform.filter->mode) {
+  switch (filter_of(transform).mode) {
     case ConvolutionMode::full:
       return {0, full, full};
     case ConvolutionMode::same:
@@ -145,7 +150,7 @@ Side output_side(const Transform& transform) {
 }
 
 Side filter_side(const Transform& transform) {
-  const Filter& filter = transform.filter.value();
+  const Filter& filter = filter_of(transform);
   Side side = side_of(transform, filter.layout, filter.shape, transform.kind == Kind::complex);
   side.lengths.front() = 1;
   return side;

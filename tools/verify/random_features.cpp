@@ -14,10 +14,6 @@ constexpr std::array number_types{Scalar::int8,     Scalar::uint8,   Scalar::int
                                   Scalar::int64,    Scalar::uint64,  Scalar::float16,
                                   Scalar::bfloat16, Scalar::float32, Scalar::float64};
 
-bool is_transformed(const Transform& transform, std::size_t axis) {
-  return std::ranges::count(axes_of(transform), axis) > 0;
-}
-
 /// Often half, as when padding for a convolution, or just short of the whole.
 std::size_t draw_at_most(Dice& dice, std::size_t length) {
   const std::array lengths{length, (length + 1) / 2, std::max(length, std::size_t{2}) - 1,
@@ -41,17 +37,18 @@ double spread_of(Scalar type) {
   return is_floating(type) || type == Scalar::boolean ? 1 : static_cast<double>(greatest(type));
 }
 
-void draw_bias(Dice& dice, Layout& layout) {
-  if (!is_unsigned(*layout.type)) return;
-  const double middle = spread_of(*layout.type) / 2;
+/// Gives a side its type, and a bias if the type takes one.
+void set_type(Dice& dice, Layout& layout, Scalar type) {
+  layout.type = type;
+  if (!is_unsigned(type)) return;
+  const double middle = spread_of(type) / 2;
   layout.bias = dice.pick(std::array{0.0, middle, middle + 0.5});
 }
 
 /// Returns the size of the values that the side stands for.
 double draw_source(Dice& dice, Layout& layout, Scalar type) {
-  layout.type = type;
+  set_type(dice, layout, type);
   if (type == Scalar::boolean) return 1;
-  draw_bias(dice, layout);
   // Unscaled, the products of wide integers would overflow single precision.
   if (spread_of(type) > 0x1p32 || dice.one_in(2))
     layout.scale = draw_scale(dice, 1 / spread_of(type));
@@ -60,9 +57,8 @@ double draw_source(Dice& dice, Layout& layout, Scalar type) {
 
 /// A result of this size uses most of the type's digits, and sometimes saturates an integer.
 void draw_target(Dice& dice, Layout& layout, Scalar type, double size) {
-  layout.type = type;
+  set_type(dice, layout, type);
   if (type == Scalar::boolean) return;
-  draw_bias(dice, layout);
   const double fill = dice.pick(std::array{0.125, 0.25, 1.0});
   const bool fits = size < 16 * spread_of(type) && size > spread_of(type) / 512;
   if (!fits || dice.one_in(2)) layout.scale = draw_scale(dice, size / (fill * spread_of(type)));
@@ -77,10 +73,10 @@ void draw_own_shapes(Dice& dice, Transform& transform) {
   for (std::size_t axis = 0; axis < input.size(); ++axis) {
     if (dice.one_in(5)) {
       input[axis] += dice.between(1, input[axis] / 2 + 1);
-    } else if (is_transformed(transform, axis)) {
+    } else if (tools::is_transformed(transform, axis)) {
       input[axis] = draw_at_most(dice, input[axis]);
     }
-    if (is_transformed(transform, axis)) output[axis] = draw_at_most(dice, output[axis]);
+    if (tools::is_transformed(transform, axis)) output[axis] = draw_at_most(dice, output[axis]);
   }
   if (sides != 1) transform.input.shape = input;
   if (sides != 2) transform.output.shape = output;
@@ -94,7 +90,7 @@ void draw_filter(Dice& dice, Transform& transform) {
   const bool longer = filter.mode != ConvolutionMode::circular && dice.one_in(5);
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
     const std::size_t length = transform.shape[axis];
-    if (!is_transformed(transform, axis)) {
+    if (!tools::is_transformed(transform, axis)) {
       filter.shape.push_back(dice.one_in(2) ? 1 : length);
     } else if (longer && (filter.mode == ConvolutionMode::valid || dice.one_in(2))) {
       filter.shape.push_back(length + dice.between(0, length));
