@@ -1,26 +1,19 @@
-# What the library and the clFFT drop-in each have a copy of.
-add_library(fftsmith_plumbing OBJECT opencl.cpp scratch_order.cpp)
-target_include_directories(fftsmith_plumbing PUBLIC
+# The part of the driver layer that the library and the clFFT drop-in each have a copy of.
+add_library(fftsmith_driver OBJECT driver/opencl/context.cpp driver/scratch_order.cpp)
+target_include_directories(fftsmith_driver PUBLIC
   include ${PROJECT_SOURCE_DIR}/generator/include ${PROJECT_SOURCE_DIR})
-target_compile_definitions(fftsmith_plumbing PUBLIC CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(fftsmith_plumbing PUBLIC OpenCL::OpenCL fmt::fmt)
+target_compile_definitions(fftsmith_driver PUBLIC CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(fftsmith_driver PUBLIC OpenCL::OpenCL fmt::fmt)
 
 add_library(fftsmith SHARED
-  bake.cpp
-  bake/known_answers.cpp
-  bindings.cpp
-  compile.cpp
-  device.cpp
-  disk_cache.cpp
   driver/known_drivers.cpp
-  event.cpp
-  plan.cpp
-  program_cache.cpp
-  tables.cpp
-  tuner/device_stopwatch.cpp
-  tuner/stand_in.cpp
-  tuner/tuner.cpp
-  tuner/workspace.cpp
+  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/program.cpp
+  caches/disk_cache.cpp caches/program_cache.cpp
+  plan/bindings.cpp plan/build.cpp plan/enqueue.cpp plan/tables.cpp
+  tuner/device_stopwatch.cpp tuner/stand_in.cpp tuner/tuner.cpp tuner/workspace.cpp
+  bake/bake.cpp bake/known_answers.cpp
+  advisor/candidates.cpp advisor/estimator.cpp advisor/recommend.cpp advisor/timed.cpp
+  c/advisor.cpp c/boundary.cpp c/options.cpp c/outline.cpp c/plan.cpp c/transform.cpp c/tuning.cpp
   version.cpp)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS FFTSMITH_VERSION_TEXT="${PROJECT_VERSION}")
@@ -31,12 +24,10 @@ target_include_directories(fftsmith PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
 target_link_libraries(fftsmith
   PUBLIC OpenCL::OpenCL
-  PRIVATE fftsmith_generator fftsmith_plumbing fftsmith_templates Threads::Threads)
+  PRIVATE fftsmith_generator fftsmith_driver fftsmith_templates Threads::Threads)
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 
-add_subdirectory(advisor)
-add_subdirectory(c)
 if(FFTSMITH_BUILD_CLFFT)
   add_subdirectory(clfft)
 endif()

@@ -18,6 +18,13 @@ DataSize::DataSize(const Transform& transform) {
   total = input * planes(transform.input) + output * planes(transform.output);
 }
 
+void describe(Advice& advice, const Outline& outline) {
+  advice.kernels = launch_order(outline.steps).size();
+  advice.scratch_bytes = outline.scratch_bytes;
+  advice.memory_bytes =
+      DataSize(advice.transform).total + outline.scratch_bytes + outline.table_bytes;
+}
+
 Estimator::Estimator(const DeviceProfile& device, Options options)
     : profile_(apply_options(device, options)), options_(std::move(options)) {}
 
@@ -30,14 +37,9 @@ Estimate Estimator::estimate(const Transform& transform) const {
   }
   const Program program = generate(transform, profile_, options_);
   const LaunchList& list = program.lists.front();
-  const Outline& outline = list.outline;
-  return {{.transform = transform,
-           .direction = list.directions.front(),
-           .kernels = launch_order(outline.steps).size(),
-           .scratch_bytes = outline.scratch_bytes,
-           .memory_bytes = data.total + outline.scratch_bytes + outline.table_bytes},
-          list.cycles,
-          outline.table_bytes};
+  Advice advice{.transform = transform, .direction = list.directions.front()};
+  describe(advice, list.outline);
+  return {advice, list.cycles, list.outline.table_bytes};
 }
 
 std::optional<Estimate> Estimator::within(const Transform& transform, std::size_t max_bytes) const

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "fftsmith/advisor.hpp"
+#include "fftsmith/outline.hpp"
 #include "generator/model/profile.hpp"
 
 namespace fftsmith::advisor {
@@ -16,6 +17,9 @@ struct DataSize {
   std::size_t output = 0;
   std::size_t total = 0;
 };
+
+/// Fills in the kernels and memory of the advice's transform from its plan.
+void describe(Advice& advice, const Outline& outline);
 
 struct Estimate {
   Advice advice;

@@ -11,17 +11,14 @@
 
 #include "fftsmith/version.h"
 #include "generator/model/fail.hpp"
-#include "runtime/bake.hpp"
-#include "runtime/device.hpp"
-#include "runtime/disk_cache.hpp"
+#include "runtime/plan/build.hpp"
 
 namespace fftsmith {
 namespace {
 
 /// A device with a profile, which holds the schedule that is tested.
 struct Bench {
-  cl_context context;
-  cl_device_id device;
+  const driver::Device& device;
   DeviceProfile profile;
 };
 
@@ -37,27 +34,18 @@ std::vector<Number> noise(std::size_t count) {
 
 /// On a queue of its own, since the user's may be waiting for an event.
 template <class Out, class In>
-std::vector<Out> computed(const Bench& bench, const Transform& transform, std::vector<In> input,
+std::vector<Out> computed(Bench bench, const Transform& transform, const std::vector<In>& input,
                           std::size_t count) {
-  const auto plan = build_plan(bench.context, bench.device, transform, bench.profile,
-                               {.only_direction = Direction::forward, .default_tuning = false});
-  const auto upload = [&]<class Number>(std::vector<Number>& numbers) {
-    return create<OwnedMemory>("allocate a buffer", clCreateBuffer, bench.context,
-                               cl_mem_flags{CL_MEM_COPY_HOST_PTR}, numbers.size() * sizeof(Number),
-                               numbers.data());
-  };
+  Plan::State plan(bench.device, transform, ProgramCache::of(bench.device));
+  build(plan, bench.profile, {.only_direction = Direction::forward, .default_tuning = false});
   std::vector<Out> output(count);
-  const OwnedMemory from = upload(input);
-  const OwnedMemory to = upload(output);
-  const auto queue = create<OwnedQueue>("create a queue", clCreateCommandQueue, bench.context,
-                                        bench.device, cl_command_queue_properties{0});
+  const driver::Memory from = bench.device.context.upload(std::as_bytes(std::span(input)), true);
+  const driver::Memory to = bench.device.context.upload(std::as_bytes(std::span(output)), true);
+  const driver::Queue queue = bench.device.new_queue();
   // A launch that fails must throw, and not pass for a wrong result.
-  for (const Event& launch :
-       enqueue_with_events(*plan, queue.get(), Direction::forward, {from, to}))
+  for (const Event& launch : enqueue_with_events(plan, queue, Direction::forward, {from, to}))
     launch.wait();
-  check(clEnqueueReadBuffer(queue.get(), to.get(), CL_TRUE, 0, count * sizeof(Out), output.data(),
-                            0, nullptr, nullptr),
-        "read a buffer");
+  queue.read(to.get(), std::as_writable_bytes(std::span(output)));
   return output;
 }
 
@@ -144,7 +132,7 @@ bool passes(const Test& test, const Bench& bench, const DiskCache& disk) {
   const Bytes right{std::byte{1}};
   const std::string key =
       fmt::format("fftsmith {} known answers\n{}\n{}\n{}", fftsmith_version(),
-                  compiler_of(bench.device), test.name, name_of(bench.profile.schedule));
+                  bench.device.identity.compiler, test.name, name_of(bench.profile.schedule));
 
   const std::lock_guard lock(verdicts.mutex);
   const Bytes stored = disk.load(key);
@@ -162,12 +150,12 @@ bool passes(const Test& test, const Bench& bench, const DiskCache& disk) {
 
 }  // namespace
 
-Schedule sound_schedule(cl_context context, cl_device_id device, const Transform& transform,
-                        Schedule wanted, const Options& options) {
-  const Identity identity = identity_of(device);
-  if (traits_of(identity).is_verified(identity)) return wanted;
+Schedule sound_schedule(const driver::Device& device, const Transform& transform, Schedule wanted,
+                        const Options& options) {
+  const driver::Identity& identity = device.identity;
+  if (device.traits.is_verified(identity)) return wanted;
 
-  Bench bench{context, device, profile_of(device)};
+  Bench bench{device, driver::profile_of(device.get())};
   const Test test = test_for(transform, bench.profile.has_double);
   const DiskCache disk(options);
   const bool is_chosen = options.schedule != Schedule::automatic;

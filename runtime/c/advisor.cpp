@@ -26,7 +26,6 @@ class OwningRanking : public fftsmith_ranking {
     const fftsmith_transform& transform =
         transforms_.emplace_back(fftsmith_transform{advice.transform});
     const auto timing = advice.timing.value_or(Advice::Timing{});
-    // These enumerations have one order in both interfaces.
     items_.push_back({.transform = &transform,
                       .rank = transform.shape.size(),
                       .shape = transform.shape.data(),

@@ -67,18 +67,15 @@ void refuse_enumerator(const char* type, int value) {
 }
 
 Direction to_direction(fftsmith_direction direction) {
-  return choose(direction, "fftsmith_direction",
-                std::array{Direction::forward, Direction::inverse});
+  return to_enum(direction, "fftsmith_direction", Direction::inverse);
 }
 
 Precision to_precision(fftsmith_precision precision) {
-  return choose(precision, "fftsmith_precision",
-                std::array{Precision::float32, Precision::float64});
+  return to_enum(precision, "fftsmith_precision", Precision::float64);
 }
 
 Placement to_placement(fftsmith_placement placement) {
-  return choose(placement, "fftsmith_placement",
-                std::array{Placement::out_of_place, Placement::in_place});
+  return to_enum(placement, "fftsmith_placement", Placement::in_place);
 }
 
 }  // namespace fftsmith::c

@@ -70,6 +70,13 @@ T choose(int enumerator, const char* type, const std::array<T, count>& choices) 
   return choices[index];
 }
 
+/// An enumeration of the C header has the order of its C++ twin, whose final value is `last`.
+template <class Enum>
+Enum to_enum(int enumerator, const char* type, Enum last) {
+  if (enumerator < 0 || enumerator > static_cast<int>(last)) refuse_enumerator(type, enumerator);
+  return static_cast<Enum>(enumerator);
+}
+
 Direction to_direction(fftsmith_direction direction);
 Precision to_precision(fftsmith_precision precision);
 Placement to_placement(fftsmith_placement placement);

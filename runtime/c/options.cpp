@@ -26,10 +26,9 @@ void fftsmith_options_destroy(fftsmith_options* options) { delete options; }
 
 fftsmith_status fftsmith_options_set_schedule(fftsmith_options* options,
                                               fftsmith_schedule schedule) {
-  static constexpr std::array schedules{Schedule::automatic, Schedule::cooperative,
-                                        Schedule::lanes};
-  return edit(options,
-              [&](Options& it) { it.schedule = choose(schedule, "fftsmith_schedule", schedules); });
+  return edit(options, [&](Options& it) {
+    it.schedule = to_enum(schedule, "fftsmith_schedule", Schedule::lanes);
+  });
 }
 
 fftsmith_status fftsmith_options_set_limit(fftsmith_options* options, fftsmith_limit limit,
@@ -64,9 +63,9 @@ fftsmith_status fftsmith_options_set_profile(fftsmith_options* options, const ch
 }
 
 fftsmith_status fftsmith_options_set_effort(fftsmith_options* options, fftsmith_effort effort) {
-  static constexpr std::array efforts{Effort::estimate, Effort::measure};
-  return edit(options,
-              [&](Options& it) { it.effort = choose(effort, "fftsmith_effort", efforts); });
+  return edit(options, [&](Options& it) {
+    it.effort = to_enum(effort, "fftsmith_effort", Effort::measure);
+  });
 }
 
 fftsmith_status fftsmith_options_set_budget(fftsmith_options* options, double seconds) {

@@ -17,8 +17,7 @@ class OwningOutline : public fftsmith_outline {
     for (const StepOutline& step : outline_.filter_steps) step_pointers_.push_back(add_step(step));
     device = outline_.device.c_str();
     json = json_.c_str();
-    schedule = outline_.schedule == Schedule::lanes ? FFTSMITH_SCHEDULE_LANES
-                                                    : FFTSMITH_SCHEDULE_COOPERATIVE;
+    schedule = static_cast<fftsmith_schedule>(outline_.schedule);
     split_threshold = outline_.split_threshold;
     input_bytes = outline_.input_bytes;
     output_bytes = outline_.output_bytes;
@@ -67,32 +66,30 @@ class OwningOutline : public fftsmith_outline {
   std::vector<const fftsmith_step*> step_pointers_;
 };
 
-fftsmith_status hand_out_outline(const fftsmith_outline** outline,
-                                 const std::invocable auto& make) {
-  return hand_out(outline, "outline", [&] { return new OwningOutline(make()); });
-}
-
 }  // namespace
 
 fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan, fftsmith_direction direction,
                                       const fftsmith_outline** outline) {
-  return hand_out_outline(outline,
-                          [&] { return pointee(plan, "plan").outline(to_direction(direction)); });
+  return hand_out(outline, "outline", [&] {
+    return new OwningOutline(pointee(plan, "plan").outline(to_direction(direction)));
+  });
 }
 
 fftsmith_status fftsmith_device_outline(cl_device_id device, const fftsmith_transform* transform,
                                         const fftsmith_options* options,
                                         const fftsmith_outline** outline) {
-  return hand_out_outline(outline, [&] {
-    return fftsmith::outline(device, pointee(transform, "transform"), or_defaults(options));
+  return hand_out(outline, "outline", [&] {
+    return new OwningOutline(
+        fftsmith::outline(device, pointee(transform, "transform"), or_defaults(options)));
   });
 }
 
 fftsmith_status fftsmith_profile_outline(const fftsmith_transform* transform,
                                          const fftsmith_options* options,
                                          const fftsmith_outline** outline) {
-  return hand_out_outline(outline, [&] {
-    return fftsmith::outline(pointee(transform, "transform"), or_defaults(options));
+  return hand_out(outline, "outline", [&] {
+    return new OwningOutline(
+        fftsmith::outline(pointee(transform, "transform"), or_defaults(options)));
   });
 }
 

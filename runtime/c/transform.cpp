@@ -51,11 +51,8 @@ fftsmith_status fftsmith_transform_set_batch(fftsmith_transform* transform, size
 }
 
 fftsmith_status fftsmith_transform_set_kind(fftsmith_transform* transform, fftsmith_kind kind) {
-  using enum Kind;
-  static constexpr std::array kinds{
-      complex, real_to_complex, complex_to_real, dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4,
-      real};
-  return edit(transform, [&](Transform& it) { it.kind = choose(kind, "fftsmith_kind", kinds); });
+  return edit(transform,
+              [&](Transform& it) { it.kind = to_enum(kind, "fftsmith_kind", Kind::real); });
 }
 
 fftsmith_status fftsmith_transform_set_precision(fftsmith_transform* transform,
@@ -69,8 +66,8 @@ fftsmith_status fftsmith_transform_set_placement(fftsmith_transform* transform,
 }
 
 fftsmith_status fftsmith_transform_set_norm(fftsmith_transform* transform, fftsmith_norm norm) {
-  static constexpr std::array norms{Norm::backward, Norm::ortho, Norm::forward, Norm::none};
-  return edit(transform, [&](Transform& it) { it.norm = choose(norm, "fftsmith_norm", norms); });
+  return edit(transform,
+              [&](Transform& it) { it.norm = to_enum(norm, "fftsmith_norm", Norm::none); });
 }
 
 fftsmith_status fftsmith_transform_set_scale(fftsmith_transform* transform,
@@ -116,14 +113,13 @@ fftsmith_status fftsmith_transform_set_storage(fftsmith_transform* transform, ff
 fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform, size_t rank,
                                               const size_t* shape, fftsmith_convolution_mode mode,
                                               bool correlate) {
-  static constexpr std::array modes{ConvolutionMode::full, ConvolutionMode::same,
-                                    ConvolutionMode::valid, ConvolutionMode::circular};
   return edit(transform, [&](Transform& it) {
     if (rank == 0) return it.filter.reset();
-    it.filter = Filter{.shape = to_vector(rank, shape, "shape"),
-                       .mode = choose(mode, "fftsmith_convolution_mode", modes),
-                       .correlate = correlate,
-                       .layout = it.filter ? it.filter->layout : Layout{}};
+    it.filter =
+        Filter{.shape = to_vector(rank, shape, "shape"),
+               .mode = to_enum(mode, "fftsmith_convolution_mode", ConvolutionMode::circular),
+               .correlate = correlate,
+               .layout = it.filter ? it.filter->layout : Layout{}};
   });
 }
 

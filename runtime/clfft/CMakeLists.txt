@@ -5,5 +5,5 @@ add_library(fftsmith_clfft SHARED
 add_library(fftsmith::clfft ALIAS fftsmith_clfft)
 set_target_properties(fftsmith_clfft PROPERTIES OUTPUT_NAME clFFT VERSION 2.12.2 SOVERSION 2)
 target_include_directories(fftsmith_clfft PUBLIC include)
-target_link_libraries(fftsmith_clfft PUBLIC OpenCL::OpenCL PRIVATE fftsmith fftsmith_plumbing)
+target_link_libraries(fftsmith_clfft PUBLIC OpenCL::OpenCL PRIVATE fftsmith fftsmith_driver)
 fftsmith_export_only(fftsmith_clfft exports.map)

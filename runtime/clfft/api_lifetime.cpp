@@ -1,7 +1,6 @@
 // The exported functions that set the library up, and that make, run and destroy plans.
 
 #include <algorithm>
-#include <vector>
 
 // The header's copy is inline, as in clFFT 2.12.2. clFFT's last source exports the function
 // instead.
@@ -81,13 +80,7 @@ clfftStatus clfftDestroyPlan(clfftPlanHandle* plan) {
 // clFFT exports this function, but its header does not declare it.
 extern "C" CLFFTAPI clfftStatus clfftLocalMemSize(clfftPlanHandle plan, cl_ulong* bytes) {
   return with_plan(plan, [&](const ClientPlan& found) {
-    cl_ulong least = 32768;
-    for (cl_device_id device :
-         fftsmith::query_list<cl_device_id>("query the context", clGetContextInfo, found.context(),
-                                            cl_context_info{CL_CONTEXT_DEVICES})) {
-      least = std::min(least, fftsmith::query<cl_ulong>("query the device", clGetDeviceInfo, device,
-                                                        cl_device_info{CL_DEVICE_LOCAL_MEM_SIZE}));
-    }
-    pointee(bytes) = least;
+    pointee(bytes) =
+        std::min<cl_ulong>(32768, fftsmith::as_size(found.context().least_local_bytes()));
   });
 }

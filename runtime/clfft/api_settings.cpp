@@ -57,7 +57,8 @@ bool go_together(clfftLayout input, clfftLayout output) {
 }  // namespace
 
 clfftStatus clfftGetPlanContext(clfftPlanHandle plan, cl_context* context) {
-  return with_plan(plan, [&](const ClientPlan& found) { pointee(context) = found.context(); });
+  return with_plan(plan,
+                   [&](const ClientPlan& found) { pointee(context) = found.context().get(); });
 }
 
 clfftStatus clfftGetPlanPrecision(clfftPlanHandle plan, clfftPrecision* precision) {

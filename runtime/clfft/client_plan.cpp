@@ -9,9 +9,9 @@
 namespace fftsmith::clfft {
 namespace {
 
-std::optional<Callback> read_callback(const CallbackReference& callback) {
+std::optional<Recipe::Text> read_callback(const CallbackReference& callback) {
   if (callback.name == nullptr) return std::nullopt;
-  return Callback{callback.name, callback.source, callback.local_bytes};
+  return Recipe::Text{callback.name, callback.source, callback.local_bytes};
 }
 
 Direction to_direction(Kind kind, clfftDirection direction) {
@@ -29,8 +29,8 @@ cl_mem plane(const cl_mem* buffers, std::size_t index) {
 
 }  // namespace
 
-ClientPlan::ClientPlan(clfftPlanHandle handle, OwnedContext context, Settings settings)
-    : handle_(handle), context_(std::move(context)), settings_(std::move(settings)) {}
+ClientPlan::ClientPlan(clfftPlanHandle handle, cl_context context, Settings settings)
+    : handle_(handle), context_(context), settings_(std::move(settings)) {}
 
 Settings& ClientPlan::edit() {
   baked_.reset();
@@ -65,7 +65,7 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   if (plan.scratch_bytes() > 0) {
     // The caller sized its temporary buffer for the plan, and the twin may need more.
     if (caller.temporary == nullptr || plan.scratch_bytes() > state.plan.scratch_bytes())
-      return enqueue_in_own_scratch(state, plan, queue, way, buffers, wait_for);
+      return enqueue_in_own_scratch(state, plan, driver::Queue(queue), way, buffers, wait_for);
     buffers.scratch = caller.temporary;
   }
   if (wants_event) return plan.enqueue(queue, way, buffers, wait_for);
@@ -73,12 +73,12 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   return {};
 }
 
-Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, cl_command_queue queue,
+Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::Queue& queue,
                                          Direction direction, Buffers buffers,
                                          WaitList wait_for) const {
-  baked.scratch.reserve(context(), plan.scratch_bytes());
+  baked.scratch.reserve(context_, plan.scratch_bytes());
   buffers.scratch = baked.scratch;
-  for (cl_event user : baked.scratch_order.waits_for(queue, is_in_order(queue)))
+  for (cl_event user : baked.scratch_order.waits_for(queue, queue.is_in_order()))
     wait_for.emplace_back(user);
   try {
     Event done = plan.enqueue(queue, direction, buffers, wait_for);
@@ -92,13 +92,13 @@ Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, cl_comm
 
 cl_device_id ClientPlan::device_of(cl_command_queue queue) const {
   require(queue != nullptr, CLFFT_INVALID_COMMAND_QUEUE);
-  require(queue_info<cl_context>(queue, CL_QUEUE_CONTEXT) == context(), CLFFT_INVALID_CONTEXT);
-  return queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE);
+  require(driver::Queue(queue).context() == context_.get(), CLFFT_INVALID_CONTEXT);
+  return driver::Queue(queue).device();
 }
 
 ClientPlan::Baked& ClientPlan::bake_for(cl_device_id device) {
   settle(settings_);
-  Recipe recipe{.context = context(),
+  Recipe recipe{.context = context_.get(),
                 .device = device,
                 .settings = settings_,
                 .callbacks = {read_callback(callbacks_[PRECALLBACK]),

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "recipe.hpp"
-#include "runtime/scratch_order.hpp"
+#include "runtime/driver/scratch_order.hpp"
 #include "settings.hpp"
 
 namespace fftsmith::clfft {
@@ -30,10 +30,10 @@ struct CallerBuffers {
 /// Hold mutex() around any other call.
 class ClientPlan {
  public:
-  ClientPlan(clfftPlanHandle handle, OwnedContext context, Settings settings);
+  ClientPlan(clfftPlanHandle handle, cl_context context, Settings settings);
 
   std::mutex& mutex() { return mutex_; }
-  [[nodiscard]] cl_context context() const { return context_.get(); }
+  [[nodiscard]] const driver::Context& context() const { return context_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
   /// Un-bakes the plan and hands out its settings for a change.
@@ -55,8 +55,8 @@ class ClientPlan {
     std::optional<Plan> in_place_twin{};
     bool callbacks_changed = false;
     /// For a caller that supplies no temporary buffer. It is allocated on first use.
-    GrowingBuffer scratch{};
-    ScratchOrder scratch_order{};
+    driver::GrowingBuffer scratch{};
+    driver::ScratchOrder scratch_order{};
   };
 
   [[nodiscard]] cl_device_id device_of(cl_command_queue queue) const;
@@ -64,13 +64,13 @@ class ClientPlan {
   /// The baked state, brought up to date with callbacks that were set since.
   Baked& baked();
   static const Plan& in_place_twin(Baked& baked);
-  Event enqueue_in_own_scratch(Baked& baked, const Plan& plan, cl_command_queue queue,
+  Event enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::Queue& queue,
                                Direction direction, Buffers buffers, WaitList wait_for) const;
   [[nodiscard]] Buffers to_buffers(const CallerBuffers& caller) const;
 
   std::mutex mutex_;
   clfftPlanHandle handle_;
-  OwnedContext context_;
+  driver::Context context_;
   Settings settings_;
   /// By clfftCallbackType.
   std::array<CallbackReference, 2> callbacks_{};

@@ -1,12 +1,10 @@
-#include "dump.hpp"
-
 #include <fstream>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "status.hpp"
+#include "library.hpp"
 
 namespace fftsmith::clfft {
 namespace {
@@ -25,8 +23,7 @@ void write_program(const StepOutline& step, clfftPlanHandle number) {
 
 }  // namespace
 
-void dump_programs(const Plan& plan, clfftPlanHandle handle,
-                   const std::function<clfftPlanHandle()>& fresh_number) {
+void Library::dump_programs(const Plan& plan, clfftPlanHandle handle) {
   std::set<std::string_view> seen;
   for (const Outline* outline : outlines(plan)) {
     for (const StepOutline& step : outline->steps) {

@@ -1,18 +1,10 @@
 #include "library.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
-#include "dump.hpp"
-#include "runtime/leniency.hpp"
+#include "runtime/plan/leniency.hpp"
 
 namespace fftsmith::clfft {
-namespace {
-
-// Each holds its twiddle tables on the device, so their number is bounded.
-constexpr std::size_t max_compiled_plans = 32;
-
-}  // namespace
 
 Library& library() {
   // Never destroyed: at exit the OpenCL driver may be gone, and clients' destructors may yet call.
@@ -38,12 +30,9 @@ void Library::tear_down() {
 clfftPlanHandle Library::create(cl_context context, Settings settings) {
   check_lengths(settings.lengths);
   require(context != nullptr, CLFFT_INVALID_CONTEXT);
-  check(clRetainContext(context), "retain the context");
-  OwnedContext owned(context);
   const std::scoped_lock lock(mutex_);
   const clfftPlanHandle handle = fresh_number();
-  plans_.emplace(handle,
-                 std::make_shared<ClientPlan>(handle, std::move(owned), std::move(settings)));
+  plans_.emplace(handle, std::make_shared<ClientPlan>(handle, context, std::move(settings)));
   return handle;
 }
 
@@ -60,30 +49,16 @@ void Library::destroy(clfftPlanHandle handle) {
 }
 
 Plan Library::compiled(const Recipe& recipe, clfftPlanHandle handle) {
-  if (std::optional<Plan> known = recall(recipe)) return *known;
+  if (std::optional<Plan> known = compiled_.find(recipe)) return *known;
   Plan plan = detail::accepting_write_only_output(compile(recipe, cache_directory()));
-  if (dumps_programs_) dump_programs(plan, handle, [this] { return fresh_number(); });
-  if (!recipe.may_include_files()) remember(recipe, plan);
+  if (dumps_programs_) dump_programs(plan, handle);
+  if (!recipe.may_include_files()) compiled_.insert(recipe, plan, 1);
   return plan;
 }
 
 std::string Library::cache_directory() {
   const std::scoped_lock lock(mutex_);
   return cache_directory_;
-}
-
-std::optional<Plan> Library::recall(const Recipe& recipe) {
-  const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(compiled_, recipe, &std::pair<Recipe, Plan>::first);
-  if (found == compiled_.end()) return std::nullopt;
-  compiled_.splice(compiled_.begin(), compiled_, found);
-  return found->second;
-}
-
-void Library::remember(const Recipe& recipe, const Plan& plan) {
-  const std::scoped_lock lock(mutex_);
-  compiled_.emplace_front(recipe, plan);
-  if (compiled_.size() > max_compiled_plans) compiled_.pop_back();
 }
 
 }  // namespace fftsmith::clfft

@@ -2,15 +2,14 @@
 
 #include <atomic>
 #include <concepts>
-#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <unordered_map>
-#include <utility>
 
 #include "client_plan.hpp"
 #include "recipe.hpp"
+#include "runtime/caches/recent.hpp"
 #include "status.hpp"
 
 namespace fftsmith::clfft {
@@ -33,8 +32,9 @@ class Library {
 
  private:
   std::string cache_directory();
-  std::optional<Plan> recall(const Recipe& recipe);
-  void remember(const Recipe& recipe, const Plan& plan);
+  /// Writes each program to the working directory, as clfft.kernel.<Kind><number>.cl. The first
+  /// takes the plan's handle as its number, and the others a fresh one.
+  void dump_programs(const Plan& plan, clfftPlanHandle handle);
 
   std::atomic<bool> dumps_programs_ = false;
   std::atomic<bool> avoids_scratch_ = false;
@@ -43,8 +43,8 @@ class Library {
   std::mutex mutex_;
   std::string cache_directory_;
   std::unordered_map<clfftPlanHandle, std::shared_ptr<ClientPlan>> plans_;
-  /// The most recently used first.
-  std::list<std::pair<Recipe, Plan>> compiled_;
+  /// Each holds its twiddle tables on the device, so their number is bounded.
+  Recent<Plan, Recipe> compiled_{32};
 };
 
 Library& library();

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "fftsmith/plan.hpp"
 #include "settings.hpp"
@@ -11,19 +12,21 @@ namespace fftsmith::clfft {
 
 /// Everything that a native plan depends on.
 struct Recipe {
+  /// The fields of a Callback, in a form that compares.
+  using Text = std::tuple<std::string, std::string, std::size_t>;
+
   cl_context context = nullptr;
   cl_device_id device = nullptr;
   Settings settings{};
   /// By clfftCallbackType.
-  std::array<std::optional<Callback>, 2> callbacks{};
+  std::array<std::optional<Text>, 2> callbacks{};
   /// Prefers a plan that needs no temporary buffer.
   bool avoid_scratch = false;
 
   /// If so, equal recipes may yet give different plans.
   [[nodiscard]] bool may_include_files() const;
+  bool operator==(const Recipe&) const = default;
 };
-
-bool operator==(const Recipe& a, const Recipe& b);
 
 /// Compiles a plan that takes its scratch at each enqueue, so that many handles can share it.
 Plan compile(const Recipe& recipe, const std::string& cache_directory);

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <utility>
 
-namespace fftsmith {
+namespace fftsmith::driver {
 namespace {
 
 using Release = std::pair<int, int>;
@@ -47,10 +47,14 @@ constexpr std::array known_drivers{
                  // one, unless `restrict` lets two passes share the load of a twiddle.
                  .barrier_options = "-Drestrict="},
     // Each family of GPUs has another back end than llvmpipe.
-    DriverTraits{.platform = "rusticl", .is_verified = [](const Identity& it) {
-                   return it.device.starts_with("llvmpipe") &&
-                          is_between(it.driver_version, {25, 0}, {25, 0});
-                 }}};
+    DriverTraits{.platform = "rusticl",
+                 .is_verified =
+                     [](const Identity& it) {
+                       return it.device.starts_with("llvmpipe") &&
+                              is_between(it.driver_version, {25, 0}, {25, 0});
+                     },
+                 // llvmpipe vectorises across work-items, and is far slower to compile lanes.
+                 .prefers_cooperative = true}};
 
 constexpr DriverTraits unknown_driver;
 
@@ -65,4 +69,4 @@ const DriverTraits& traits_of(const Identity& identity) {
   return unknown_driver;
 }
 
-}  // namespace fftsmith
+}  // namespace fftsmith::driver

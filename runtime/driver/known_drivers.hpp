@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
-namespace fftsmith {
+namespace fftsmith::driver {
 
 /// What a device says of itself and of its driver.
 struct Identity {
@@ -11,6 +12,10 @@ struct Identity {
   std::string driver_version;
   std::string device;
   bool is_cpu;
+  bool is_gpu;
+  std::int64_t local_bytes;
+  /// All that a binary depends on besides its source and build options, a line each.
+  std::string compiler{};
 };
 
 /// What we know of a driver, whatever hardware it runs. The defaults assume nothing.
@@ -20,6 +25,9 @@ struct DriverTraits {
   bool is_for_cpus_only = false;
   /// Whether `fftsmith check` has passed on such a device and version.
   bool (*is_verified)(const Identity&) = [](const Identity&) { return false; };
+
+  /// Its CPUs start from the cooperative schedule, as GPUs do.
+  bool prefers_cooperative = false;
 
   /// For every kernel, and further ones for a kernel with a barrier.
   std::string_view build_options{};
@@ -43,4 +51,4 @@ struct DriverTraits {
 /// A driver goes by its platform: pocl and Rusticl also run NVIDIA's, AMD's and Intel's hardware.
 const DriverTraits& traits_of(const Identity& identity);
 
-}  // namespace fftsmith
+}  // namespace fftsmith::driver

@@ -9,7 +9,6 @@
 
 #include "generator/model/fail.hpp"
 #include "generator/tuning/file_lock.hpp"
-#include "runtime/device.hpp"
 
 namespace fftsmith {
 namespace {
@@ -46,21 +45,14 @@ class TimingLock {
 
 /// From the start of one launch to the end of another; never 0, whatever the timer's resolution.
 double microseconds_between(const Event& first, const Event& last) {
-  const auto stamp = [](const Event& event, cl_profiling_info name) {
-    return query<cl_ulong>("read a time", clGetEventProfilingInfo, event.get(), name);
-  };
-  const auto nanoseconds = static_cast<Int>(stamp(last, CL_PROFILING_COMMAND_END) -
-                                            stamp(first, CL_PROFILING_COMMAND_START));
-  return as_real(std::max<Int>(nanoseconds, 1)) / 1000;
+  return as_real(std::max<Int>(driver::nanoseconds_between(first, last), 1)) / 1000;
 }
 
 }  // namespace
 
-DeviceStopwatch::DeviceStopwatch(cl_context context, cl_device_id device,
-                                 const Transform& transform, const Geometry& geometry,
-                                 const DeviceProfile& profile)
-    : context_(context),
-      device_(device),
+DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& transform,
+                                 const Geometry& geometry, const DeviceProfile& profile)
+    : device_(device),
       transform_(transform),
       geometry_(geometry),
       profile_(profile),
@@ -75,15 +67,14 @@ DeviceStopwatch::DeviceStopwatch(cl_context context, cl_device_id device,
     if (!log_) fail(ErrorCode::invalid_argument, "cannot write FFTSMITH_TUNING_LOG, {:?}", path);
   }
   std::optional<TimingLock> timing_lock;
-  if (is_cpu(device)) timing_lock.emplace(lock_path_, LOCK_SH);
-  workspace_.emplace(context, device, transform, geometry);
+  if (device.identity.is_cpu) timing_lock.emplace(lock_path_, LOCK_SH);
+  workspace_ = std::make_unique<Workspace>(device, transform, geometry);
 }
 
 std::size_t DeviceStopwatch::width() const {
   // Wider rounds would gain little from the driver, and learn later from their results.
-  return traits_of(device_).builds_in_parallel
-             ? std::clamp(std::thread::hardware_concurrency(), 1U, 4U)
-             : 1;
+  return device_.traits.builds_in_parallel ? std::clamp(std::thread::hardware_concurrency(), 1U, 4U)
+                                           : 1;
 }
 
 PipelineTiming DeviceStopwatch::start(const Pipeline& baseline) {
@@ -103,7 +94,11 @@ PipelineTiming DeviceStopwatch::start(const Pipeline& baseline) {
 
 std::vector<std::optional<PipelineTiming>> DeviceStopwatch::try_out(
     const std::vector<Pipeline>& pipelines) {
-  std::vector<std::future<Trial>> trials = build_all(pipelines);
+  std::vector<std::future<Trial>> trials(pipelines.size());
+  for (std::size_t i = 0; i < pipelines.size(); ++i)
+    trials[i] = std::async(build_policy(device_), [&, i] { return build(pipelines[i]); });
+  for (const std::future<Trial>& trial : trials) trial.wait();
+
   std::vector<std::optional<PipelineTiming>> timings(pipelines.size());
   const TimingLock timing_lock(lock_path_, LOCK_EX);
   for (std::size_t i = 0; i < pipelines.size(); ++i) {
@@ -137,38 +132,14 @@ std::vector<std::pair<PipelineTiming, PipelineTiming>> DeviceStopwatch::compare(
 
 DeviceStopwatch::Trial DeviceStopwatch::build(const Pipeline& pipeline) {
   std::optional<TimingLock> timing_lock;
-  if (is_cpu(device_)) timing_lock.emplace(lock_path_, LOCK_SH);
-  Trial trial = compile_trial(context_, device_, transform_,
-                              program_of(transform_, geometry_, profile_, {pipeline}), profile_,
-                              [this](const KernelCode& code) { return program(code); });
+  if (device_.identity.is_cpu) timing_lock.emplace(lock_path_, LOCK_SH);
+  auto trial = std::make_shared<Plan::State>(device_, transform_, programs_);
+  trial->program = program_of(transform_, geometry_, profile_, {pipeline});
+  if (DeviceProfile limits = profile_; !compile_kernels(*trial, limits))
+    fail(ErrorCode::does_not_fit, "the compiled kernels allow less than was planned");
   const std::lock_guard lock(tables_mutex_);
-  bind_tables(*trial, [this](const Table& table) {
-    OwnedMemory& memory = tables_[{table.key, table.type}];
-    if (!memory) memory = upload_table(context_, table.fill());
-    return memory.get();
-  });
+  bind_tables(*trial, tables_);
   return trial;
-}
-
-Compiled DeviceStopwatch::program(const KernelCode& code) {
-  std::unique_lock lock(programs_mutex_);
-  std::shared_future<Compiled>& known = programs_[code.nvidia_options + code.text];
-  if (!known.valid()) known = std::async(std::launch::deferred, compile, context_, device_, code);
-  const std::shared_future<Compiled> compiled = known;
-  lock.unlock();
-  return compiled.get();
-}
-
-std::vector<std::future<DeviceStopwatch::Trial>> DeviceStopwatch::build_all(
-    const std::vector<Pipeline>& pipelines) {
-  const auto policy =
-      traits_of(device_).builds_in_parallel ? std::launch::async : std::launch::deferred;
-  std::vector<std::future<Trial>> builds;
-  builds.reserve(pipelines.size());
-  for (const Pipeline& pipeline : pipelines)
-    builds.push_back(std::async(policy, &DeviceStopwatch::build, this, std::cref(pipeline)));
-  for (const std::future<Trial>& one : builds) one.wait();
-  return builds;
 }
 
 PipelineTiming DeviceStopwatch::time(Plan::State& trial, const Pipeline& pipeline, int least_runs) {

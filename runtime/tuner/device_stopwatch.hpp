@@ -1,14 +1,12 @@
 #pragma once
 
 #include <fstream>
-#include <future>
-#include <map>
 #include <mutex>
 #include <set>
 #include <string>
 
 #include "generator/tuning/search.hpp"
-#include "runtime/bake.hpp"
+#include "runtime/plan/build.hpp"
 #include "runtime/tuner/workspace.hpp"
 
 namespace fftsmith {
@@ -18,7 +16,7 @@ namespace fftsmith {
 class DeviceStopwatch final : public Stopwatch {
  public:
   /// Refers to all of its arguments.
-  DeviceStopwatch(cl_context context, cl_device_id device, const Transform& transform,
+  DeviceStopwatch(const driver::Device& device, const Transform& transform,
                   const Geometry& geometry, const DeviceProfile& profile);
 
   [[nodiscard]] std::size_t width() const override;
@@ -32,20 +30,15 @@ class DeviceStopwatch final : public Stopwatch {
  private:
   using Trial = std::shared_ptr<Plan::State>;
 
-  /// Any thread may call these two.
+  /// Any thread may call it.
   Trial build(const Pipeline& pipeline);
-  Compiled program(const KernelCode& code);
-
-  /// Each is ready, with a trial or the driver's refusal.
-  std::vector<std::future<Trial>> build_all(const std::vector<Pipeline>& pipelines);
   /// The least of several runs: disturbances only ever add time.
   PipelineTiming time(Plan::State& trial, const Pipeline& pipeline, int least_runs);
   /// Writes the kernels that have not been timed before.
   void log(const Pipeline& pipeline, const std::optional<PipelineTiming>& timing,
            const std::string& failure = "");
 
-  cl_context context_;
-  cl_device_id device_;
+  const driver::Device& device_;
   const Transform& transform_;
   const Geometry& geometry_;
   const DeviceProfile& profile_;
@@ -53,12 +46,10 @@ class DeviceStopwatch final : public Stopwatch {
   std::ofstream log_;
   std::set<std::string> timed_kernels_;
 
-  std::mutex programs_mutex_;
-  std::map<std::string, std::shared_future<Compiled>> programs_;
+  std::shared_ptr<ProgramCache> programs_ = std::make_shared<ProgramCache>(device_, false);
   std::mutex tables_mutex_;
-  /// By key and type: one key may have narrow entries in one trial and wide ones in another.
-  std::map<std::pair<std::string, std::string>, OwnedMemory> tables_;
-  std::optional<Workspace> workspace_;
+  Tables tables_;
+  std::unique_ptr<Workspace> workspace_;
 
   Digest reference_;
   /// The baseline's, or 0 until that is known.

@@ -46,7 +46,8 @@ Transform stand_in(Transform transform, const Geometry& geometry) {
   transform.forward_scale = transform.inverse_scale = 1;
   scale_for_noise(transform.input, geometry.input.type);
   scale_for_noise(transform.output, geometry.output.type);
-  if (transform.filter) scale_for_noise(transform.filter->layout, geometry.filter.value().type);
+  if (transform.filter && geometry.filter)
+    scale_for_noise(transform.filter->layout, geometry.filter->type);
   if (transform.output.type && !transform.filter) transform.norm = Norm::ortho;
   return transform;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "generator/model/fail.hpp"
 #include "generator/tuning/record_set.hpp"
 #include "runtime/tuner/device_stopwatch.hpp"
 #include "runtime/tuner/stand_in.hpp"
@@ -43,13 +42,6 @@ class Budget {
 
 }  // namespace
 
-void check_budget(const Options& options) {
-  if (!(options.budget_seconds >= 0)) {
-    fail(ErrorCode::invalid_argument, "the budget is {} seconds; it must be 0 or more",
-         options.budget_seconds);
-  }
-}
-
 Options tuned(const Plan::State& plan, const DeviceProfile& profile, Options options) {
   if (plan.program.geometry.axes.empty()) {
     // A conversion has nothing to vary.
@@ -62,7 +54,7 @@ Options tuned(const Plan::State& plan, const DeviceProfile& profile, Options opt
   TunedPlanner planner(transform, geometry, profile, options);
   const std::vector<Pipeline> pipelines = planner.plan();
   Budget budget(options, pipelines.size());
-  DeviceStopwatch stopwatch(plan.context.get(), plan.device.get(), transform, geometry, profile);
+  DeviceStopwatch stopwatch(plan.device, transform, geometry, profile);
   // Times that are taken under another's profile say nothing of that architecture.
   const std::string architecture = options.profile.empty() ? profile.architecture : "";
 

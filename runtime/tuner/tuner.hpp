@@ -1,11 +1,8 @@
 #pragma once
 
-#include "runtime/plan_state.hpp"
+#include "runtime/plan/state.hpp"
 
 namespace fftsmith {
-
-/// Throws for a budget that is no length of time.
-void check_budget(const Options& options);
 
 /// Searches for faster kernels than those that `plan` has, planning with `profile`. Returns the
 /// options with a set of records, their own if they have one, that holds what was found.

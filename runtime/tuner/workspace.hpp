@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "runtime/compile.hpp"
-#include "runtime/plan_state.hpp"
+#include "runtime/plan/state.hpp"
 
 namespace fftsmith {
 
@@ -21,11 +20,7 @@ struct Digest {
 /// A queue with profiling and buffers of the tuner's own, for every plan of one transform.
 class Workspace {
  public:
-  Workspace(cl_context context, cl_device_id device, const Transform& transform,
-            const Geometry& geometry);
-  ~Workspace();
-  Workspace(const Workspace&) = delete;
-  Workspace& operator=(const Workspace&) = delete;
+  Workspace(const driver::Device& device, const Transform& transform, const Geometry& geometry);
 
   /// Runs a plan on the seeded input, with nothing left of earlier results, and digests the output.
   Digest digest(Plan::State& plan);
@@ -35,7 +30,7 @@ class Workspace {
  private:
   /// One side's buffer, or its two planes.
   struct Planes {
-    std::vector<GrowingBuffer> planes{};
+    std::vector<driver::GrowingBuffer> planes{};
     /// The byte at which element 0 lies.
     Int origin = 0;
 
@@ -50,24 +45,21 @@ class Workspace {
 
   [[nodiscard]] Planes planes_for(const std::vector<const Array*>& arrays) const;
   [[nodiscard]] Shares shares_of(Int count) const;
-  template <class... Arguments>
-  void launch(const OwnedKernel& kernel, const Shares& shares, Arguments... arguments);
-  void fill(const Planes& side, Scalar type, cl_ulong seed);
-  void clear(const GrowingBuffer& memory);
-  void prepare_spectrum(Plan::State& plan);
+  void launch(const driver::Kernel& kernel, const Shares& shares, auto... arguments);
+  void fill(const Planes& side, Scalar type, std::uint64_t seed);
+  void clear(const driver::GrowingBuffer& memory);
+  void prepare_spectrum(Plan::State& plan, const Array& filter);
   [[nodiscard]] BufferView scratch_for(const Plan::State& plan);
 
-  cl_context context_;
+  const driver::Device& device_;
   const Geometry& geometry_;
   Precision precision_;
   bool in_place_;
-  bool is_cpu_;
   Int group_size_ = 1;
-  OwnedQueue queue_;
-  OwnedKernel fill_;
-  OwnedKernel digest_;
+  driver::Queue queue_;
+  driver::Kernel fill_, digest_;
   Planes input_, output_, filter_;
-  GrowingBuffer scratch_, spectrum_;
+  driver::GrowingBuffer scratch_, spectrum_;
 };
 
 }  // namespace fftsmith

@@ -1,6 +1,7 @@
 # The library does not export the disk cache, so that is compiled in.
 fftsmith_add_test(cache_test
-  SOURCES disk_cache_test.cpp program_cache_test.cpp ${PROJECT_SOURCE_DIR}/runtime/disk_cache.cpp
+  SOURCES disk_cache_test.cpp program_cache_test.cpp
+          ${PROJECT_SOURCE_DIR}/runtime/caches/disk_cache.cpp
   LIBRARIES fftsmith_tools_common ${CMAKE_DL_LIBS})
 add_test(NAME "Cache: two devices in one context" COMMAND cache_test "[devices]")
 set_tests_properties("Cache: two devices in one context" PROPERTIES

@@ -1,4 +1,4 @@
-#include "runtime/disk_cache.hpp"
+#include "runtime/caches/disk_cache.hpp"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <functional>
 
-#include "runtime/recent.hpp"
+#include "runtime/caches/recent.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/folder.hpp"
 

@@ -1,15 +1,11 @@
-#include "runtime/device.hpp"
-
 #include <CL/cl_ext.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdlib>
 
-#include "generator/model/fail.hpp"
+#include "runtime/driver/opencl/calls.hpp"
 
-namespace fftsmith {
+namespace fftsmith::driver {
 namespace {
 
 /// Mesa's and Apple's drivers do not give every maker's PCI number, so a name counts as well.
@@ -22,28 +18,13 @@ struct Maker {
 constexpr std::array gpu_makers{Maker{0x1002, "AMD", "amd"}, Maker{0x8086, "Intel", "intel"},
                                 Maker{0x13B5, "Mali", "mali"}, Maker{0x106B, "Apple", "apple"}};
 
-template <class Value>
-Value device_info(cl_device_id device, cl_device_info name) {
-  return query<Value>("query the device", clGetDeviceInfo, device, name);
-}
-
 std::string platform_info(cl_device_id device, cl_platform_info name) {
   return query<std::string>("query the platform", clGetPlatformInfo,
                             device_info<cl_platform_id>(device, CL_DEVICE_PLATFORM), name);
 }
 
-template <class Value>
-Int kernel_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name) {
-  return static_cast<Int>(
-      query<Value>("query a kernel", clGetKernelWorkGroupInfo, kernel, device, name));
-}
-
 bool has_extension(cl_device_id device, const char* name) {
   return device_info<std::string>(device, CL_DEVICE_EXTENSIONS).find(name) != std::string::npos;
-}
-
-bool is_gpu(cl_device_id device) {
-  return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
 }
 
 /// The major compute capability of NVIDIA's hardware; 0 for other, or if the driver does not tell.
@@ -67,19 +48,19 @@ void check_basics(cl_device_id device, const std::string& name) {
 }
 
 /// The profile of the hardware, whichever driver runs it.
-std::string family_of(cl_device_id device) {
-  if (!is_gpu(device)) return "cpu";
+std::string family_of(cl_device_id device, const Identity& identity) {
+  if (!identity.is_gpu) return "cpu";
   if (nvidia_generation(device) == 9) return "hopper";
   const auto vendor_id = device_info<cl_uint>(device, CL_DEVICE_VENDOR_ID);
-  const auto name = device_info<std::string>(device, CL_DEVICE_NAME);
   for (const Maker& maker : gpu_makers) {
-    if (vendor_id == maker.vendor_id || name.starts_with(maker.name)) return maker.profile;
+    if (vendor_id == maker.vendor_id || identity.device.starts_with(maker.name))
+      return maker.profile;
   }
   return "gpu";
 }
 
-std::string architecture_of(cl_device_id device, const std::string& family) {
-  if (is_cpu(device)) {
+std::string architecture_of(cl_device_id device, const std::string& family, bool is_cpu) {
+  if (is_cpu) {
     const auto floats = device_info<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
     return floats == 8 ? "avx2" : floats == 16 ? "avx512" : "";
   }
@@ -90,54 +71,30 @@ std::string architecture_of(cl_device_id device, const std::string& family) {
 
 }  // namespace
 
-bool is_cpu(cl_device_id device) {
-  return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
-}
-
 Identity identity_of(cl_device_id device) {
-  return {platform_info(device, CL_PLATFORM_NAME),
-          device_info<std::string>(device, CL_DRIVER_VERSION),
-          device_info<std::string>(device, CL_DEVICE_NAME), is_cpu(device)};
-}
-
-const DriverTraits& traits_of(cl_device_id device) { return traits_of(identity_of(device)); }
-
-Int reported_local_bytes(cl_device_id device) {
-  return static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
-}
-
-std::string compiler_of(cl_device_id device) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", platform_info(device, CL_PLATFORM_NAME),
-                     platform_info(device, CL_PLATFORM_VERSION),
-                     device_info<std::string>(device, CL_DEVICE_NAME),
-                     device_info<std::string>(device, CL_DEVICE_VERSION),
-                     device_info<std::string>(device, CL_DRIVER_VERSION),
-                     device_info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS));
-}
-
-bool can_share_binaries(cl_device_id device) {
-  const char* const variable = traits_of(device).binaries_need;
-  const char* const value = variable != nullptr ? std::getenv(variable) : nullptr;
-  return value == nullptr || *value == '1';
-}
-
-Int kernel_group_limit(cl_kernel kernel, cl_device_id device) {
-  if (traits_of(device).understates_group_size)
-    return static_cast<Int>(device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  return kernel_info<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE);
-}
-
-Int kernel_local_bytes(cl_kernel kernel, cl_device_id device) {
-  return kernel_info<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+  if (device == nullptr) fail(ErrorCode::invalid_argument, "the device is null");
+  const auto type = device_info<cl_device_type>(device, CL_DEVICE_TYPE);
+  Identity it{
+      .platform = platform_info(device, CL_PLATFORM_NAME),
+      .driver_version = device_info<std::string>(device, CL_DRIVER_VERSION),
+      .device = device_info<std::string>(device, CL_DEVICE_NAME),
+      .is_cpu = (type & CL_DEVICE_TYPE_CPU) != 0,
+      .is_gpu = (type & CL_DEVICE_TYPE_GPU) != 0,
+      .local_bytes = static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE))};
+  it.compiler =
+      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", it.platform, platform_info(device, CL_PLATFORM_VERSION),
+                  it.device, device_info<std::string>(device, CL_DEVICE_VERSION), it.driver_version,
+                  device_info<cl_uint>(device, CL_DEVICE_ADDRESS_BITS));
+  return it;
 }
 
 DeviceProfile profile_of(cl_device_id device) {
-  if (device == nullptr) fail(ErrorCode::invalid_argument, "the device is null");
-  const std::string family = family_of(device);
+  const Identity identity = identity_of(device);
+  check_basics(device, identity.device);
+  const std::string family = family_of(device, identity);
   DeviceProfile profile = named_profile(family);
-  profile.name = device_info<std::string>(device, CL_DEVICE_NAME);
-  check_basics(device, profile.name);
-  profile.architecture = architecture_of(device, family);
+  profile.name = identity.device;
+  profile.architecture = architecture_of(device, family, identity.is_cpu);
   profile.has_double = has_extension(device, "cl_khr_fp64");
   profile.compute_units =
       std::max<Int>(device_info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
@@ -150,18 +107,43 @@ DeviceProfile profile_of(cl_device_id device) {
       static_cast<Int>(std::min({device_info<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
                                  item_limits.at(0), std::size_t{1024}}));
 
-  const DriverTraits& driver = traits_of(device);
+  const DriverTraits& driver = traits_of(identity);
+  if (driver.prefers_cooperative) profile.schedule = Schedule::cooperative;
   profile.limits_registers = profile.limits_registers && driver.limits_registers;
   // CPUs say the same, but there the cooperative schedule stands in for a usual GPU's.
-  profile.local_is_global = is_gpu(device) && device_info<cl_device_local_mem_type>(
-                                                  device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_GLOBAL;
+  profile.local_is_global = identity.is_gpu && device_info<cl_device_local_mem_type>(
+                                                   device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_GLOBAL;
   // Only Hopper's profile knows what the hardware has.
   if (family != "hopper" || !driver.understates_local_memory) {
     // Some drivers report all of global memory, far beyond the caches that make a tile fast.
-    profile.local_bytes = std::min(reported_local_bytes(device), 1024 * kibibyte);
+    profile.local_bytes = std::min(identity.local_bytes, 1024 * kibibyte);
     profile.unit_local_bytes = std::max(profile.unit_local_bytes, profile.local_bytes);
   }
   return profile;
 }
 
-}  // namespace fftsmith
+Device::Device(cl_context in_context, cl_device_id device)
+    : context(in_context), identity(identity_of(device)), traits(traits_of(identity)) {
+  check(clRetainDevice(device), "retain the device");
+  handle_.reset(device, clReleaseDevice);
+}
+
+Queue Device::new_queue(bool is_timed) const {
+  const cl_command_queue_properties properties = is_timed ? CL_QUEUE_PROFILING_ENABLE : 0;
+  return {create("create a queue", clCreateCommandQueue, context.get(), get(), properties),
+          [](cl_command_queue queue) {
+            clFinish(queue);
+            clReleaseCommandQueue(queue);
+          }};
+}
+
+void Device::check_queue(const Queue& queue) const {
+  constexpr ErrorCode invalid = ErrorCode::invalid_argument;
+  if (queue.context() != context.get())
+    throw Error(invalid, "the queue belongs to another context than the plan", CL_INVALID_CONTEXT);
+  if (queue.device() != get())
+    throw Error(invalid, "the queue is for another device than the plan was baked for",
+                CL_INVALID_DEVICE);
+}
+
+}  // namespace fftsmith::driver

@@ -7,25 +7,30 @@
 
 #include "fftsmith/plan.hpp"
 #include "generator/program.hpp"
-#include "runtime/opencl.hpp"
-#include "runtime/scratch_order.hpp"
+#include "runtime/caches/program_cache.hpp"
+#include "runtime/driver/scratch_order.hpp"
 
 namespace fftsmith {
 
-class ProgramCache;
+/// By key and type: one key may have narrow entries in one plan and wide ones in another.
+using TableName = std::pair<std::string, std::string>;
+using Tables = std::map<TableName, driver::Memory>;
 
 // A nested type would be exported with its class.
 struct __attribute__((visibility("hidden"))) Plan::State {
+  State(const driver::Device& for_device, Transform of_transform,
+        std::shared_ptr<ProgramCache> programs)
+      : transform(std::move(of_transform)), device(for_device), cache(std::move(programs)) {}
+
   Transform transform;
-  OwnedContext context;
-  OwnedDevice device;
+  driver::Device device;
   /// Lets other plans share this one's compiled programs.
   std::shared_ptr<ProgramCache> cache;
   Program program;
   /// For each list, a kernel for each launch, with its tables already set as arguments.
-  std::vector<std::vector<OwnedKernel>> kernels;
-  std::map<std::string, OwnedMemory> tables;
-  OwnedMemory scratch;
+  std::vector<std::vector<driver::Kernel>> kernels;
+  Tables tables;
+  driver::Memory scratch;
   bool accepts_write_only_output = false;
   bool folds_pieces = false;
   /// By list. They hold each kernel's source once for each piece, so they are made on demand.
@@ -33,17 +38,19 @@ struct __attribute__((visibility("hidden"))) Plan::State {
 
   /// Guards the kernels' arguments, `scratch_order` and `unfolded_outlines`.
   std::mutex enqueue_mutex;
-  ScratchOrder scratch_order;
+  driver::ScratchOrder scratch_order;
 
   static State& of(const Plan& plan) { return *plan.state_; }
 
+  /// That of the first direction, with its pieces folded.
+  [[nodiscard]] const Outline& outline() const { return program.lists.front().outline; }
   /// Throws if the direction was not baked.
   [[nodiscard]] std::size_t route_of(Direction direction) const;
 };
 
 /// As Plan::enqueue(), or without a direction Plan::enqueue_filter(), with an event for each
 /// launch.
-std::vector<Event> enqueue_with_events(Plan::State& state, cl_command_queue queue,
+std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,
                                        std::optional<Direction> direction, const Buffers& buffers);
 
 }  // namespace fftsmith

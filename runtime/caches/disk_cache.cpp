@@ -1,4 +1,4 @@
-#include "runtime/disk_cache.hpp"
+#include "runtime/caches/disk_cache.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/plan_state.hpp"
+#include "runtime/plan/state.hpp"
 
 namespace fftsmith {
 

@@ -1,43 +1,27 @@
 #include <algorithm>
-#include <array>
 #include <iterator>
 
 #include "generator/model/fail.hpp"
-#include "runtime/bindings.hpp"
-#include "runtime/leniency.hpp"
+#include "runtime/plan/bindings.hpp"
+#include "runtime/plan/leniency.hpp"
 
 namespace fftsmith {
 namespace {
 
-void check_queue(const Plan::State& state, cl_command_queue queue) {
-  if (queue == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
-  if (queue_info<cl_context>(queue, CL_QUEUE_CONTEXT) != state.context.get()) {
-    throw Error(ErrorCode::invalid_argument, "the queue belongs to another context than the plan",
-                CL_INVALID_CONTEXT);
-  }
-  if (queue_info<cl_device_id>(queue, CL_QUEUE_DEVICE) != state.device.get()) {
-    throw Error(ErrorCode::invalid_argument,
-                "the queue is for another device than the plan was baked for", CL_INVALID_DEVICE);
-  }
-}
-
-void set_arguments(cl_kernel kernel, const std::vector<Argument>& arguments, const Bindings& bound,
-                   const Buffers& buffers, bool inverse, Int piece) {
-  for (cl_uint index = 0; index < arguments.size(); ++index) {
-    const auto set = [&]<class Value>(Value value) {
-      check(clSetKernelArg(kernel, index, sizeof(Value), &value), "set an argument");
-    };
+void set_arguments(const driver::Kernel& kernel, const std::vector<Argument>& arguments,
+                   const Bindings& bound, const Buffers& buffers, bool inverse, Int piece) {
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
     const Argument& argument = arguments[index];
     if (const auto* memory = std::get_if<argument::Memory>(&argument)) {
-      set(bound.of(*memory).memory);
+      kernel.set(index, bound.of(*memory).memory);
     } else if (const auto* offset = std::get_if<argument::Offset>(&argument)) {
-      set(cl_long{(bound.of(offset->memory).byte_offset + offset->extra_bytes +
-                   piece * offset->piece_bytes) /
-                  offset->element_bytes});
+      kernel.set(index, std::int64_t{(bound.of(offset->memory).byte_offset + offset->extra_bytes +
+                                      piece * offset->piece_bytes) /
+                                     offset->element_bytes});
     } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
-      set((data->of_store ? buffers.store_data : buffers.load_data).get());
+      kernel.set(index, (data->of_store ? buffers.store_data : buffers.load_data).get());
     } else if (std::holds_alternative<argument::Inverse>(argument)) {
-      set(cl_int{inverse ? 1 : 0});
+      kernel.set(index, std::int32_t{inverse ? 1 : 0});
     }
   }
 }
@@ -54,19 +38,19 @@ struct Request {
 };
 
 Event run(Plan::State& state, const Request& request) {
-  cl_command_queue queue = request.queue;
   const std::size_t list =
       request.direction ? state.route_of(*request.direction) : state.program.lists.size() - 1;
-  check_queue(state, queue);
+  const driver::Queue queue(request.queue);
+  state.device.check_queue(queue);
   const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
   const std::vector<Launch>& launches = state.program.lists[list].launches;
-  const bool in_order = is_in_order(queue);
+  const bool in_order = queue.is_in_order();
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
 
   const std::vector<StepOnPiece> order = launch_order(state.program.lists[list].outline.steps);
   const auto aim = [&](std::size_t step, Int piece) {
-    set_arguments(state.kernels[list][step].get(), launches[step].arguments, bound, request.buffers,
+    set_arguments(state.kernels[list][step], launches[step].arguments, bound, request.buffers,
                   request.direction == Direction::inverse, piece);
   };
 
@@ -80,23 +64,16 @@ Event run(Plan::State& state, const Request& request) {
   for (const StepOnPiece& next : order) try {
       const std::size_t step = next.step;
       if (next.piece > 0) aim(step, next.piece);
-      const StepOutline& launch = launches[step].outline;
-      const std::size_t rows = launches[step].rows;
-      const std::array items{(launch.groups + rows - 1) / rows * launch.group_size, rows};
-      const std::array group{launch.group_size, std::size_t{1}};
+      const Launch& launch = launches[step];
       // Events cost time, and a queue in order needs none between steps.
       const bool needs_event =
           request.events != nullptr ||
           (&next != &order.back() ? !in_order : request.wants_event || bound.uses_own_scratch);
-      cl_event event = nullptr;
-      const cl_int status = clEnqueueNDRangeKernel(
-          queue, state.kernels[list][step].get(), rows > 1 ? 2 : 1, nullptr, items.data(),
-          group.data(), static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(),
-          needs_event ? &event : nullptr);
-      check(status, "enqueue a kernel");
-      done = Event(event);
+      done = queue.launch(state.kernels[list][step],
+                          {launch.outline.groups, launch.outline.group_size, launch.rows}, waits,
+                          needs_event);
       if (request.events != nullptr) request.events->push_back(done);
-      waits.assign(in_order ? 0 : 1, event);
+      waits.assign(in_order ? 0 : 1, done.get());
     } catch (const Error&) {
       if (&next != &order.front() && bound.uses_own_scratch)
         state.scratch_order.note_abandoned(queue);
@@ -143,10 +120,10 @@ Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buff
   return run(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
 }
 
-std::vector<Event> enqueue_with_events(Plan::State& state, cl_command_queue queue,
+std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,
                                        std::optional<Direction> direction, const Buffers& buffers) {
   std::vector<Event> events;
-  run(state, {queue, direction, buffers, {}, true, &events});
+  run(state, {queue.get(), direction, buffers, {}, true, &events});
   return events;
 }
 
@@ -161,9 +138,7 @@ const Outline& Plan::outline(Direction direction) const {
   return outline_of(*state_, state_->route_of(direction));
 }
 
-std::size_t Plan::scratch_bytes() const {
-  return state_->program.lists.front().outline.scratch_bytes;
-}
+std::size_t Plan::scratch_bytes() const { return state_->outline().scratch_bytes; }
 
 const Transform& Plan::transform() const { return state_->transform; }
 

@@ -1,6 +1,5 @@
-#include "runtime/bindings.hpp"
+#include "runtime/plan/bindings.hpp"
 
-#include <cstdint>
 #include <forward_list>
 #include <string_view>
 
@@ -15,11 +14,6 @@ constexpr std::size_t byte_offset_multiple = 16;
 /// Two planes on each side, scratch and a spectrum.
 constexpr std::size_t most_regions = 6;
 
-template <class Value>
-Value memory_info(cl_mem memory, cl_mem_info name) {
-  return query<Value>("query a buffer", clGetMemObjectInfo, memory, name);
-}
-
 /// How the kernels use some memory.
 struct Use {
   bool reads;
@@ -30,11 +24,8 @@ struct Use {
 struct Region {
   std::string_view name;
   cl_mem memory;
-  cl_mem root;
-  /// The bytes of `root` that `memory` covers.
-  Int begin;
-  Int end;
-  /// The byte of `root` at which element 0 lies.
+  driver::MemoryInfo info;
+  /// The byte of the root at which element 0 lies.
   Int origin;
   const Array* array;
   bool is_written;
@@ -52,14 +43,14 @@ std::string contents_of(const Array& array) {
 
 void check_apart(const Region& a, const Region& b) {
   // In place, both sides go by one name.
-  if (a.root != b.root || a.name == b.name || (!a.is_written && !b.is_written)) return;
+  if (a.info.root != b.info.root || a.name == b.name || (!a.is_written && !b.is_written)) return;
   if (may_overlap(*a.array, *b.array, b.origin - a.origin)) {
     fail(invalid,
          "the {} and the {} overlap; give them separate memory, or bake the transform in place",
          a.name, b.name);
   }
   // A driver may keep a copy for each object, and lose what was written to the other.
-  if (a.memory != b.memory && a.begin < b.end && b.begin < a.end) {
+  if (a.memory != b.memory && a.info.begin < b.info.end && b.info.begin < a.info.end) {
     fail(invalid,
          "the {} and the {} are a sub-buffer and a buffer that overlap, which OpenCL allows only "
          "for reading; give one buffer with two offsets",
@@ -67,16 +58,14 @@ void check_apart(const Region& a, const Region& b) {
   }
 }
 
-void check_flags(const char* name, cl_mem memory, Use use, Int alignment) {
-  const auto flags = memory_info<cl_mem_flags>(memory, CL_MEM_FLAGS);
-  if (use.writes && (flags & CL_MEM_READ_ONLY) != 0)
+void check_access(const char* name, const driver::MemoryInfo& info, Use use, Int alignment) {
+  if (use.writes && !info.is_writable)
     fail(invalid, "the {} buffer is read-only, but the transform writes it", name);
-  if (use.reads && (flags & CL_MEM_WRITE_ONLY) != 0)
+  if (use.reads && !info.is_readable)
     fail(invalid,
          "the {} buffer is write-only, but the transform reads it; create it CL_MEM_READ_WRITE",
          name);
-  if ((flags & CL_MEM_USE_HOST_PTR) != 0 &&
-      memory_info<std::uintptr_t>(memory, CL_MEM_HOST_PTR) % as_size(alignment) != 0)
+  if (info.host_address % as_size(alignment) != 0)
     fail(invalid, "the {} buffer's host pointer is not aligned to {} bytes", name, alignment);
 }
 
@@ -93,13 +82,7 @@ class Checker {
 
   Binding binding_of(const char* name, BufferView view, Int element_bytes) const {
     if (view.memory() == nullptr) fail(invalid, "the {} buffer is missing", name);
-    if (memory_info<cl_context>(view.memory(), CL_MEM_CONTEXT) != state_.context.get()) {
-      throw Error(invalid,
-                  fmt::format("the {} buffer belongs to another context than the plan", name),
-                  CL_INVALID_CONTEXT);
-    }
-    if (memory_info<cl_mem_object_type>(view.memory(), CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
-      fail(invalid, "the {} is an image or a pipe; it must be a buffer", name);
+    state_.device.context.check_buffer(name, view.memory());
     if (view.offset() > as_size(16 * max_elements))
       fail(invalid, "the {} offset {} lies outside its buffer", name, view.offset());
     return {view.memory(), static_cast<Int>(view.offset()) * element_bytes};
@@ -120,7 +103,7 @@ class Checker {
   }
 
   void bind_scratch(BufferView view, Bindings& bound) {
-    const std::size_t bytes = state_.program.lists.front().outline.scratch_bytes;
+    const std::size_t bytes = state_.outline().scratch_bytes;
     if (bytes == 0) return;
     bound.uses_own_scratch = view.memory() == nullptr && state_.scratch;
     bound.scratch = bound.uses_own_scratch ? Binding{state_.scratch.get()}
@@ -134,27 +117,15 @@ class Checker {
     }
     const bool is_opaque = array.shape.empty();
     const Int end = binding.byte_offset + array.end_byte();
-    const auto size = memory_info<std::size_t>(binding.memory, CL_MEM_SIZE);
-    if (as_size(end) > size) {
+    const driver::MemoryInfo info = driver::info_of(binding.memory);
+    if (const Int size = info.end - info.begin; end > size) {
       fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,
            is_opaque ? "the plan needs" : contents_of(array) + " need", end,
            binding.byte_offset > 0 ? " with the offset" : "");
     }
-    check_flags(name, binding.memory, use,
-                is_opaque ? Int{byte_offset_multiple} : array.element_bytes);
-    cl_mem parent = memory_info<cl_mem>(binding.memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-    const Int base =
-        parent == nullptr
-            ? 0
-            : static_cast<Int>(memory_info<std::size_t>(binding.memory, CL_MEM_OFFSET));
-    const Region region{name,
-                        binding.memory,
-                        parent != nullptr ? parent : binding.memory,
-                        base,
-                        base + static_cast<Int>(size),
-                        base + binding.byte_offset,
-                        &array,
-                        use.writes};
+    check_access(name, info, use, is_opaque ? Int{byte_offset_multiple} : array.element_bytes);
+    const Region region{name,   binding.memory, info, info.begin + binding.byte_offset,
+                        &array, use.writes};
     for (const Region& earlier : regions_) check_apart(earlier, region);
     regions_.push_back(region);
   }
@@ -239,29 +210,27 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
   bind_plane(checker, state, true, buffers.input_imag, buffers.output_imag, bound.input_imag,
              bound.output_imag);
 
+  const bool loads = state.transform.load_callback.has_value();
+  const bool stores = state.transform.store_callback.has_value();
+  const bool in_place = state.transform.placement == Placement::in_place;
   const auto planes_differ = [](const Binding& real, const Binding& imag) {
     return imag.memory != nullptr && imag.byte_offset != real.byte_offset;
   };
-  const bool in_place = state.transform.placement == Placement::in_place;
-  if ((state.transform.load_callback && planes_differ(bound.input, bound.input_imag)) ||
-      (state.transform.store_callback &&
-       (in_place ? planes_differ(bound.input, bound.input_imag)
-                 : planes_differ(bound.output, bound.output_imag)))) {
+  if (((loads || (stores && in_place)) && planes_differ(bound.input, bound.input_imag)) ||
+      (stores && planes_differ(bound.output, bound.output_imag))) {
     fail(invalid, "a callback is given one index for both planes, so their offsets must be equal");
   }
 
   for (cl_mem data : {buffers.load_data.get(), buffers.store_data.get()}) {
     if (data != nullptr) checker.binding_of("callback's data", data, 1);
   }
-  refuse_unused(buffers.load_data.get(), state.transform.load_callback.has_value(), "load_data",
-                "load callback");
-  refuse_unused(buffers.store_data.get(), state.transform.store_callback.has_value(), "store_data",
-                "store callback");
+  refuse_unused(buffers.load_data.get(), loads, "load_data", "load callback");
+  refuse_unused(buffers.store_data.get(), stores, "store_data", "store callback");
   refuse_unused(buffers.spectrum.memory(), state.transform.filter.has_value(), "a spectrum",
                 "filter");
 
   checker.bind_scratch(buffers.scratch, bound);
-  if (const std::size_t bytes = state.program.lists.front().outline.spectrum_bytes; bytes > 0)
+  if (const std::size_t bytes = state.outline().spectrum_bytes; bytes > 0)
     bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum, bytes, false);
   return bound;
 }
@@ -277,8 +246,8 @@ Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
   if (filter->format == Format::planar)
     bound.input_imag =
         checker.bind("imaginary filter", buffers.input_imag, *filter, false, {true, false});
-  bound.spectrum = checker.bind_bytes("spectrum", buffers.spectrum,
-                                      state.program.lists.front().outline.spectrum_bytes, true);
+  bound.spectrum =
+      checker.bind_bytes("spectrum", buffers.spectrum, state.outline().spectrum_bytes, true);
   checker.bind_scratch(buffers.scratch, bound);
   return bound;
 }

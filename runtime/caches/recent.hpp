@@ -10,18 +10,18 @@
 namespace fftsmith {
 
 /// The values that were used last, up to a total weight. Any thread may use it.
-template <class Value>
+template <class Value, class Key = std::string>
 class Recent {
  public:
   explicit Recent(std::size_t capacity) : capacity_(capacity) {}
 
-  std::optional<Value> find(const std::string& key) {
+  std::optional<Value> find(const Key& key) {
     const std::lock_guard lock(mutex_);
     return bring_forward(key) ? std::optional(items_.front().value) : std::nullopt;
   }
 
   /// Returns the key's value, which is `value` only if the key is new.
-  Value insert(const std::string& key, Value value, std::size_t weight) {
+  Value insert(const Key& key, Value value, std::size_t weight) {
     const std::lock_guard lock(mutex_);
     if (bring_forward(key)) return items_.front().value;
     items_.push_front({key, value, weight});
@@ -29,14 +29,20 @@ class Recent {
     return value;
   }
 
+  void clear() {
+    const std::lock_guard lock(mutex_);
+    items_.clear();
+    weight_ = 0;
+  }
+
  private:
   struct Item {
-    std::string key;
+    Key key;
     Value value;
     std::size_t weight;
   };
 
-  bool bring_forward(const std::string& key) {
+  bool bring_forward(const Key& key) {
     const auto found = std::ranges::find(items_, key, &Item::key);
     if (found == items_.end()) return false;
     items_.splice(items_.begin(), items_, found);

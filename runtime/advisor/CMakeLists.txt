@@ -1,1 +1,0 @@
-target_sources(fftsmith PRIVATE candidates.cpp estimator.cpp race.cpp recommend.cpp timed.cpp)

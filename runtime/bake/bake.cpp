@@ -1,0 +1,40 @@
+#include "generator/model/fail.hpp"
+#include "runtime/bake/known_answers.hpp"
+#include "runtime/plan/build.hpp"
+#include "runtime/tuner/tuner.hpp"
+
+namespace fftsmith {
+
+Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
+          const Options& options) {
+  DeviceProfile profile = apply_options(driver::profile_of(device.get()), options);
+  const driver::Device target(context.get(), device.get());
+  auto state = std::make_shared<Plan::State>(target, transform, ProgramCache::of(target));
+  state->folds_pieces = options.fold_pieces;
+  profile.schedule = sound_schedule(target, transform, profile.schedule, options);
+  const DiskCache disk(options);
+  Options planning = options;
+  if (options.effort == Effort::measure) {
+    if (!(options.budget_seconds >= 0)) {
+      fail(ErrorCode::invalid_argument, "the budget is {} seconds; it must be 0 or more",
+           options.budget_seconds);
+    }
+    // This finds the limits to search within, and any fault in a callback, before time is spent.
+    build(*state, profile, options, disk, false);
+    planning = tuned(*state, profile, options);
+  }
+  build(*state, profile, planning, disk);
+  return Plan(std::move(state));
+}
+
+Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Options& options) {
+  const driver::Queue given(queue.get());
+  return bake(given.context(), given.device(), transform, options);
+}
+
+Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
+  const DeviceProfile profile = apply_options(driver::profile_of(device.get()), options);
+  return outline_of(generate(transform, profile, options), options);
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,83 @@
+#include "runtime/caches/program_cache.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <map>
+#include <random>
+
+#include "generator/program.hpp"
+
+namespace fftsmith {
+namespace {
+
+constexpr std::size_t max_programs = 128;
+constexpr std::size_t max_binary_bytes = std::size_t{32} << 20;
+
+/// What a process shares. It holds no object of a driver.
+struct Shared {
+  std::mutex mutex;
+  std::map<std::pair<cl_context, cl_device_id>, std::weak_ptr<ProgramCache>> caches;
+  Recent<Bytes> binaries{max_binary_bytes};
+};
+
+Shared& shared() {
+  // Never destroyed: other threads, and clients' destructors, may bake while the process exits.
+  static auto* const instance = new Shared;
+  return *instance;
+}
+
+/// Whether a binary may be loaded by several programs and processes at once.
+bool can_share_binaries(const driver::DriverTraits& traits) {
+  const char* const value =
+      traits.binaries_need != nullptr ? std::getenv(traits.binaries_need) : nullptr;
+  return value == nullptr || *value == '1';
+}
+
+}  // namespace
+
+std::shared_ptr<ProgramCache> ProgramCache::of(const driver::Device& device) {
+  const std::lock_guard lock(shared().mutex);
+  std::erase_if(shared().caches, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<ProgramCache>& known = shared().caches[{device.context.get(), device.get()}];
+  std::shared_ptr<ProgramCache> cache = known.lock();
+  if (!cache) known = cache = std::make_shared<ProgramCache>(device, true);
+  return cache;
+}
+
+ProgramCache::ProgramCache(const driver::Device& device, bool is_shared)
+    : device_(device),
+      keeps_binaries_(is_shared && device.traits.has_binaries_at_hand),
+      shares_binaries_(can_share_binaries(device.traits)),
+      slots_(is_shared ? max_programs : SIZE_MAX) {}
+
+driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& disk) {
+  if (code.includes_files) {
+    // A driver's own cache may not look into the files either, so the text must be new to it.
+    KernelCode fresh = code;
+    fresh.text += fmt::format("// {}\n", std::random_device()());
+    return device_.compile(fresh);
+  }
+
+  const std::string key =
+      fmt::format("{}\n{}\n{}", device_.identity.compiler, device_.build_options(code), code.text);
+  const std::shared_ptr<Slot> slot = slots_.insert(key, std::make_shared<Slot>(), 1);
+  const std::lock_guard lock(slot->mutex);
+  driver::Program& program = slot->program;
+  // Even for a program that is at hand, this marks its entry as used, or finds it missing.
+  const Bytes stored = shares_binaries_ ? disk.load(key) : Bytes();
+  if (!program) program = device_.restore(code, stored);
+  const bool is_on_disk = program && !stored.empty();
+  if (!program && keeps_binaries_)
+    program = device_.restore(code, shared().binaries.find(key).value_or(Bytes()));
+  if (!program) {
+    program = device_.compile(code);
+    const Bytes binary = keeps_binaries_ ? device_.binary_of(program) : Bytes();
+    if (!binary.empty()) shared().binaries.insert(key, binary, key.size() + binary.size());
+  }
+  if (shares_binaries_ && !is_on_disk && disk.make_ready())
+    disk.store(key, device_.binary_of(program));
+  return program;
+}
+
+}  // namespace fftsmith

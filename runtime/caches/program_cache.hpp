@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "runtime/caches/disk_cache.hpp"
+#include "runtime/caches/recent.hpp"
+#include "runtime/driver/driver.hpp"
+
+namespace fftsmith {
+
+/// The programs of one device in one context. Any thread may use it.
+class ProgramCache {
+ public:
+  /// The one that all plans for the pair own together, so the context is free once they are gone.
+  static std::shared_ptr<ProgramCache> of(const driver::Device& device);
+  /// One that is not shared has no limit, and passes by the binaries of this process.
+  ProgramCache(const driver::Device& device, bool is_shared);
+
+  /// The first to be had of: a program that this cache holds, a binary on disk, a binary in this
+  /// process, and a fresh build. Threads that want one program share a build.
+  driver::Program program(const KernelCode& code, const DiskCache& disk);
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    driver::Program program;
+  };
+
+  driver::Device device_;
+  bool keeps_binaries_;
+  bool shares_binaries_;
+  Recent<std::shared_ptr<Slot>> slots_;
+};
+
+}  // namespace fftsmith

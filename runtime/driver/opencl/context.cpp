@@ -1,0 +1,175 @@
+// A context, and the memory and queues in it.
+
+#include <array>
+#include <limits>
+
+#include "runtime/driver/opencl/calls.hpp"
+
+namespace fftsmith::driver {
+namespace {
+
+const char* meaning_of(cl_int status) {
+  switch (status) {
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_INVALID_BUFFER_SIZE:
+      return " (the device has no room for the buffer)";
+    case CL_OUT_OF_RESOURCES:
+      return " (the device is out of resources; if it refuses a kernel, lower max_local_bytes or "
+             "max_group_size)";
+    case CL_OUT_OF_HOST_MEMORY:
+      return " (the host is out of memory)";
+    case CL_INVALID_CONTEXT:
+    case CL_INVALID_DEVICE:
+    case CL_INVALID_COMMAND_QUEUE:
+    case CL_INVALID_MEM_OBJECT:
+    case CL_INVALID_EVENT:
+    case CL_INVALID_EVENT_WAIT_LIST:
+      return " (a handle is not valid, or belongs to another context)";
+    default:
+      return "";
+  }
+}
+
+template <class Value>
+Value memory_info(cl_mem memory, cl_mem_info name) {
+  return query<Value>("query a buffer", clGetMemObjectInfo, memory, name);
+}
+
+template <class Value>
+Value queue_info(const Queue& queue, cl_command_queue_info name) {
+  return query<Value>("query the queue", clGetCommandQueueInfo, queue.get(), name);
+}
+
+Memory new_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes, const void* contents) {
+  return {create("allocate a buffer", clCreateBuffer, context, flags, bytes,
+                 const_cast<void*>(contents)),
+          clReleaseMemObject};
+}
+
+}  // namespace
+
+void check(cl_int status, const char* action) {
+  if (status == CL_SUCCESS) return;
+  throw Error(ErrorCode::opencl_failed,
+              fmt::format("cannot {}: OpenCL status {}{}", action, status, meaning_of(status)),
+              status);
+}
+
+Context::Context(cl_context context) {
+  if (context == nullptr) fail(ErrorCode::invalid_argument, "the context is null");
+  check(clRetainContext(context), "retain the context");
+  handle_.reset(context, clReleaseContext);
+}
+
+Int Context::least_local_bytes() const {
+  cl_ulong least = std::numeric_limits<Int>::max();
+  for (cl_device_id device : query_list<cl_device_id>("query the context", clGetContextInfo, get(),
+                                                      cl_context_info{CL_CONTEXT_DEVICES}))
+    least = std::min(least, device_info<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
+  return static_cast<Int>(least);
+}
+
+Memory Context::allocate(std::size_t bytes) const {
+  return new_buffer(get(), CL_MEM_READ_WRITE, bytes, nullptr);
+}
+
+Memory Context::upload(std::span<const std::byte> contents, bool is_writable) const {
+  const cl_mem_flags access = is_writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+  return new_buffer(get(), access | CL_MEM_COPY_HOST_PTR, contents.size(), contents.data());
+}
+
+void Context::check_buffer(const char* name, cl_mem memory) const {
+  if (memory_info<cl_context>(memory, CL_MEM_CONTEXT) != get()) {
+    throw Error(ErrorCode::invalid_buffer,
+                fmt::format("the {} buffer belongs to another context than the plan", name),
+                CL_INVALID_CONTEXT);
+  }
+  if (memory_info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+    fail(ErrorCode::invalid_buffer, "the {} is an image or a pipe; it must be a buffer", name);
+}
+
+MemoryInfo info_of(cl_mem memory) {
+  const auto flags = memory_info<cl_mem_flags>(memory, CL_MEM_FLAGS);
+  cl_mem parent = memory_info<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  const auto begin = parent != nullptr ? memory_info<std::size_t>(memory, CL_MEM_OFFSET) : 0;
+  const bool is_hosts = (flags & CL_MEM_USE_HOST_PTR) != 0;
+  return {.root = parent != nullptr ? parent : memory,
+          .begin = static_cast<Int>(begin),
+          .end = static_cast<Int>(begin + memory_info<std::size_t>(memory, CL_MEM_SIZE)),
+          .is_readable = (flags & CL_MEM_WRITE_ONLY) == 0,
+          .is_writable = (flags & CL_MEM_READ_ONLY) == 0,
+          .host_address = is_hosts ? memory_info<std::uintptr_t>(memory, CL_MEM_HOST_PTR) : 0};
+}
+
+bool GrowingBuffer::reserve(const Context& context, std::size_t bytes) {
+  if (bytes <= bytes_) return false;
+  // The device may have room for only one of the two.
+  *this = {};
+  const std::size_t whole = as_size(round_up(static_cast<Int>(bytes), unit));
+  memory_ = context.allocate(whole);
+  bytes_ = whole;
+  return true;
+}
+
+Queue::Queue(cl_command_queue borrowed) : handle_(borrowed, [](cl_command_queue) {}) {
+  if (borrowed == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
+}
+
+Queue Queue::retained() const {
+  check(clRetainCommandQueue(get()), "retain the queue");
+  return {get(), [](cl_command_queue queue) { clReleaseCommandQueue(queue); }};
+}
+
+cl_context Queue::context() const { return queue_info<cl_context>(*this, CL_QUEUE_CONTEXT); }
+
+cl_device_id Queue::device() const { return queue_info<cl_device_id>(*this, CL_QUEUE_DEVICE); }
+
+bool Queue::is_in_order() const {
+  return (queue_info<cl_command_queue_properties>(*this, CL_QUEUE_PROPERTIES) &
+          CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+}
+
+Event Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const cl_event> wait_for,
+                    bool wants_event) const {
+  const std::array items{(grid.groups + grid.rows - 1) / grid.rows * grid.group_size, grid.rows};
+  const std::array group{grid.group_size, std::size_t{1}};
+  cl_event event = nullptr;
+  check(clEnqueueNDRangeKernel(get(), kernel.handle.get(), grid.rows > 1 ? 2 : 1, nullptr,
+                               items.data(), group.data(), static_cast<cl_uint>(wait_for.size()),
+                               wait_for.empty() ? nullptr : wait_for.data(),
+                               wants_event ? &event : nullptr),
+        "enqueue a kernel");
+  return Event(event);
+}
+
+Event Queue::marker() const {
+  cl_event event = nullptr;
+  return Event(clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event) == CL_SUCCESS ? event
+                                                                                    : nullptr);
+}
+
+void Queue::clear(const GrowingBuffer& buffer) const {
+  const std::array<std::byte, GrowingBuffer::unit> zeros{};
+  check(clEnqueueFillBuffer(get(), buffer.get(), zeros.data(), zeros.size(), 0, buffer.bytes(), 0,
+                            nullptr, nullptr),
+        "clear a buffer");
+}
+
+void Queue::read(cl_mem memory, std::span<std::byte> into) const {
+  check(
+      clEnqueueReadBuffer(get(), memory, CL_TRUE, 0, into.size(), into.data(), 0, nullptr, nullptr),
+      "read a buffer");
+}
+
+void Queue::flush() const { check(clFlush(get()), "flush a queue"); }
+
+void Queue::finish() const { check(clFinish(get()), "complete the transform"); }
+
+Progress progress_of(const Event& event) {
+  const auto status = query<cl_int>("query an event", clGetEventInfo, event.get(),
+                                    cl_event_info{CL_EVENT_COMMAND_EXECUTION_STATUS});
+  if (status < CL_COMPLETE) return Progress::failed;
+  return status == CL_COMPLETE ? Progress::done : Progress::pending;
+}
+
+}  // namespace fftsmith::driver
