@@ -32,8 +32,6 @@ class Estimator {
  public:
   Estimator(const DeviceProfile& device, Options options);
 
-  [[nodiscard]] const DeviceProfile& profile() const { return profile_; }
-
   /// Throws if the transform has no plan, or its data fits no buffer of the device.
   [[nodiscard]] Estimate estimate(const Transform& transform) const;
   /// None where estimate() would throw ErrorCode::does_not_fit, or it needs more than `max_bytes`.

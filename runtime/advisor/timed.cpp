@@ -1,26 +1,18 @@
 // The advice that comes from timing: among sizes, and among the variants of one size.
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <exception>
 #include <limits>
 
 #include "fftsmith/error.hpp"
-#include "fftsmith/plan.hpp"
 #include "runtime/advisor/candidates.hpp"
 #include "runtime/advisor/estimator.hpp"
-#include "runtime/driver/driver.hpp"
+#include "runtime/tuner/workspace.hpp"
 
 namespace fftsmith {
 namespace advisor {
 namespace {
-
-template <class Value>
-std::vector<Value> values_of(const std::optional<Value>& chosen, Value first, Value second) {
-  if (chosen || first == second) return {chosen.value_or(first)};
-  return {first, second};
-}
 
 /// Long enough to hide the wait at the end of a turn.
 constexpr double turn_seconds = 0.005;
@@ -28,16 +20,6 @@ constexpr int most_rounds = 7;
 /// After the second round, none begins later than this.
 constexpr double race_seconds = 2;
 constexpr double baking_share_of_progress = 0.9;
-
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 struct Runner {
   Plan plan;
@@ -52,58 +34,31 @@ Runner baked(const driver::Device& device, const Advice& entrant, Options option
   options.only_direction = entrant.direction;
   options.caller_scratch = true;
   options.progress = nullptr;
-  const Stopwatch watch;
+  const auto start = Clock::now();
   return {bake(device.context, device, entrant.transform, options), entrant.direction,
-          watch.seconds()};
+          seconds_since(start)};
 }
 
-/// A queue, and buffers that grow to suit every plan. They hold zeros, which stay finite however
-/// often they are transformed.
-class Track {
- public:
-  explicit Track(const driver::Device& device)
-      : context_(device.context), queue_(device.new_queue()) {}
-
-  /// The seconds for each of `runs` enqueues, issued back to back.
-  double time(const Runner& runner, std::size_t runs) {
-    const Buffers buffers = buffers_for(runner.plan);
-    queue_.finish();
-    const Stopwatch watch;
-    for (std::size_t run = 0; run < runs; ++run)
-      runner.plan.enqueue_without_event(queue_, runner.direction, buffers);
-    queue_.finish();
-    return watch.seconds() / static_cast<double>(runs);
-  }
-
- private:
-  Buffers buffers_for(const Plan& plan) {
-    const Transform& transform = plan.transform();
-    const DataSize data(transform);
-    return {.input = grown(input_, data.input),
-            .output = grown(output_, data.output),
-            .input_imag = grown(input_imag_, transform.input.planar ? data.input : 0),
-            .output_imag = grown(output_imag_, transform.output.planar ? data.output : 0),
-            .scratch = grown(scratch_, plan.scratch_bytes())};
-  }
-
-  cl_mem grown(driver::GrowingBuffer& buffer, std::size_t bytes) {
-    if (buffer.reserve(context_, bytes)) queue_.clear(buffer);
-    return bytes > 0 ? buffer.get() : nullptr;
-  }
-
-  driver::Context context_;
-  driver::Queue queue_;
-  driver::GrowingBuffer input_, output_, input_imag_, output_imag_, scratch_;
-};
+/// The seconds for each of `runs` enqueues, issued back to back. The buffers' zeros stay finite
+/// however often they are transformed.
+double seconds_each(Workspace& space, const Runner& runner, std::size_t runs) {
+  const Buffers buffers = space.buffers_for(Plan::State::of(runner.plan));
+  space.queue.finish();
+  const auto start = Clock::now();
+  for (std::size_t run = 0; run < runs; ++run)
+    runner.plan.enqueue_without_event(space.queue, runner.direction, buffers);
+  space.queue.finish();
+  return seconds_since(start) / static_cast<double>(runs);
+}
 
 /// Turns spread the device's moods over all runners alike, and the best turn counts.
-void run_in_turns(Track& track, std::vector<Runner>& runners) {
-  const Stopwatch watch;
-  for (int round = 0; round < 2 || (round < most_rounds && watch.seconds() < race_seconds);
+void run_in_turns(Workspace& space, std::vector<Runner>& runners) {
+  const auto start = Clock::now();
+  for (int round = 0; round < 2 || (round < most_rounds && seconds_since(start) < race_seconds);
        ++round) {
     for (Runner& runner : runners) {
       runner.best_seconds =
-          std::min(runner.best_seconds, track.time(runner, runner.runs_in_a_turn));
+          std::min(runner.best_seconds, seconds_each(space, runner, runner.runs_in_a_turn));
       runner.runs_in_a_turn =
           static_cast<std::size_t>(std::ceil(turn_seconds / runner.best_seconds));
     }
@@ -112,18 +67,18 @@ void run_in_turns(Track& track, std::vector<Runner>& runners) {
 
 /// Bakes the entrants, runs them in turns on the same buffers, and fills in their timings.
 void race(const driver::Device& device, std::vector<Advice>& entrants, const Options& options) {
-  Track track(device);
+  Workspace space{device.context, device.new_queue()};
   std::vector<Runner> runners;
   for (const Advice& entrant : entrants) {
     Runner& runner = runners.emplace_back(baked(device, entrant, options));
     // Some drivers finish compiling at the first launch.
-    runner.bake_seconds += track.time(runner, 1);
+    runner.bake_seconds += seconds_each(space, runner, 1);
     if (options.progress) {
       options.progress(baking_share_of_progress * static_cast<double>(runners.size()) /
                        static_cast<double>(entrants.size()));
     }
   }
-  run_in_turns(track, runners);
+  run_in_turns(space, runners);
 
   for (std::size_t i = 0; i < entrants.size(); ++i) {
     Advice& entrant = entrants[i];
@@ -136,6 +91,12 @@ void race(const driver::Device& device, std::vector<Advice>& entrants, const Opt
 }
 
 double seconds_of(const Advice& timed) { return timed.timing.value_or(Advice::Timing{}).seconds; }
+
+template <class Value>
+std::vector<Value> values_of(const std::optional<Value>& chosen, Value first, Value second) {
+  if (chosen || first == second) return {chosen.value_or(first)};
+  return {first, second};
+}
 
 /// Enough transforms to keep every compute unit busy, and to overflow the device's caches.
 std::size_t filling_batch(const Shape& shape, const DeviceProfile& device, bool is_gpu) {

@@ -56,8 +56,8 @@ std::span<const T> to_span(std::size_t count, const T* values, const char* name)
   return {&pointee(values, name), count};
 }
 
-template <class T>
-std::vector<T> to_vector(std::size_t count, const T* values, const char* name) {
+template <class T, class Vector = std::vector<T>>
+Vector to_vector(std::size_t count, const T* values, const char* name) {
   const auto span = to_span(count, values, name);
   return {span.begin(), span.end()};
 }

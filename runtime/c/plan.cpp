@@ -22,11 +22,6 @@ void bind(const fftsmith_buffer& buffer, Buffers& buffers) {
   buffers.*view = BufferView(buffer.memory, buffer.offset);
 }
 
-WaitList to_wait_list(size_t count, const cl_event* events) {
-  const auto list = to_span(count, events, "wait_for");
-  return {list.begin(), list.end()};
-}
-
 Buffers to_buffers(std::span<const fftsmith_buffer> list) {
   static constexpr std::array names{"INPUT",   "OUTPUT",    "INPUT_IMAG", "OUTPUT_IMAG",
                                     "SCRATCH", "LOAD_DATA", "STORE_DATA", "SPECTRUM"};
@@ -69,7 +64,7 @@ fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan, cl_command_queue que
                                  const cl_event* wait_for, cl_event* event) {
   return guarded([&] {
     const Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
-    const WaitList waits = to_wait_list(wait_count, wait_for);
+    const auto waits = to_vector<cl_event, WaitList>(wait_count, wait_for, "wait_for");
     const Plan& baked = pointee(plan, "plan");
     if (event == nullptr) {
       baked.enqueue_without_event(queue, to_direction(direction), bound, waits);
@@ -85,8 +80,8 @@ fftsmith_status fftsmith_enqueue_filter(const fftsmith_plan* plan, cl_command_qu
                                         cl_event* event) {
   return guarded([&] {
     const Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
-    Event done =
-        pointee(plan, "plan").enqueue_filter(queue, bound, to_wait_list(wait_count, wait_for));
+    const auto waits = to_vector<cl_event, WaitList>(wait_count, wait_for, "wait_for");
+    Event done = pointee(plan, "plan").enqueue_filter(queue, bound, waits);
     if (event != nullptr) *event = done.release();
   });
 }

@@ -27,8 +27,7 @@ using Memory = std::shared_ptr<_cl_mem>;
 using Program = std::shared_ptr<_cl_program>;
 
 struct MemoryInfo {
-  /// The buffer that this is a sub-buffer of, or else itself; and the bytes of that which it
-  /// covers.
+  /// Its parent if it is a sub-buffer, or else itself, and the bytes of that which it covers.
   cl_mem root;
   Int begin;
   Int end;

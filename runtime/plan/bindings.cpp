@@ -169,7 +169,7 @@ Binding bind_in_place(Checker& checker, const Plan::State& state, const char* na
 
 /// Binds the real or the imaginary plane of both sides.
 void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, BufferView input,
-                BufferView output, Binding& bound_input, Binding& bound_output) {
+                BufferView output, Bindings& bound) {
   const Transform& transform = state.transform;
   const Geometry& geometry = state.program.geometry;
   const char* input_name = imaginary ? "imaginary input" : "input";
@@ -179,18 +179,20 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
   refuse_unused(output.memory(), has_output, "output_imag", "planar output");
 
   if (transform.placement == Placement::in_place) {
-    if (has_input) bound_input = bind_in_place(checker, state, input_name, input, output);
+    if (has_input)
+      bound.input[imaginary] = bind_in_place(checker, state, input_name, input, output);
     return;
   }
   if (has_input) {
-    bound_input =
+    bound.input[imaginary] =
         checker.bind(input_name, input, geometry.input, transform.load_callback.has_value(),
                      {true, state.program.writes_input});
   }
   if (has_output) {
     const bool reads = state.program.reads_output && !state.accepts_write_only_output;
-    bound_output = checker.bind(imaginary ? "imaginary output" : "output", output, geometry.output,
-                                transform.store_callback.has_value(), {reads, true});
+    bound.output[imaginary] =
+        checker.bind(imaginary ? "imaginary output" : "output", output, geometry.output,
+                     transform.store_callback.has_value(), {reads, true});
   }
 }
 
@@ -199,27 +201,23 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
 const Binding& Bindings::of(argument::Memory memory) const {
   if (memory.buffer == Buffer::scratch) return scratch;
   if (memory.buffer == Buffer::spectrum) return spectrum;
-  if (memory.buffer == Buffer::input) return memory.imaginary ? input_imag : input;
-  return memory.imaginary ? output_imag : output;
+  return (memory.buffer == Buffer::input ? input : output)[memory.imaginary];
 }
 
 Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
   Checker checker(state);
   Bindings bound;
-  bind_plane(checker, state, false, buffers.input, buffers.output, bound.input, bound.output);
-  bind_plane(checker, state, true, buffers.input_imag, buffers.output_imag, bound.input_imag,
-             bound.output_imag);
+  bind_plane(checker, state, false, buffers.input, buffers.output, bound);
+  bind_plane(checker, state, true, buffers.input_imag, buffers.output_imag, bound);
 
   const bool loads = state.transform.load_callback.has_value();
   const bool stores = state.transform.store_callback.has_value();
   const bool in_place = state.transform.placement == Placement::in_place;
-  const auto planes_differ = [](const Binding& real, const Binding& imag) {
-    return imag.memory != nullptr && imag.byte_offset != real.byte_offset;
+  const auto differ = [](const Bindings::Side& planes) {
+    return planes[1].memory != nullptr && planes[1].byte_offset != planes[0].byte_offset;
   };
-  if (((loads || (stores && in_place)) && planes_differ(bound.input, bound.input_imag)) ||
-      (stores && planes_differ(bound.output, bound.output_imag))) {
+  if (((loads || (stores && in_place)) && differ(bound.input)) || (stores && differ(bound.output)))
     fail(invalid, "a callback is given one index for both planes, so their offsets must be equal");
-  }
 
   for (cl_mem data : {buffers.load_data.get(), buffers.store_data.get()}) {
     if (data != nullptr) checker.binding_of("callback's data", data, 1);
@@ -240,11 +238,11 @@ Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
   if (!filter)
     fail(ErrorCode::invalid_argument, "this plan is no convolution, so it takes no filter");
   Checker checker(state);
-  Bindings bound{.input = checker.bind("filter", buffers.input, *filter, false, {true, false})};
+  Bindings bound{.input = {checker.bind("filter", buffers.input, *filter, false, {true, false})}};
   refuse_unused(buffers.input_imag.memory(), filter->format == Format::planar, "input_imag",
                 "planar filter");
   if (filter->format == Format::planar)
-    bound.input_imag =
+    bound.input[1] =
         checker.bind("imaginary filter", buffers.input_imag, *filter, false, {true, false});
   bound.spectrum =
       checker.bind_bytes("spectrum", buffers.spectrum, state.outline().spectrum_bytes, true);

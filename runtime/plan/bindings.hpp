@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "runtime/plan/state.hpp"
 
 namespace fftsmith {
@@ -12,12 +14,11 @@ struct Binding {
 
 /// The memory of one enqueue, found fit for the plan.
 struct Bindings {
-  Binding input{};
-  Binding input_imag{};
-  Binding output{};
-  Binding output_imag{};
-  Binding scratch{};
-  Binding spectrum{};
+  /// The only or real plane, then the imaginary one.
+  using Side = std::array<Binding, 2>;
+
+  Side input{}, output{};
+  Binding scratch{}, spectrum{};
   bool uses_own_scratch = false;
 
   [[nodiscard]] const Binding& of(argument::Memory memory) const;

@@ -27,6 +27,6 @@ using TableContents = std::map<TableName, std::future<Bytes>>;
 TableContents begin_large_tables(const Program& program, const DiskCache& disk);
 
 /// Sets the table arguments of the plan's kernels, and uploads those that `tables` lacks.
-void bind_tables(Plan::State& state, Tables& tables, TableContents begun = {});
+void bind_tables(Plan::State& state, DeviceTables& tables, TableContents begun = {});
 
 }  // namespace fftsmith

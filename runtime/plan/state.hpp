@@ -14,7 +14,7 @@ namespace fftsmith {
 
 /// By key and type: one key may have narrow entries in one plan and wide ones in another.
 using TableName = std::pair<std::string, std::string>;
-using Tables = std::map<TableName, driver::Memory>;
+using DeviceTables = std::map<TableName, driver::Memory>;
 
 // A nested type would be exported with its class.
 struct __attribute__((visibility("hidden"))) Plan::State {
@@ -29,7 +29,7 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   Program program;
   /// For each list, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<driver::Kernel>> kernels;
-  Tables tables;
+  DeviceTables tables;
   driver::Memory scratch;
   bool accepts_write_only_output = false;
   bool folds_pieces = false;

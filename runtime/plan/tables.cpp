@@ -38,7 +38,7 @@ TableContents begin_large_tables(const Program& program, const DiskCache& disk) 
   return contents;
 }
 
-void bind_tables(Plan::State& state, Tables& tables, TableContents begun) {
+void bind_tables(Plan::State& state, DeviceTables& tables, TableContents begun) {
   for (std::size_t list = 0; list < state.kernels.size(); ++list) {
     for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
       const std::vector<Argument>& arguments = state.program.lists[list].launches[step].arguments;

@@ -68,7 +68,7 @@ DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& 
   }
   std::optional<TimingLock> timing_lock;
   if (device.identity.is_cpu) timing_lock.emplace(lock_path_, LOCK_SH);
-  workspace_ = std::make_unique<Workspace>(device, transform, geometry);
+  probe_ = std::make_unique<Probe>(device, transform, geometry);
 }
 
 std::size_t DeviceStopwatch::width() const {
@@ -80,7 +80,7 @@ std::size_t DeviceStopwatch::width() const {
 PipelineTiming DeviceStopwatch::start(const Pipeline& baseline) {
   const Trial trial = build(baseline);
   const TimingLock timing_lock(lock_path_, LOCK_EX);
-  reference_ = workspace_->digest(*trial);
+  reference_ = probe_->digest(*trial);
   usual_microseconds_ = 0;
   usual_microseconds_ = time(*trial, baseline, 1).total;
   // An idle device takes a while to raise its clocks.
@@ -104,7 +104,7 @@ std::vector<std::optional<PipelineTiming>> DeviceStopwatch::try_out(
   for (std::size_t i = 0; i < pipelines.size(); ++i) {
     try {
       const Trial trial = trials[i].get();
-      if (reference_.vouches_for(workspace_->digest(*trial)))
+      if (reference_.vouches_for(probe_->digest(*trial)))
         timings[i] = time(*trial, pipelines[i], 3);
       log(pipelines[i], timings[i], "its results differ from the baseline's");
     } catch (const Error& error) {
@@ -148,7 +148,7 @@ PipelineTiming DeviceStopwatch::time(Plan::State& trial, const Pipeline& pipelin
   const int runs =
       is_slow ? 1 : std::max(static_cast<int>(std::min<double>(fitting, most_runs)), least_runs);
   std::vector<std::vector<Event>> events(as_size(runs));
-  for (std::vector<Event>& run : events) run = workspace_->enqueue(trial);
+  for (std::vector<Event>& run : events) run = probe_->enqueue(trial);
   events.back().back().wait();
 
   constexpr double never = std::numeric_limits<double>::infinity();

@@ -48,8 +48,8 @@ class DeviceStopwatch final : public Stopwatch {
 
   std::shared_ptr<ProgramCache> programs_ = std::make_shared<ProgramCache>(device_, false);
   std::mutex tables_mutex_;
-  Tables tables_;
-  std::unique_ptr<Workspace> workspace_;
+  DeviceTables tables_;
+  std::unique_ptr<Probe> probe_;
 
   Digest reference_;
   /// The baseline's, or 0 until that is known.

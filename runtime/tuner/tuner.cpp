@@ -1,7 +1,6 @@
 #include "runtime/tuner/tuner.hpp"
 
 #include <algorithm>
-#include <chrono>
 
 #include "generator/tuning/record_set.hpp"
 #include "runtime/tuner/device_stopwatch.hpp"
@@ -17,10 +16,9 @@ class Budget {
 
   /// How much of the present share is gone.
   double spent() {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    const double elapsed = seconds_since(start_);
     const double shares = static_cast<double>(shares_);
-    const double whole =
-        elapsed.count() < options_.budget_seconds ? elapsed.count() / options_.budget_seconds : 1;
+    const double whole = elapsed < options_.budget_seconds ? elapsed / options_.budget_seconds : 1;
     report(std::min(whole, 0.99));
     return whole * shares - static_cast<double>(finished_);
   }
@@ -37,7 +35,7 @@ class Budget {
   const Options& options_;
   std::size_t shares_;
   std::size_t finished_ = 0;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Clock::time_point start_ = Clock::now();
 };
 
 }  // namespace

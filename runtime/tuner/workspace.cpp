@@ -83,46 +83,75 @@ bool Digest::vouches_for(const Digest& other) const {
   });
 }
 
-BufferView Workspace::Planes::view(std::size_t plane, const Array& array) const {
+BufferView Planes::view(std::size_t plane, const Array& array) const {
   if (plane >= planes.size()) return {};
   return {planes[plane].get(), as_size(origin / array.element_bytes)};
 }
 
-Workspace::Workspace(const driver::Device& device, const Transform& transform,
-                     const Geometry& geometry)
-    : device_(device),
+Buffers Workspace::buffers_for(const Plan::State& plan) {
+  const auto grown = [&](driver::GrowingBuffer& buffer, std::size_t bytes) {
+    if (buffer.reserve(context, bytes)) queue.clear(buffer);
+    return bytes > 0 ? buffer.get() : nullptr;
+  };
+  // In place, one side holds two arrays.
+  const auto fit = [&](Planes& side, const Array& one, const Array& other) {
+    const Int lowest = std::min(one.lowest * one.element_bytes, other.lowest * other.element_bytes);
+    side.origin = round_up(-lowest, origin_alignment);
+    side.planes.resize(one.format == Format::planar ? 2 : 1);
+    for (driver::GrowingBuffer& plane : side.planes)
+      grown(plane, as_size(side.origin + std::max(one.end_byte(), other.end_byte())));
+  };
+  const Geometry& geometry = plan.program.geometry;
+  const bool in_place = plan.transform.placement == Placement::in_place;
+  fit(input, geometry.input, in_place ? geometry.output : geometry.input);
+  if (!in_place) fit(output, geometry.output, geometry.output);
+  if (geometry.filter) fit(filter, *geometry.filter, *geometry.filter);
+  return {.input = input.view(0, geometry.input),
+          .output = in_place ? nullptr : output.view(0, geometry.output),
+          .input_imag = input.view(1, geometry.input),
+          .output_imag = in_place ? nullptr : output.view(1, geometry.output),
+          .scratch = grown(scratch, plan.outline().scratch_bytes),
+          .spectrum = grown(spectrum, plan.outline().spectrum_bytes)};
+}
+
+Probe::Probe(const driver::Device& device, const Transform& transform, const Geometry& geometry)
+    : space_{device.context, device.new_queue(true)},
       geometry_(geometry),
       precision_(transform.precision),
       in_place_(transform.placement == Placement::in_place),
-      queue_(device.new_queue(true)) {
+      is_cpu_(device.identity.is_cpu) {
   const driver::Program probe =
       device.compile({"fill", probe_source(geometry.output.type, scalar_of(precision_))});
   fill_ = device.new_kernel(probe, "fill");
   digest_ = device.new_kernel(probe, "digest");
   group_size_ = std::min({Int{64}, driver::profile_of(device.get()).max_group_size,
                           fill_.max_group_size, digest_.max_group_size});
-  input_ =
-      in_place_ ? planes_for({&geometry.input, &geometry.output}) : planes_for({&geometry.input});
-  if (!in_place_) output_ = planes_for({&geometry.output});
-  if (geometry.filter) filter_ = planes_for({&*geometry.filter});
 }
 
-void Workspace::launch(const driver::Kernel& kernel, const Shares& shares, auto... arguments) {
+void Probe::launch(const driver::Kernel& kernel, const Shares& shares, auto... arguments) {
   // A CPU's work-item wants a run of its own, and a GPU's wants to be beside its neighbours.
-  const bool is_cpu = device_.identity.is_cpu;
   std::size_t index = 0;
   for (const Int value :
-       {shares.count, shares.each, is_cpu ? shares.each : 1, is_cpu ? 1 : shares.items})
+       {shares.count, shares.each, is_cpu_ ? shares.each : 1, is_cpu_ ? 1 : shares.items})
     kernel.set(index++, value);
   (kernel.set(index++, arguments), ...);
-  queue_.launch(kernel, {as_size(shares.items / group_size_), as_size(group_size_)});
+  space_.queue.launch(kernel, {as_size(shares.items / group_size_), as_size(group_size_)});
 }
 
-Digest Workspace::digest(Plan::State& plan) {
-  for (const driver::GrowingBuffer& plane : output_.planes) clear(plane);
-  if (scratch_for(plan).memory() != nullptr) clear(scratch_);
-  if (geometry_.filter) prepare_spectrum(plan, *geometry_.filter);
-  fill(input_, geometry_.input.type, 0);
+Digest Probe::digest(Plan::State& plan) {
+  const Buffers buffers = space_.buffers_for(plan);
+  for (const driver::GrowingBuffer& plane : space_.output.planes) clear(plane);
+  if (buffers.scratch.memory() != nullptr) clear(space_.scratch);
+  if (const std::optional<Array>& filter = geometry_.filter) {
+    clear(space_.spectrum);
+    fill(space_.filter, filter->type, 2);
+    enqueue_with_events(plan, space_.queue, std::nullopt,
+                        {.input = space_.filter.view(0, *filter),
+                         .input_imag = space_.filter.view(1, *filter),
+                         .scratch = buffers.scratch,
+                         .spectrum = buffers.spectrum});
+  }
+  fill(space_.input, geometry_.input.type, 0);
   enqueue(plan);
 
   const Array& array = geometry_.output;
@@ -133,77 +162,40 @@ Digest Workspace::digest(Plan::State& plan) {
   Digest digest{.relative_slack = computed * (32 + 4 * spread) + 4 * stored,
                 .absolute_slack = stored == 0 ? 3 * spread : 0};
   const std::vector<Int> dims = scalar_dims(array);
-  const driver::Memory dims_memory = device_.context.upload(std::as_bytes(std::span(dims)));
+  const driver::Memory dims_memory = space_.context.upload(std::as_bytes(std::span(dims)));
   driver::GrowingBuffer sums;
-  sums.reserve(device_.context, as_size(shares.items * scalar_bytes(precision_)));
-  const Planes& side = in_place_ ? input_ : output_;
+  sums.reserve(space_.context, as_size(shares.items * scalar_bytes(precision_)));
+  const Planes& side = in_place_ ? space_.input : space_.output;
   for (const driver::GrowingBuffer& plane : side.planes) {
     launch(digest_, shares, plane.get(), side.origin / scalar_bytes(array.type), dims_memory.get(),
            static_cast<std::int32_t>(dims.size() / 2), sums.get());
     const auto append = precision_ == Precision::float32 ? append_sums<float> : append_sums<double>;
-    append(queue_, sums.get(), std::min(shares.items, shares.count), digest.sums);
+    append(space_.queue, sums.get(), std::min(shares.items, shares.count), digest.sums);
   }
   return digest;
 }
 
-std::vector<Event> Workspace::enqueue(Plan::State& plan) {
-  const LaunchList& list = plan.program.lists.front();
-  if (geometry_.filter) spectrum_.reserve(device_.context, list.outline.spectrum_bytes);
+std::vector<Event> Probe::enqueue(Plan::State& plan) {
+  const Buffers buffers = space_.buffers_for(plan);
   // Results that were transformed again and again would overflow, or sink into slow denormals.
-  if (geometry_.may_overwrite_input || in_place_) fill(input_, geometry_.input.type, 0);
-  return enqueue_with_events(plan, queue_, list.directions.front(),
-                             {.input = input_.view(0, geometry_.input),
-                              .output = output_.view(0, geometry_.output),
-                              .input_imag = input_.view(1, geometry_.input),
-                              .output_imag = output_.view(1, geometry_.output),
-                              .scratch = scratch_for(plan),
-                              .spectrum = spectrum_.get()});
+  if (geometry_.may_overwrite_input || in_place_) fill(space_.input, geometry_.input.type, 0);
+  return enqueue_with_events(plan, space_.queue, plan.program.lists.front().directions.front(),
+                             buffers);
 }
 
-Workspace::Planes Workspace::planes_for(const std::vector<const Array*>& arrays) const {
-  Planes side;
-  Int end = 0;
-  for (const Array* array : arrays) {
-    side.origin =
-        std::max(side.origin, round_up(-array->lowest * array->element_bytes, origin_alignment));
-    end = std::max(end, array->end_byte());
-  }
-  side.planes.resize(arrays.front()->format == Format::planar ? 2 : 1);
-  for (driver::GrowingBuffer& plane : side.planes)
-    plane.reserve(device_.context, as_size(side.origin + end));
-  return side;
-}
-
-Workspace::Shares Workspace::shares_of(Int count) const {
+Probe::Shares Probe::shares_of(Int count) const {
   const Int each = ceil_div(count, most_items);
   return {count, round_up(ceil_div(count, each), group_size_), each};
 }
 
-void Workspace::fill(const Planes& side, Scalar type, std::uint64_t seed) {
+void Probe::fill(const Planes& side, Scalar type, std::uint64_t seed) {
   const Numbers noise = numbers_of(type);
   for (const driver::GrowingBuffer& plane : side.planes)
     launch(fill_, shares_of(words_in(plane)), plane.get(), seed++ << 48, noise.random, noise.fixed);
 }
 
-void Workspace::clear(const driver::GrowingBuffer& memory) {
+void Probe::clear(const driver::GrowingBuffer& memory) {
   launch(fill_, shares_of(words_in(memory)), memory.get(), Int{0}, Int{0}, Int{0});
-}
-
-void Workspace::prepare_spectrum(Plan::State& plan, const Array& filter) {
-  spectrum_.reserve(device_.context, plan.outline().spectrum_bytes);
-  clear(spectrum_);
-  fill(filter_, filter.type, 2);
-  enqueue_with_events(plan, queue_, std::nullopt,
-                      {.input = filter_.view(0, filter),
-                       .input_imag = filter_.view(1, filter),
-                       .scratch = scratch_for(plan),
-                       .spectrum = spectrum_.get()});
-}
-
-BufferView Workspace::scratch_for(const Plan::State& plan) {
-  const std::size_t bytes = plan.outline().scratch_bytes;
-  scratch_.reserve(device_.context, bytes);
-  return bytes == 0 ? nullptr : scratch_.get();
 }
 
 }  // namespace fftsmith

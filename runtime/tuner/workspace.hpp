@@ -1,10 +1,36 @@
 #pragma once
 
+#include <chrono>
 #include <vector>
 
 #include "runtime/plan/state.hpp"
 
 namespace fftsmith {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// One side's buffer, or its two planes.
+struct Planes {
+  std::vector<driver::GrowingBuffer> planes{};
+  /// The byte at which element 0 lies.
+  Int origin = 0;
+
+  [[nodiscard]] BufferView view(std::size_t plane, const Array& array) const;
+};
+
+/// A queue and buffers to time plans in. The buffers grow to suit each plan, and begin as zeros.
+struct Workspace {
+  driver::Context context;
+  driver::Queue queue;
+  Planes input{}, output{}, filter{};
+  driver::GrowingBuffer scratch{}, spectrum{};
+
+  Buffers buffers_for(const Plan::State& plan);
+};
 
 /// A few sums that stand for a whole output.
 struct Digest {
@@ -17,10 +43,10 @@ struct Digest {
   [[nodiscard]] bool vouches_for(const Digest& other) const;
 };
 
-/// A queue with profiling and buffers of the tuner's own, for every plan of one transform.
-class Workspace {
+/// Runs the plans of one transform on seeded data, in a timed queue.
+class Probe {
  public:
-  Workspace(const driver::Device& device, const Transform& transform, const Geometry& geometry);
+  Probe(const driver::Device& device, const Transform& transform, const Geometry& geometry);
 
   /// Runs a plan on the seeded input, with nothing left of earlier results, and digests the output.
   Digest digest(Plan::State& plan);
@@ -28,14 +54,6 @@ class Workspace {
   std::vector<Event> enqueue(Plan::State& plan);
 
  private:
-  /// One side's buffer, or its two planes.
-  struct Planes {
-    std::vector<driver::GrowingBuffer> planes{};
-    /// The byte at which element 0 lies.
-    Int origin = 0;
-
-    [[nodiscard]] BufferView view(std::size_t plane, const Array& array) const;
-  };
   /// How work-items share some things.
   struct Shares {
     Int count;
@@ -43,23 +61,18 @@ class Workspace {
     Int each;
   };
 
-  [[nodiscard]] Planes planes_for(const std::vector<const Array*>& arrays) const;
   [[nodiscard]] Shares shares_of(Int count) const;
   void launch(const driver::Kernel& kernel, const Shares& shares, auto... arguments);
   void fill(const Planes& side, Scalar type, std::uint64_t seed);
   void clear(const driver::GrowingBuffer& memory);
-  void prepare_spectrum(Plan::State& plan, const Array& filter);
-  [[nodiscard]] BufferView scratch_for(const Plan::State& plan);
 
-  const driver::Device& device_;
+  Workspace space_;
   const Geometry& geometry_;
   Precision precision_;
   bool in_place_;
+  bool is_cpu_;
   Int group_size_ = 1;
-  driver::Queue queue_;
   driver::Kernel fill_, digest_;
-  Planes input_, output_, filter_;
-  driver::GrowingBuffer scratch_, spectrum_;
 };
 
 }  // namespace fftsmith

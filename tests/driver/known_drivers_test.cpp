@@ -101,6 +101,18 @@ TEST_CASE("Intel's CPU runtime may neither vectorise items nor keep a twiddle ac
         (applies && schedule == Schedule::cooperative));
 }
 
+TEST_CASE("Of the CPUs, only Rusticl's starts from the cooperative schedule") {
+  const Transform lines{.shape = {256}, .batch = 64};
+  Device llvmpipe = new_device("rusticl", cpu, "25.0.7", "llvmpipe");
+  CHECK(outline(&llvmpipe, lines).schedule == Schedule::cooperative);
+  CHECK(bake(new_context(), &llvmpipe, lines).outline().schedule == Schedule::cooperative);
+  CHECK(outline(&llvmpipe, lines, {.schedule = Schedule::lanes}).schedule == Schedule::lanes);
+  for (const char* platform : {pocl, intel, "Any"}) {
+    Device other = new_device(platform, cpu);
+    CHECK(outline(&other, lines).schedule == Schedule::lanes);
+  }
+}
+
 TEST_CASE("The key of a binary on disk holds its build options") {
   const test::Folder folder;
   Device device = new_device(intel, cpu);
