@@ -44,6 +44,12 @@ check_find_package() {
   ./clfft_client
 }
 
+check_released_examples() {
+  cmake -S "$SOURCE/tests/released/client" -B . -DCMAKE_PREFIX_PATH="$PREFIX"
+  cmake --build . --parallel 2
+  ctest --tests-regex first --no-tests=error --output-on-failure
+}
+
 # shellcheck disable=SC2046 # pkg-config prints several words
 check_pkg_config() {
   export PKG_CONFIG_PATH=$libraries/pkgconfig:$drop_in/lib/pkgconfig

@@ -1,0 +1,136 @@
+"""Includes point down the floors and never in a circle, and only the driver layer calls OpenCL."""
+
+import graphlib
+import posixpath
+import re
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# From the bottom. A file belongs to the longest of these that holds it, and a new folder directly
+# under generator/ or runtime/ must be listed. The folders of one floor may include each other, but
+# not in a circle.
+FLOORS = [
+    ["generator/include"],
+    ["generator/model"],
+    ["generator/codelet"],
+    ["generator/plan", "generator/emit", "generator/schedule"],
+    ["generator/tuning"],
+    ["generator"],
+    ["runtime/include"],
+    ["runtime/driver"],
+    ["runtime/driver/opencl"],
+    ["runtime/caches"],
+    ["runtime/plan"],
+    ["runtime/tuner"],
+    ["runtime/bake", "runtime/advisor"],
+    ["runtime/c", "runtime/clfft"],
+    ["runtime"],
+]
+PUBLIC = ["generator/include", "runtime/include"]
+# What the clients may include besides their own and the public headers.
+CLIENTS = {
+    "runtime/c": [],
+    "runtime/clfft": [
+        "runtime/caches/recent.hpp",
+        "runtime/driver/scratch_order.hpp",
+        "runtime/plan/leniency.hpp",
+    ],
+}
+# No other folder includes its files.
+OPENCL = "runtime/driver/opencl"
+# clFFT's interface is written in OpenCL's types.
+MAY_INCLUDE_OPENCL = (f"{OPENCL}/", "runtime/clfft/include/")
+
+LEVELS = {folder: level for level, floor in enumerate(FLOORS) for folder in floor}
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.M)
+COMMENT_OR_LITERAL = re.compile(r"""//[^\n]*|/\*.*?\*/|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'""", re.S)
+OPENCL_FUNCTION = re.compile(r"\bcl(?!Amd|FFT)[A-Z]\w+")
+
+
+def folder_of(path):
+    """None for a file in a folder that is not listed."""
+    folder = max((name for name in LEVELS if path.startswith(f"{name}/")), key=len)
+    return None if "/" not in folder and path.count("/") > 1 else folder
+
+
+def resolved(name, includer, sources):
+    """The file that an include names, or None if it is no source of ours."""
+    for base in [posixpath.dirname(includer), "", *PUBLIC]:
+        if (path := posixpath.normpath(posixpath.join(base, name))) in sources:
+            return path
+    return None
+
+
+def fault_of(folder, target):
+    """What is wrong with including a file of another folder, if anything."""
+    if LEVELS[folder_of(target)] > LEVELS[folder]:
+        return "which is on a higher floor"
+    if folder_of(target) == OPENCL:
+        return "which is behind the driver layer"
+    if folder in CLIENTS and folder_of(target) not in PUBLIC and target not in CLIENTS[folder]:
+        return "which is no part of the public interface"
+    return None
+
+
+def faults(sources):
+    """A line for each broken rule, given each file's text by its path."""
+    uses = {}
+    for path, text in sources.items():
+        folder = folder_of(path)
+        if folder is None:
+            yield f"{path} is in a folder that FLOORS does not list"
+            continue
+        if folder != OPENCL:
+            for name in OPENCL_FUNCTION.findall(COMMENT_OR_LITERAL.sub("", text)):
+                yield f"{path} calls {name}, outside the driver layer"
+        for name in INCLUDE.findall(text):
+            if name.startswith(("CL/", "OpenCL/")) and not path.startswith(MAY_INCLUDE_OPENCL):
+                yield f"{path} includes {name}, an OpenCL header"
+            target = resolved(name, path, sources)
+            if target is None or folder_of(target) in (folder, None):
+                continue
+            if fault := fault_of(folder, target):
+                yield f"{path} includes {target}, {fault}"
+            else:
+                uses.setdefault(folder, set()).add(folder_of(target))
+    try:
+        graphlib.TopologicalSorter(uses).prepare()
+    except graphlib.CycleError as error:
+        yield f"these include each other in a circle: {', '.join(error.args[1])}"
+
+
+class Layering(unittest.TestCase):
+    def test_the_tree(self):
+        sources = {
+            path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+            for top in ("generator", "runtime")
+            for path in (ROOT / top).rglob("*")
+            if path.suffix in (".c", ".h", ".cpp", ".hpp")
+        }
+        self.assertTrue(sources)
+        found = list(faults(sources))
+        self.assertFalse(found, "\n" + "\n".join(found))
+
+    def test_each_rule_bites(self):
+        headers = {
+            "runtime/bake/a.hpp": '#include "runtime/advisor/a.hpp"',
+            "runtime/advisor/a.hpp": "",
+            "runtime/driver/opencl/a.hpp": "#include <CL/cl.h>\nauto f = clFinish;",
+            "runtime/plan/a.hpp": '// clFinish\nauto text = "clFinish";',
+        }
+        self.assertEqual(list(faults(headers)), [])
+        for path, text, word in [
+            ("runtime/tuner/b.cpp", '#include "runtime/bake/a.hpp"', "higher"),
+            ("generator/model/b.cpp", '#include "../../runtime/plan/a.hpp"', "higher"),
+            ("runtime/advisor/b.cpp", '#include "runtime/bake/a.hpp"', "circle"),
+            ("runtime/plan/b.cpp", '#include "runtime/driver/opencl/a.hpp"', "behind"),
+            ("runtime/c/b.cpp", '#include "runtime/plan/a.hpp"', "public"),
+            ("runtime/plan/b.cpp", "clFinish(queue);", "clFinish"),
+            ("generator/emit/b.cpp", "#include <CL/cl.h>", "OpenCL header"),
+            ("runtime/attic/b.cpp", "", "does not list"),
+        ]:
+            with self.subTest(path=path, text=text):
+                (fault,) = faults({**headers, path: text})
+                self.assertIn(word, fault)
