@@ -15,6 +15,18 @@ add_test(NAME clfft.two-devices COMMAND clfft_tests "[devices]")
 set_tests_properties(clfft.two-devices PROPERTIES
   ENVIRONMENT "POCL_DEVICES=pthread pthread;FFTSMITH_TEST_DEVICE=cpu")
 
+# Oclgrind's reports don't change the exit status, so words catch them.
+find_program(FFTSMITH_OCLGRIND oclgrind)
+if(FFTSMITH_OCLGRIND)
+  add_test(NAME "Oclgrind: a clFFT callback's barrier"
+    COMMAND ${FFTSMITH_OCLGRIND} --data-races --max-errors 5
+            --build-options "-cl-opt-disable -Dalways_inline=noinline"
+            $<TARGET_FILE:clfft_tests> "[barrier]")
+  set_tests_properties("Oclgrind: a clFFT callback's barrier" PROPERTIES
+    ENVIRONMENT FFTSMITH_TEST_DEVICE=oclgrind
+    FAIL_REGULAR_EXPRESSION "Kernel:|Invalid|data race|divergence|FATAL")
+endif()
+
 add_executable(clfft_last_source_client last_source_client.c)
 target_link_libraries(clfft_last_source_client PRIVATE fftsmith_clfft)
 add_test(NAME clfft.last-source COMMAND clfft_last_source_client)

@@ -58,6 +58,34 @@ TEST_CASE_METHOD(Client, "clFFT: a pre-callback can read narrower samples than t
   CHECK(spectrum == std::array<float, 6>{2, 0, -2, -6, 6, 0});
 }
 
+TEST_CASE_METHOD(Client, "clFFT: callbacks may share local memory across a barrier", "[barrier]") {
+  // Each work-item hands its neighbour a factor, which is there only if the barrier holds.
+  const char* source = R"(
+    float handed(__local float* room, float factor) {
+      room[get_local_id(0)] = factor;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      factor = room[(get_local_id(0) + 1) % get_local_size(0)];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      room[get_local_id(0)] = 0;
+      return factor;
+    }
+    float2 load(__global void* in, uint index, __global void* data, __local void* room) {
+      return handed(room, 2) * ((__global float2*)in)[index];
+    }
+    void store(__global void* out, uint index, __global void* data, float2 value,
+               __local void* room) {
+      ((__global float2*)out)[index] = handed(room, 3) * value;
+    })";
+  Transform transform{.shape = {1000}, .batch = 3};
+  const auto plan = describe(transform);
+  REQUIRE(clfftSetPlanCallback(plan, "load", source, 4096, PRECALLBACK, nullptr, 0) ==
+          CLFFT_SUCCESS);
+  REQUIRE(clfftSetPlanCallback(plan, "store", source, 4096, POSTCALLBACK, nullptr, 0) ==
+          CLFFT_SUCCESS);
+  transform.forward_scale = 6;
+  CHECK(faults_of(plan, queue, transform) == Faults{});
+}
+
 TEST_CASE_METHOD(Client, "clFFT: a callback that does not compile fails the bake") {
   const auto plan = create({8});
   clfftSetPlanCallback(plan, "load", "float2 load(", 0, PRECALLBACK, nullptr, 0);
