@@ -50,7 +50,7 @@ TEST_CASE("Advisor: planes and storage types count towards memory, and can be ti
   const Advice found =
       find_sizes(cl::Context(device), device, transform, {.max_growth_percent = 0}, options).at(0);
   CHECK(found.memory_bytes == 400 * (2 + 8) + outline(device, transform).table_bytes);
-  CHECK(found.timing.value().seconds > 0);
+  CHECK(found.timing.value_or(Advice::Timing{}).seconds > 0);
   CHECK(std::ranges::is_sorted(progress));
   CHECK(progress.back() == 1);
 }

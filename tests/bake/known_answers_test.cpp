@@ -168,7 +168,7 @@ TEST_CASE_METHOD(NewDriver, "Known answers: every interface refuses a driver tha
 TEST_CASE_METHOD(NewDriver, "Known answers: a folder keeps the verdicts for other processes") {
   const auto bake_in_another_process = [&](const std::string& tag) {
     setenv("FFTSMITH_CACHE", path.c_str(), 1);
-
+    // NOLINTNEXTLINE(bugprone-command-processor): it runs this program, with fixed arguments
     return std::system(("\"" THIS_PROGRAM "\" " + tag).c_str());
   };
   CHECK(bake_in_another_process("\"*first process\"") == 0);

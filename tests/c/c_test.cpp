@@ -369,10 +369,10 @@ TEST_CASE_METHOD(Twins, "C: the advisor recommends what it does in C++") {
     const fftsmith_advice& c = *c_ranking->items[i];
     const Advice& advice = ranking[i];
     CHECK(std::vector(c.shape, c.shape + c.rank) == advice.transform.shape);
-    CHECK(std::array{c.kernels, c.scratch_bytes, c.memory_bytes, c.max_batch} ==
-          std::array{advice.kernels, advice.scratch_bytes, advice.memory_bytes,
-                     advice.max_batch.value()});
-    CHECK(c.estimated_speedup == advice.estimated_speedup.value());
+    CHECK(std::array{c.kernels, c.scratch_bytes, c.memory_bytes} ==
+          std::array{advice.kernels, advice.scratch_bytes, advice.memory_bytes});
+    CHECK(std::optional(c.max_batch) == advice.max_batch);
+    CHECK(std::optional(c.estimated_speedup) == advice.estimated_speedup);
     CHECK(c.seconds == 0);
   }
   ok(fftsmith_profile_outline(c_ranking->items[0]->transform, c_options, &c_outline));
