@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "fftsmith/advisor.hpp"
+#include "fftsmith/outline.hpp"
 #include "generator/model/profile.hpp"
 
 namespace fftsmith::advisor {
@@ -17,6 +18,9 @@ struct DataSize {
   std::size_t total = 0;
 };
 
+/// Fills in the kernels and memory of the advice's transform from its plan.
+void describe(Advice& advice, const Outline& outline);
+
 struct Estimate {
   Advice advice;
   double cycles = 0;
@@ -27,8 +31,6 @@ struct Estimate {
 class Estimator {
  public:
   Estimator(const DeviceProfile& device, Options options);
-
-  [[nodiscard]] const DeviceProfile& profile() const { return profile_; }
 
   /// Throws if the transform has no plan, or its data fits no buffer of the device.
   [[nodiscard]] Estimate estimate(const Transform& transform) const;

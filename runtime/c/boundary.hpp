@@ -56,8 +56,8 @@ std::span<const T> to_span(std::size_t count, const T* values, const char* name)
   return {&pointee(values, name), count};
 }
 
-template <class T>
-std::vector<T> to_vector(std::size_t count, const T* values, const char* name) {
+template <class T, class Vector = std::vector<T>>
+Vector to_vector(std::size_t count, const T* values, const char* name) {
   const auto span = to_span(count, values, name);
   return {span.begin(), span.end()};
 }
@@ -68,6 +68,13 @@ T choose(int enumerator, const char* type, const std::array<T, count>& choices) 
   const auto index = static_cast<std::size_t>(enumerator);
   if (index >= count) refuse_enumerator(type, enumerator);
   return choices[index];
+}
+
+/// An enumeration of the C header has the order of its C++ twin, whose final value is `last`.
+template <class Enum>
+Enum to_enum(int enumerator, const char* type, Enum last) {
+  if (enumerator < 0 || enumerator > static_cast<int>(last)) refuse_enumerator(type, enumerator);
+  return static_cast<Enum>(enumerator);
 }
 
 Direction to_direction(fftsmith_direction direction);

@@ -1,9 +1,7 @@
 #include "runtime/tuner/tuner.hpp"
 
 #include <algorithm>
-#include <chrono>
 
-#include "generator/model/fail.hpp"
 #include "generator/tuning/record_set.hpp"
 #include "runtime/tuner/device_stopwatch.hpp"
 #include "runtime/tuner/stand_in.hpp"
@@ -18,10 +16,9 @@ class Budget {
 
   /// How much of the present share is gone.
   double spent() {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    const double elapsed = seconds_since(start_);
     const double shares = static_cast<double>(shares_);
-    const double whole =
-        elapsed.count() < options_.budget_seconds ? elapsed.count() / options_.budget_seconds : 1;
+    const double whole = elapsed < options_.budget_seconds ? elapsed / options_.budget_seconds : 1;
     report(std::min(whole, 0.99));
     return whole * shares - static_cast<double>(finished_);
   }
@@ -38,17 +35,10 @@ class Budget {
   const Options& options_;
   std::size_t shares_;
   std::size_t finished_ = 0;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Clock::time_point start_ = Clock::now();
 };
 
 }  // namespace
-
-void check_budget(const Options& options) {
-  if (!(options.budget_seconds >= 0)) {
-    fail(ErrorCode::invalid_argument, "the budget is {} seconds; it must be 0 or more",
-         options.budget_seconds);
-  }
-}
 
 Options tuned(const Plan::State& plan, const DeviceProfile& profile, Options options) {
   if (plan.program.geometry.axes.empty()) {
@@ -62,7 +52,7 @@ Options tuned(const Plan::State& plan, const DeviceProfile& profile, Options opt
   TunedPlanner planner(transform, geometry, profile, options);
   const std::vector<Pipeline> pipelines = planner.plan();
   Budget budget(options, pipelines.size());
-  DeviceStopwatch stopwatch(plan.context.get(), plan.device.get(), transform, geometry, profile);
+  DeviceStopwatch stopwatch(plan.device, transform, geometry, profile);
   // Times that are taken under another's profile say nothing of that architecture.
   const std::string architecture = options.profile.empty() ? profile.architecture : "";
 
