@@ -114,6 +114,21 @@ void check_callback(const std::optional<Callback>& callback, const char* role) {
 
 }  // namespace
 
+std::vector<Direction> directions_of(const Transform& transform,
+                                     const std::optional<Direction>& only) {
+  std::vector<Direction> directions;
+  if (transform.kind != Kind::complex_to_real && only != Direction::inverse)
+    directions.push_back(Direction::forward);
+  if (transform.kind != Kind::real_to_complex && !transform.filter && only != Direction::forward)
+    directions.push_back(Direction::inverse);
+  if (directions.empty()) {
+    fail(ErrorCode::invalid_argument, "{}",
+         transform.filter ? "a convolution is forward only"
+                          : "real-to-complex is forward only, and complex-to-real inverse only");
+  }
+  return directions;
+}
+
 Geometry validate(const Transform& transform) {
   check_enumerators(transform);
   Geometry geometry{.lengths = checked_lengths(transform.batch, transform.shape, "shape"),

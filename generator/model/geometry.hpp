@@ -37,6 +37,10 @@ struct Geometry {
 /// Throws an Error that says what is wrong with an invalid transform.
 Geometry validate(const Transform& transform);
 
+/// The directions that a transform has, forward first, or just the one that is asked for.
+std::vector<Direction> directions_of(const Transform& transform,
+                                     const std::optional<Direction>& only = {});
+
 /// The length of a convolution's result along an axis.
 Int convolved_length(ConvolutionMode mode, Int signal, Int taps);
 

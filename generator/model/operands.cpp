@@ -22,9 +22,7 @@ Operands operands(const Transform& transform) {
   const Geometry geometry = validate(transform);
   Operands result{operand_of(geometry.input), operand_of(geometry.output)};
   if (geometry.filter) result.filter = operand_of(*geometry.filter);
-  if (transform.kind != Kind::complex_to_real) result.directions.push_back(Direction::forward);
-  if (transform.kind != Kind::real_to_complex && !transform.filter)
-    result.directions.push_back(Direction::inverse);
+  result.directions = directions_of(transform);
   return result;
 }
 

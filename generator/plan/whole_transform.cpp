@@ -84,21 +84,6 @@ Int cap_that_works(const DeviceProfile& profile, const Transform& transform,
 
 }  // namespace
 
-std::vector<Direction> directions_of(const Transform& transform,
-                                     const std::optional<Direction>& only) {
-  std::vector<Direction> directions;
-  if (transform.kind != Kind::complex_to_real && only != Direction::inverse)
-    directions.push_back(Direction::forward);
-  if (transform.kind != Kind::real_to_complex && !transform.filter && only != Direction::forward)
-    directions.push_back(Direction::inverse);
-  if (directions.empty()) {
-    fail(ErrorCode::invalid_argument, "{}",
-         transform.filter ? "a convolution is forward only"
-                          : "real-to-complex is forward only, and complex-to-real inverse only");
-  }
-  return directions;
-}
-
 std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform, Geometry geometry,
                                     const std::vector<Direction>& directions) {
   const Int batch = geometry.lengths.front();

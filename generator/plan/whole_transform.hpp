@@ -17,10 +17,6 @@ struct Pipeline {
   Solution remainder{};
 };
 
-/// The directions that a transform has, forward first, or just the one that the options ask for.
-std::vector<Direction> directions_of(const Transform& transform,
-                                     const std::optional<Direction>& only);
-
 /// The whole batch at once if that fits, or else in the largest pieces that do.
 std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform, Geometry geometry,
                                     const std::vector<Direction>& directions);

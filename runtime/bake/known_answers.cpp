@@ -154,13 +154,17 @@ Schedule sound_schedule(const driver::Device& device, const Transform& transform
   Bench bench{device, driver::profile_of(device.get())};
   const Test test = test_for(transform, bench.profile.has_double);
   const DiskCache disk(options);
-  const bool is_chosen = options.schedule != Schedule::automatic;
-  const Schedule other = wanted == Schedule::lanes ? Schedule::cooperative : Schedule::lanes;
-  for (const Schedule schedule : {wanted, other}) {
+  const auto is_sound = [&](Schedule schedule) {
     bench.profile.schedule = schedule;
-    if (passes(test, bench, disk)) return schedule;
-    if (is_chosen) break;
-  }
+    return passes(test, bench, disk);
+  };
+  if (wanted == Schedule::automatic && is_sound(Schedule::cooperative) && is_sound(Schedule::lanes))
+    return wanted;
+  const bool is_chosen = options.schedule != Schedule::automatic;
+  const Schedule first = wanted == Schedule::lanes ? wanted : Schedule::cooperative;
+  const Schedule other = wanted == Schedule::lanes ? Schedule::cooperative : Schedule::lanes;
+  if (is_sound(first)) return first;
+  if (!is_chosen && is_sound(other)) return other;
   fail(ErrorCode::wrong_results, "the driver {} {} computes {} wrongly on {} in {}",
        identity.platform, identity.driver_version, test.name, identity.device,
        is_chosen ? fmt::format("the {} schedule; leave the schedule automatic", name_of(wanted))

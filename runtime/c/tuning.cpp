@@ -17,6 +17,10 @@ Tuning& records(const fftsmith_tuning* tuning, const char* name = "tuning") {
   return *pointee(tuning, name).records;
 }
 
+void give(const char*& result, const std::string& text) {
+  result = std::strcpy(new char[text.size() + 1], text.c_str());
+}
+
 }  // namespace
 
 fftsmith_status fftsmith_tuning_create(fftsmith_tuning** tuning) {
@@ -46,11 +50,12 @@ fftsmith_status fftsmith_tuning_size(const fftsmith_tuning* tuning, size_t* coun
 }
 
 fftsmith_status fftsmith_tuning_to_json(const fftsmith_tuning* tuning, const char** text) {
-  return guarded([&] {
-    auto& result = pointee(text, "text");
-    const std::string json = records(tuning).to_json();
-    result = std::strcpy(new char[json.size() + 1], json.c_str());
-  });
+  return guarded([&] { give(pointee(text, "text"), records(tuning).to_json()); });
+}
+
+fftsmith_status fftsmith_fit_profile(const char* log, const char** profile) {
+  return guarded(
+      [&] { give(pointee(profile, "profile"), fftsmith::fit_profile(&pointee(log, "log"))); });
 }
 
 void fftsmith_text_destroy(const char* text) { delete[] text; }

@@ -38,6 +38,40 @@ TEST_CASE("Lines of zeros are not transformed") {
   CHECK(plan.scratch_bytes == 0);
 }
 
+TEST_CASE("Every axis of a kernel has its own kind and links") {
+  const Options options{.profile = GENERATE("gpu", "cpu")};
+  for (Transform transform :
+       {Transform{.shape = {8, 8}, .kind = Kind::dct2},
+        Transform{.shape = {32, 32}, .kind = Kind::dst1},
+        Transform{.shape = {7, 9, 5}, .kind = Kind::dct4, .placement = in_place},
+        Transform{.shape = {64, 64}, .input = {.shape = {48, 48}}}}) {
+    for (const std::size_t batch : {1U, 3U, 64U, 10'000U}) {
+      transform.batch = batch;
+      INFO(options.profile << ": " << describe(transform));
+      const Outline plan = outline(transform, options);
+      CHECK(plan.steps.size() == 1);
+      CHECK(plan.scratch_bytes == 0);
+    }
+  }
+}
+
+TEST_CASE("Padding and cropping add no kernel to a small array's") {
+  const Options options{.profile = GENERATE("hopper", "gpu", "cpu")};
+  const Kind kind = GENERATE(Kind::complex, Kind::real_to_complex, Kind::complex_to_real);
+  for (const Lengths& shape : {Lengths{64, 64}, Lengths{12, 30}, Lengths{16, 16, 16}}) {
+    const Transform plain{.shape = shape, .batch = 10'000, .kind = kind};
+    const Outline whole = outline(plain, options);
+    for (const bool pads : {true, false}) {
+      Transform cut = plain;
+      Lengths& held = (pads ? cut.input : cut.output).shape;
+      held = pads ? whole.input_shape : whole.output_shape;
+      for (std::size_t& length : held) --length;
+      INFO(options.profile << ": " << describe(plain) << (pads ? ", padded" : ", cropped"));
+      CHECK(outline(cut, options).steps.size() <= whole.steps.size());
+    }
+  }
+}
+
 TEST_CASE("The product shares a kernel with the passes on both sides of it") {
   const Kind kind = GENERATE(Kind::complex, Kind::real);
   const auto steps = [&](const Lengths& shape, const Lengths& taps, ConvolutionMode mode) {

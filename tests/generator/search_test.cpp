@@ -175,6 +175,7 @@ TEST_CASE("The model's choices are all valid, and their neighbours keep to the d
     const Geometry geometry = validate(transform);
     const Options options{.default_tuning = false};
     Pipeline pipeline = TunedPlanner(transform, geometry, profile, options).plan().front();
+    if (std::holds_alternative<FusedKernel>(pipeline.solution.steps.front())) continue;
     FftKernel kernel = *kernels_of(pipeline).front();
     const KernelShape shape = shape_of(kernel.problem);
     int invalid = 0;

@@ -140,6 +140,24 @@ TEST_CASE("No kernel keeps values in a struct, whose copies Rusticl loses") {
   }
 }
 
+TEST_CASE("A kernel only calls its bodies, and its program holds no function that goes uncalled") {
+  const Options options{.profile = GENERATE("gpu", "cpu")};
+  const std::regex definition(R"(INLINE \w+ (\w+)\()");
+  for (const Transform& transform : assorted_transforms(Precision::float32)) {
+    for (const StepOutline& step : outline(transform, options).steps) {
+      const std::string& text = step.source;
+      CAPTURE(options.profile, step.kernel);
+      CHECK(text.find("// Radix", text.find("__kernel")) == std::string::npos);
+      for (std::sregex_iterator found(text.begin(), text.end(), definition), end; found != end;
+           ++found) {
+        CAPTURE(found->str());
+        CHECK(text.find(found->str(1) + "(", as_size(found->position() + found->length())) !=
+              std::string::npos);
+      }
+    }
+  }
+}
+
 TEST_CASE("Either schedule can be forced and the lanes' transforms have no barrier") {
   const std::string profile = GENERATE("gpu", "cpu");
   for (const Transform& transform : assorted_transforms(Precision::float32)) {

@@ -15,7 +15,11 @@ FLOORS = [
     ["generator/include"],
     ["generator/model"],
     ["generator/codelet"],
-    ["generator/plan", "generator/emit", "generator/schedule"],
+    ["generator/kernel"],
+    ["generator/emit"],
+    ["generator/schedule/cooperative", "generator/schedule/lanes"],
+    ["generator/schedule"],
+    ["generator/plan"],
     ["generator/tuning"],
     ["generator"],
     ["runtime/include"],
@@ -67,6 +71,8 @@ def fault_of(folder, target):
     """What is wrong with including a file of another folder, if anything."""
     if LEVELS[folder_of(target)] > LEVELS[folder]:
         return "which is on a higher floor"
+    if folder_of(target).startswith("generator/schedule/") and folder != "generator/schedule":
+        return "which is another's schedule"
     if folder_of(target) == OPENCL:
         return "which is behind the driver layer"
     if folder in CLIENTS and folder_of(target) not in PUBLIC and target not in CLIENTS[folder]:
@@ -117,6 +123,7 @@ class Layering(unittest.TestCase):
         headers = {
             "runtime/bake/a.hpp": '#include "runtime/advisor/a.hpp"',
             "runtime/advisor/a.hpp": "",
+            "generator/schedule/lanes/a.hpp": "",
             "runtime/driver/opencl/a.hpp": "#include <CL/cl.h>\nauto f = clFinish;",
             "runtime/plan/a.hpp": '// clFinish\nauto text = "clFinish";',
         }
@@ -126,6 +133,7 @@ class Layering(unittest.TestCase):
             ("generator/model/b.cpp", '#include "../../runtime/plan/a.hpp"', "higher"),
             ("runtime/advisor/b.cpp", '#include "runtime/bake/a.hpp"', "circle"),
             ("runtime/plan/b.cpp", '#include "runtime/driver/opencl/a.hpp"', "behind"),
+            ("generator/plan/b.cpp", '#include "generator/schedule/lanes/a.hpp"', "schedule"),
             ("runtime/c/b.cpp", '#include "runtime/plan/a.hpp"', "public"),
             ("runtime/plan/b.cpp", "clFinish(queue);", "clFinish"),
             ("generator/emit/b.cpp", "#include <CL/cl.h>", "OpenCL header"),

@@ -6,10 +6,10 @@ fftsmith_add_test(reference_test
 target_include_directories(reference_test SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
 
 fftsmith_add_test(runtime_test
-  SOURCES callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp
+  SOURCES axes_test.cpp callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp
           features_test.cpp fixture.cpp limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp
           self_test_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp
-  LIBRARIES fftsmith_verify ${CMAKE_DL_LIBS})
+  LIBRARIES fftsmith_verify nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # Few machines have a decimal-comma locale installed. localedef's status is 1 here, because this
 # one defines numbers alone.
@@ -60,6 +60,8 @@ if(FFTSMITH_OCLGRIND)
     add_simulated_test("nothing uninitialised in ${problem}"
       --uninitialized ${check} --profile tiny-gpu ${flags})
   endforeach()
+  add_simulated_test("an axis at a time, in rounds"
+    ${check} --profile gpu --max-local 4096 --max-group-size 32 23x20 5x6x7 --dct 2 --in-place --batch 33)
   foreach(profile tiny-gpu tiny-cpu)
     add_simulated_test("no scratch as for ${profile}"
       ${check} --profile ${profile} 144 150 --forward --in-place --max-scratch 0)

@@ -100,6 +100,7 @@ TEST_CASE("Callbacks run once for each element of a one-kernel plan") {
           Transform{.shape = {9}, .batch = 3, .kind = Kind::complex_to_real},
           Transform{.shape = {7}, .batch = 3, .kind = Kind::dct1},
           Transform{.shape = {10}, .batch = 3, .kind = Kind::dst2},
+          Transform{.shape = {5, 6}, .batch = 3, .kind = Kind::dct2},
           Transform{.shape = {11}, .batch = 3, .kind = Kind::real, .filter = Filter{{4}}}),
       options);
 }

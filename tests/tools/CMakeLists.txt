@@ -3,7 +3,7 @@ fftsmith_add_test(tools_test
   LIBRARIES fftsmith_tools_files)
 fftsmith_add_test(operands_test SOURCES operands_test.cpp LIBRARIES fftsmith_verify)
 
-set(topics advise convert convolve files planning results tune)
+set(topics advise convert convolve files fit planning results tune)
 if(FFTSMITH_ZIP_INCLUDE_DIR AND FFTSMITH_ZIP_LIBRARY)
   list(APPEND topics npz)
 endif()

@@ -13,6 +13,7 @@ add_executable(fftsmith_command
   convolve.cpp
   devices.cpp
   file_command.cpp
+  fit.cpp
   plan.cpp
   transform.cpp
   tune.cpp

@@ -16,6 +16,7 @@ void add_dump_command(CLI::App& app);
 void add_check_command(CLI::App& app);
 void add_advise_command(CLI::App& app);
 void add_tune_command(CLI::App& app);
+void add_fit_command(CLI::App& app);
 void add_bench_command(CLI::App& app);
 
 }  // namespace fftsmith::tools

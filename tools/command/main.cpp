@@ -21,6 +21,7 @@ int main(int argc, char** argv) {
   add_check_command(app);
   add_advise_command(app);
   add_tune_command(app);
+  add_fit_command(app);
   add_bench_command(app);
 
   return parse_and_run(app, argc, argv);

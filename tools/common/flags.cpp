@@ -214,14 +214,18 @@ void add_mode_flags(CLI::App& command, Filter& filter) {
 }
 
 void add_limit_flags(CLI::App& command, Options& options) {
-  const std::string profile_help = fmt::format("Plan as for: {}", fmt::join(profile_names(), ", "));
+  const std::string profile_help = fmt::format("Plan as for a .json file from fit, or for: {}",
+                                               fmt::join(profile_names(), ", "));
   for (CLI::Option* option : {
            add_parsed(command, "--max-scratch", "BYTES", "Cap the scratch memory: 0, 64MiB, 2G",
                       options.max_scratch_bytes, parse_bytes),
            add_choice(command, "--schedule", "S",
                       "auto, cooperative (for GPUs) or lanes (for CPUs)", options.schedule,
                       schedule_names),
-           add_parsed(command, "--profile", "NAME", profile_help, options.profile, lowercase),
+           add_parsed(command, "--profile", "NAME", profile_help, options.profile,
+                      [](const std::string& name) {
+                        return name.ends_with(".json") ? name : lowercase(name);
+                      }),
            add_parsed(command, "--split-threshold", "N",
                       "Split longer lengths over several kernels", options.split_threshold,
                       parse_positive),

@@ -367,6 +367,8 @@ FFTSMITH_API fftsmith_status fftsmith_tuning_size(const fftsmith_tuning* tuning,
 /* The caller destroys the text. */
 FFTSMITH_API fftsmith_status fftsmith_tuning_to_json(const fftsmith_tuning* tuning,
                                                      const char** text);
+/* From the text of FFTSMITH_TUNING_LOG to that of a profile, which the caller destroys. */
+FFTSMITH_API fftsmith_status fftsmith_fit_profile(const char* log, const char** profile);
 FFTSMITH_API void fftsmith_text_destroy(const char* text);
 
 /* The options share the records, to which a measuring bake adds. Either may be destroyed first.

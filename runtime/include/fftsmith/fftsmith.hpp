@@ -3,6 +3,7 @@
 // The whole C++ interface.
 #include "fftsmith/advisor.hpp"
 #include "fftsmith/error.hpp"
+#include "fftsmith/operands.hpp"
 #include "fftsmith/outline.hpp"
 #include "fftsmith/plan.hpp"
 #include "fftsmith/transform.hpp"
