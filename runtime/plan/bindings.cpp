@@ -71,7 +71,7 @@ void check_access(const char* name, const driver::MemoryInfo& info, Use use, Int
 
 class Checker {
  public:
-  explicit Checker(const Plan::State& state) : state_(state) { regions_.reserve(most_regions); }
+  explicit Checker(const Plan::State& state) : state_(state) {}
 
   /// Memory behind a callback is the callback's to address, so only its presence is checked.
   Binding bind(const char* name, BufferView view, const Array& array, bool has_callback, Use use) {
@@ -126,13 +126,14 @@ class Checker {
     check_access(name, info, use, is_opaque ? Int{byte_offset_multiple} : array.element_bytes);
     const Region region{name,   binding.memory, info, info.begin + binding.byte_offset,
                         &array, use.writes};
-    for (const Region& earlier : regions_) check_apart(earlier, region);
-    regions_.push_back(region);
+    for (const Region& earlier : std::span(regions_).first(claimed_)) check_apart(earlier, region);
+    regions_.at(claimed_++) = region;
   }
 
  private:
   const Plan::State& state_;
-  std::vector<Region> regions_;
+  std::array<Region, most_regions> regions_;
+  std::size_t claimed_ = 0;
   std::forward_list<Array> opaque_;
 };
 

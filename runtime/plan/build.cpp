@@ -32,7 +32,9 @@ bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache
   Int local_bytes = profile.local_bytes;
   const Int local_limit = std::max(local_bytes, state.device.identity.local_bytes);
   state.kernels.clear();
+  state.orders.clear();
   for (const LaunchList& list : state.program.lists) {
+    state.orders.push_back(launch_order(list.outline.steps));
     std::vector<driver::Kernel>& kernels = state.kernels.emplace_back();
     for (const Launch& launch : list.launches) {
       const driver::Kernel& kernel = kernels.emplace_back(

@@ -48,7 +48,7 @@ Event run(Plan::State& state, const Request& request) {
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
 
-  const std::vector<StepOnPiece> order = launch_order(state.program.lists[list].outline.steps);
+  const std::vector<StepOnPiece>& order = state.orders[list];
   const auto aim = [&](std::size_t step, Int piece) {
     set_arguments(state.kernels[list][step], launches[step].arguments, bound, request.buffers,
                   request.direction == Direction::inverse, piece);

@@ -29,6 +29,8 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   Program program;
   /// For each list, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<driver::Kernel>> kernels;
+  /// For each list, its launches over all pieces of the batch.
+  std::vector<std::vector<StepOnPiece>> orders;
   DeviceTables tables;
   driver::Memory scratch;
   bool accepts_write_only_output = false;
