@@ -34,7 +34,7 @@ std::vector<Int> counts_at(const Json& object, const char* name) {
 }
 
 /// The scheduler goes without saying where it has the name of the record's schedule.
-Json to_json(const KernelChoice& choice, const Json& schedule) {
+Json json_of(const KernelChoice& choice, const Json& schedule) {
   Json axes = Json::array();
   for (const Factoring& axis : choice.axes) {
     axes.push_back(without_unset({{"radices", axis.radices},
@@ -161,7 +161,7 @@ KernelRole role_from(const Json& kernel) {
 Record make_record(const RecordKey& key, const Decision& decision, const Evidence& evidence) {
   Json object = Json::parse(key);
   if (const auto* choice = std::get_if<KernelChoice>(&decision)) {
-    object["choice"] = to_json(*choice, object.at("schedule"));
+    object["choice"] = json_of(*choice, object.at("schedule"));
   } else {
     for (const KernelRole& role : std::get<KernelSet>(decision))
       object["kernels"].push_back(to_json(role));
@@ -220,7 +220,7 @@ std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
                         const Outcome& outcome) {
   Json trial({{"kernel", to_json(shape_of(kernel.problem))},
               {"schedule", name_of(profile.schedule)},
-              {"choice", to_json(kernel.choice, name_of(profile.schedule))}});
+              {"choice", json_of(kernel.choice, name_of(profile.schedule))}});
   if (const auto* microseconds = std::get_if<double>(&outcome)) {
     trial["microseconds"] = to_nanoseconds(*microseconds);
   } else {
