@@ -115,7 +115,8 @@ void Draft::add_local_array(const std::string& type, const std::string& name, In
 }
 
 std::string Draft::table(const std::string& name, Table table) {
-  std::string& field = tables_[table.key];
+  // Equal tables of two names stay two, or a compiler keeps the entries in registers between them.
+  std::string& field = tables_[name + table.key];
   if (!field.empty()) return "io->" + field;
   field = fresh_name(name, field_names_);
   const std::string type = fmt::format("__global const {}*", table.type);

@@ -95,7 +95,7 @@ class Draft : public Helpers {
   std::set<std::string> field_names_;
   Statements line_members_;
   std::map<std::string, LocalArray> local_arrays_;
-  /// The field of each table, by its key.
+  /// The field of each table, by its name and key.
   std::map<std::string, std::string> tables_;
   Table small_tables_{};
   Int register_limit_ = 0;

@@ -15,6 +15,8 @@ namespace {
 
 /// Fewer cannot be divided into some to fit and some to judge by.
 constexpr std::size_t least_shapes = 2;
+/// A race of fewer says little of how well the model chooses.
+constexpr std::size_t least_entrants = 4;
 
 /// The kernels that were timed for one shape.
 struct Race {
@@ -93,22 +95,46 @@ DeviceProfile changed(DeviceProfile profile, const Vector& changes) {
   return profile;
 }
 
-double mean(const Vector& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+double weighted_mean(const Vector& values, const Vector& weights) {
+  return std::inner_product(values.begin(), values.end(), weights.begin(), 0.0) /
+         std::accumulate(weights.begin(), weights.end(), 0.0);
 }
 
-/// The logarithm of each entrant's modelled cycles over its time.
+double mean(const Vector& values) {
+  return values.empty() ? 0 : weighted_mean(values, Vector(values.size(), 1));
+}
+
+/// The logarithm of each entrant's modelled cycles over its time. Timers leave out the launch.
 Vector errors_of(const Race& race, const CostModel& model) {
   Vector errors;
-  for (const auto& [choice, work, microseconds] : race.entrants)
-    errors.push_back(std::log(model.cycles(race.shape, choice, work) / microseconds));
+  for (const auto& [choice, work, microseconds] : race.entrants) {
+    const Int groups = ceil_div(race.shape.lines, choice.lines);
+    errors.push_back(std::log(model.work_cycles(race.shape, choice, work, groups) / microseconds));
+  }
   return errors;
+}
+
+/// The logarithm of the time of the model's favourite over that of the winner. With some `doubt`,
+/// the entrants that it rates within about that share of the favourite count too.
+double loss_of(const Race& race, const Vector& errors, double doubt) {
+  Vector lags;
+  Vector ratings;
+  const double best = race.best();
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    lags.push_back(std::log(race.entrants[i].microseconds / best));
+    ratings.push_back(lags[i] + errors[i]);
+  }
+  const double lowest = std::ranges::min(ratings);
+  for (double& rating : ratings) rating = std::exp((lowest - rating) / doubt);
+  return weighted_mean(lags, ratings);
 }
 
 /// The order within a race chooses kernels, above all near its front; the level of a race chooses
 /// between strategies. The level of all races together is only the device's clock.
 Vector residuals_of(const Races& races, const CostModel& model) {
   constexpr double level_weight = 0.5;
+  constexpr double loss_weight = 0.5;
+  constexpr double doubt = 0.005;
   // Errors beyond this count in proportion, not squared: no model foresees a compiler's spills.
   constexpr double outlying = 0.05;
   const auto tamed = [](double error) {
@@ -123,11 +149,12 @@ Vector residuals_of(const Races& races, const CostModel& model) {
     for (const Race::Entrant& entrant : race->entrants)
       weights.push_back(std::pow(best / entrant.microseconds, 4));
     const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-    const double level =
-        std::inner_product(errors.begin(), errors.end(), weights.begin(), 0.0) / total;
+    const double level = weighted_mean(errors, weights);
     for (std::size_t i = 0; i < errors.size(); ++i)
       residuals.push_back(tamed(errors[i] - level) * std::sqrt(weights[i] / total));
     levels.push_back(level);
+    // The small term keeps the root's slope finite.
+    residuals.push_back(loss_weight * std::sqrt(loss_of(*race, errors, doubt) + 1e-3));
   }
   const double clock = mean(levels);
   for (const double level : levels) residuals.push_back(level_weight * tamed(level - clock));
@@ -137,7 +164,7 @@ Vector residuals_of(const Races& races, const CostModel& model) {
 DeviceProfile fitted(const Races& races, DeviceProfile start) {
   // What it costs to change a number e-fold. It keeps those in place that the times say little of.
   constexpr double rate_inertia = 0.01;
-  constexpr double coefficient_inertia = 0.04;
+  constexpr double coefficient_inertia = 0.08;
   const auto residuals = [&](const Vector& changes) {
     Vector all = residuals_of(races, CostModel(changed(start, changes)));
     for (std::size_t i = 0; i < changes.size(); ++i)
@@ -157,12 +184,9 @@ struct Marks {
     const CostModel model(profile);
     Vector found;
     for (const Race* race : races) {
-      std::ranges::copy(errors_of(*race, model), std::back_inserter(found));
-      const auto favourite =
-          std::ranges::min_element(race->entrants, {}, [&](const Race::Entrant& one) {
-            return model.cycles(race->shape, one.choice, one.work);
-          });
-      losses.push_back(std::log(favourite->microseconds / race->best()));
+      const Vector own = errors_of(*race, model);
+      found.insert(found.end(), own.begin(), own.end());
+      if (own.size() >= least_entrants) losses.push_back(loss_of(*race, own, 1e-9));
     }
     const double clock = mean(found);
     for (const double error : found) errors.push_back(std::abs(error - clock));
