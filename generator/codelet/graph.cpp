@@ -42,14 +42,4 @@ std::vector<std::size_t> Graph::sums_behind(const std::vector<Term>& outputs) co
   return nodes;
 }
 
-std::vector<Exact> Graph::evaluate(std::vector<Exact> inputs,
-                                   const std::vector<Term>& outputs) const {
-  std::vector<Exact> values = std::move(inputs);
-  const auto value_of = [&](Term term) { return values[term.node] * term.factor; };
-  for (const Sum& next : sums_) values.push_back(values[next.first] + value_of(next.second));
-  std::vector<Exact> results(outputs.size());
-  std::ranges::transform(outputs, results.begin(), value_of);
-  return results;
-}
-
 }  // namespace fftsmith

@@ -40,8 +40,6 @@ class Graph {
   [[nodiscard]] const Sum& sum(std::size_t node) const { return sums_[node - inputs_]; }
   /// The sums that the outputs depend on, in an order that can be computed.
   [[nodiscard]] std::vector<std::size_t> sums_behind(const std::vector<Term>& outputs) const;
-  [[nodiscard]] std::vector<Exact> evaluate(std::vector<Exact> inputs,
-                                            const std::vector<Term>& outputs) const;
 
  private:
   std::size_t inputs_;

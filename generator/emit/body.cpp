@@ -1,7 +1,7 @@
 #include "generator/emit/body.hpp"
 
+#include "generator/emit/factors.hpp"
 #include "generator/emit/link_text.hpp"
-#include "generator/emit/spectrum.hpp"
 
 namespace fftsmith {
 namespace {

@@ -1,4 +1,3 @@
-#include "generator/emit/callbacks.hpp"
 
 #include <algorithm>
 

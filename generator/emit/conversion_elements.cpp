@@ -1,4 +1,4 @@
-#include "generator/emit/conversion_elements.hpp"
+#include "generator/emit/conversion.hpp"
 
 #include <cmath>
 

@@ -1,6 +1,5 @@
-#include "generator/emit/conversion_launch.hpp"
+#include "generator/emit/conversion.hpp"
 
-#include "generator/emit/conversion_elements.hpp"
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {

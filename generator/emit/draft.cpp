@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <limits>
 
-#include "generator/emit/callbacks.hpp"
 #include "generator/emit/tables.hpp"
 #include "generator/model/scalar.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "generator/emit/body.hpp"
-#include "generator/emit/conversion_launch.hpp"
+#include "generator/emit/conversion.hpp"
 #include "generator/emit/tables.hpp"
 #include "generator/emit/tile.hpp"
 #include "generator/kernel/scheduler.hpp"

@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "generator/codelet/print.hpp"
+#include "generator/emit/factors.hpp"
 #include "generator/emit/rader.hpp"
 #include "generator/emit/slots.hpp"
-#include "generator/emit/spectrum.hpp"
-#include "generator/emit/twiddles.hpp"
 
 namespace fftsmith {
 namespace {

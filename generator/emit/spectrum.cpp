@@ -1,4 +1,4 @@
-#include "generator/emit/spectrum.hpp"
+#include "generator/emit/factors.hpp"
 
 #include <algorithm>
 

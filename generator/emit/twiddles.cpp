@@ -1,4 +1,4 @@
-#include "generator/emit/twiddles.hpp"
+#include "generator/emit/factors.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "generator/model/fail.hpp"
-#include "generator/model/sides.hpp"
 
 namespace fftsmith {
 namespace {

@@ -11,7 +11,16 @@
 namespace fftsmith {
 
 /// The same work, described from the other end.
-Problem mirror(Problem problem);
+inline Problem mirror(Problem problem) {
+  std::swap(problem.in, problem.out);
+  for (Dim& axis : problem.axes) {
+    std::swap(axis.in, axis.out);
+    std::swap(axis.window.in, axis.window.out);
+  }
+  for (Dim& loop : problem.loops) std::swap(loop.in, loop.out);
+  problem.mirrored = !problem.mirrored;
+  return problem;
+}
 
 /// Puts what was planned for the successive parts of a problem in the order of execution.
 template <class Part>

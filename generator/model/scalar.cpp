@@ -5,33 +5,16 @@
 namespace fftsmith {
 namespace {
 
-struct Facts {
-  std::string_view name;
-  Int bytes;
-};
-
-const Facts& facts_of(Scalar type) {
-  static constexpr std::array<Facts, 13> in_enum_order{{{"bool", 1},
-                                                        {"int8", 1},
-                                                        {"uint8", 1},
-                                                        {"int16", 2},
-                                                        {"uint16", 2},
-                                                        {"int32", 4},
-                                                        {"int64", 8},
-                                                        {"float16", 2},
-                                                        {"bfloat16", 2},
-                                                        {"float32", 4},
-                                                        {"float64", 8},
-                                                        {"uint32", 4},
-                                                        {"uint64", 8}}};
-  return in_enum_order.at(static_cast<std::size_t>(type));
-}
+constexpr std::array in_enum_order{"bool",    "int8",   "uint8",   "int16",    "uint16",
+                                   "int32",   "int64",  "float16", "bfloat16", "float32",
+                                   "float64", "uint32", "uint64"};
+constexpr std::array<Int, in_enum_order.size()> bytes{1, 1, 1, 2, 2, 4, 8, 2, 2, 4, 8, 4, 8};
 
 }  // namespace
 
-Int scalar_bytes(Scalar type) { return facts_of(type).bytes; }
+Int scalar_bytes(Scalar type) { return bytes.at(static_cast<std::size_t>(type)); }
 
-std::string_view name_of(Scalar type) { return facts_of(type).name; }
+std::string_view name_of(Scalar type) { return in_enum_order.at(static_cast<std::size_t>(type)); }
 
 bool is_integer(Scalar type) { return is_unsigned(type) || name_of(type).starts_with("int"); }
 

@@ -1,4 +1,4 @@
-#include "generator/model/sides.hpp"
+#include "generator/model/geometry.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "generator/plan/conversion.hpp"
+#include "generator/plan/strategies.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,3 @@
-#include "generator/plan/convolution.hpp"
 
 #include <algorithm>
 #include <bit>

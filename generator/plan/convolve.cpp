@@ -3,7 +3,6 @@
 
 #include "generator/kernel/workload.hpp"
 #include "generator/plan/division.hpp"
-#include "generator/plan/split.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {

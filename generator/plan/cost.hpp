@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "generator/kernel/scheduler.hpp"
+#include "generator/schedule/schedulers.hpp"
 
 namespace fftsmith {
 
@@ -13,7 +13,10 @@ constexpr double hopeless_ratio = 1.8;
 /// groups.
 class CostModel {
  public:
-  explicit CostModel(DeviceProfile profile);
+  explicit CostModel(DeviceProfile profile) : profile_(std::move(profile)) {
+    for (const Scheduler* scheduler : schedulers_for(profile_))
+      models_[scheduler] = scheduler->cost_model(profile_, {profile_.costs, scheduler->name()});
+  }
 
   /// With every coefficient of its schedulers listed.
   [[nodiscard]] const DeviceProfile& profile() const { return profile_; }

@@ -1,4 +1,3 @@
-#include "generator/plan/split.hpp"
 
 #include <algorithm>
 #include <array>

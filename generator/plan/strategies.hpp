@@ -1,5 +1,6 @@
 #pragma once
 
+#include "generator/model/geometry.hpp"
 #include "generator/plan/planner.hpp"
 
 namespace fftsmith {
@@ -39,5 +40,17 @@ Attempt bluestein(Planner& planner, const Problem& problem);
 /// A DCT or DST of the given kind over the problem's axes, scaled as SciPy's "backward" norm.
 /// `orthogonal` adds the edge weights of its "ortho" norm.
 Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool orthogonal);
+
+/// A problem without axes or callbacks, as one kernel. In place, elements that change their size or
+/// their place pass through scratch.
+Attempt conversion(Planner& planner, const Problem& problem);
+
+/// The user's convolution as circular ones of fast lengths, and the steps that turn its filter
+/// into the spectrum that those multiply by. `sides` has the signal's sides and nothing else.
+Attempt convolution(Planner& planner, const Problem& sides, const Geometry& geometry,
+                    const Filter& filter, const Side& filter_side);
+
+/// The promising lengths for the columns of a split, among the divisors of `length`.
+std::vector<Int> column_lengths(const Planner& planner, Precision precision, Int length);
 
 }  // namespace fftsmith

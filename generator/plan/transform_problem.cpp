@@ -1,4 +1,4 @@
-#include "generator/plan/transform_problem.hpp"
+#include "generator/plan/whole_transform.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,6 @@
 #include "generator/model/callback_source.hpp"
 #include "generator/model/fail.hpp"
 #include "generator/model/scalar.hpp"
-#include "generator/plan/conversion.hpp"
-#include "generator/plan/convolution.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {

@@ -6,7 +6,6 @@
 
 #include "generator/model/fail.hpp"
 #include "generator/plan/filter_spectrum.hpp"
-#include "generator/plan/transform_problem.hpp"
 
 namespace fftsmith {
 namespace {

@@ -35,6 +35,32 @@ struct Race {
 
 using Races = std::vector<const Race*>;
 
+KernelShape shape_from(const Json& kernel) {
+  const auto access_from = [](const Json& side) {
+    const auto pattern = std::ranges::find(pattern_words, side.at("neighbours").get<std::string>());
+    return Access{.pattern = pattern == pattern_words.end()
+                                 ? Access::Pattern::scattered
+                                 : static_cast<Access::Pattern>(pattern - pattern_words.begin()),
+                  .axis = side.value("axis", std::size_t{0}),
+                  .run = count_from(side.at("run")),
+                  .element_bytes = count_from(side.at("element_bytes")),
+                  .lines_adjoin = side.value("lines_adjoin", false),
+                  .aligned = !side.value("unaligned", false),
+                  .uniform = !side.value("by_position", false),
+                  .traffic = as_real(count_from(side.value("sixteenths", Json(16U)))) / 16};
+  };
+  const KernelRole role = role_from(kernel);
+  return {kernel.at("precision") == precision_words[0] ? Precision::float32 : Precision::float64,
+          role.lengths,
+          role.real,
+          role.mirrored,
+          role.convolves,
+          role.twiddled,
+          count_from(kernel.at("lines")),
+          access_from(kernel.at("in")),
+          access_from(kernel.at("out"))};
+}
+
 struct Log {
   std::optional<DeviceProfile> profile;
   std::map<KernelShape, Race> races;

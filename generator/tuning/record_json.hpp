@@ -2,6 +2,7 @@
 
 // The parts of the format that the files of this folder share.
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "generator/tuning/record.hpp"
@@ -25,10 +26,13 @@ inline Json without_unset(Json object) {
   return object;
 }
 
+// As they are stored, in the order of the enumerations.
+inline constexpr std::array precision_words{"single", "double"};
+inline constexpr std::array pattern_words{"along", "across", "scattered"};
+
 Json to_json(const KernelRole& role);
 Json to_json(const KernelShape& shape);
 /// These throw a std::exception for what this release cannot use.
-KernelShape shape_from(const Json& kernel);
 KernelChoice choice_from(const Json& record);
 KernelRole role_from(const Json& kernel);
 Int count_from(const Json& value);

@@ -5,15 +5,13 @@
 #include <cmath>
 
 #include "generator/plan/planner.hpp"
-#include "generator/plan/transform_problem.hpp"
+#include "generator/plan/whole_transform.hpp"
 
 namespace fftsmith {
 namespace {
 
 // These words are part of the stored format, so they are kept apart from those of messages. They
 // are in the order of the enumerations.
-constexpr std::array precision_words{"single", "double"};
-constexpr std::array pattern_words{"along", "across", "scattered"};
 constexpr std::array kind_words{"complex",
                                 "real_to_complex",
                                 "complex_to_real",
@@ -91,32 +89,6 @@ Json to_json(const KernelShape& shape) {
   kernel["out"] = to_json(shape.out);
   if (shape.reserved_bytes > 0) kernel["callback_local_bytes"] = shape.reserved_bytes;
   return kernel;
-}
-
-KernelShape shape_from(const Json& kernel) {
-  const auto access_from = [](const Json& side) {
-    const auto pattern = std::ranges::find(pattern_words, side.at("neighbours").get<std::string>());
-    return Access{.pattern = pattern == pattern_words.end()
-                                 ? Access::Pattern::scattered
-                                 : static_cast<Access::Pattern>(pattern - pattern_words.begin()),
-                  .axis = side.value("axis", std::size_t{0}),
-                  .run = count_from(side.at("run")),
-                  .element_bytes = count_from(side.at("element_bytes")),
-                  .lines_adjoin = side.value("lines_adjoin", false),
-                  .aligned = !side.value("unaligned", false),
-                  .uniform = !side.value("by_position", false),
-                  .traffic = as_real(count_from(side.value("sixteenths", Json(16U)))) / 16};
-  };
-  const KernelRole role = role_from(kernel);
-  return {kernel.at("precision") == precision_words[0] ? Precision::float32 : Precision::float64,
-          role.lengths,
-          role.real,
-          role.mirrored,
-          role.convolves,
-          role.twiddled,
-          count_from(kernel.at("lines")),
-          access_from(kernel.at("in")),
-          access_from(kernel.at("out"))};
 }
 
 RecordKey kernel_key(const KernelShape& shape, const DeviceProfile& profile) {

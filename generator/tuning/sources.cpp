@@ -1,4 +1,3 @@
-#include "generator/tuning/sources.hpp"
 
 #include <sys/stat.h>
 

@@ -37,11 +37,13 @@ bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
 
 }  // namespace
 
-std::vector<FftKernel*> kernels_of(Pipeline& pipeline) {
+std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts) {
   std::vector<FftKernel*> kernels;
   for (Solution* solution : {&pipeline.solution, &pipeline.remainder}) {
     for (Step& step : solution->steps) {
       if (auto* kernel = std::get_if<FftKernel>(&step)) kernels.push_back(kernel);
+      if (auto* whole = std::get_if<FusedKernel>(&step); whole != nullptr && with_parts)
+        for (FftKernel& part : whole->parts) kernels.push_back(&part);
     }
   }
   return kernels;
@@ -49,16 +51,8 @@ std::vector<FftKernel*> kernels_of(Pipeline& pipeline) {
 
 KernelSet kernel_set_of(Pipeline pipeline) {
   KernelSet kernel_set;
-  for (const FftKernel* kernel : kernels_of(pipeline))
+  for (const FftKernel* kernel : kernels_of(pipeline, true))
     kernel_set.insert(role_of(shape_of(kernel->problem)));
-  for (const Solution* solution : {&pipeline.solution, &pipeline.remainder}) {
-    for (const Step& step : solution->steps) {
-      const auto* kernel = std::get_if<FusedKernel>(&step);
-      if (kernel == nullptr) continue;
-      for (const FftKernel& part : kernel->parts)
-        kernel_set.insert(role_of(shape_of(part.problem)));
-    }
-  }
   return kernel_set;
 }
 

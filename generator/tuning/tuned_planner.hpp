@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "generator/plan/whole_transform.hpp"
-#include "generator/tuning/sources.hpp"
+#include "generator/tuning/record_set.hpp"
 
 namespace fftsmith {
 
-/// The FFT kernels of a pipeline, in the order of launch.
-std::vector<FftKernel*> kernels_of(Pipeline& pipeline);
+/// The FFT kernels of a pipeline, in the order of launch. The parts of a fused kernel share a
+/// work-group, so the tuner does not vary them.
+std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts = false);
 KernelSet kernel_set_of(Pipeline pipeline);
 
 /// Plans a transform as the tuning records say, and as the cost model does where they are silent.

@@ -5,7 +5,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tools/bench/libraries/libraries.hpp"
-#include "tools/bench/measure.hpp"
+#include "tools/bench/run.hpp"
 #include "tools/bench/suites.hpp"
 #include "tools/common/arithmetic.hpp"
 

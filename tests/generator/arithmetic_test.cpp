@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <numbers>
 #include <random>
 
@@ -74,9 +75,18 @@ double relative_error(const std::vector<Exact>& result, const std::vector<Exact>
 void expect_butterfly(Int radix, Symmetry symmetry, std::vector<Exact> inputs,
                       const std::vector<Exact>& expected) {
   CAPTURE(radix);
-  const auto [graph, outputs] = derive_butterfly(radix, symmetry);
+  const Butterfly butterfly = derive_butterfly(radix, symmetry);
+  const Graph& graph = butterfly.graph;
+  const std::vector<Term>& outputs = butterfly.outputs;
   inputs.resize(graph.inputs(), not_a_number);
-  CHECK(relative_error(graph.evaluate(inputs, outputs), expected) < 16 * epsilon);
+  std::map<std::size_t, Exact> values;
+  for (std::size_t node = 0; node < inputs.size(); ++node) values[node] = inputs[node];
+  const auto value_of = [&](Term term) { return values[term.node] * term.factor; };
+  for (const std::size_t node : graph.sums_behind(outputs))
+    values[node] = values[graph.sum(node).first] + value_of(graph.sum(node).second);
+  std::vector<Exact> results(outputs.size());
+  std::ranges::transform(outputs, results.begin(), value_of);
+  CHECK(relative_error(results, expected) < 16 * epsilon);
 }
 
 /// Additions, fused multiply-adds and lone multiplications.

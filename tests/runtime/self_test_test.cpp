@@ -1,12 +1,12 @@
-#include "tools/verify/self_test.hpp"
 #include "tests/runtime/fixture.hpp"
+#include "tools/common/flags.hpp"
 
 namespace fftsmith::test {
 
 TEST_CASE("The self-test reaches every template and every way to memory in both schedules") {
   const auto expect_reached = [](const char* profile, std::vector<std::string> marks) {
     std::string sources;
-    for (Problem problem : verify::self_test_problems()) {
+    for (Problem problem : tools::listed_suite("self-test", 1)) {
       problem.options.profile = profile;
       for (const StepOutline& step : outline(problem.transform, problem.options).steps)
         sources += step.source;

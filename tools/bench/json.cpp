@@ -1,5 +1,5 @@
 #include "tools/common/json.hpp"
-#include "tools/bench/report.hpp"
+#include "tools/bench/results.hpp"
 
 namespace fftsmith::bench {
 namespace {

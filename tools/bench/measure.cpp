@@ -1,4 +1,4 @@
-#include "tools/bench/measure.hpp"
+#include "tools/bench/run.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "tools/bench/workspace.hpp"
+#include "tools/bench/library.hpp"
 
 namespace fftsmith::bench {
 

@@ -7,8 +7,7 @@
 #include <utility>
 
 #include "tools/bench/libraries/libraries.hpp"
-#include "tools/bench/measure.hpp"
-#include "tools/bench/report.hpp"
+#include "tools/bench/results.hpp"
 #include "tools/common/errors.hpp"
 #include "tools/common/progress.hpp"
 #include "tools/common/text.hpp"

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/bench/results.hpp"
 #include "tools/bench/suites.hpp"
 
 namespace fftsmith::bench {
@@ -28,5 +29,10 @@ struct Settings {
 
 /// Measures and prints. Throws afterwards if fftsmith did not pass every row.
 void run(const Settings& settings);
+
+/// Plans, verifies and times one problem with every library. The libraries take turns at their
+/// timed groups, so that a busy host or a change of clocks touches all of them alike.
+Row measure(const Problem& problem, const std::vector<Library>& libraries, Signal& signal,
+            std::size_t groups);
 
 }  // namespace fftsmith::bench

@@ -8,20 +8,9 @@
 
 namespace fftsmith::bench {
 
-enum class Suite {
-  gpu,
-  cpu,
-  /// Two long lengths in place, each with scratch and without.
-  scratch,
-  /// Sixty shapes: a third each smooth 1-D, 1-D of any length, and 2-D or 3-D.
-  random,
-  /// Changes of type and layout, to compare with the copy.
-  conversion,
-  /// Storage types, padding and filters, which cost cuFFT kernels of their own.
-  fused,
-  /// Pairs of rows, the second with ten times the batch or the length of the first.
-  growth,
-};
+/// `random` is sixty shapes: a third each smooth 1-D, 1-D of any length, and 2-D or 3-D. `growth`
+/// is pairs of rows, the second with ten times the batch or the length. The others are in suites/.
+enum class Suite { gpu, cpu, scratch, random, conversion, fused, growth };
 
 inline constexpr tools::Names<Suite, 7> suite_names{{{"gpu", Suite::gpu},
                                                      {"cpu", Suite::cpu},

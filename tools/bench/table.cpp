@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tools/bench/report.hpp"
+#include "tools/bench/results.hpp"
 
 namespace fftsmith::bench {
 namespace {

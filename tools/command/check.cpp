@@ -139,10 +139,7 @@ void add_run_flags(CLI::App& command, CheckSettings& settings) {
                    "Supply the scratch, with guards around it");
   command.add_flag("--on-device", base.on_device,
                    "For huge sizes: make and check tones and impulses on the device");
-  add_parsed(command, "--input-offset", "N", "Unused elements before the input", base.input_offset,
-             parse_count);
-  add_parsed(command, "--output-offset", "N", "The same for the output, out of place",
-             base.output_offset, parse_count);
+  add_offset_flags(command, base);
   add_parsed(command, "--guard", "N",
              fmt::format("Watched elements at both ends of a buffer (default: {})", base.guard),
              base.guard, parse_count);

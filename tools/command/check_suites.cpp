@@ -4,7 +4,6 @@
 
 #include "fftsmith/error.hpp"
 #include "tools/common/flags.hpp"
-#include "tools/verify/self_test.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -124,7 +123,7 @@ verify::Suite self_test_suite(const CheckSettings& settings, const DeviceInfo& d
   for (const Schedule schedule : {Schedule::cooperative, Schedule::lanes}) {
     const Schedule asked = settings.request.problem.options.schedule;
     if (asked != Schedule::automatic && asked != schedule) continue;
-    for (Problem listed : verify::self_test_problems()) {
+    for (Problem listed : listed_suite("self-test", 1)) {
       Transform& transform = listed.transform;
       const Kind kind = transform.kind == Kind::real ? Kind::real_to_complex : transform.kind;
       if (precisions.size() == 1) transform.precision = precisions.front();

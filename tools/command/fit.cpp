@@ -11,7 +11,7 @@
 #include "fftsmith/fftsmith.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/files/output_file.hpp"
-#include "tools/command/tune_jobs.hpp"
+#include "tools/command/tune.hpp"
 #include "tools/common/arithmetic.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"

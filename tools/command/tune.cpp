@@ -7,7 +7,7 @@
 
 #include "fftsmith/tuning.hpp"
 #include "tools/command/commands.hpp"
-#include "tools/command/tune_search.hpp"
+#include "tools/command/tune.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
 #include "tools/common/json.hpp"

@@ -1,4 +1,4 @@
-#include "tools/command/tune_jobs.hpp"
+#include "tools/command/tune.hpp"
 
 #include <fmt/format.h>
 #include <sys/prctl.h>

@@ -1,4 +1,4 @@
-#include "tools/command/tune_search.hpp"
+#include "tools/command/tune.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,6 @@
 #include <random>
 
 #include "fftsmith/fftsmith.hpp"
-#include "tools/command/tune_jobs.hpp"
 #include "tools/common/arithmetic.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/errors.hpp"

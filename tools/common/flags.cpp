@@ -269,6 +269,13 @@ void add_bake_flags(CLI::App& command, Options& options) {
       ->group(planner_group);
 }
 
+void add_offset_flags(CLI::App& command, Problem& problem) {
+  add_parsed(command, "--input-offset", "N", "Unused elements before the input",
+             problem.input_offset, parse_count);
+  add_parsed(command, "--output-offset", "N", "The same for the output, out of place",
+             problem.output_offset, parse_count);
+}
+
 void add_description_flags(CLI::App& command, Request& request) {
   add_axes_flags(command, request);
   add_batch_flags(command, request);

@@ -58,6 +58,12 @@ void add_problem_flags(CLI::App& command, Request& request);
 /// --effort, --budget, --cache: for a command that compiles.
 void add_bake_flags(CLI::App& command, Options& options);
 
+/// --input-offset, --output-offset.
+void add_offset_flags(CLI::App& command, Problem& problem);
+
+/// The problems in a file of suites/, by its stem. `batch` serves those that name none.
+std::vector<Problem> listed_suite(std::string_view name, std::size_t batch);
+
 /// Adds an option or positional whose text goes to `take`, which may throw std::invalid_argument.
 CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::string& placeholder,
                         const std::string& help, std::function<void(const std::string&)> take);

@@ -76,10 +76,6 @@ std::size_t least_length(Kind kind) { return kind == Kind::dct1 ? 2 : 1; }
 
 std::size_t scalar_bytes(Precision precision) { return scalar_bytes(scalar_of(precision)); }
 
-std::size_t product(const std::vector<std::size_t>& lengths) {
-  return std::accumulate(lengths.begin(), lengths.end(), std::size_t{1}, std::multiplies{});
-}
-
 const Filter& filter_of(const Transform& transform) {
   if (!transform.filter) throw std::logic_error("the transform has no filter");
   return *transform.filter;
@@ -90,16 +86,11 @@ Window window_of(const Transform& transform, std::size_t axis) {
   const std::size_t filter = filter_of(transform).shape.at(axis);
   const std::size_t full = signal + filter - 1;
   const std::size_t partial = std::min(signal, filter) - 1;
-  switch (filter_of(transform).mode) {
-    case ConvolutionMode::full:
-      return {0, full, full};
-    case ConvolutionMode::same:
-      return {(filter - 1) / 2, signal, full};
-    case ConvolutionMode::valid:
-      return {partial, full - 2 * partial, full};
-    default:
-      return {0, signal, signal};
-  }
+  const ConvolutionMode mode = filter_of(transform).mode;
+  if (mode == ConvolutionMode::full) return {0, full, full};
+  if (mode == ConvolutionMode::same) return {(filter - 1) / 2, signal, full};
+  if (mode == ConvolutionMode::valid) return {partial, full - 2 * partial, full};
+  return {0, signal, signal};
 }
 
 std::vector<std::size_t> lengths_read(const Transform& transform) {

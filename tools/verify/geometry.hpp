@@ -19,7 +19,7 @@ using tools::Problem;
 std::vector<Direction> directions_of(const Problem& problem);
 std::size_t least_length(Kind kind);
 std::size_t scalar_bytes(Precision precision);
-std::size_t product(const std::vector<std::size_t>& lengths);
+inline std::size_t product(const tools::Shape& lengths) { return tools::checked_product(lengths); }
 
 /// Throws if the transform is no convolution.
 const Filter& filter_of(const Transform& transform);

@@ -1,4 +1,4 @@
-#include "tools/verify/random_features.hpp"
+#include "tools/verify/random_problem.hpp"
 
 #include <array>
 #include <cmath>

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "tools/verify/geometry.hpp"
-#include "tools/verify/random_features.hpp"
 
 namespace fftsmith::verify {
 namespace {

@@ -30,22 +30,13 @@ struct Symmetry {
 };
 
 Symmetry symmetry_of(Kind kind, std::size_t length) {
-  switch (kind) {
-    case Kind::dct1:
-      return {false, 0, 0, 2 * (length - 1)};
-    case Kind::dct2:
-      return {false, 1, 0, 2 * length};
-    case Kind::dct3:
-      return {false, 0, 1, 2 * length};
-    case Kind::dst1:
-      return {true, 2, 2, 2 * (length + 1)};
-    case Kind::dst2:
-      return {true, 1, 2, 2 * length};
-    case Kind::dst3:
-      return {true, 2, 1, 2 * length};
-    default:
-      return {kind == Kind::dst4, 1, 1, 2 * length};
-  }
+  if (kind == Kind::dct1) return {false, 0, 0, 2 * (length - 1)};
+  if (kind == Kind::dct2) return {false, 1, 0, 2 * length};
+  if (kind == Kind::dct3) return {false, 0, 1, 2 * length};
+  if (kind == Kind::dst1) return {true, 2, 2, 2 * (length + 1)};
+  if (kind == Kind::dst2) return {true, 1, 2, 2 * length};
+  if (kind == Kind::dst3) return {true, 2, 1, 2 * length};
+  return {kind == Kind::dst4, 1, 1, 2 * length};
 }
 
 /// The sum is the real or imaginary part of a zero-padded DFT of length 2M between two twiddles.

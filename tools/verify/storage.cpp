@@ -32,27 +32,13 @@ struct Format {
 };
 
 Format format_of(Scalar type) {
-  switch (type) {
-    case Scalar::int16:
-    case Scalar::uint16:
-      return {16};
-    case Scalar::int32:
-    case Scalar::uint32:
-      return {32};
-    case Scalar::int64:
-    case Scalar::uint64:
-      return {64};
-    case Scalar::float16:
-      return {16, 10};
-    case Scalar::bfloat16:
-      return {16, 7};
-    case Scalar::float32:
-      return {32, 23};
-    case Scalar::float64:
-      return {64, 52};
-    default:
-      return {8};
-  }
+  using enum Scalar;
+  if (type == float16 || type == bfloat16) return {16, type == float16 ? 10 : 7};
+  if (type == float32) return {32, 23};
+  if (type == float64) return {64, 52};
+  if (type == int16 || type == uint16) return {16};
+  if (type == int32 || type == uint32) return {32};
+  return {type == int64 || type == uint64 ? 64 : 8};
 }
 
 /// Drops the digits of a number between -1 and 1 that a narrower float lacks.

@@ -1,4 +1,4 @@
-#include "generator/schedule/cooperative/banks.hpp"
+#include "generator/schedule/cooperative/footprint.hpp"
 
 #include <algorithm>
 #include <array>

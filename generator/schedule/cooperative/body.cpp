@@ -2,8 +2,8 @@
 #include <optional>
 #include <utility>
 
-#include "generator/schedule/cooperative/banks.hpp"
 #include "generator/schedule/cooperative/cooperative.hpp"
+#include "generator/schedule/cooperative/footprint.hpp"
 #include "generator/schedule/cooperative/staging.hpp"
 
 namespace fftsmith {

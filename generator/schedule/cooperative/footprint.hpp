@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "generator/emit/tile.hpp"
 #include "generator/kernel/workload.hpp"
 #include "generator/model/profile.hpp"
 
@@ -41,5 +42,9 @@ std::optional<Int> direct_run(const KernelShape& shape, const std::vector<Factor
 
 /// Butterflies whose inputs a work-item loads from global memory before it computes any.
 Int butterflies_in_flight(Int radix, Int element_bytes);
+
+/// The kernel's tile, with the strides and orders that cause the fewest bank conflicts.
+Tile tile_for_banks(const Problem& problem, const KernelChoice& choice, const Footprint& used,
+                    const DeviceProfile& profile);
 
 }  // namespace fftsmith

@@ -4,7 +4,6 @@
 #include "generator/emit/layout.hpp"
 #include "generator/emit/pass_text.hpp"
 #include "generator/schedule/lanes/lanes.hpp"
-#include "generator/schedule/lanes/staging.hpp"
 
 namespace fftsmith {
 namespace {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "generator/emit/body.hpp"
+#include "generator/emit/tile.hpp"
 #include "generator/kernel/scheduler.hpp"
 
 namespace fftsmith {
@@ -29,5 +31,9 @@ class Lanes final : public Scheduler {
     return (elements + elements / padding_share) * complex_bytes(shape.precision);
   }
 };
+
+/// Writes the loops that move a group's lines between memory and the lanes of the tile. They use
+/// `places`, which locates each line, and `lines_here` if some lanes may be spare.
+void write_lanes_staging(Body& body, const Tile& tile, bool stores);
 
 }  // namespace fftsmith

@@ -1,4 +1,4 @@
-#include "generator/schedule/lanes/staging.hpp"
+#include "generator/schedule/lanes/lanes.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-#include "tools/bench/workspace.hpp"
+#include "tools/bench/library.hpp"
 #include "tools/common/devices.hpp"
 
 namespace fftsmith::bench {

@@ -4,6 +4,9 @@
 
 namespace fftsmith {
 
+Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const Heading& heading);
+Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const Heading& heading);
+
 /// Defines how a conversion's kernel loads, converts and stores an element, or a vector of them:
 ///
 ///   in_t      load(io, at)                   loaded_t  load_vector(io, at, aligned)

@@ -6,6 +6,7 @@
 #include "generator/emit/body.hpp"
 #include "generator/emit/tile.hpp"
 
+// What a pass multiplies by: twiddles, and the spectrum of a filter.
 namespace fftsmith {
 
 /// The statement that multiplies each v[r] by w^(k r), where `k` is the frequency that earlier
@@ -22,5 +23,12 @@ struct OuterTwiddle {
 };
 
 OuterTwiddle outer_twiddle(Body& body, const Digit& digit);
+
+/// Whether the lines of a convolution differ in their spectra, which `place.spectrum` then locates.
+bool has_spectrum_rows(const Problem& problem);
+
+/// The `complex_t` that a convolution of `length` multiplies the frequency `k` by.
+std::string spectrum_factor(Body& body, const FilterSpectrum& filter, Int length,
+                            const std::string& k);
 
 }  // namespace fftsmith

@@ -1,0 +1,1 @@
+fftsmith_embed(suites conversion.txt cpu.txt fused.txt gpu.txt scratch.txt self-test.txt)

@@ -1,4 +1,0 @@
-add_executable(fftsmith_clfft_overhead main.cpp)
-target_link_libraries(fftsmith_clfft_overhead PRIVATE fftsmith_tools_common fftsmith_clfft)
-set_target_properties(fftsmith_clfft_overhead PROPERTIES
-  OUTPUT_NAME fftsmith-clfft-overhead RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
