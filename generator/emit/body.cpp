@@ -45,7 +45,8 @@ std::string Sharing::first_line() const {
 std::string Sharing::lines_here() const {
   if (rounds() > 1)
     return format("group % {} < {} ? {} : {}", rounds(), rounds() - 1, lines, per_group % lines);
-  if (total % per_group == 0) return std::to_string(per_group);
+  if (total % per_group == 0 || total < per_group)
+    return std::to_string(std::min(total, per_group));
   return format("group < {} ? {} : {}", total / per_group, per_group, total % per_group);
 }
 
@@ -143,7 +144,8 @@ std::string Body::finish(const std::string& name, const std::string& comment,
                          const std::string& group) {
   const std::string parameters =
       format("const io_t* io, {}count_t group", has_tile_ ? "__local complex_t* tile, " : "");
-  return format("{}(&io, {}{});", draft.define("void", name, parameters, {out.text()}, comment),
+  return format("{}(&io, {}{});",
+                draft.define("void", name, parameters, {out.text()}, comment, "BODY"),
                 has_tile_ ? "tile, " : "", group);
 }
 

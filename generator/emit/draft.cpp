@@ -158,6 +158,7 @@ std::string Draft::types() const {
     out.line("typedef real_t lane_t;\ntypedef pair_t complex_t;");
   }
   out.line("#define INLINE static inline __attribute__((always_inline))");
+  out.line("#ifndef BODY  // Rusticl is best left to inline it.\n#define BODY INLINE\n#endif");
   out.line("#define UNROLL _Pragma(\"unroll\")\n#define NO_UNROLL _Pragma(\"unroll 1\")");
   out.line("\ntypedef struct {{\n{}\n}} io_t;", fmt::join(fields_, "\n"));
   if (!line_members_.empty())

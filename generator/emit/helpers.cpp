@@ -16,14 +16,14 @@ std::string_view template_text(std::string_view stem) {
 
 std::string Helpers::define(std::string_view result, const std::string& name,
                             std::string_view parameters, const Statements& body,
-                            std::string_view comment) {
+                            std::string_view comment, std::string_view specifier) {
   std::string& known =
       known_[fmt::format("{} {}({}) {}", result, name, parameters, fmt::join(body, "\n"))];
   if (!known.empty()) return known;
   known = fresh_name(name, names_);
   out_.blank();
   if (!comment.empty()) out_.line("// {}", comment);
-  const auto definition = out_.block("INLINE {} {}({})", result, known, parameters);
+  const auto definition = out_.block("{} {} {}({})", specifier, result, known, parameters);
   out_.lines(body);
   return known;
 }

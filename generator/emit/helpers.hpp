@@ -17,7 +17,8 @@ class Helpers {
  public:
   /// Returns the name to call it by: `name`, with a number if another function has that.
   std::string define(std::string_view result, const std::string& name, std::string_view parameters,
-                     const Statements& body, std::string_view comment = "");
+                     const Statements& body, std::string_view comment = "",
+                     std::string_view specifier = "INLINE");
   /// Takes a definition from a template in the form of complex.cl, and returns its name.
   std::string use(const std::string& name);
   /// Lets use() look in another template.

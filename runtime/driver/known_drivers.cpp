@@ -47,14 +47,17 @@ constexpr std::array known_drivers{
                  // one, unless `restrict` lets two passes share the load of a twiddle.
                  .barrier_options = "-Drestrict="},
     // Each family of GPUs has another back end than llvmpipe.
-    DriverTraits{.platform = "rusticl",
-                 .is_verified =
-                     [](const Identity& it) {
-                       return it.device.starts_with("llvmpipe") &&
-                              is_between(it.driver_version, {25, 0}, {25, 0});
-                     },
-                 // llvmpipe vectorises across work-items, and is far slower to compile lanes.
-                 .prefers_cooperative = true}};
+    DriverTraits{
+        .platform = "rusticl",
+        .is_verified =
+            [](const Identity& it) {
+              return it.device.starts_with("llvmpipe") &&
+                     is_between(it.driver_version, {25, 0}, {25, 0});
+            },
+        // llvmpipe vectorises across work-items, and is far slower to compile lanes.
+        .prefers_cooperative = true,
+        // It inlines everything itself. A body that Clang inlined takes five times as long.
+        .build_options = "-DBODY=static"}};
 
 constexpr DriverTraits unknown_driver;
 

@@ -142,7 +142,7 @@ TEST_CASE("No kernel keeps values in a struct, whose copies Rusticl loses") {
 
 TEST_CASE("A kernel only calls its bodies, and its program holds no function that goes uncalled") {
   const Options options{.profile = GENERATE("gpu", "cpu")};
-  const std::regex definition(R"(INLINE \w+ (\w+)\()");
+  const std::regex definition(R"((?:INLINE|BODY) \w+ (\w+)\()");
   for (const Transform& transform : assorted_transforms(Precision::float32)) {
     for (const StepOutline& step : outline(transform, options).steps) {
       const std::string& text = step.source;

@@ -16,7 +16,7 @@ TEST_CASE("Small arrays are right in one kernel, whatever each axis needs") {
            // The last group has spare members.
            {.shape = {8, 8}, .batch = 1001, .kind = Kind::dct2},
            // A member takes several rounds, the last with spare lines.
-           {.shape = {59, 65}, .batch = 70, .kind = Kind::dst1, .placement = in_place},
+           {.shape = {63, 47}, .batch = 70, .kind = Kind::dst1, .placement = in_place},
            {.shape = {5, 6, 4},
            .batch = 9,
            .kind = Kind::dct3,

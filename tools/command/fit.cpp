@@ -93,8 +93,8 @@ void run(Settings settings) {
   OutputFile::check(settings.output);
   if (settings.log.empty())
     settings.log = std::filesystem::path(settings.output).replace_extension(".log").string();
-  if (std::filesystem::weakly_canonical(settings.log) ==
-      std::filesystem::weakly_canonical(settings.output))
+  if (weakly_canonical(std::filesystem::absolute(settings.log)) ==
+      weakly_canonical(std::filesystem::absolute(settings.output)))
     throw CLI::ValidationError("--log", "it must be another file than OUT");
   if (std::ifstream old(settings.log);
       old && old.peek() != EOF && old.peek() != '{' && settings.shapes > 0)
