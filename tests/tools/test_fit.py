@@ -16,7 +16,8 @@ class FitTest(CommandTest):
 
         self.hide_opencl()
         self.assertEqual(
-            json.loads(self.succeed("plan 64 --profile Mine.json --json"))["device"], profile["name"]
+            json.loads(self.succeed("plan 64 --profile Mine.json --json"))["device"],
+            profile["name"],
         )
         self.succeed("fit again.json --shapes 0 --log Mine.log")
         self.assertEqual((self.folder / "again.json").read_text(), text)

@@ -54,7 +54,10 @@ class Archives(CommandTest):
         np.savez(self.folder / "empty.npz")
         os.mkfifo(self.folder / "pipe.npz")
         for line, cause in [
-            ("convert in.npz out.npy", 'several arrays; choose with --array from ["left", "right"]'),
+            (
+                "convert in.npz out.npy",
+                'several arrays; choose with --array from ["left", "right"]',
+            ),
             ("convolve in.npy in.npz out.npy", "choose with --filter-array"),
             ("transform in.npz out.npy --array middle", 'no array "middle"'),
             ("convert in.npy out.npy --array left", "not a .npz file"),
