@@ -58,13 +58,13 @@ std::string note_on(const Factoring& factoring, const std::string& axis) {
 }
 
 /// Unstaged, the butterflies meet both halves of a real signal's spectrum.
-FftKernel with_fold(FftKernel kernel) {
+const Problem* add_fold(FftKernel& kernel) {
   Problem& problem = kernel.problem;
   if (problem.has_half_spectrum() && !kernel.choice.stage_out) {
     link_out(problem,
              link::Fold{problem.axes.front().length, kernel.choice.axes.front().first_radix()});
   }
-  return kernel;
+  return &problem;
 }
 
 std::string name_of(const Problem& problem) {
@@ -90,8 +90,8 @@ void describe(const FftKernel& kernel, StepOutline& outline, Statements& notes) 
 
 /// A function for each part, and a kernel that calls them in turn.
 Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading& heading) {
-  std::vector<const Problem*> problems;
-  for (FftKernel& part : kernel.parts) problems.push_back(&(part = with_fold(part)).problem);
+  std::vector<const Problem*> problems(kernel.parts.size());
+  std::ranges::transform(kernel.parts, problems.begin(), add_fold);
   const KernelChoice& first = kernel.parts.front().choice;
   const Int lanes = first.scheduler->limits(problems.front()->precision, profile).lanes;
   Draft draft(problems, profile, lanes);

@@ -1,6 +1,5 @@
 #include "generator/emit/slots.hpp"
 
-#include <algorithm>
 #include <numeric>
 
 #include "generator/emit/rader.hpp"

@@ -56,7 +56,7 @@ std::string read(const Json& value, const Field& field, Value& member) {
   } else if (!(std::is_integral_v<Value> ? value.is_number_integer() : value.is_number()) ||
              value.get<double>() < field.least || value.get<double>() > field.most) {
     return fmt::format("a {}number from {} to {}", std::is_integral_v<Value> ? "whole " : "",
-                       field.least, field.most);
+                       static_cast<Value>(field.least), static_cast<Value>(field.most));
   }
   member = value.get<Value>();
   return {};
@@ -73,10 +73,13 @@ DeviceProfile parse_profile(std::string_view text, const std::string& source) {
     if (!holds) fail(ErrorCode::invalid_argument, "in {}, {:?} must be {}", source, name, what);
   };
   // Nothing of a profile lies deeper, and the parser's values are copied by recursion.
-  Json object = Json::parse(
-      text, [](int depth, auto, auto&) { return depth <= 2; }, false);
-  if (!object.is_object())
-    fail(ErrorCode::invalid_argument, "{} is no JSON object in UTF-8", source);
+  Json object;
+  try {
+    object = Json::parse(text, [](int depth, auto, auto&) { return depth <= 2; });
+  } catch (const Json::exception& error) {
+    fail(ErrorCode::invalid_argument, "{} is no JSON object in UTF-8: {}", source, error.what());
+  }
+  if (!object.is_object()) fail(ErrorCode::invalid_argument, "{} is no JSON object", source);
   require(object["format"] == format_name, "format", format_name);
   require(object["version"] == format_version, "version", "1; a later one needs a newer fftsmith");
 

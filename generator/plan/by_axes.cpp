@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "generator/plan/division.hpp"
 #include "generator/plan/strategies.hpp"

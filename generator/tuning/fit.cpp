@@ -50,6 +50,8 @@ KernelShape shape_from(const Json& kernel) {
                   .traffic = as_real(count_from(side.value("sixteenths", Json(16U)))) / 16};
   };
   const KernelRole role = role_from(kernel);
+  if (std::ranges::count(precision_words, kernel.at("precision").get<std::string>()) == 0)
+    throw std::invalid_argument("its precision is neither single nor double");
   return {kernel.at("precision") == precision_words[0] ? Precision::float32 : Precision::float64,
           role.lengths,
           role.real,
@@ -68,8 +70,8 @@ struct Log {
   void add(const Json& line) {
     if (line.contains("profile")) {
       const DeviceProfile next = parse_profile(one_line(line.at("profile")), "its profile");
-      if (profile && (next.name != profile->name || next.schedule != profile->schedule))
-        throw std::invalid_argument("it is of another device or schedule than those before it");
+      if (profile && next.name != profile->name)
+        throw std::invalid_argument("it is of another device than those before it");
       profile = next;
       return;
     }
@@ -80,7 +82,7 @@ struct Log {
     const double time = line.at("microseconds");
     double points = 1;
     for (const Int length : shape.lengths) points *= as_real(length);
-    if (shape.lengths.empty() || points > as_real(profile->local_bytes) || !(time > 0) ||
+    if (shape.lengths.empty() || points > as_real(profile->local_bytes) || !(time >= 1e-3) ||
         !is_valid_choice(shape, choice, *profile))
       throw std::invalid_argument("its kernel cannot have run on the device");
     races.try_emplace(shape, Race{shape})
@@ -101,6 +103,13 @@ Log parse_log(std::string_view text) {
            error.what());
     }
   }
+  // The last profile is the one to fit. An earlier one may have allowed more.
+  for (auto& [shape, race] : log.races) {
+    std::erase_if(race.entrants, [&log, &shape = shape](const Race::Entrant& entrant) {
+      return !is_valid_choice(shape, entrant.choice, log.profile.value());
+    });
+  }
+  std::erase_if(log.races, [](const auto& entry) { return entry.second.entrants.empty(); });
   return log;
 }
 
@@ -226,7 +235,7 @@ double rounded(double value) { return Json::parse(fmt::format("{:.4}", value)); 
 std::string fit_profile(std::string_view log) {
   const Log read = parse_log(log);
   if (!read.profile || read.races.size() < least_shapes) {
-    fail(ErrorCode::invalid_tuning,
+    fail(ErrorCode::invalid_argument,
          "a fit needs the times of {} shapes of kernel or more; the log has {}", least_shapes,
          read.races.size());
   }

@@ -45,9 +45,10 @@ Vector least_squares(const std::function<Vector(const Vector&)>& residuals, Vect
     }
 
     const double before = dot(here, here);
-    for (; damping < 1e4 && dot(here, here) >= before; damping *= 4) {
+    while (damping < 1e4 && dot(here, here) >= before) {
       std::vector<Vector> damped = normal;
       for (std::size_t k = 0; k < start.size(); ++k) damped[k][k] += damping;
+      damping *= 4;
       Vector next = solved(std::move(damped));
       for (std::size_t k = 0; k < start.size(); ++k) next[k] += start[k];
       if (Vector there = residuals(next); dot(there, there) < before) {

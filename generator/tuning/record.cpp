@@ -229,7 +229,8 @@ std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
   return one_line(trial);
 }
 
-std::string print_trial_heading(const DeviceProfile& profile) {
+std::string print_trial_heading(DeviceProfile profile, const std::string& device) {
+  profile.name = device;
   return one_line({{"profile", Json::parse(print_profile(profile))}});
 }
 

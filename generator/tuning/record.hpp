@@ -91,6 +91,6 @@ using Outcome = std::variant<double, std::string>;
 std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
                         const Outcome& outcome);
 /// The line that must come before those of a device.
-std::string print_trial_heading(const DeviceProfile& profile);
+std::string print_trial_heading(DeviceProfile profile, const std::string& device);
 
 }  // namespace fftsmith

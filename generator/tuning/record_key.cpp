@@ -1,6 +1,5 @@
 #include "generator/tuning/record_json.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 

@@ -1,7 +1,6 @@
 #include "generator/tuning/search.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "generator/plan/choices.hpp"
 #include "generator/tuning/candidates.hpp"
@@ -123,7 +122,7 @@ class Search {
       next += count;
       const std::vector<std::optional<PipelineTiming>> timings = stopwatch_.try_out(pipelines);
       for (std::size_t i = 0; i < pipelines.size(); ++i) {
-        if (timings[i]) enter(pipelines[i], *timings[i]);
+        if (const auto& timing = timings[i]) enter(pipelines[i], *timing);
       }
       if (spent_() > kernel_set_share) break;
     }
@@ -170,10 +169,9 @@ class Search {
     const std::vector<std::optional<PipelineTiming>> timings = stopwatch_.try_out(pipelines);
     for (std::size_t i = 0; i < trials.size(); ++i) {
       const auto& [contender, tunable, choice] = trials[i];
-      if (timings[i] &&
-          tunable->time_in(*timings[i]) < challenging_ratio * tunable->time_in(contender->timing)) {
+      const double bar = challenging_ratio * tunable->time_in(contender->timing);
+      if (const auto& timing = timings[i]; timing && tunable->time_in(*timing) < bar)
         challenge(*contender, *tunable, choice);
-      }
     }
     return !trials.empty();
   }

@@ -1,7 +1,6 @@
 #include "runtime/tuner/device_stopwatch.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <shared_mutex>
@@ -65,7 +64,7 @@ DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& 
   if (const std::string path = from_environment("FFTSMITH_TUNING_LOG"); !path.empty()) {
     log_.open(path, std::ios::app);
     if (!log_) fail(ErrorCode::invalid_argument, "cannot write FFTSMITH_TUNING_LOG, {:?}", path);
-    log_ << print_trial_heading(profile) + "\n" << std::flush;
+    log_ << print_trial_heading(profile, device.identity.device) + "\n" << std::flush;
   }
   std::optional<TimingLock> timing_lock;
   if (device.identity.is_cpu) timing_lock.emplace(lock_path_, LOCK_SH);

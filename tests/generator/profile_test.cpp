@@ -28,7 +28,7 @@ std::string fixture_with(const char* changes) {
 /// The log of a device that is the cost model of `truth`, and is taken for `believed`.
 std::string log_of(const DeviceProfile& believed, const DeviceProfile& truth) {
   const CostModel device(truth);
-  std::string log = print_trial_heading(believed) + "\n";
+  std::string log = print_trial_heading(believed, "gpu") + "\n";
   for (const std::size_t length : {24U, 60U, 128U, 243U, 500U, 1000U, 1009U, 2048U}) {
     for (const Kind kind : {Kind::complex, Kind::real_to_complex}) {
       const Transform transform{.shape = {length}, .batch = 100000, .kind = kind};
@@ -96,6 +96,8 @@ TEST_CASE("A profile that is wrong is refused by the field") {
     put(path, text);
     expect_refused("no JSON object");
   }
+  put(path, "{\n\"version\": 1,\n}");
+  expect_refused("line 3");
 }
 
 TEST_CASE("A profile in the environment serves its own device only") {
@@ -132,7 +134,7 @@ TEST_CASE("A fit finds the costs of a device that differs from its profile") {
 
 TEST_CASE("A log that cannot be fitted is refused by its line") {
   const DeviceProfile gpu = named_profile("gpu");
-  const std::string heading = print_trial_heading(gpu) + "\n";
+  const std::string heading = print_trial_heading(gpu, "gpu") + "\n";
   const std::string log = log_of(gpu, gpu);
   const Json trial =
       Json::parse(log.substr(heading.size(), log.find('\n', heading.size()) - heading.size()));
@@ -142,16 +144,27 @@ TEST_CASE("A log that cannot be fitted is refused by its line") {
     return heading + changed.dump();
   };
   for (const auto& [text, words] : std::vector<std::pair<std::string, const char*>>{
-           {"", "the log has 0"},
-           {with("{}"), "the log has 1"},
            {trial.dump(), "no profile comes before"},
            {heading + "{", "line 2"},
-           {heading + print_trial_heading(named_profile("amd")), "another device"},
-           {with(R"({"microseconds": 0})"), "cannot have run"},
+           {heading + print_trial_heading(gpu, "other"), "another device"},
+           {with(R"({"microseconds": 1e-320})"), "cannot have run"},
+           {with(R"({"kernel": {"precision": "half"}})"), "neither single nor double"},
            {with(R"({"kernel": {"lengths": []}})"), "cannot have run"},
            {with(R"({"choice": {"scheduler": "none"}})"), "cannot have run"}}) {
     expect_error([&text = text] { fit_profile(text); }, ErrorCode::invalid_tuning, words);
   }
+  expect_error([] { fit_profile(""); }, ErrorCode::invalid_argument, "the log has 0");
+  expect_error([&] { fit_profile(with("{}")); }, ErrorCode::invalid_argument, "the log has 1");
+}
+
+TEST_CASE("A fit has the log's last limits, and leaves out the kernels that pass them") {
+  const DeviceProfile gpu = named_profile("gpu");
+  DeviceProfile smaller = gpu;
+  smaller.max_group_size = 64;
+  const std::string log = log_of(gpu, gpu);
+  const Json fitted = Json::parse(fit_profile(log + print_trial_heading(smaller, "gpu")));
+  CHECK(fitted["max_group_size"] == 64);
+  CHECK(fitted["fit"]["kernels"] < std::ranges::count(log, '\n') - 1);
 }
 
 }  // namespace fftsmith::test

@@ -38,6 +38,8 @@ struct Settings {
   std::size_t jobs = 1;
   std::optional<std::size_t> input_bytes{};
   Options options{};
+  /// The device whose times the log already has.
+  std::string logged_device{};
 };
 
 /// Transforms that between them make every sort of kernel. The same on every machine.
@@ -75,6 +77,10 @@ Transform sample(std::size_t seed, std::size_t index, bool has_double) {
 /// A measuring bake logs each kernel that it times.
 void measure(const Settings& settings, std::size_t job, const LineSink& report) {
   const DeviceInfo device = choose_device(settings.device);
+  if (!settings.logged_device.empty() && device.name != settings.logged_device) {
+    throw std::runtime_error(fmt::format("{:?} has the times of {}; name another with --log",
+                                         settings.log, settings.logged_device));
+  }
   const cl::Context context{cl::Device(device.id)};
   for (std::size_t index = job; index < settings.shapes; index += settings.jobs) {
     Problem problem{sample(settings.seed, index, device.has_double), settings.options};
@@ -87,6 +93,31 @@ void measure(const Settings& settings, std::size_t job, const LineSink& report) 
   }
 }
 
+std::string read_log(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file || std::filesystem::is_directory(path)) {
+    throw std::system_error(file ? EISDIR : errno, std::generic_category(),
+                            fmt::format("cannot read {:?}", path));
+  }
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+/// Finds out before the measuring, and not after it, whether a file can take more times.
+void reopen_log(Settings& settings) {
+  const std::string text = read_log(settings.log);
+  try {
+    settings.logged_device = Json::parse(fit_profile(text)).at("name").get<std::string>();
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::invalid_tuning) {
+      throw std::runtime_error(fmt::format("{:?} is no log of times; name another with --log: {}",
+                                           settings.log, error.what()));
+    }
+  }
+  if (!text.empty() && text.back() != '\n') std::ofstream(settings.log, std::ios::app) << '\n';
+}
+
 void run(Settings settings) {
   if (!settings.output.ends_with(".json"))
     throw CLI::ValidationError("OUT", "its name must end in .json");
@@ -96,10 +127,10 @@ void run(Settings settings) {
   if (weakly_canonical(std::filesystem::absolute(settings.log)) ==
       weakly_canonical(std::filesystem::absolute(settings.output)))
     throw CLI::ValidationError("--log", "it must be another file than OUT");
-  if (std::ifstream old(settings.log);
-      old && old.peek() != EOF && old.peek() != '{' && settings.shapes > 0)
-    throw std::runtime_error(
-        fmt::format("{:?} is no log of times; name another with --log", settings.log));
+  if (settings.shapes == 0 && !settings.options.profile.empty())
+    throw CLI::ValidationError("--profile",
+                               "with --shapes 0, the fit starts from the log's profile");
+  if (settings.shapes > 0 && std::filesystem::exists(settings.log)) reopen_log(settings);
 
   setenv("FFTSMITH_TUNING_LOG", settings.log.c_str(), 1);
   settings.options.effort = Effort::measure;
@@ -114,13 +145,7 @@ void run(Settings settings) {
           }))
     throw CLI::RuntimeError(1);
 
-  std::ifstream file(settings.log, std::ios::binary);
-  if (!file)
-    throw std::system_error(errno, std::generic_category(),
-                            fmt::format("cannot read {:?}", settings.log));
-  std::ostringstream log;
-  log << file.rdbuf();
-  const std::string profile = fit_profile(log.str());
+  const std::string profile = fit_profile(read_log(settings.log));
   OutputFile output(settings.output);
   output.write(profile);
   output.commit();

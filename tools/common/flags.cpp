@@ -224,7 +224,7 @@ void add_limit_flags(CLI::App& command, Options& options) {
                       schedule_names),
            add_parsed(command, "--profile", "NAME", profile_help, options.profile,
                       [](const std::string& name) {
-                        return name.ends_with(".json") ? name : lowercase(name);
+                        return name.find('.') != std::string::npos ? name : lowercase(name);
                       }),
            add_parsed(command, "--split-threshold", "N",
                       "Split longer lengths over several kernels", options.split_threshold,

@@ -115,7 +115,7 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, const std::s
 /// Adds a flag that sets `target` to `value`. A template, so that this header needs no CLI11.
 template <class Command, class Target, class Value>
 CLI::Option* add_switch(Command& command, const std::string& name, const std::string& help,
-                        Target& target, Value value) {
+                        Target& target, const Value& value) {
   return command.add_flag_callback(
       name, [&target, value] { target = value; }, help);
 }

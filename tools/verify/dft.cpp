@@ -1,6 +1,5 @@
 #include "tools/verify/dft.hpp"
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <numbers>

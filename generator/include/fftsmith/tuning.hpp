@@ -43,7 +43,7 @@ class FFTSMITH_EXPORT Tuning {
 
 /// Fits the cost model to the times of one device that measuring bakes wrote to the file in
 /// FFTSMITH_TUNING_LOG. Takes that text, and returns the text of a file for Options::profile.
-/// Throws ErrorCode::invalid_tuning if the log is damaged or has too few times.
+/// Throws ErrorCode::invalid_tuning if the log is damaged, and invalid_argument if it is too short.
 FFTSMITH_EXPORT std::string fit_profile(std::string_view log);
 
 }  // namespace fftsmith

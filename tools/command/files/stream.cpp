@@ -8,7 +8,6 @@
 #include <future>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "fftsmith/plan.hpp"
 #include "tools/command/files/npy_header.hpp"
