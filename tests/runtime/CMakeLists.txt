@@ -8,7 +8,7 @@ target_include_directories(reference_test SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE
 fftsmith_add_test(runtime_test
   SOURCES axes_test.cpp callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp
           features_test.cpp fixture.cpp limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp
-          self_test_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp
+          self_test_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp wide_test.cpp
   LIBRARIES fftsmith_verify nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # Few machines have a decimal-comma locale installed. localedef's status is 1 here, because this
