@@ -42,12 +42,13 @@ std::string rader_slot(Draft& draft, const Tile& tile) {
 Table rader_spectrum(const Problem& problem, Int prime) {
   const bool is_transposed = !loaded(problem).is_in;
   const Int size = prime - 1;
-  return spectrum_table(
-      format("rader spectrum {} {}", prime, is_transposed), 1, size, prime, problem.precision, [=] {
-        return [=, powers = generator_powers(prime)](Int m) -> std::optional<Int> {
-          return powers[as_size(is_transposed ? m : (size - m) % size)];
-        };
-      });
+  const auto prepare = [=] {
+    return [=, powers = generator_powers(prime)](Int m) {
+      return powers[as_size(is_transposed ? m : (size - m) % size)];
+    };
+  };
+  return spectrum_table(format("rader spectrum {} {}", prime, is_transposed), 1, size, Parity::none,
+                        prime, problem.precision, prepare);
 }
 
 // Element 0 gains the sum of the others, and joins each of them by way of frequency 0.

@@ -11,14 +11,15 @@ using fmt::format;
 
 Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precision) {
   const Int modulus = 2 * filter.length;
-  const Exponents exponents = [=](Int i) -> std::optional<Int> {
+  const Exponents exponents = [=](Int i) {
     const Int n = i < filter.outputs ? i : rows * length - i;
-    if (i >= filter.outputs && n >= filter.inputs) return {};
-    return (modulus - multiply_mod(n, n, modulus)) % modulus;
+    if (i >= filter.outputs && n >= filter.inputs) return no_root;
+    return multiply_mod(n, modulus - n, modulus);
   };
+  const Parity parity = filter.inputs == filter.outputs ? Parity::even : Parity::none;
   return spectrum_table(format("chirp spectrum {} {} {} {} {}", filter.length, filter.inputs,
                                filter.outputs, rows, length),
-                        rows, length, modulus, precision,
+                        rows, length, parity, modulus, precision,
                         [=]() -> const Exponents& { return exponents; });
 }
 

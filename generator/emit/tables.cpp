@@ -11,47 +11,58 @@
 namespace fftsmith {
 namespace {
 
+using Bytes = std::vector<std::byte>;
+
+/// What a table of `Scalar` is computed in: the next precision up.
+template <class Scalar>
+using Wider = std::conditional_t<std::is_same_v<Scalar, float>, double, Exact>;
+
+template <class Stored>
+void put(Bytes& bytes, Int index, Stored value) {
+  std::memcpy(&bytes[as_size(index) * sizeof(Stored)], &value, sizeof(Stored));
+}
+
 template <class Stored, class Entry>
-std::vector<std::byte> bytes_of(Int count, const Entry& entry) {
-  std::vector<std::byte> bytes(as_size(count) * sizeof(Stored));
-  for (Int i = 0; i < count; ++i) {
-    const auto value = static_cast<Stored>(entry(i));
-    std::memcpy(&bytes[as_size(i) * sizeof(Stored)], &value, sizeof(Stored));
-  }
+Bytes bytes_of(Int count, const Entry& entry) {
+  Bytes bytes(as_size(count) * sizeof(Stored));
+  for (Int i = 0; i < count; ++i) put(bytes, i, static_cast<Stored>(entry(i)));
   return bytes;
 }
 
-using Entries = std::function<ExactComplex(Int)>;
-
-/// `prepare` runs when the table is filled and returns the function of its entries.
-Table prepared_table(const std::string& key, Int count, Precision precision,
-                     std::function<Entries()> prepare) {
-  return {key, "pair_t", count * complex_bytes(precision), [=, prepare = std::move(prepare)] {
-            return precision == Precision::float32 ? bytes_of<Complex<float>>(count, prepare())
-                                                   : bytes_of<Complex<double>>(count, prepare());
+/// `fill` learns the precision from the type of its argument, a float or a double.
+template <class Fill>
+Table pair_table(const std::string& key, Int count, Precision precision, Fill fill) {
+  return {key, "pair_t", count * complex_bytes(precision), [precision, fill = std::move(fill)] {
+            return precision == Precision::float32 ? fill(0.0F) : fill(0.0);
           }};
 }
 
-template <class Real>
-Entries spectrum_in(Int size, const Entries& filter) {
-  std::vector<Complex<Real>> values(as_size(size));
-  for (Int i = 0; i < size; ++i) values[as_size(i)] = Complex<Real>(filter(i));
-  return
-      [spectrum = host_dft(std::move(values)), share = Real(1) / static_cast<Real>(size)](Int k) {
-        return ExactComplex{spectrum[as_size(k)].real * share, spectrum[as_size(k)].imag * share};
-      };
-}
-
-/// In the next precision up.
-Entries roots_of(Int modulus, Precision precision) {
-  if (precision == Precision::float64) return UnitRoots<Exact>(modulus);
-  return [roots = UnitRoots<double>(modulus)](Int k) { return ExactComplex(roots(k)); };
+template <class Scalar>
+Bytes spectrum_bytes(Int rows, Int length, Parity parity, Int modulus, const Exponents& exponents) {
+  using Real = Wider<Scalar>;
+  const UnitRoots<Real> roots(modulus);
+  const Real share = Real(1) / static_cast<Real>(rows * length);
+  Bytes bytes(as_size(rows * length) * sizeof(Complex<Scalar>));
+  const auto load = [&](Int i, std::span<Complex<Real>> run) {
+    for (Complex<Real>& value : run) {
+      const Int exponent = exponents(i++);
+      value = exponent == no_root ? Complex<Real>{} : roots(exponent);
+    }
+  };
+  const auto store = [&](Int i, std::span<const Complex<Real>> run) {
+    for (const Complex<Real>& value : run) put(bytes, i++, Complex<Scalar>(value * share));
+  };
+  host_dft<Real>(rows, length, parity, load, store);
+  return bytes;
 }
 
 }  // namespace
 
-Table complex_table(const std::string& key, Int count, Precision precision, Entries entry) {
-  return prepared_table(key, count, precision, [entry = std::move(entry)] { return entry; });
+Table complex_table(const std::string& key, Int count, Precision precision,
+                    std::function<ExactComplex(Int)> entry) {
+  return pair_table(key, count, precision, [count, entry = std::move(entry)]<class Scalar>(Scalar) {
+    return bytes_of<Complex<Scalar>>(count, entry);
+  });
 }
 
 Table index_table(const std::string& key, Int count, Int largest,
@@ -67,28 +78,22 @@ Table index_table(const std::string& key, Int count, Int largest,
 
 Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
                  std::function<Int(Int)> exponent) {
-  return prepared_table(key, count, precision, [=, exponent = std::move(exponent)]() -> Entries {
-    if (count < 256) return [=](Int i) { return unit_root(exponent(i), modulus); };
-    return [=, roots = roots_of(modulus, precision)](Int i) { return roots(exponent(i)); };
-  });
+  auto fill = [=, exponent = std::move(exponent)]<class Scalar>(Scalar) {
+    using Stored = Complex<Scalar>;
+    if (count < 256)
+      return bytes_of<Stored>(count, [&](Int i) { return unit_root(exponent(i), modulus); });
+    const UnitRoots<Wider<Scalar>> roots(modulus);
+    return bytes_of<Stored>(count, [&](Int i) { return roots(exponent(i)); });
+  };
+  return pair_table(key, count, precision, std::move(fill));
 }
 
-Table spectrum_table(const std::string& key, Int rows, Int length, Int modulus, Precision precision,
-                     std::function<Exponents()> prepare) {
-  return prepared_table(
-      key, rows * length, precision, [=, prepare = std::move(prepare)]() -> Entries {
-        const Entries filter = [roots = roots_of(modulus, precision),
-                                exponents = prepare()](Int i) {
-          const std::optional<Int> exponent = exponents(i);
-          return exponent ? roots(*exponent) : ExactComplex{};
-        };
-        // In the next precision up.
-        const auto transform =
-            precision == Precision::float32 ? spectrum_in<double> : spectrum_in<Exact>;
-        return [=, spectrum = transform(rows * length, filter)](Int i) {
-          return spectrum(i / length + rows * (i % length));
-        };
-      });
+Table spectrum_table(const std::string& key, Int rows, Int length, Parity parity, Int modulus,
+                     Precision precision, std::function<Exponents()> prepare) {
+  auto fill = [=, prepare = std::move(prepare)]<class Scalar>(Scalar) {
+    return spectrum_bytes<Scalar>(rows, length, parity, modulus, prepare());
+  };
+  return pair_table(key, rows * length, precision, std::move(fill));
 }
 
 Int append(Table& whole, const Table& part) {
@@ -96,7 +101,7 @@ Int append(Table& whole, const Table& part) {
   whole.key += part.key + "; ";
   whole.bytes = start + part.bytes;
   whole.fill = [start, before = std::move(whole.fill), after = part.fill] {
-    std::vector<std::byte> bytes = before ? before() : std::vector<std::byte>{};
+    Bytes bytes = before ? before() : Bytes{};
     bytes.resize(as_size(start));
     std::ranges::copy(after(), std::back_inserter(bytes));
     return bytes;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "generator/emit/launch.hpp"
+#include "generator/model/host_dft.hpp"
 
 namespace fftsmith {
 
@@ -18,13 +18,16 @@ Table index_table(const std::string& key, Int count, Int largest,
 Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
                  std::function<Int(Int)> exponent);
 
-/// For each element of a filter, its exponent as in root_table(), or none for a zero.
-using Exponents = std::function<std::optional<Int>(Int)>;
+/// For each element of a filter, its exponent as in root_table(), or `no_root` for a zero. Several
+/// threads may ask at once.
+using Exponents = std::function<Int(Int)>;
+/// A std::optional is slow to return through a std::function.
+constexpr Int no_root = -1;
 
 /// The spectrum of a filter of rows * length roots, divided by that size. Frequency row + rows * k
 /// is entry row * length + k. `prepare` runs when the table is filled.
-Table spectrum_table(const std::string& key, Int rows, Int length, Int modulus, Precision precision,
-                     std::function<Exponents()> prepare);
+Table spectrum_table(const std::string& key, Int rows, Int length, Parity parity, Int modulus,
+                     Precision precision, std::function<Exponents()> prepare);
 
 /// Adds a table to the end of `whole`, on a cache line of its own, and returns its first byte.
 Int append(Table& whole, const Table& part);

@@ -71,6 +71,9 @@ struct Complex {
   Complex operator*(Complex other) const {
     return {real * other.real - imag * other.imag, real * other.imag + imag * other.real};
   }
+  Complex& operator*=(Complex other) { return *this = *this * other; }
+  Complex operator*(Real factor) const { return {real * factor, imag * factor}; }
+  [[nodiscard]] Complex times_i() const { return {-imag, real}; }
   [[nodiscard]] Complex conjugate() const { return {real, -imag}; }
   template <class Other>
   explicit operator Complex<Other>() const {

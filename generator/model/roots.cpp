@@ -1,6 +1,7 @@
 #include "generator/model/roots.hpp"
 
 #include <array>
+#include <bit>
 #include <numeric>
 
 namespace fftsmith {
@@ -35,6 +36,16 @@ ExactComplex in_quadrant(Int k, Int n) {
   return of_small_angle(right_angle * (k / common) / (n / common));
 }
 
+/// The first `count` powers. The errors of even 2^23 products stay far below a double's.
+template <class Real>
+std::vector<Complex<Real>> powers_of(ExactComplex root, Int count) {
+  std::vector<Complex<Real>> powers;
+  powers.reserve(as_size(count));
+  for (ExactComplex power{1}; std::ssize(powers) < count; power = power * root)
+    powers.emplace_back(power);
+  return powers;
+}
+
 }  // namespace
 
 ExactComplex unit_root(Int k, Int n) {
@@ -45,47 +56,13 @@ ExactComplex unit_root(Int k, Int n) {
 }
 
 template <class Real>
-UnitRoots<Real>::UnitRoots(Int n) : step_(static_cast<Int>(std::sqrt(as_real(n))) + 1) {
-  const ExactComplex fine_step = unit_root(1, n);
-  const ExactComplex coarse_step = unit_root(step_, n);
-  // The errors of even 2^23 products stay far below a double's.
-  for (ExactComplex fine{1}, coarse{1}; std::ssize(fine_) < step_;
-       fine = fine * fine_step, coarse = coarse * coarse_step) {
-    fine_.emplace_back(fine);
-    coarse_.emplace_back(coarse);
-  }
-}
-
-template <class Real>
-std::vector<Complex<Real>> host_dft(std::vector<Complex<Real>> values) {
-  const Int n = std::ssize(values);
-  const UnitRoots<Real> roots(n);
-  std::vector<Complex<Real>> next(values.size());
-  std::vector<Complex<Real>> weights;
-  // Stockham passes: `values` holds `done` frequencies of each of n / done subsequences.
-  Int done = 1;
-  for (const Int radix : prime_factors(n)) {
-    const Int rest = n / done / radix;
-    weights.resize(as_size(radix));
-    for (Int k = 0; k < (radix == 2 ? done : done * radix); ++k) {
-      for (Int r = 1; r < radix; ++r) weights[as_size(r)] = roots(k * r * rest % n);
-      const Complex<Real>* from = &values[as_size(k % done * radix * rest)];
-      for (Int j = 0; j < rest; ++j) {
-        Complex<Real> others = from[rest + j] * weights[1];
-        for (Int r = 2; r < radix; ++r) others = others + from[r * rest + j] * weights[as_size(r)];
-        next[as_size(k * rest + j)] = from[j] + others;
-        if (radix == 2) next[as_size(k * rest + j + n / 2)] = from[j] - others;
-      }
-    }
-    values.swap(next);
-    done *= radix;
-  }
-  return values;
+UnitRoots<Real>::UnitRoots(Int n) : fine_bits_(static_cast<int>(std::bit_width(as_size(n)) / 2)) {
+  const Int step = Int{1} << fine_bits_;
+  fine_ = powers_of<Real>(unit_root(1, n), step);
+  coarse_ = powers_of<Real>(unit_root(step, n), ceil_div(n, step));
 }
 
 template class UnitRoots<double>;
 template class UnitRoots<Exact>;
-template std::vector<Complex<double>> host_dft(std::vector<Complex<double>>);
-template std::vector<ExactComplex> host_dft(std::vector<ExactComplex>);
 
 }  // namespace fftsmith

@@ -17,18 +17,13 @@ class UnitRoots {
   explicit UnitRoots(Int n);
   /// exp(-2 pi i k / n) for k in [0, n).
   Complex<Real> operator()(Int k) const {
-    return coarse_[as_size(k / step_)] * fine_[as_size(k % step_)];
+    return coarse_[as_size(k) >> fine_bits_] * fine_[as_size(k) & (fine_.size() - 1)];
   }
 
  private:
-  Int step_;
+  int fine_bits_;
   std::vector<Complex<Real>> fine_;
   std::vector<Complex<Real>> coarse_;
 };
-
-/// The forward DFT on the host, for the spectra of fixed filters. The length's primes must be
-/// small.
-template <class Real>
-std::vector<Complex<Real>> host_dft(std::vector<Complex<Real>> values);
 
 }  // namespace fftsmith

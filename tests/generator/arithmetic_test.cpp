@@ -1,12 +1,15 @@
-// Number theory, roots of unity and butterflies, each against its definition.
+// Number theory, roots of unity, tables and butterflies, each against its definition.
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <limits>
 #include <map>
 #include <numbers>
 #include <random>
 
 #include "generator/codelet/print.hpp"
+#include "generator/emit/tables.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fftsmith::test {
@@ -69,6 +72,41 @@ double relative_error(const std::vector<Exact>& result, const std::vector<Exact>
     size = std::hypot(size, static_cast<double>(expected[i]));
   }
   return error / size;
+}
+
+template <class Value>
+void impose(Parity parity, std::vector<Value>& x) {
+  if (parity == Parity::none) return;
+  for (std::size_t n = 1; 2 * n < x.size(); ++n) x[x.size() - n] = x[n];
+}
+
+/// In the order of the frequencies.
+template <class Real>
+Signal host_dft_of(const Signal& x, Int rows, Parity parity) {
+  const Int length = std::ssize(x) / rows;
+  Signal y(x.size(), {not_a_number});
+  const auto load = [&](Int i, std::span<Complex<Real>> run) {
+    for (Complex<Real>& value : run) value = Complex<Real>(x[as_size(i++)]);
+  };
+  const auto store = [&](Int i, std::span<const Complex<Real>> run) {
+    for (const Complex<Real>& value : run) {
+      y[as_size(i / length + i % length * rows)] = ExactComplex(value);
+      ++i;
+    }
+  };
+  host_dft<Real>(rows, length, parity, load, store);
+  return y;
+}
+
+/// Entry `i` must be `expected`, rounded once. `size` is that of a typical entry.
+template <class Scalar>
+void expect_entry(const std::vector<std::byte>& table, Int i, ExactComplex expected, double size) {
+  CAPTURE(i, sizeof(Scalar));
+  std::array<Scalar, 2> entry{};
+  std::memcpy(entry.data(), &table.at(as_size(i) * sizeof(entry)), sizeof(entry));
+  const double rounding = distance(ExactComplex(Complex<Scalar>(expected)), expected);
+  const double slack = size * std::numeric_limits<Scalar>::epsilon() * 0x1p-20;
+  REQUIRE(distance({entry[0], entry[1]}, expected) <= rounding + slack);
 }
 
 /// Inputs that are not given are NaN, so that reading one spoils the result.
@@ -173,11 +211,65 @@ TEST_CASE("Roots of unity are accurate and exactly symmetric") {
 }
 
 TEST_CASE("The host's DFT equals the direct sum") {
-  for (const Int length : {1, 2, 13, 64, 150, 210}) {
-    CAPTURE(length);
-    const Signal x = random_signal(length);
-    CHECK(relative_error(scalars_of(host_dft(x), false), scalars_of(direct_dft(x), false)) <
-          16 * epsilon);
+  const Parity parity = GENERATE(Parity::none, Parity::even);
+  for (const Int size : {1, 2, 13, 64, 121, 150, 210, 4 * 59}) {
+    Signal x = random_signal(size);
+    impose(parity, x);
+    const std::vector<Exact> expected = scalars_of(direct_dft(x), false);
+    const auto error = [&](const Signal& y) {
+      return relative_error(scalars_of(y, false), expected);
+    };
+    for (const Int rows : divisors(size)) {
+      CAPTURE(parity, size, rows);
+      CHECK(error(host_dft_of<Exact>(x, rows, parity)) < 16 * epsilon);
+      CHECK(error(host_dft_of<double>(x, rows, parity)) < 0x1p-50);
+    }
+  }
+}
+
+TEST_CASE("A table of roots is rounded once") {
+  constexpr Int modulus = 2 * 1009;
+  const auto square = [](Int n) { return n * n % modulus; };
+  for (const Int count : {100, 1009}) {
+    const auto floats = root_table("", count, modulus, Precision::float32, square).fill();
+    const auto doubles = root_table("", count, modulus, Precision::float64, square).fill();
+    for (Int i = 0; i < count; ++i) {
+      expect_entry<float>(floats, i, unit_root(i * i, modulus), 1);
+      expect_entry<double>(doubles, i, unit_root(i * i, modulus), 1);
+    }
+  }
+}
+
+TEST_CASE("A spectrum's table is the direct sum, rounded once") {
+  constexpr Int modulus = 101;
+  const Parity parity = GENERATE(Parity::none, Parity::even);
+  // The last is long enough for several threads.
+  for (const auto& shape : {std::pair<Int, Int>{1, 58}, {12, 35}, {315, 448}}) {
+    const Int rows = shape.first, length = shape.second, size = rows * length;
+    CAPTURE(parity, rows, length);
+    std::mt19937 engine(static_cast<unsigned>(size));
+    const auto below = [&](Int limit) { return static_cast<Int>(engine() % as_size(limit)); };
+    Ints exponents(as_size(size));
+    for (Int& exponent : exponents) exponent = below(4) == 0 ? no_root : below(modulus);
+    impose(parity, exponents);
+    const auto prepare = [&] { return [&](Int n) { return exponents[as_size(n)]; }; };
+    const auto table = [&](Precision precision) {
+      return spectrum_table("", rows, length, parity, modulus, precision, prepare).fill();
+    };
+    const auto floats = table(Precision::float32), doubles = table(Precision::float64);
+
+    const UnitRoots<Exact> filter(modulus), roots(size);
+    for (int sample = 0; sample < 20; ++sample) {
+      const Int row = below(rows), k = below(length);
+      ExactComplex sum;
+      for (Int n = 0; n < size; ++n) {
+        const Int exponent = exponents[as_size(n)];
+        if (exponent != no_root) sum = sum + filter(exponent) * roots(n * (row + rows * k) % size);
+      }
+      const ExactComplex expected = sum * (Exact(1) / size);
+      expect_entry<float>(floats, row * length + k, expected, 1 / std::sqrt(size));
+      expect_entry<double>(doubles, row * length + k, expected, 1 / std::sqrt(size));
+    }
   }
 }
 
