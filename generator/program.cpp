@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "generator/model/fail.hpp"
+#include "generator/plan/batch.hpp"
 #include "generator/schedule/schedulers.hpp"
 #include "generator/tuning/tuned_planner.hpp"
 
@@ -29,21 +30,6 @@ void check_device(const Transform& transform, const Geometry& geometry,
   }
 }
 
-/// Makes the launch begin with the batch's member `first`, and move on by `members` with each
-/// piece.
-void set_offsets(Launch& launch, Int first, Int members, const Geometry& geometry) {
-  for (Argument& argument : launch.arguments) {
-    auto* offset = std::get_if<argument::Offset>(&argument);
-    if (offset == nullptr || offset->memory.buffer == Buffer::scratch ||
-        offset->memory.buffer == Buffer::spectrum)
-      continue;
-    const Array& array = offset->memory.buffer == Buffer::input ? geometry.input : geometry.output;
-    const Int member_bytes = array.strides.front() * array.element_bytes;
-    offset->extra_bytes += first * member_bytes;
-    offset->piece_bytes = members * member_bytes;
-  }
-}
-
 std::string title_of(const Transform& transform, const Geometry& geometry) {
   static constexpr std::array kinds{"complex FFT",
                                     "real-to-complex FFT",
@@ -60,36 +46,62 @@ std::string title_of(const Transform& transform, const Geometry& geometry) {
                            : geometry.axes.empty()
                                ? "conversion"
                                : kinds.at(static_cast<std::size_t>(transform.kind));
-  return fmt::format("a {} of {}{}", what, fmt::join(transform.shape, " x "),
-                     transform.batch > 1 ? fmt::format(", batch {}", transform.batch) : "");
+  std::vector<Int> lengths;
+  for (std::size_t dim = 1; dim < geometry.lengths.size(); ++dim) {
+    if (geometry.is_axis(dim)) lengths.push_back(geometry.lengths[dim]);
+  }
+  return fmt::format("a {}{}{}", what, lengths.empty() ? "" : " of ", fmt::join(lengths, " x "));
 }
 
-void emit_all(std::vector<Launch>& launches, const std::vector<Step>& steps,
-              const DeviceProfile& profile, const std::string& title, const char* name) {
+std::vector<Launch> launches_of(const std::vector<Step>& steps, const DeviceProfile& profile,
+                                const std::string& title, const char* name) {
+  std::vector<Launch> launches;
+  launches.reserve(steps.size());
   for (const Step& step : steps)
     launches.push_back(
         emit(step, profile, {fmt::format("{}{}_", name, launches.size() + 1), title}));
-}
-
-std::vector<Launch> launches_of(const Pipeline& pipeline, const Geometry& geometry,
-                                const DeviceProfile& profile, const std::string& title) {
-  std::vector<Launch> launches;
-  emit_all(launches, pipeline.solution.steps, profile, title, "step");
-  emit_all(launches, pipeline.remainder.steps, profile, title, "step");
-  const Int pieces = geometry.lengths.front() / pipeline.members;
-  for (std::size_t step = 0; step < launches.size(); ++step) {
-    const bool is_remainder = step >= pipeline.solution.steps.size();
-    set_offsets(launches[step], is_remainder ? pieces * pipeline.members : 0, pipeline.members,
-                geometry);
-    launches[step].outline.repeats = is_remainder ? 1 : as_size(pieces);
-  }
   return launches;
 }
 
-std::vector<StepOutline> outlines_of(const std::vector<Launch>& launches) {
-  std::vector<StepOutline> outlines(launches.size());
-  std::ranges::transform(launches, outlines.begin(), &Launch::outline);
-  return outlines;
+/// Cuts the members into even pieces that every launch can take, and lists the steps.
+std::vector<StepOutline> divide(LaunchList& list, Int members) {
+  Int most = list.fixed_piece.value_or(members);
+  for (const Launch& launch : list.launches) most = std::min(most, launch.most_members);
+  list.piece = list.fixed_piece.value_or(ceil_div(members, ceil_div(members, most)));
+
+  std::vector<StepOutline> steps;
+  for (const Int count : {list.piece, members % list.piece}) {
+    for (std::size_t i = 0; count > 0 && i < list.launches.size(); ++i) {
+      StepOutline& step = steps.emplace_back(list.launches[i].outline);
+      step.groups = as_size(list.launches[i].groups(count));
+      step.repeats = count == list.piece ? as_size(members / count) : 1;
+    }
+  }
+  return steps;
+}
+
+/// Fills in all that depends on the batch.
+void set_batch(Program& program, const Transform& transform, const Geometry& geometry) {
+  program.geometry = geometry;
+  program.by_members = with_outer_loops_in_batch(geometry);
+  Outline whole = program.common;
+  whole.input_shape = shape_of(geometry.input);
+  whole.output_shape = shape_of(geometry.output);
+  whole.input_bytes = as_size(geometry.input.end_byte());
+  whole.output_bytes = as_size(geometry.output.end_byte());
+  if (transform.placement == Placement::in_place)
+    whole.input_bytes = whole.output_bytes = std::max(whole.input_bytes, whole.output_bytes);
+  for (LaunchList& list : program.lists) {
+    const bool is_filter = list.directions.empty();
+    list.outline.steps = divide(list, is_filter ? 1 : program.by_members.batch());
+    whole.scratch_bytes = std::max(whole.scratch_bytes, as_size(list.scratch_bytes * list.piece));
+    if (is_filter) whole.filter_steps = list.outline.steps;
+  }
+  for (LaunchList& list : program.lists) {
+    std::vector<StepOutline> steps = std::move(list.outline.steps);
+    list.outline = whole;
+    list.outline.steps = std::move(steps);
+  }
 }
 
 Int table_bytes(const std::vector<LaunchList>& lists, const DeviceProfile& profile) {
@@ -118,46 +130,57 @@ Int table_bytes(const std::vector<LaunchList>& lists, const DeviceProfile& profi
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options) {
   const Geometry geometry = validate(transform);
   check_device(transform, geometry, profile);
-  return program_of(transform, geometry, profile,
-                    TunedPlanner(transform, geometry, profile, options).plan());
+  Program program = program_of(transform, geometry, profile,
+                               plan_with_records(transform, geometry, profile, options));
+  program.is_open_ended = users_sources(options, profile).empty() && !options.max_scratch_bytes &&
+                          std::ranges::none_of(program.lists, [](const LaunchList& list) {
+                            return list.fixed_piece.has_value();
+                          });
+  return program;
+}
+
+std::optional<Program> for_other_batch(Program program, const Transform& transform,
+                                       const Geometry& geometry, const DeviceProfile& profile,
+                                       const Options& options) {
+  const Geometry by_members = with_outer_loops_in_batch(geometry);
+  const Int room = profile.max_buffer_bytes / by_members.batch();
+  if (!program.is_open_ended || options.max_scratch_bytes ||
+      !users_sources(options, profile).empty() || !is_open_ended(transform, by_members) ||
+      std::ranges::any_of(program.lists, [&](const LaunchList& list) {
+        return !list.directions.empty() && list.scratch_bytes > room;
+      }))
+    return {};
+  set_batch(program, transform, geometry);
+  return program;
 }
 
 Program program_of(const Transform& transform, const Geometry& geometry,
                    const DeviceProfile& profile, const std::vector<Pipeline>& pipelines) {
-  Program program{geometry, {}};
-  const std::string title = title_of(transform, geometry);
-  Outline common{.device = profile.name,
+  Program program{
+      .geometry = geometry,
+      .common = {.device = profile.name,
                  .schedule = schedulers_for(profile).front()->family(),
-                 .split_threshold = as_size(split_threshold(transform.precision, profile)),
-                 .input_shape = shape_of(geometry.input),
-                 .output_shape = shape_of(geometry.output),
-                 .input_bytes = as_size(geometry.input.end_byte()),
-                 .output_bytes = as_size(geometry.output.end_byte())};
-  if (transform.placement == Placement::in_place)
-    common.input_bytes = common.output_bytes = std::max(common.input_bytes, common.output_bytes);
-  for (const Pipeline& pipeline : pipelines) {
-    const Solution& solution = pipeline.solution;
-    const double cycles = as_real(geometry.lengths.front() / pipeline.members) * solution.cycles +
-                          pipeline.remainder.cycles;
-    program.lists.push_back(
-        {pipeline.directions, launches_of(pipeline, geometry, profile, title), {}, cycles});
-    common.scratch_bytes = std::max({common.scratch_bytes, as_size(solution.scratch_bytes),
-                                     as_size(pipeline.remainder.scratch_bytes)});
+                 .split_threshold = as_size(split_threshold(transform.precision, profile))}};
+  const std::string title = title_of(transform, geometry);
+  for (const auto& [directions, solution, planned_members, piece] : pipelines) {
+    const double launching = as_real(std::ssize(solution.steps)) * profile.launch_cycles;
+    program.lists.push_back({directions, launches_of(solution.steps, profile, title, "step"),
+                             solution.scratch_bytes, piece,
+                             (solution.cycles - launching) / as_real(planned_members), launching});
     if (!transform.filter) continue;
-    emit_all(program.lists.emplace_back().launches, solution.filter_steps, profile, title,
-             "filter");
-    common.spectrum_bytes = as_size(solution.spectrum_bytes);
-    common.filter_steps = outlines_of(program.lists.back().launches);
+    program.lists.push_back({{},
+                             launches_of(solution.filter_steps, profile, title, "filter"),
+                             solution.filter_scratch_bytes});
+    program.common.spectrum_bytes = as_size(solution.spectrum_bytes);
   }
-  common.table_bytes = as_size(table_bytes(program.lists, profile));
-  for (LaunchList& list : program.lists) {
-    list.outline = common;
-    list.outline.steps = outlines_of(list.launches);
-    for (const StepOutline& step : list.outline.steps) {
-      program.writes_input = program.writes_input || step.writes == "input";
-      program.reads_output = program.reads_output || step.reads == "output";
+  program.common.table_bytes = as_size(table_bytes(program.lists, profile));
+  for (const LaunchList& list : program.lists) {
+    for (const Launch& launch : list.launches) {
+      program.writes_input = program.writes_input || launch.outline.writes == "input";
+      program.reads_output = program.reads_output || launch.outline.reads == "output";
     }
   }
+  set_batch(program, transform, geometry);
   return program;
 }
 

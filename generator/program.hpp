@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "fftsmith/options.hpp"
@@ -13,12 +14,23 @@ struct Pipeline;
 /// The launches that serve some directions; with none, those that make a filter's spectrum.
 struct LaunchList {
   std::vector<Direction> directions;
-  /// Those of a piece of the batch, then those of the members that are left over.
   std::vector<Launch> launches;
-  /// With its pieces folded.
-  Outline outline;
-  /// The cost model's estimate.
-  double cycles = 0;
+  /// For each member of a piece.
+  Int scratch_bytes = 0;
+  /// As in a Pipeline.
+  std::optional<Int> fixed_piece{};
+  /// The cost model's estimate for each member, and for the launches of a piece.
+  double member_cycles = 0;
+  double launch_cycles = 0;
+
+  /// The members that its launches take at a time.
+  Int piece = 1;
+  /// With its pieces folded: the steps of a piece, then those of the members that are left over.
+  Outline outline{};
+
+  [[nodiscard]] double cycles(Int members) const {
+    return as_real(members) * member_cycles + as_real(ceil_div(members, piece)) * launch_cycles;
+  }
 };
 
 /// One of an outline's steps, at work on a piece of the batch.
@@ -36,15 +48,27 @@ Outline unfolded(Outline outline);
 /// All that the generator makes of a transform.
 struct Program {
   Geometry geometry;
+  /// The same with its outer loops in the batch. Launches count the members of this one.
+  Geometry by_members{};
   /// A filter's comes last.
-  std::vector<LaunchList> lists;
+  std::vector<LaunchList> lists{};
   /// Whether any step does, as for partial results.
   bool writes_input = false;
   bool reads_output = false;
+  /// What the outlines share and no batch changes.
+  Outline common{};
+  /// Whether the launches are those of every batch in the class that has room for its scratch.
+  bool is_open_ended = false;
 };
 
 /// Validates, plans and emits. The options' limits must already be in the profile.
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
+
+/// What generate() would make for a geometry that differs only in its members, and not in their
+/// class, without planning. None if it would make other launches.
+std::optional<Program> for_other_batch(Program program, const Transform& transform,
+                                       const Geometry& geometry, const DeviceProfile& profile,
+                                       const Options& options);
 
 /// That of the first direction, as the options want it.
 Outline outline_of(const Program& program, const Options& options);

@@ -1,3 +1,6 @@
+#define CHUNKS CEIL_DIV(LENGTH, WIDTH * TEAM * BATCH)
+#define PIECES CEIL_DIV((count_t)LOOPS * CHUNKS, GROUP_SIZE / TEAM)
+
 // Converts BATCH of a row's `count` vectors, TEAM apart. All are loaded before any is stored, so
 // that their loads overlap.
 INLINE void convert_vectors(const io_t* io, index_t from, index_t to, count_t first,
@@ -6,31 +9,32 @@ INLINE void convert_vectors(const io_t* io, index_t from, index_t to, count_t fi
   if (input_is_aligned(io, from)) {
     UNROLL for (int k = 0; k < BATCH; ++k) {
       const count_t n = first + k * TEAM;
-      if (n < count) loaded[k] = load_vector(io, from + in_element(n * WIDTH), true);
+      if (n < count) loaded[k] = load_vector(io, from + in_element(io, n * WIDTH), true);
     }
   } else {
     UNROLL for (int k = 0; k < BATCH; ++k) {
       const count_t n = first + k * TEAM;
-      if (n < count) loaded[k] = load_vector(io, from + in_element(n * WIDTH), false);
+      if (n < count) loaded[k] = load_vector(io, from + in_element(io, n * WIDTH), false);
     }
   }
   const bool aligned = output_is_aligned(io, to);
   UNROLL for (int k = 0; k < BATCH; ++k) {
     const count_t n = first + k * TEAM;
     if (n < count)
-      store_vector(io, to + out_element(n * WIDTH), aligned, convert_vector(io, loaded[k]));
+      store_vector(io, to + out_element(io, n * WIDTH), aligned, convert_vector(io, loaded[k]));
   }
 }
 
 // A team of work-items takes a chunk of a row. The row's vectors begin where its output reaches a
 // boundary; the team of the first chunk also takes the elements before and after them.
-INLINE void convert_chunk(const io_t* io, count_t row, count_t chunk, uint member) {
-  const index_t from = in_loop(row), to = out_loop(row);
-  const count_t head = -((size_t)(io->out + to) / sizeof *io->out) % BOUNDARY;
+INLINE void convert_chunk(const io_t* io, count_t row, count_t chunk, uint item) {
+  const index_t from = in_loop(io, row), to = out_loop(io, row);
+  const count_t gap = -((size_t)(io->out + to) / sizeof *io->out) % BOUNDARY;
+  const count_t head = min(gap, (count_t)LENGTH);
   const count_t vectors = (LENGTH - head) / WIDTH;
-  convert_vectors(io, from + head, to + head, chunk * (TEAM * BATCH) + member, vectors);
+  convert_vectors(io, from + head, to + head, chunk * (TEAM * BATCH) + item, vectors);
   if (WIDTH == 1 || chunk > 0) return;
-  for (uint k = member; k < LENGTH - vectors * WIDTH; k += TEAM) {
+  for (uint k = item; k < LENGTH - vectors * WIDTH; k += TEAM) {
     const index_t n = k < head ? k : k + vectors * WIDTH;
     store(io, to + n, convert(io, load(io, from + n)));
   }
@@ -39,5 +43,6 @@ INLINE void convert_chunk(const io_t* io, count_t row, count_t chunk, uint membe
 INLINE void convert_piece(const io_t* io, count_t piece) {
   const uint item = get_local_id(0) % GROUP_SIZE;
   const count_t team = piece * (GROUP_SIZE / TEAM) + item / TEAM;
-  if (team / CHUNKS < ROWS) convert_chunk(io, team / CHUNKS, team % CHUNKS, item % TEAM);
+  const count_t row = IS_ONE_ROW ? 0 : team / CHUNKS;
+  if (row < LOOPS) convert_chunk(io, row, team - row * CHUNKS, item % TEAM);
 }

@@ -1,6 +1,9 @@
 // The input lies along x and the output along y. At each (x, y) are DEPTH elements, which lie
 // together on both sides.
 #define PITCH ((TILE_X | 1) * DEPTH)
+#define TILES_X CEIL_DIV(LENGTH_X, TILE_X)
+#define TILES_Y CEIL_DIV(LENGTH_Y, TILE_Y)
+#define PIECES ((count_t)LOOPS * TILES_X * TILES_Y)
 
 // Shares out `count` pieces of work, BATCH to a work-item at once.
 #define FOR_EACH(work, count)                                                 \
@@ -85,7 +88,7 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   const uint columns =
       LENGTH_X % TILE_X == 0 || x + TILE_X <= LENGTH_X ? TILE_X : LENGTH_X % TILE_X;
   const uint rows = LENGTH_Y % TILE_Y == 0 || y + TILE_Y <= LENGTH_Y ? TILE_Y : LENGTH_Y % TILE_Y;
-  const index_t from = in_loop(loop) + in_point(0, x, y), to = out_loop(loop) + out_point(0, x, y);
+  const index_t from = in_loop(io, loop) + in_point(0, x, y), to = out_loop(io, loop) + out_point(0, x, y);
 
   // Two planes may be out of step, so that no element begins a vector in both.
   if (IN_WIDTH > 1 && columns > IN_WIDTH && columns % IN_WIDTH == 0 &&
@@ -101,5 +104,5 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
   } else {
     store_elements(io, tile, to, columns, rows);
   }
-  if (SHARE > 1) wait_for_group();
+  if (IS_SHARED) wait_for_group();
 }

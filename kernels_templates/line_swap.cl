@@ -15,7 +15,7 @@ INLINE void swap_lines(const io_t* io, count_t group) {
     const uint work = get_local_id(0) + e * GROUP_SIZE;
     const int line = work % DEPTH, column = work / DEPTH;
     exists[e] = column < STRIP && left + column < COLUMNS && block * DEPTH + line < LINES;
-    at[e] = exists[e] ? locate(block, line).load + (left + column) * STRIDE : 0;
+    at[e] = exists[e] ? locate(io, block, line).load + (left + column) * STRIDE : 0;
     if (exists[e]) carried[e] = load(io, at[e] + leader * COLUMNS * STRIDE);
   }
 

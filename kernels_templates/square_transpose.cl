@@ -7,7 +7,7 @@ INLINE void move_tile(const io_t* io, __local pair_t* tile, index_t top, index_t
   for (uint work = get_local_id(0); work < TILE * TILE * DEPTH; work += GROUP_SIZE) {
     const int line = work % DEPTH, column = work / DEPTH % TILE, row = work / DEPTH / TILE;
     if (top + row >= SIDE || left + column >= SIDE || block * DEPTH + line >= LINES) continue;
-    const index_t at = locate(block, line).load + ((top + row) * SIDE + left + column) * STRIDE;
+    const index_t at = locate(io, block, line).load + ((top + row) * SIDE + left + column) * STRIDE;
     if (back) {
       store(io, at, tile[(column * (TILE + 1) + row) * DEPTH + line]);
     } else {

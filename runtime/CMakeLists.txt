@@ -5,16 +5,11 @@ target_include_directories(fftsmith_driver PUBLIC
 target_compile_definitions(fftsmith_driver PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(fftsmith_driver PUBLIC OpenCL::OpenCL fmt::fmt)
 
-add_library(fftsmith SHARED
+file(GLOB sources CONFIGURE_DEPENDS
+  advisor/*.cpp bake/*.cpp c/*.cpp caches/*.cpp host/*.cpp plan/*.cpp tuner/*.cpp)
+add_library(fftsmith SHARED ${sources} version.cpp
   driver/known_drivers.cpp
-  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/program.cpp
-  caches/disk_cache.cpp caches/program_cache.cpp
-  plan/bindings.cpp plan/build.cpp plan/enqueue.cpp plan/tables.cpp
-  tuner/device_stopwatch.cpp tuner/stand_in.cpp tuner/tuner.cpp tuner/workspace.cpp
-  bake/bake.cpp bake/known_answers.cpp
-  advisor/candidates.cpp advisor/estimator.cpp advisor/recommend.cpp advisor/timed.cpp
-  c/advisor.cpp c/boundary.cpp c/options.cpp c/outline.cpp c/plan.cpp c/transform.cpp c/tuning.cpp
-  version.cpp)
+  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/program.cpp)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS FFTSMITH_VERSION_TEXT="${PROJECT_VERSION}")
 add_library(fftsmith::fftsmith ALIAS fftsmith)

@@ -15,22 +15,21 @@ std::string position_member(bool stores, std::size_t axis) {
 }
 
 /// Declares each loop's coordinate as i0, i1 and so on.
-Statements loop_coordinates(const std::vector<Dim>& loops, const Sharing& sharing) {
+Statements loop_coordinates(Draft& draft, std::vector<Dim> loops, const Sharing& sharing) {
   if (loops.empty()) return {};
   // If no group straddles the first loop, only the group's number needs dividing.
-  const bool tiled = loops.size() > 1 && sharing.tiles(loops.front().length);
+  const bool tiled = loops.size() > 1 && sharing.tiles(loops.front());
   Statements statements;
-  if (!tiled)
+  if (tiled) {
+    loops.front().length /= sharing.lines;
+    loops.front().per_member /= sharing.lines;
+  } else {
     statements.push_back(format("const count_t number = {} + line;", sharing.first_line()));
-  Int below = 1;
-  for (std::size_t i = 0; i < loops.size(); ++i) {
-    const bool holds_line = tiled && i == 0;
-    const Int extent = loops[i].length / (holds_line ? sharing.lines : 1);
-    std::string value = digit_of(tiled ? "group" : "number", below, extent, i + 1 == loops.size());
-    if (holds_line) value = Sum().add(value, sharing.lines).add("line").text();
-    statements.push_back(format("const index_t i{} = {};", i, value));
-    below *= extent;
   }
+  Statements digits = draft.digits_of(tiled ? "group" : "number", loops);
+  if (tiled) digits.front() = Sum().add(digits.front(), sharing.lines).add("line").text();
+  for (std::size_t i = 0; i < digits.size(); ++i)
+    statements.push_back(format("const index_t i{} = {};", i, digits[i]));
   return statements;
 }
 
@@ -42,12 +41,16 @@ std::string Sharing::first_line() const {
   return format("group / {0} * {1} + group % {0} * {2}", rounds(), per_group, lines);
 }
 
-std::string Sharing::lines_here() const {
-  if (rounds() > 1)
-    return format("group % {} < {} ? {} : {}", rounds(), rounds() - 1, lines, per_group % lines);
-  if (total % per_group == 0 || total < per_group)
-    return std::to_string(std::min(total, per_group));
-  return format("group < {} ? {} : {}", total / per_group, per_group, total % per_group);
+void Body::count_lines() {
+  if (!sharing.has_spare()) return;
+  const Int rounds = sharing.rounds();
+  out.line("const int lines_here = {};",
+           rounds > 1 ? format("group % {} < {} ? {} : {}", rounds, rounds - 1, sharing.lines,
+                               sharing.per_group % sharing.lines)
+           : sharing.member_lines % sharing.per_group == 0
+               ? std::to_string(sharing.per_group)
+               : format("min({} - {}, (count_t){})", draft.for_all_members(sharing.member_lines),
+                        Sum().add("group", sharing.per_group).text(), sharing.per_group));
 }
 
 std::string Body::chain(bool stores) {
@@ -102,7 +105,7 @@ std::string Body::store(const std::string& place, const std::vector<Move>& moves
 }
 
 std::string Body::locate() {
-  Statements statements = loop_coordinates(problem.loops, sharing);
+  Statements statements = loop_coordinates(draft, problem.loops, sharing);
   statements.emplace_back("line_t place;");
   line_members_.clear();
   const auto add_member = [&](const std::string& name, const auto& coefficient, Int per_group = 0) {
@@ -130,7 +133,7 @@ std::string Body::locate() {
     add_member("spectrum", [&](const Dim& loop) { return loop.spectrum + loop.frequency * row; });
   }
   statements.emplace_back("return place;");
-  return draft.define("line_t", "locate", "count_t group, uint line", statements,
+  return draft.define("line_t", "locate", "const io_t* io, count_t group, uint line", statements,
                       "Where a line of a group begins.");
 }
 

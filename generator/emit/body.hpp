@@ -10,20 +10,22 @@ namespace fftsmith {
 /// `per_group`, and where those are more it runs the body in rounds, each with a `group` of its
 /// own.
 struct Sharing {
-  Int total;
+  /// In each member of the batch.
+  Int member_lines;
   Int lines;
   Int per_group = lines;
 
   [[nodiscard]] Int rounds() const { return ceil_div(per_group, lines); }
-  /// Whether some runs of the body have fewer lines; none has none.
-  [[nodiscard]] bool has_spare() const { return per_group % lines != 0 || total % per_group != 0; }
-  /// Whether no run of the body passes the end of a loop of this length.
-  [[nodiscard]] bool tiles(Int length) const {
-    return length % lines == 0 && per_group % lines == 0;
+  /// Whether some runs of the body may have fewer lines; none has none.
+  [[nodiscard]] bool has_spare() const {
+    return per_group % lines != 0 || member_lines % per_group != 0;
   }
-  /// Expressions of `group`: the number of the body's first line, and how many it has.
+  /// Whether no run of the body passes the end of the loop.
+  [[nodiscard]] bool tiles(const Dim& loop) const {
+    return loop.length_for(1) % lines == 0 && per_group % lines == 0;
+  }
+  /// The number of the body's first line, as an expression of `group`.
   [[nodiscard]] std::string first_line() const;
-  [[nodiscard]] std::string lines_here() const;
 };
 
 /// A step of a variable along a side.
@@ -56,11 +58,13 @@ class Body {
   std::string store(const std::string& place, const std::vector<Move>& moves,
                     const std::string& value);
 
-  /// Defines `line_t locate(group, line)`, and returns its name. A line_t has the offsets `load`
-  /// and `store`, and as needed their positions, `frequency` and `spectrum`.
+  /// Defines `line_t locate(io, group, line)`, and returns its name. A line_t has the offsets
+  /// `load` and `store`, and as needed their positions, `frequency` and `spectrum`.
   std::string locate();
   [[nodiscard]] const Statements& line_members() const { return line_members_; }
 
+  /// Declares `lines_here`, if the body may have spare lines.
+  void count_lines();
   void need_tile(Int elements);
   /// Defines the function, and returns the statement that calls it for a group.
   std::string finish(const std::string& name, const std::string& comment, const std::string& group);

@@ -1,5 +1,7 @@
 #include "generator/emit/conversion.hpp"
 
+#include <algorithm>
+
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {
@@ -24,14 +26,29 @@ void define_offsets(Draft& draft, const char* name, const char* parameters,
 
 /// The same for the n-th point of `dims`, of which the first is the fastest.
 void define_offsets(Draft& draft, const char* name, const std::vector<Dim>& dims) {
-  std::vector<std::string> digits;
-  Int below = 1;
-  for (const Dim& dim : dims) {
-    digits.push_back(
-        format("(index_t)({})", digit_of("n", below, dim.length, &dim == &dims.back())));
-    below *= dim.length;
-  }
-  define_offsets(draft, name, "count_t n", dims, digits);
+  std::vector<std::string> digits = draft.digits_of("n", dims);
+  for (std::string& digit : digits) digit = format("(index_t)({})", digit);
+  define_offsets(draft, name, "const io_t* io, count_t n", dims, digits);
+}
+
+/// The product of the lengths, as the kernel knows it.
+std::string points_text(Draft& draft, const std::vector<Dim>& dims) {
+  const Int points = points_of(dims, 1);
+  return std::ranges::any_of(dims, &Dim::is_batch) ? draft.for_all_members(points)
+                                                   : std::to_string(points);
+}
+
+/// Pieces are shared out evenly, here and in the kernel's SHARE.
+template <class Step>
+GroupCount groups_of(const Step& planned) {
+  return [planned](Int members) {
+    Step step = planned;
+    for (std::vector<Dim>* dims : {&step.problem.axes, &step.problem.loops}) {
+      for (Dim& dim : *dims) dim.length = dim.length_for(members);
+    }
+    const Int pieces = step.pieces();
+    return step.most_groups == 0 ? pieces : ceil_div(pieces, ceil_div(pieces, step.most_groups));
+  };
 }
 
 std::string described(const Side& side, Precision precision) {
@@ -39,36 +56,37 @@ std::string described(const Side& side, Precision precision) {
                 name_of(side.type(precision)));
 }
 
-/// `how` ends the summary.
-Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Int pieces,
+/// `how` ends the summary. The template defines PIECES.
+Launch finish(Draft& draft, const Heading& heading, const Conversion& step, GroupCount groups,
               Constants constants, const char* stem, bool has_tile, const std::string& kernel,
               const std::string& how) {
   const Problem& problem = step.problem;
   define_offsets(draft, "loop", problem.loops);
-  constants.insert(constants.end(), {{"GROUP_SIZE", step.group_size},
-                                     {"BATCH", step.batch},
-                                     {"SHARE", step.share},
-                                     {"PIECES", pieces}});
+  draft.declare("#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))");
+  constants.insert(
+      constants.end(),
+      {{"GROUP_SIZE", step.group_size},
+       {"BATCH", step.batch},
+       {"LOOPS", points_text(draft, problem.loops)},
+       {"SHARE", step.most_groups == 0 ? "1" : format("CEIL_DIV(PIECES, {})", step.most_groups)}});
   draft.add_template(stem, constants);
   const char* const tile = has_tile ? "tile, " : "";
   const std::string function = draft.define(
       "void", "convert_share",
       format("const io_t* io, {}count_t group", has_tile ? "__local in_t* tile, " : ""),
-      {"for (count_t i = 0; i < SHARE; ++i) {", "  const count_t piece = group * SHARE + i;",
-       pieces % step.share != 0 ? "  if (piece >= PIECES) break;" : "",
-       format("  convert_piece(io, {}piece);", tile), "}"});
-  const Int count = product(lengths_of(problem.dims()));
-  return draft.finish(
-      heading,
-      {.kernel = kernel,
-       .summary = format(
-           "Converts {} from {} to {}, {}.",
-           counted(count, problem.in.format == Format::real ? "real value" : "complex value"),
-           described(problem.in, problem.precision), described(problem.out, problem.precision),
-           how),
-       .group_size = as_size(step.group_size),
-       .groups = as_size(ceil_div(pieces, step.share))},
-      {}, {format("{}(&io, {}group);", function, tile)});
+      step.most_groups == 0
+          ? Statements{format("convert_piece(io, {}group);", tile)}
+          : Statements{"const count_t end = min((group + 1) * SHARE, (count_t)PIECES);",
+                       "for (count_t piece = group * SHARE; piece < end; ++piece)",
+                       format("  convert_piece(io, {}piece);", tile)});
+  return draft.finish(heading,
+                      {.kernel = kernel,
+                       .summary = format("Converts {} values from {} to {}, {}.",
+                                         problem.in.format == Format::real ? "real" : "complex",
+                                         described(problem.in, problem.precision),
+                                         described(problem.out, problem.precision), how),
+                       .group_size = as_size(step.group_size)},
+                      std::move(groups), {}, {format("{}(&io, {}group);", function, tile)});
 }
 
 }  // namespace
@@ -77,13 +95,12 @@ Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const 
   Draft draft({&step.problem}, profile, 1, overrun);
   define_elements(draft, step, step.width, step.width);
   define_offsets(draft, "element", step.problem.axes);
-  return finish(draft, heading, step, step.pieces(),
-                {{"ROWS", step.problem.lines()},
-                 {"LENGTH", step.length()},
+  return finish(draft, heading, step, groups_of(step),
+                {{"LENGTH", points_text(draft, step.problem.axes)},
                  {"WIDTH", step.width},
                  {"BOUNDARY", step.boundary},
                  {"TEAM", step.team},
-                 {"CHUNKS", step.chunks()}},
+                 {"IS_ONE_ROW", step.problem.loops.empty() ? 1 : 0}},
                 "convert_rows", false, "convert", format("{} at a time", step.width));
 }
 
@@ -97,14 +114,13 @@ Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const
   const Int planes = problem.in.format == Format::planar ? 2 : 1;
   draft.add_local_array("in_t", "tile", step.local_elements(),
                         planes * problem.in.element_bytes(problem.precision));
-  return finish(draft, heading, step, step.pieces(),
+  return finish(draft, heading, step, groups_of(step),
                 {{"DEPTH", step.z().length},
-                 {"LENGTH_X", step.x().length},
-                 {"LENGTH_Y", step.y().length},
+                 {"LENGTH_X", points_text(draft, {step.x()})},
+                 {"LENGTH_Y", points_text(draft, {step.y()})},
                  {"TILE_X", step.tile_x},
                  {"TILE_Y", step.tile_y},
-                 {"TILES_X", ceil_div(step.x().length, step.tile_x)},
-                 {"TILES_Y", ceil_div(step.y().length, step.tile_y)},
+                 {"IS_SHARED", step.most_groups > 0 ? 1 : 0},
                  {"IN_WIDTH", step.in_width},
                  {"OUT_WIDTH", step.out_width},
                  {"IN_BOUNDARY", aligns ? step.in_width : 1},

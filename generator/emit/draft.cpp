@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "generator/emit/tables.hpp"
+#include "generator/model/geometry.hpp"
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {
@@ -17,18 +18,20 @@ constexpr Int small_table_bytes = 64 * kibibyte;
 constexpr std::array type_names{"real_t", "pair_t",    "index_t", "count_t",
                                 "lane_t", "complex_t", "io_t",    "line_t"};
 
-/// A bound on every index that the kernel computes.
-Int largest_index(const Problem& problem, Int reach) {
-  Int largest = 2 * problem.lines();
+/// A bound on every index that the kernel computes for so many members.
+Int largest_index(const Problem& problem, Int members, Int reach) {
+  const std::vector<Dim> dims = problem.dims();
+  // A conversion's axes may be loops too, and its elements are numbered.
+  Int largest = 2 * points_of(reach > 0 ? dims : problem.loops, members);
   if (!problem.axes.empty())
-    largest = std::max(largest, problem.resolved * problem.axes.front().length);
+    largest = std::max(largest, problem.resolved * problem.axes.front().length_for(members));
   for (const auto& [side, pitch] :
        {std::pair(&problem.in, &Dim::in), std::pair(&problem.out, &Dim::out)}) {
     Int offset = reach;
     std::vector<Int> positions(side->position_strides.size());
-    for (const Dim& dim : problem.dims()) {
+    for (const Dim& dim : dims) {
       const Pitch step = dim.*pitch;
-      offset += std::abs(step.stride) * (dim.length - 1);
+      offset += std::abs(step.stride) * (dim.length_for(members) - 1);
       if (step.position != 0) positions[step.axis] += step.position * (dim.length - 1);
     }
     // Links may double a position. Padding can take its product past 64 bits; the caps keep it just
@@ -44,6 +47,12 @@ Int largest_index(const Problem& problem, Int reach) {
   Int spectrum = problem.resolved * problem.axes.front().length * problem.filter->stride;
   for (const Dim& loop : problem.loops) spectrum += loop.spectrum * (loop.length - 1);
   return std::max(largest, spectrum);
+}
+
+bool is_narrow(const std::vector<const Problem*>& problems, Int members, Int reach) {
+  return std::ranges::all_of(problems, [&](const Problem* problem) {
+    return largest_index(*problem, members, reach) < std::numeric_limits<std::int32_t>::max();
+  });
 }
 
 std::string name_of(Buffer buffer) {
@@ -64,9 +73,13 @@ Draft::Draft(const std::vector<const Problem*>& problems, const DeviceProfile& p
       stored_(stored(*problems.back()).side),
       precision_(problems.front()->precision),
       max_launch_items_(profile.max_launch_items),
-      lanes_(lanes) {
-  for (const Problem* problem : problems)
-    wide_ = wide_ || largest_index(*problem, reach) >= std::numeric_limits<std::int32_t>::max();
+      lanes_(lanes),
+      has_batch_(problems.front()->has_batch()),
+      wide_(!is_narrow(problems, problems.front()->members, reach)),
+      most_members_(problems.front()->members) {
+  if (has_batch_ && wide_)
+    most_members_ = max_elements / points_of(problems.front()->dims(), 1) + most_members_;
+  while (has_batch_ && !wide_ && is_narrow(problems, 2 * most_members_, reach)) most_members_ *= 2;
   offer("complex");
   offer("vectors");
   if (lanes == 1) return;
@@ -136,6 +149,30 @@ std::string Draft::inverse_flag() {
   return "io->inverse";
 }
 
+std::string Draft::for_all_members(Int count) {
+  if (!has_batch_) return std::to_string(count);
+  add_field("count_t", "members", "members");
+  return Sum().add("io->members", count).text();
+}
+
+std::vector<std::string> Draft::digits_of(const std::string& number, const std::vector<Dim>& dims) {
+  std::vector<std::string> digits;
+  std::string rest = number;
+  Int below = 1;
+  for (const Dim& dim : dims) {
+    if (&dim == &dims.back() || !dim.is_batch()) {
+      digits.push_back(digit_of(rest, below, dim.length, &dim == &dims.back()));
+      below *= dim.length;
+    } else {
+      const std::string run = for_all_members(dim.per_member);
+      rest = digit_of(rest, std::exchange(below, 1), 0, true);
+      digits.push_back(fmt::format("{} % ({})", rest, run));
+      rest += fmt::format(" / ({})", run);
+    }
+  }
+  return digits;
+}
+
 std::string Draft::barrier(bool fences_memory) {
   has_barrier_ = true;
   return fmt::format("barrier(CLK_LOCAL_MEM_FENCE{});",
@@ -166,7 +203,7 @@ std::string Draft::types() const {
   return out.text();
 }
 
-std::string Draft::kernel_text(const std::string& name, const StepOutline& outline, Int rows,
+std::string Draft::kernel_text(const std::string& name, const StepOutline& outline, bool has_rows,
                                const Statements& calls) const {
   Writer out;
   out.blank();
@@ -183,16 +220,27 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
     if (outline.group_size == 1)
       out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
     out.line("const count_t group = {}get_group_id(0);",
-             rows > 1 ? "(count_t)get_group_id(1) * get_num_groups(0) + " : "");
-    if (outline.groups % as_size(rows) != 0) out.line("if (group >= {}) return;", outline.groups);
+             has_rows ? "(count_t)get_group_id(1) * get_num_groups(0) + " : "");
+    out.line("if ({}) return;", has_rows ? "group >= groups" : "members == 0");
     out.line("const io_t io = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
     out.lines(calls);
+    if (has_barrier_) {
+      out.line(
+          "#ifdef POCL_DEVICE_ADDRESS_BITS  // With the return above, pocl would take the first");
+      out.line(
+          "barrier(CLK_LOCAL_MEM_FENCE);  // work-item's last branch for that of all.\n#endif");
+    }
   }
   return out.text();
 }
 
-Launch Draft::finish(const Heading& heading, StepOutline outline, const Statements& notes,
-                     const Statements& calls) {
+Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount groups,
+                     const Statements& notes, const Statements& calls) {
+  const auto group_size = static_cast<Int>(outline.group_size);
+  const Int most_in_a_row = max_launch_items_ / group_size;
+  const bool has_rows = groups(most_members_) > most_in_a_row;
+  add_parameter("const long members", argument::Members{});
+  if (has_rows) add_parameter("const long groups", argument::Groups{});
   if (small_tables_.bytes > 0)
     add_parameter("__global const pair_t* restrict tables", std::move(small_tables_));
   KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_};
@@ -203,19 +251,13 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, const Statemen
   outline.writes = name_of(stored_.buffer);
   for (const auto& [name, array] : local_arrays_) outline.local_bytes += as_size(array.bytes);
 
-  const auto groups = static_cast<Int>(outline.groups);
-  const auto group_size = static_cast<Int>(outline.group_size);
-  const Int rows = ceil_div(groups, max_launch_items_ / group_size);
-
   Writer comment;
   comment.line("// Written by fftsmith for {}.", heading.title);
   comment.line("// {}", outline.summary);
   comment.line("// Reads {}, writes {}.", outline.reads, outline.writes);
   for (const std::string& note : notes) comment.line("// {}", note);
-  comment.line("// Launch: {} of {}, with {} bytes of local memory each.",
-               rows > 1 ? fmt::format("{} by {} groups", ceil_div(groups, rows), rows)
-                        : counted(groups, "group"),
-               counted(group_size, "work-item"), outline.local_bytes);
+  comment.line("// A group has {} and {} bytes of local memory.", counted(group_size, "work-item"),
+               outline.local_bytes);
   if (register_limit_ > 0) comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
   comment.blank();
 
@@ -231,9 +273,10 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, const Statemen
   code.includes_files = callbacks.includes_files;
 
   const std::string helpers = pragma + callbacks.text + types() + text();
-  code.text = helpers + kernel_text(code.name, outline, rows, calls);
-  outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline, rows, calls);
-  return {std::move(outline), std::move(code), std::move(arguments_), as_size(rows)};
+  code.text = helpers + kernel_text(code.name, outline, has_rows, calls);
+  outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline, has_rows, calls);
+  return {std::move(outline), std::move(code), std::move(arguments_),
+          std::move(groups),  most_members_,   most_in_a_row};
 }
 
 }  // namespace fftsmith

@@ -13,7 +13,18 @@
 
 namespace fftsmith {
 
-using Constants = std::vector<std::pair<const char*, Int>>;
+/// A macro that a template expects: a number, or an expression of `io`.
+struct Constant {
+  Constant(const char* macro, Int number) : name(macro), value(std::to_string(number)) {}
+  Constant(const char* macro, const std::string& expression)
+      : name(macro),
+        value(expression.find(' ') == std::string::npos ? expression : "(" + expression + ")") {}
+
+  const char* name;
+  std::string value;
+};
+
+using Constants = std::vector<Constant>;
 
 /// A kernel's program while it is written. Its bodies ask for arguments, tables and helper
 /// functions as they need them. Functions reach every argument through one struct, `io`.
@@ -59,6 +70,10 @@ class Draft : public Helpers {
   // These return the expression that functions use.
   std::string table(const std::string& name, Table table);
   std::string inverse_flag();
+  /// So many for each member of the launch, or just so many if there is no batch.
+  std::string for_all_members(Int count);
+  /// The coordinates of the point `number` of some dimensions, of which the first is the fastest.
+  std::vector<std::string> digits_of(const std::string& number, const std::vector<Dim>& dims);
 
   void note_barrier() { has_barrier_ = true; }
   /// The statement that makes a group's items wait, and see each other's local or all stores.
@@ -68,8 +83,8 @@ class Draft : public Helpers {
 
   /// Wraps a kernel round the statements, which have `io` and `group`, and completes the outline's
   /// source, buffers and local memory. `notes` go into the header comment.
-  Launch finish(const Heading& heading, StepOutline outline, const Statements& notes,
-                const Statements& calls);
+  Launch finish(const Heading& heading, StepOutline outline, GroupCount groups,
+                const Statements& notes, const Statements& calls);
 
  private:
   struct LocalArray {
@@ -80,14 +95,16 @@ class Draft : public Helpers {
 
   [[nodiscard]] std::string types() const;
   [[nodiscard]] std::string kernel_text(const std::string& name, const StepOutline& outline,
-                                        Int rows, const Statements& calls) const;
+                                        bool has_rows, const Statements& calls) const;
 
   const Side& loaded_;
   const Side& stored_;
   Precision precision_;
   Int max_launch_items_;
   Int lanes_;
+  bool has_batch_;
   bool wide_ = false;
+  Int most_members_ = 1;
   std::vector<Argument> arguments_;
   Statements parameters_;
   Statements fields_;

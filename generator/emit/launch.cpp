@@ -27,16 +27,14 @@ std::string summary_of(const FftKernel& kernel) {
   const Problem& problem = kernel.problem;
   const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
   const char* precision = problem.precision == Precision::float32 ? "single" : "double";
-  if (is_copy(problem))
-    return format("Copies {} in {} precision.", counted(problem.lines(), "value"), precision);
+  if (is_copy(problem)) return format("Copies values in {} precision.", precision);
 
-  const char* what = "complex transform";
+  const char* what = "Complex transform";
   if (problem.real)
-    what = loaded(problem).is_halved() ? "complex-to-real transform" : "real-to-complex transform";
-  if (problem.filter) what = problem.real ? "real convolution" : "complex convolution";
+    what = loaded(problem).is_halved() ? "Complex-to-real transform" : "Real-to-complex transform";
+  if (problem.filter) what = problem.real ? "Real convolution" : "Complex convolution";
   if (problem.filter && problem.filter->chirp) what = "Bluestein convolution";
-  std::string summary =
-      format("{} of length {} in {} precision", counted(problem.lines(), what), lengths, precision);
+  std::string summary = format("{}s of length {} in {} precision", what, lengths, precision);
   if (const Factoring& first = kernel.choice.axes.front(); first.is_permuted()) {
     summary += format(", by Rader's algorithm over {}", fmt::join(first.rader_radices, " x "));
   }
@@ -88,6 +86,13 @@ void describe(const FftKernel& kernel, StepOutline& outline, Statements& notes) 
   }
 }
 
+/// So many groups for each block of lines.
+GroupCount groups_of(const Problem& problem, Int block, Int each = 1) {
+  return [=, lines = problem.member_lines()](Int members) {
+    return each * ceil_div(members * lines, block);
+  };
+}
+
 /// A function for each part, and a kernel that calls them in turn.
 Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading& heading) {
   std::vector<const Problem*> problems(kernel.parts.size());
@@ -96,15 +101,15 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
   const Int lanes = first.scheduler->limits(problems.front()->precision, profile).lanes;
   Draft draft(problems, profile, lanes);
   StepOutline outline{.transforms_per_group = as_size(kernel.members_per_group),
-                      .group_size = as_size(first.group_size),
-                      .groups = as_size(ceil_div(kernel.members, kernel.members_per_group))};
+                      .group_size = as_size(first.group_size)};
   Statements notes;
   Writer calls;
   for (const FftKernel& part : kernel.parts) {
     const auto& [problem, choice] = part;
     const Int lines = problem.lines();
-    Body body(draft, problem,
-              {lines, choice.lines, lines / kernel.members * kernel.members_per_group});
+    Body body(
+        draft, problem,
+        {problem.member_lines(), choice.lines, lines / kernel.members * kernel.members_per_group});
     choice.scheduler->write(body, choice, profile);
     describe(part, outline, notes);
     notes.push_back(format("Lines at a time: {}{}.", choice.lines,
@@ -119,7 +124,10 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
     if (choice.group_size > 1 && (rounds > 1 || &part != &kernel.parts.back()))
       calls.verbatim(draft.barrier(draft.is_in_place()));
   }
-  return draft.finish(heading, std::move(outline), notes, {calls.text()});
+  const Problem& any = *problems.front();
+  const Int per_group = any.lines() / kernel.members * kernel.members_per_group;
+  return draft.finish(heading, std::move(outline), groups_of(any, per_group), notes,
+                      {calls.text()});
 }
 
 Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const Heading& heading) {
@@ -131,18 +139,18 @@ Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const He
 Launch permutation_launch(Draft& draft, const Heading& heading, const Permutation& step,
                           StepOutline outline, Int groups, Constants constants, const char* stem,
                           const char* call) {
-  Body body(draft, step.problem, {step.problem.lines(), step.depth});
+  Body body(draft, step.problem, {step.problem.member_lines(), step.depth});
   body.chain(false);
   body.chain(true);
   body.locate();
   constants.insert(constants.end(), {{"STRIDE", step.stride},
-                                     {"LINES", step.problem.lines()},
+                                     {"LINES", draft.for_all_members(step.problem.member_lines())},
                                      {"DEPTH", step.depth},
                                      {"GROUP_SIZE", step.group_size}});
   draft.add_template(stem, constants);
   outline.group_size = as_size(step.group_size);
-  outline.groups = as_size(groups * ceil_div(step.problem.lines(), step.depth));
-  return draft.finish(heading, std::move(outline), {}, {call});
+  return draft.finish(heading, std::move(outline), groups_of(step.problem, step.depth, groups), {},
+                      {call});
 }
 
 Launch launch_of(const SquareTranspose& step, const DeviceProfile& profile,
@@ -155,8 +163,8 @@ Launch launch_of(const SquareTranspose& step, const DeviceProfile& profile,
   return permutation_launch(
       draft, heading, step,
       {.kernel = format("transpose_{}", step.side),
-       .summary = format("Transposes {0} of {1} x {1} in place, by tiles of {2} x {2}.",
-                         counted(step.problem.lines(), "square"), step.side, step.tile)},
+       .summary = format("Transposes squares of {0} x {0} in place, by tiles of {1} x {1}.",
+                         step.side, step.tile)},
       tiles * (tiles + 1) / 2, {{"SIDE", step.side}, {"TILE", step.tile}}, "square_transpose",
       "transpose(&io, tiles, group);");
 }
@@ -170,9 +178,8 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const Headi
                           [leaders]() -> const std::vector<Int>& { return leaders; }));
   return permutation_launch(draft, heading, step,
                             {.kernel = format("swap_lines_{}x{}", step.rows, step.columns),
-                             .summary = format("Reorders {} rows of {} in place along {}, for {}.",
-                                               step.rows, step.columns, counted(cycles, "cycle"),
-                                               counted(step.problem.lines(), "transform"))},
+                             .summary = format("Reorders {} rows of {} in place along {}.",
+                                               step.rows, step.columns, counted(cycles, "cycle"))},
                             cycles * ceil_div(step.columns, step.columns_per_group),
                             {{"ROWS", step.rows},
                              {"COLUMNS", step.columns},

@@ -29,14 +29,19 @@ struct Memory {
   bool imaginary;
 };
 
-/// A `long`: the offset given at enqueue plus `extra_bytes`, and `piece_bytes` for each earlier
-/// piece of the batch, counted in elements.
+/// A `long`, in elements: the offset given at enqueue, and on to the launch's first member. In
+/// scratch it moves on by `scratch_bytes` for each member that the scratch has room for.
 struct Offset {
   Memory memory;
-  Int extra_bytes;
+  Int scratch_bytes;
   Int element_bytes;
-  Int piece_bytes = 0;
 };
+
+/// A `long`: the members of the batch that the launch takes. With 0 it does nothing.
+struct Members {};
+
+/// A `long`: the launch's work-groups, less those that round up its last row.
+struct Groups {};
 
 /// An `int`: 1 for the inverse direction.
 struct Inverse {};
@@ -47,8 +52,8 @@ struct CallbackData {
 
 }  // namespace argument
 
-using Argument = std::variant<argument::Memory, argument::Offset, argument::Inverse,
-                              argument::CallbackData, Table>;
+using Argument = std::variant<argument::Memory, argument::Offset, argument::Members,
+                              argument::Groups, argument::Inverse, argument::CallbackData, Table>;
 
 /// A kernel as a driver compiles it. Unlike the outline's source it says nothing of its place in a
 /// plan, so equal kernels have equal text.
@@ -62,14 +67,20 @@ struct KernelCode {
   std::string nvidia_options{};
 };
 
-/// All that the runtime needs to know of a step.
+/// The work-groups of a launch of so many members.
+using GroupCount = std::function<Int(Int members)>;
+
+/// All that the runtime needs to know of a step. Nothing in it depends on the batch.
 struct Launch {
+  /// Without its groups.
   StepOutline outline;
   KernelCode code;
   std::vector<Argument> arguments;
-  /// The launch's second dimension: groups that pass the limit of the first lie in this many rows,
-  /// of equal length. The kernel skips those that round up the last row.
-  std::size_t rows = 1;
+  GroupCount groups;
+  /// As many as its indices reach.
+  Int most_members = 1;
+  /// Further groups lie in rows of equal length, along the launch's second dimension.
+  Int most_groups_in_a_row = 1;
 };
 
 /// A step's place in its plan, for those who read the source.

@@ -11,8 +11,8 @@ struct Conversion {
   Int group_size = 1;
   /// The accesses that a work-item has in flight.
   Int batch = 1;
-  /// The pieces that a work-group takes in turn.
-  Int share = 1;
+  /// If above 0, the work-groups are no more than this, and each takes several pieces in turn.
+  Int most_groups = 0;
   /// Vectors move faster where their address is a multiple of their size.
   bool minds_alignment = true;
 };
@@ -27,7 +27,7 @@ struct RowConversion : Conversion {
   Int team = 1;
 
   [[nodiscard]] Int length() const { return product(lengths_of(problem.axes)); }
-  [[nodiscard]] Int chunks() const { return ceil_div(length() / width, team * batch); }
+  [[nodiscard]] Int chunks() const { return ceil_div(length(), width * team * batch); }
   [[nodiscard]] Int pieces() const {
     return ceil_div(problem.lines() * chunks() * team, group_size);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <variant>
 #include <vector>
 
@@ -89,10 +90,16 @@ struct Solution {
   std::vector<Step> steps{};
   /// The cost model's estimate.
   double cycles = 0;
+  /// For each member of the batch.
   Int scratch_bytes = 0;
   /// For a convolution: the steps from the user's filter to its spectrum.
   std::vector<Step> filter_steps{};
+  Int filter_scratch_bytes = 0;
   Int spectrum_bytes = 0;
+
+  [[nodiscard]] Int scratch_for(Int members) const {
+    return std::max(scratch_bytes * members, filter_scratch_bytes);
+  }
 };
 
 }  // namespace fftsmith

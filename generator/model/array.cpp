@@ -50,6 +50,14 @@ bool has_distance(const Array& array, Int distance, bool must_move) {
 
 }  // namespace
 
+Array Array::with_batch(Int batch) const {
+  Array array = *this;
+  (strides.front() < 0 ? array.lowest : array.highest) +=
+      strides.front() * (batch - lengths.front());
+  array.lengths.front() = array.shape.front() = batch;
+  return array;
+}
+
 bool overlaps_itself(const Array& array) { return has_distance(array, 0, true); }
 
 bool may_overlap(const Array& a, const Array& b, Int shift) {

@@ -23,6 +23,9 @@ struct Array {
 
   /// From element 0 to the end of the highest.
   [[nodiscard]] Int end_byte() const { return (highest + 1) * element_bytes; }
+  /// Its first members, or with more of them.
+  [[nodiscard]] Array with_batch(Int batch) const;
+  bool operator==(const Array&) const = default;
 };
 
 /// Whether two elements of the array are the same memory.

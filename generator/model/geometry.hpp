@@ -32,6 +32,15 @@ struct Geometry {
   bool may_overwrite_input = false;
 
   [[nodiscard]] bool is_axis(std::size_t dim) const { return std::ranges::count(axes, dim) > 0; }
+  [[nodiscard]] Int batch() const { return lengths.front(); }
+  [[nodiscard]] Geometry with_batch(Int batch) const {
+    Geometry other = *this;
+    other.lengths.front() = batch;
+    other.input = input.with_batch(batch);
+    other.output = output.with_batch(batch);
+    return other;
+  }
+  bool operator==(const Geometry&) const = default;
 };
 
 /// Throws an Error that says what is wrong with an invalid transform.

@@ -18,7 +18,8 @@ void append_link(Side& side, Pitch& axis, const Link& link) {
 }
 
 bool continues(const Dim& inner, const Dim& outer) {
-  return outer.in == inner.in * inner.length && outer.out == inner.out * inner.length &&
+  return !inner.is_batch() && outer.in == inner.in * inner.length &&
+         outer.out == inner.out * inner.length &&
          outer.frequency == inner.frequency * inner.length &&
          outer.spectrum == inner.spectrum * inner.length;
 }
@@ -69,6 +70,12 @@ bool Problem::has_windows() const {
 
 Int Problem::lines() const { return product(lengths_of(loops)); }
 
+Int Problem::member_lines() const { return points_of(loops, 1); }
+
+bool Problem::has_batch() const {
+  return std::ranges::any_of(loops, &Dim::is_batch) || std::ranges::any_of(axes, &Dim::is_batch);
+}
+
 std::vector<Dim> Problem::dims() const {
   std::vector<Dim> all = axes;
   all.insert(all.end(), loops.begin(), loops.end());
@@ -79,6 +86,12 @@ std::vector<Int> lengths_of(const std::vector<Dim>& dims) {
   std::vector<Int> lengths(dims.size());
   std::ranges::transform(dims, lengths.begin(), &Dim::length);
   return lengths;
+}
+
+Int points_of(const std::vector<Dim>& dims, Int members) {
+  Int points = 1;
+  for (const Dim& dim : dims) points *= dim.length_for(members);
+  return points;
 }
 
 void link_in(Problem& problem, const Link& link, std::size_t axis) {
@@ -123,11 +136,15 @@ Problem with_tidy_loops(Problem problem) {
   std::vector<Dim> joined;
   for (const Dim& loop : problem.loops) {
     if (!joined.empty() && continues(joined.back(), loop)) {
+      joined.back().per_member = joined.back().length * loop.per_member;
       joined.back().length *= loop.length;
     } else {
       joined.push_back(loop);
     }
   }
+  // Last, it needs no division by its length.
+  if (!joined.empty())
+    std::ranges::stable_sort(joined.begin() + 1, joined.end(), {}, &Dim::is_batch);
   problem.loops = std::move(joined);
   return problem;
 }

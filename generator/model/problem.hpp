@@ -42,6 +42,15 @@ struct Dim {
   /// A loop's stride in the spectrum of the user's filter.
   Int spectrum = 0;
   Window window{};
+  /// In the loop over the batch, the points of each member; 0 in any other. That loop's length is
+  /// given at each launch, and the one here only guides the choice of kernels.
+  Int per_member = 0;
+
+  [[nodiscard]] bool is_batch() const { return per_member > 0; }
+  /// Its length in a launch of so many members.
+  [[nodiscard]] Int length_for(Int members) const {
+    return is_batch() ? per_member * members : length;
+  }
 };
 
 /// In place, both of the user's sides are `input`. `local` lies between the parts of one kernel.
@@ -60,7 +69,7 @@ struct Encoding {
 /// One end of a problem: some memory and the links that lead to it.
 struct Side {
   Buffer buffer = Buffer::input;
-  /// Where the side begins in scratch.
+  /// Where the side begins in scratch, for each member that the scratch has room for.
   Int byte_offset = 0;
   /// In local memory: the elements that each work-group holds.
   Int group_elements = 0;
@@ -126,7 +135,10 @@ struct Problem {
   /// Which of a convolution's transforms this belongs to; see dithered(). 0 is the signal's,
   /// 1 the way back and 2 the filter's.
   int dither = 0;
-  /// Scratch below this many bytes belongs to enclosing problems.
+  /// The members of the batch that must fit one launch, and the scratch. If that is 1, they lie
+  /// one after another in scratch, and so the steps serve any number.
+  Int members = 1;
+  /// Scratch below this many bytes for each member belongs to enclosing problems.
   Int scratch_in_use = 0;
   /// The local memory that an enclosing kernel holds, for its callbacks too.
   Int local_in_use = 0;
@@ -138,11 +150,15 @@ struct Problem {
   [[nodiscard]] Int held_out(std::size_t axis) const;
   [[nodiscard]] bool has_windows() const;
   [[nodiscard]] Int lines() const;
+  [[nodiscard]] Int member_lines() const;
+  [[nodiscard]] bool has_batch() const;
   /// Axes, then loops.
   [[nodiscard]] std::vector<Dim> dims() const;
 };
 
 std::vector<Int> lengths_of(const std::vector<Dim>& dims);
+/// The product of their lengths in a launch of so many members.
+Int points_of(const std::vector<Dim>& dims, Int members);
 
 /// Appends a link that depends on the position along an axis, which must not be split yet.
 void link_in(Problem& problem, const Link& link, std::size_t axis = 0);
@@ -152,7 +168,7 @@ void link_out(Problem& problem, const Link& link, std::size_t axis = 0);
 Problem with_windows_linked(Problem problem);
 
 /// Drops loops of length 1, joins those that continue each other, and puts first the loop whose
-/// lines are worth handling together because they lie side by side.
+/// lines are worth handling together because they lie side by side. The batch is first or last.
 Problem with_tidy_loops(Problem problem);
 
 /// Whether a kernel that handles whole lines cannot overwrite what another line has yet to read.

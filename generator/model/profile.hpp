@@ -57,6 +57,8 @@ struct DeviceProfile {
   double launch_cycles = 4000;
   /// The coefficients of the schedulers' cost models, by name. Those left out have usual values.
   std::map<std::string, double> costs{};
+
+  bool operator==(const DeviceProfile&) const = default;
 };
 
 /// "auto", "cooperative" or "lanes", as in stored files.

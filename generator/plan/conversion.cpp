@@ -52,12 +52,7 @@ class Tiler {
   }
 
  private:
-  [[nodiscard]] Int share_of(Int pieces) const {
-    const Int groups = likes_.groups_per_unit > 0
-                           ? likes_.groups_per_unit * profile_.compute_units
-                           : std::numeric_limits<std::int32_t>::max() / group_size_;
-    return ceil_div(pieces, groups);
-  }
+  [[nodiscard]] Int most_groups() const { return likes_.groups_per_unit * profile_.compute_units; }
 
   [[nodiscard]] bool leaves_units_idle(Int pieces) const {
     return pieces < 4 * profile_.compute_units;
@@ -74,12 +69,14 @@ class Tiler {
   [[nodiscard]] RowConversion by_rows() const {
     RowConversion step{{.problem = problem_,
                         .group_size = group_size_,
+                        .most_groups = most_groups(),
                         .minds_alignment = likes_.minds_alignment}};
     std::vector<Dim>& loops = step.problem.loops;
     const Dim fastest = loops.front();
     step.width = row_width(fastest);
     // Single elements may come from anywhere, so short rows are run together.
-    const bool is_short = step.width == 1 && fastest.length < likes_.short_row;
+    const bool is_short =
+        step.width == 1 && !fastest.is_batch() && fastest.length < likes_.short_row;
     const auto end = is_short ? loops.end() : loops.begin() + 1;
     step.problem.axes.assign(loops.begin(), end);
     loops.erase(loops.begin(), end);
@@ -95,7 +92,6 @@ class Tiler {
       if (step.batch == 1 || !leaves_units_idle(step.pieces())) break;
       step.batch /= 2;
     }
-    step.share = share_of(step.pieces());
     return step;
   }
 
@@ -123,7 +119,8 @@ class Tiler {
     };
     if (fastest_in() != loops.begin()) {
       problem.axes.emplace_back();
-    } else if (loops.front().length * element_bytes < cache_line_bytes) {
+    } else if (!loops.front().is_batch() &&
+               loops.front().length * element_bytes < cache_line_bytes) {
       take(loops.begin());
     }
     if (fastest_in() == loops.begin()) return false;
@@ -157,6 +154,7 @@ class Tiler {
   [[nodiscard]] std::optional<TileConversion> by_tiles() const {
     TileConversion step{{.problem = problem_,
                          .group_size = group_size_,
+                         .most_groups = most_groups(),
                          .minds_alignment = likes_.minds_alignment}};
     if (!take_tile_axes(step.problem, std::min(in_bytes_, out_bytes_))) return {};
     // The cache gathers a small plane as well as local memory would.
@@ -169,7 +167,6 @@ class Tiler {
     grow_tile(step);
     const Int loads = step.z().length * step.tile_x * step.tile_y / step.in_width;
     step.batch = std::min(ceil_div(loads, group_size_), likes_.tile_batch);
-    step.share = share_of(step.pieces());
     return step;
   }
 
@@ -199,13 +196,13 @@ Attempt through_scratch(Planner& planner, const Problem& problem) {
   scratch.encoding = (converts_first ? problem.out : problem.in).encoding;
 
   Problem there = with_tidy_loops(problem);
-  there.scratch_in_use = problem.lines() * scratch.element_bytes(problem.precision);
-  if (there.scratch_in_use > planner.scratch_cap()) return {};
+  there.scratch_in_use = problem.member_lines() * scratch.element_bytes(problem.precision);
+  if (planner.passes_cap(there)) return {};
   Problem back = there;
   Int stride = 1;
   for (std::size_t loop = 0; loop < there.loops.size(); ++loop) {
     there.loops[loop].out = back.loops[loop].in = {stride};
-    stride *= there.loops[loop].length;
+    stride *= there.loops[loop].length_for(problem.members);
   }
   there.out = back.in = scratch;
   // The scales go with the conversion. The other kernel has one encoding on both sides: a copy.

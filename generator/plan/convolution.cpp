@@ -177,7 +177,8 @@ class Convolution {
       return Dim{.length = geometry_.lengths[dim],
                  .in = {geometry_.input.strides[dim]},
                  .out = {geometry_.output.strides[dim]},
-                 .spectrum = spectrum.strides[dim]};
+                 .spectrum = spectrum.strides[dim],
+                 .per_member = dim == 0 && geometry_.batch() > 1 ? 1 : 0};
     };
     for (const auto& [dim, lags] : spectrum.axes) {
       Dim& axis = problem.axes.emplace_back(dim_at(dim));

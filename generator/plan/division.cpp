@@ -9,15 +9,18 @@ namespace {
 constexpr Int scratch_alignment = 128;
 
 /// Packed strides for some dimensions from `stride` on, in the order that they have on the side
-/// `like`. Returns the stride that would come next.
+/// `like`, with room for so many members. A lone member has its batch outermost. Returns
+/// the stride that would come next.
 Int pack(std::vector<Pitch>& pitches, const std::vector<Dim>& dims, std::size_t begin,
-         std::size_t end, const Side& like, Int stride, bool has_odd_rows = false) {
+         std::size_t end, const Side& like, Int members, Int stride, bool has_odd_rows = false) {
   std::vector<std::size_t> order(end - begin);
   std::iota(order.begin(), order.end(), begin);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return like.distance(dims[i].in); });
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
+    return std::pair(members == 1 && dims[i].is_batch(), like.distance(dims[i].in));
+  });
   for (const std::size_t i : order) {
     pitches[i] = {.stride = stride};
-    stride *= dims[i].length | (has_odd_rows && i == order.front() ? 1 : 0);
+    stride *= dims[i].length_for(members) | (has_odd_rows && i == order.front() ? 1 : 0);
   }
   return stride;
 }
@@ -34,11 +37,11 @@ Division divide_axes(const Problem& problem, std::size_t count, Intermediate whe
   auto& [first, rest] = parts;
   std::vector<Pitch> pitches(dims.size());
   if (where == Intermediate::in_scratch) {
-    const Int elements = pack(pitches, between, 0, dims.size(), problem.in, 1);
+    pack(pitches, between, 0, dims.size(), problem.in, problem.members, 1);
     first.out = {.buffer = Buffer::scratch,
                  .byte_offset = round_up(problem.scratch_in_use, scratch_alignment),
                  .format = format};
-    const Int scalars = elements * first.out.scalars();
+    const Int scalars = points_of(between, 1) * first.out.scalars();
     first.scratch_in_use = first.out.byte_offset + scalars * scalar_bytes(problem.precision);
     rest.scratch_in_use = first.scratch_in_use;
   } else if (where == Intermediate::on_chip) {
@@ -47,8 +50,8 @@ Division divide_axes(const Problem& problem, std::size_t count, Intermediate whe
     for (std::size_t i = count; i + 1 < rank; ++i)
       room[i].length = std::max(room[i].length, problem.held_out(i));
     // An odd pitch keeps the elements of a column in different banks.
-    const Int elements = pack(pitches, room, 0, rank, problem.in, 1, true);
-    pack(pitches, room, rank, dims.size(), problem.in, elements);
+    const Int elements = pack(pitches, room, 0, rank, problem.in, 1, 1, true);
+    pack(pitches, room, rank, dims.size(), problem.in, 1, elements);
     first.out = {.buffer = Buffer::local, .group_elements = elements, .format = format};
   } else {
     const bool at_in = where == Intermediate::at_in;

@@ -42,23 +42,6 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
   return problem;
 }
 
-/// The numbers that settle a spectrum's order: its rows, and each axis's place and lags in turn.
-std::vector<Int> order_of(const Solution& solution) {
-  std::vector<Int> order{rows_of(solution)};
-  for (const Step& step : solution.filter_steps) {
-    const auto* kernel = std::get_if<FftKernel>(&step);
-    if (kernel == nullptr) continue;
-    const Side& side = loaded(kernel->problem).side;
-    for (const auto& [link, axis] : side.links) {
-      if (const auto* lags = std::get_if<link::Lags>(&link)) {
-        order.insert(order.end(), {side.position_strides[axis], lags->period, lags->inputs,
-                                   lags->outputs, lags->start});
-      }
-    }
-  }
-  return order;
-}
-
 }  // namespace
 
 void SpectrumLayout::pack_like(const Array& signal) {
@@ -88,16 +71,12 @@ Attempt with_filter_steps(Planner& planner, Solution solution, const SpectrumLay
     Attempt part = planner.solve_freely(problem);
     if (!part) return {};
     std::ranges::move(part->steps, std::back_inserter(solution.filter_steps));
-    solution.scratch_bytes = std::max(solution.scratch_bytes, part->scratch_bytes);
+    solution.filter_scratch_bytes = std::max(solution.filter_scratch_bytes, part->scratch_bytes);
     held[axis.dim] = spectrum.lengths[axis.dim];
   }
   solution.spectrum_bytes = product(spectrum.lengths) * complex_bytes(spectrum.precision);
   if (solution.spectrum_bytes > planner.profile().max_buffer_bytes) return {};
   return solution;
-}
-
-bool can_share_a_spectrum(const Solution& one, const Solution& other) {
-  return order_of(one) == order_of(other);
 }
 
 }  // namespace fftsmith

@@ -34,7 +34,4 @@ struct SpectrumLayout {
 /// Adds the steps that compute the spectrum, in the order that the solution's product reads it.
 Attempt with_filter_steps(Planner& planner, Solution solution, const SpectrumLayout& spectrum);
 
-/// Whether two solutions for one filter and signal, but for the batch, can read one spectrum.
-bool can_share_a_spectrum(const Solution& one, const Solution& other);
-
 }  // namespace fftsmith

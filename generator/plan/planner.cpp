@@ -14,7 +14,7 @@ Planner::Planner(DeviceProfile profile, Int scratch_cap)
       scratch_cap_(std::min(scratch_cap, model_.profile().max_buffer_bytes)) {}
 
 Attempt Planner::one_kernel(Problem problem) {
-  if (problem.scratch_in_use > scratch_cap_) return {};
+  if (passes_cap(problem)) return {};
   if (problem.axes.empty()) problem.axes.emplace_back();
   problem = with_tidy_loops(std::move(problem));
   if (!lines_are_independent(problem)) return {};
@@ -35,7 +35,7 @@ Attempt Planner::one_kernel(Problem problem) {
 }
 
 Attempt Planner::solve(const Problem& problem) {
-  if (problem.scratch_in_use > scratch_cap_) return {};
+  if (passes_cap(problem)) return {};
   if (problem.has_windows()) return by_windows(*this, problem);
   Attempt best = one_kernel(problem);
   if (!best) best = kernel_then_copy(*this, problem);
@@ -78,11 +78,12 @@ KernelShape coarse_shape(KernelShape shape) {
 void keep_better(Attempt& best, Attempt other) {
   if (!other) return;
   if (best) {
-    const double scratch_worth =
-        best->scratch_bytes == 0 || other->scratch_bytes == 0 ? scratch_handicap : 1.03;
+    const Int old_scratch = best->scratch_for(1);
+    const Int new_scratch = other->scratch_for(1);
+    const double scratch_worth = old_scratch == 0 || new_scratch == 0 ? scratch_handicap : 1.03;
     double handicap = 1;
-    if (other->scratch_bytes * 2 < best->scratch_bytes) handicap = 1 / scratch_worth;
-    if (best->scratch_bytes * 2 < other->scratch_bytes) handicap = scratch_worth;
+    if (new_scratch * 2 < old_scratch) handicap = 1 / scratch_worth;
+    if (old_scratch * 2 < new_scratch) handicap = scratch_worth;
     if (other->cycles * handicap >= best->cycles) return;
   }
   best = std::move(other);

@@ -20,6 +20,9 @@ class Planner {
   [[nodiscard]] const DeviceProfile& profile() const { return model_.profile(); }
   [[nodiscard]] const CostModel& model() const { return model_; }
   [[nodiscard]] Int scratch_cap() const { return scratch_cap_; }
+  [[nodiscard]] bool passes_cap(const Problem& problem) const {
+    return problem.scratch_in_use > scratch_cap_ / problem.members;
+  }
 
   /// The cheapest solution of any strategy.
   Attempt solve(const Problem& problem);

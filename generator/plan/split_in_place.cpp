@@ -24,12 +24,14 @@ Permutation permutation_over(const Problem& problem, std::vector<Dim> loops, Int
                              const DeviceProfile& profile) {
   for (Dim& loop : loops) loop.frequency = 0;
   const Side memory = problem.in.plain();
-  Permutation base{
-      .problem = with_tidy_loops(
-          {.loops = std::move(loops), .in = memory, .out = memory, .precision = problem.precision}),
-      .stride = stride,
-      .group_size =
-          std::min(profile.max_group_size, schedulers_for(profile).front()->movement().group_size)};
+  Permutation base{.problem = with_tidy_loops({.loops = std::move(loops),
+                                               .in = memory,
+                                               .out = memory,
+                                               .precision = problem.precision,
+                                               .members = problem.members}),
+                   .stride = stride,
+                   .group_size = std::min(profile.max_group_size,
+                                          schedulers_for(profile).front()->movement().group_size)};
   const std::vector<Dim>& tidy = base.problem.loops;
   if (!tidy.empty() && std::abs(tidy.front().in.stride) < std::abs(stride)) {
     base.depth = static_cast<Int>(std::bit_floor(as_size(std::min<Int>(tidy.front().length, 16))));

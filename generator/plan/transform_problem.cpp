@@ -119,7 +119,8 @@ Problem problem_of(const Transform& transform, const Geometry& geometry) {
                .in = {geometry.input.strides[index]},
                .out = {geometry.output.strides[index]},
                .window = {index == 0 ? 0 : window(geometry.input),
-                          index == 0 ? 0 : window(geometry.output)}};
+                          index == 0 ? 0 : window(geometry.output)},
+               .per_member = index == 0 ? 1 : 0};
   };
   for (std::size_t index = 0; index < geometry.lengths.size(); ++index) {
     const bool is_axis = geometry.is_axis(index);
@@ -144,9 +145,10 @@ Kind inverse_of(Kind kind) {
 }
 
 Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& geometry,
-                        const std::vector<Direction>& directions) {
+                        const std::vector<Direction>& directions, Int members) {
   Problem problem =
       transform.filter ? sides_of(transform, geometry) : problem_of(transform, geometry);
+  problem.members = members;
   add_scaling(problem, transform, geometry, directions);
   if (const std::optional<Filter>& filter = transform.filter) {
     Side side =

@@ -1,35 +1,13 @@
 #include "generator/plan/whole_transform.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 
 #include "generator/model/fail.hpp"
-#include "generator/plan/filter_spectrum.hpp"
+#include "generator/plan/batch.hpp"
 
 namespace fftsmith {
 namespace {
-
-/// Whether no member of the batch can overwrite the input of another.
-bool members_are_independent(const Transform& transform, const Geometry& geometry) {
-  if (transform.placement == Placement::out_of_place) return true;
-  const Int pitch = geometry.input.strides.front() * geometry.input.element_bytes;
-  if (pitch != geometry.output.strides.front() * geometry.output.element_bytes) return false;
-
-  // The bytes that both sides of the first member span.
-  Int begin = 0;
-  Int end = 0;
-  for (const Array* array : {&geometry.input, &geometry.output}) {
-    const Int others = pitch * (array->lengths.front() - 1);
-    begin = std::min(begin, array->lowest * array->element_bytes - std::min<Int>(others, 0));
-    end = std::max(end, array->end_byte() - std::max<Int>(others, 0));
-  }
-  if (end - begin <= std::abs(pitch)) return true;
-
-  // Members that interleave are safe if every element stays within its line.
-  const Problem problem = problem_of(transform, geometry);
-  return !transform.filter && !problem.has_windows() && lines_are_independent(problem);
-}
 
 /// Keeps the launches of a plan few enough to list and to enqueue quickly.
 constexpr Int most_pieces = 1024;
@@ -42,7 +20,7 @@ Int cap_that_works(const DeviceProfile& profile, const Transform& transform,
   for (; bytes < profile.max_buffer_bytes / 2; bytes += bytes / 4 + 1) {
     Planner planner(profile, bytes);
     if (std::ranges::all_of(groups, [&](const std::vector<Direction>& group) {
-          return pipeline_of(planner, transform, geometry, group).has_value();
+          return pipeline_of(planner, transform, geometry, group, Aim::batch_class).has_value();
         }))
       break;
   }
@@ -52,20 +30,23 @@ Int cap_that_works(const DeviceProfile& profile, const Transform& transform,
 [[noreturn]] void explain_failure(const Planner& planner, const Transform& transform,
                                   const Geometry& geometry, const Groups& groups,
                                   const std::vector<Direction>& failed) {
-  Geometry piece = geometry;
-  if (members_are_independent(transform, geometry))
-    piece.lengths.front() = ceil_div(geometry.lengths.front(), most_pieces);
+  const Geometry whole = with_outer_loops_in_batch(geometry);
+  const Int members = members_are_independent(transform, whole)
+                          ? ceil_div(whole.batch(), most_pieces)
+                          : whole.batch();
   DeviceProfile roomy = planner.profile();
   roomy.max_buffer_bytes = std::numeric_limits<Int>::max();
   Planner uncapped(roomy, roomy.max_buffer_bytes);
-  if (const Attempt possible = solve_transform(uncapped, transform, piece, failed)) {
+  if (const Attempt possible =
+          solve_transform(uncapped, transform, whole.with_batch(members), failed, members)) {
     const Int largest_buffer = planner.profile().max_buffer_bytes;
     if (possible->spectrum_bytes > largest_buffer) {
       fail(ErrorCode::does_not_fit,
            "the filter's spectrum needs {} bytes, but the device's largest buffer is {} bytes",
            possible->spectrum_bytes, largest_buffer);
     }
-    const Int enough = cap_that_works(roomy, transform, geometry, groups, possible->scratch_bytes);
+    const Int enough =
+        cap_that_works(roomy, transform, geometry, groups, possible->scratch_for(members));
     const bool is_capped = enough <= largest_buffer;
     fail(ErrorCode::does_not_fit,
          "this transform needs scratch: {} bytes would do, but {} is {} bytes", enough,
@@ -83,51 +64,49 @@ Int cap_that_works(const DeviceProfile& profile, const Transform& transform,
 
 }  // namespace
 
-std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform, Geometry geometry,
-                                    const std::vector<Direction>& directions) {
-  const Int batch = geometry.lengths.front();
-  const bool is_divisible = members_are_independent(transform, geometry);
-  const auto for_members = [&](Int members) {
-    geometry.lengths.front() = members;
-    return members == 0 ? Solution{} : solve_transform(planner, transform, geometry, directions);
+std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform,
+                                    const Geometry& geometry,
+                                    const std::vector<Direction>& directions, Aim aim) {
+  const Geometry whole = with_outer_loops_in_batch(geometry);
+  const Int batch = whole.batch();
+  const auto in_pieces_of = [&](std::optional<Int> members) -> std::optional<Pipeline> {
+    Geometry piece = whole.with_batch(members.value_or(batch));
+    if (aim == Aim::batch_class) piece.lengths.front() = typical_batch(piece);
+    Attempt solution = solve_transform(planner, transform, piece, directions, members.value_or(1));
+    if (!solution) return {};
+    return Pipeline{directions, std::move(*solution), piece.batch(), members};
   };
-  const auto in_pieces_of = [&](Int members) -> std::optional<Pipeline> {
-    Attempt piece = for_members(members);
-    Attempt remainder = piece ? for_members(batch % members) : Attempt{};
-    if (!remainder || (batch % members != 0 && !can_share_a_spectrum(*piece, *remainder)))
-      return {};
-    return Pipeline{directions, std::move(*piece), members, std::move(*remainder)};
-  };
-  if (std::optional<Pipeline> whole = in_pieces_of(batch)) return whole;
+  if (is_open_ended(transform, whole)) {
+    std::optional<Pipeline> open = in_pieces_of({});
+    if (!open || open->solution.scratch_bytes <= planner.scratch_cap() / batch) return open;
+  }
+  if (std::optional<Pipeline> all = in_pieces_of(batch)) return all;
 
-  const Attempt one = is_divisible && batch > 1 ? for_members(1) : Attempt{};
+  const std::optional<Pipeline> one =
+      batch > 1 && members_are_independent(transform, whole) ? in_pieces_of(1) : std::nullopt;
   if (!one) return {};
-  const Int fitting =
-      std::clamp<Int>(planner.scratch_cap() / std::max<Int>(one->scratch_bytes, 1), 1, batch - 1);
-  // Scratch is not quite in proportion to the members, so the smallest pieces always get a try.
+  const Int fitting = std::clamp<Int>(
+      planner.scratch_cap() / std::max<Int>(one->solution.scratch_bytes, 1), 1, batch - 1);
+  // More members may be given other steps, so the smallest pieces always get a try.
   const Int least = ceil_div(batch, most_pieces);
   for (Int most = std::max(fitting, least); most > 0;
        most = most > least ? std::max(most / 2, least) : 0) {
-    // A remainder of nearly a piece's size is likely to want its spectrum in the same order.
-    Int pieces = ceil_div(batch, most);
-    if (std::optional<Pipeline> pipeline = in_pieces_of(ceil_div(batch, pieces))) return pipeline;
-    while (pieces <= most_pieces && batch % pieces != 0) ++pieces;
-    if (!transform.filter || pieces > most_pieces) continue;
-    if (std::optional<Pipeline> pipeline = in_pieces_of(batch / pieces)) return pipeline;
+    if (std::optional<Pipeline> pipeline = in_pieces_of(ceil_div(batch, ceil_div(batch, most))))
+      return pipeline;
   }
   return {};
 }
 
 std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transform,
                                      const Geometry& geometry,
-                                     const std::vector<Direction>& directions) {
+                                     const std::vector<Direction>& directions, Aim aim) {
   Groups groups{directions};
   if (inverse_of(transform.kind) != transform.kind && directions.size() == 2) {
     groups = {{directions.front()}, {directions.back()}};
   }
   std::vector<Pipeline> pipelines;
   for (const std::vector<Direction>& group : groups) {
-    std::optional<Pipeline> pipeline = pipeline_of(planner, transform, geometry, group);
+    std::optional<Pipeline> pipeline = pipeline_of(planner, transform, geometry, group, aim);
     if (!pipeline) explain_failure(planner, transform, geometry, groups, group);
     pipelines.push_back(std::move(*pipeline));
   }

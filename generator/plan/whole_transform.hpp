@@ -11,21 +11,25 @@ namespace fftsmith {
 struct Pipeline {
   std::vector<Direction> directions;
   Solution solution;
-  /// The members of the batch that the solution takes. To stay within a scratch cap it may be run
-  /// again and again, and `remainder` then takes the members that are left.
-  Int members = 1;
-  Solution remainder{};
+  /// The members that the solution's cycles are for. Outer loops count as members; see batch.hpp.
+  Int planned_members = 1;
+  /// The most members that it takes at a time, as under a scratch cap; none if it is open-ended.
+  std::optional<Int> piece{};
 };
 
+/// What kernels are chosen for: any batch of the class, or as when they are timed, the one given.
+enum class Aim { batch_class, exact_batch };
+
 /// The whole batch at once if that fits, or else in the largest pieces that do.
-std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform, Geometry geometry,
-                                    const std::vector<Direction>& directions);
+std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform,
+                                    const Geometry& geometry,
+                                    const std::vector<Direction>& directions, Aim aim);
 
 /// Plans every direction, or throws an Error that says which limit is in the way. The steps point
 /// to the transform's callbacks.
 std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transform,
                                      const Geometry& geometry,
-                                     const std::vector<Direction>& directions);
+                                     const std::vector<Direction>& directions, Aim aim);
 
 /// The transform's sides, axes and loops, without its scaling or filter.
 Problem problem_of(const Transform& transform, const Geometry& geometry);
@@ -33,9 +37,9 @@ Problem problem_of(const Transform& transform, const Geometry& geometry);
 /// A DCT's or DST's inverse is the forward transform of this kind. Other kinds map to themselves.
 Kind inverse_of(Kind kind);
 
-/// Hands all of the geometry's batch to the strategy for the transform's kind. The directions must
-/// be able to share kernels.
+/// Hands the geometry's batch to the strategy for the transform's kind. The directions must be able
+/// to share kernels. `members` is as in a Problem.
 Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& geometry,
-                        const std::vector<Direction>& directions);
+                        const std::vector<Direction>& directions, Int members);
 
 }  // namespace fftsmith

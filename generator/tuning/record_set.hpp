@@ -46,8 +46,10 @@ void add_to_file(const std::string& path, const std::vector<Record>& records);
 /// What some records decide for a key on one device, the most trusted first.
 using Source = std::function<std::vector<Decision>(const RecordKey&)>;
 
-/// The sources that have records, the most trusted first: the options' own, the file that
-/// FFTSMITH_TUNING names, and the set built in for the architecture. They refer to `profile`.
+/// The user's sources that have records, the most trusted first: the options' own, and the file
+/// that FFTSMITH_TUNING names. They refer to `profile`.
+std::vector<Source> users_sources(const Options& options, const DeviceProfile& profile);
+/// Those, and then the set built in for the architecture.
 std::vector<Source> sources_of(const Options& options, const DeviceProfile& profile);
 
 /// The text of an architecture's built-in records; empty if it has none.

@@ -40,7 +40,7 @@ std::string_view built_in_text(std::string_view architecture) {
   return {};
 }
 
-std::vector<Source> sources_of(const Options& options, const DeviceProfile& profile) {
+std::vector<Source> users_sources(const Options& options, const DeviceProfile& profile) {
   std::vector<Source> sources;
   const auto add = [&](const SharedSet& set) {
     if (set->size() > 0)
@@ -52,7 +52,13 @@ std::vector<Source> sources_of(const Options& options, const DeviceProfile& prof
 
   const char* const path = std::getenv("FFTSMITH_TUNING");
   if (path != nullptr && *path != '\0') add(file_records(path));
-  if (const std::string_view text = built_in_text(profile.architecture); !text.empty()) {
+  return sources;
+}
+
+std::vector<Source> sources_of(const Options& options, const DeviceProfile& profile) {
+  std::vector<Source> sources = users_sources(options, profile);
+  const std::string_view text = built_in_text(profile.architecture);
+  if (options.default_tuning && !text.empty()) {
     sources.emplace_back([text, &profile](const RecordKey& key) {
       return RecordSet(records_about(key, text)).find(key, profile);
     });

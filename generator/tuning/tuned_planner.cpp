@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "generator/plan/batch.hpp"
 #include "generator/plan/choices.hpp"
 #include "generator/plan/cost.hpp"
 #include "generator/plan/strategies.hpp"
@@ -21,7 +22,7 @@ Int scratch_cap_of(const Options& options) {
 }
 
 double cycles_per_member(const Pipeline& pipeline) {
-  return pipeline.solution.cycles / as_real(pipeline.members);
+  return pipeline.solution.cycles / as_real(pipeline.planned_members);
 }
 
 /// A smooth line that fits one kernel is not split unless it is strided.
@@ -39,12 +40,10 @@ bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
 
 std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts) {
   std::vector<FftKernel*> kernels;
-  for (Solution* solution : {&pipeline.solution, &pipeline.remainder}) {
-    for (Step& step : solution->steps) {
-      if (auto* kernel = std::get_if<FftKernel>(&step)) kernels.push_back(kernel);
-      if (auto* whole = std::get_if<FusedKernel>(&step); whole != nullptr && with_parts)
-        for (FftKernel& part : whole->parts) kernels.push_back(&part);
-    }
+  for (Step& step : pipeline.solution.steps) {
+    if (auto* kernel = std::get_if<FftKernel>(&step)) kernels.push_back(kernel);
+    if (auto* whole = std::get_if<FusedKernel>(&step); whole != nullptr && with_parts)
+      for (FftKernel& part : whole->parts) kernels.push_back(&part);
   }
   return kernels;
 }
@@ -57,16 +56,18 @@ KernelSet kernel_set_of(Pipeline pipeline) {
 }
 
 TunedPlanner::TunedPlanner(const Transform& transform, const Geometry& geometry,
-                           const DeviceProfile& profile, const Options& options)
+                           const DeviceProfile& profile, const Options& options, Aim aim)
     : transform_(transform),
       geometry_(geometry),
       options_(options),
+      aim_(aim),
       planner_(profile, scratch_cap_of(options)),
-      sources_(sources_of(options, profile)) {}
+      sources_(sources_of(options, profile)),
+      users_sources_(users_sources(options, profile).size()) {}
 
 std::vector<Pipeline> TunedPlanner::plan() {
   std::vector<Pipeline> pipelines = plan_transform(
-      planner_, transform_, geometry_, directions_of(transform_, options_.only_direction));
+      planner_, transform_, geometry_, directions_of(transform_, options_.only_direction), aim_);
   if (sources_.empty() || geometry_.axes.empty()) return pipelines;
   for (Pipeline& pipeline : pipelines) {
     for (const Decision& decision : decisions(key_of(pipeline))) {
@@ -116,13 +117,16 @@ std::vector<Pipeline> TunedPlanner::alternatives(const Pipeline& pipeline) {
 }
 
 RecordKey TunedPlanner::key_of(const Pipeline& pipeline) const {
-  return transform_key(transform_, geometry_, pipeline.directions.front(), profile());
+  Geometry geometry = geometry_;
+  if (aim_ == Aim::batch_class) geometry.lengths.front() = typical_batch(geometry_);
+  return transform_key(transform_, geometry, pipeline.directions.front(), profile());
 }
 
 std::optional<Pipeline> TunedPlanner::pipeline_admitting(const Pipeline& like,
                                                          const Admits& admits) {
   planner_.admit_only([&](const KernelShape& shape) { return admits(role_of(shape)); });
-  std::optional<Pipeline> pipeline = pipeline_of(planner_, transform_, geometry_, like.directions);
+  std::optional<Pipeline> pipeline =
+      pipeline_of(planner_, transform_, geometry_, like.directions, aim_);
   planner_.admit_only({});
   return pipeline;
 }
@@ -135,7 +139,7 @@ std::optional<Pipeline> TunedPlanner::pipeline_made_of(const Pipeline& like,
 
 /// Strategies are weighed on the model's choices alone, so a kernel's record changes that kernel
 /// and nothing else.
-void TunedPlanner::apply_recorded_choices(Pipeline& pipeline) const {
+void TunedPlanner::apply_recorded_choices(Pipeline& pipeline) {
   for (FftKernel* kernel : kernels_of(pipeline)) {
     const KernelShape shape = shape_of(kernel->problem);
     for (const Decision& decision : decisions(kernel_key(shape, profile()))) {
@@ -147,14 +151,26 @@ void TunedPlanner::apply_recorded_choices(Pipeline& pipeline) const {
   }
 }
 
-std::vector<Decision> TunedPlanner::decisions(const RecordKey& key) const {
+std::vector<Decision> TunedPlanner::decisions(const RecordKey& key) {
   std::vector<RecordKey> keys{within_limits(key, options_)};
   if (keys.front() != key) keys.push_back(key);
   std::vector<Decision> found;
-  for (const Source& source : sources_) {
-    for (const RecordKey& one : keys) std::ranges::move(source(one), std::back_inserter(found));
+  for (std::size_t i = 0; i < sources_.size(); ++i) {
+    for (const RecordKey& one : keys)
+      std::ranges::move(sources_[i](one), std::back_inserter(found));
+    met_users_record_ = met_users_record_ || (i < users_sources_ && !found.empty());
   }
   return found;
+}
+
+std::vector<Pipeline> plan_with_records(const Transform& transform, const Geometry& geometry,
+                                        const DeviceProfile& profile, const Options& options) {
+  if (!users_sources(options, profile).empty()) {
+    TunedPlanner exact(transform, geometry, profile, options);
+    std::vector<Pipeline> pipelines = exact.plan();
+    if (exact.met_users_record()) return pipelines;
+  }
+  return TunedPlanner(transform, geometry, profile, options, Aim::batch_class).plan();
 }
 
 }  // namespace fftsmith

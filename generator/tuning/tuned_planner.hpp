@@ -20,12 +20,14 @@ class TunedPlanner {
  public:
   /// Throws ErrorCode::invalid_tuning if the file in FFTSMITH_TUNING is damaged.
   TunedPlanner(const Transform& transform, const Geometry& geometry, const DeviceProfile& profile,
-               const Options& options);
+               const Options& options, Aim aim = Aim::exact_batch);
 
   [[nodiscard]] const DeviceProfile& profile() const { return planner_.profile(); }
 
   /// As plan_transform().
   std::vector<Pipeline> plan();
+  /// Whether any of the user's records has been about what was planned.
+  [[nodiscard]] bool met_users_record() const { return met_users_record_; }
 
   /// The cheapest other kernel sets for the directions of `pipeline`, each as a record of it would
   /// be planned.
@@ -38,15 +40,22 @@ class TunedPlanner {
 
   std::optional<Pipeline> pipeline_admitting(const Pipeline& like, const Admits& admits);
   std::optional<Pipeline> pipeline_made_of(const Pipeline& like, const KernelSet& kernel_set);
-  void apply_recorded_choices(Pipeline& pipeline) const;
+  void apply_recorded_choices(Pipeline& pipeline);
   /// Every decision for the key, the most trusted first.
-  [[nodiscard]] std::vector<Decision> decisions(const RecordKey& key) const;
+  std::vector<Decision> decisions(const RecordKey& key);
 
   const Transform& transform_;
   const Geometry& geometry_;
   const Options& options_;
+  Aim aim_;
   Planner planner_;
   std::vector<Source> sources_;
+  std::size_t users_sources_;
+  bool met_users_record_ = false;
 };
+
+/// Plans for the batch's class, unless the user has records for the batch itself.
+std::vector<Pipeline> plan_with_records(const Transform& transform, const Geometry& geometry,
+                                        const DeviceProfile& profile, const Options& options);
 
 }  // namespace fftsmith

@@ -39,7 +39,7 @@ Estimate Estimator::estimate(const Transform& transform) const {
   const LaunchList& list = program.lists.front();
   Advice advice{.transform = transform, .direction = list.directions.front()};
   describe(advice, list.outline);
-  return {advice, list.cycles, list.outline.table_bytes};
+  return {advice, list.cycles(program.by_members.batch()), list.outline.table_bytes};
 }
 
 std::optional<Estimate> Estimator::within(const Transform& transform, std::size_t max_bytes) const

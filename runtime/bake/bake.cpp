@@ -1,5 +1,7 @@
 #include "generator/model/fail.hpp"
 #include "runtime/bake/known_answers.hpp"
+#include "runtime/bake/siblings.hpp"
+#include "runtime/caches/background.hpp"
 #include "runtime/plan/build.hpp"
 #include "runtime/tuner/tuner.hpp"
 
@@ -7,6 +9,7 @@ namespace fftsmith {
 
 Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
           const Options& options) {
+  const background::Busy busy;
   DeviceProfile profile = apply_options(driver::profile_of(device.get()), options);
   const driver::Device target(context.get(), device.get());
   auto state = std::make_shared<Plan::State>(target, transform, ProgramCache::of(target));
@@ -23,7 +26,13 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
     build(*state, profile, options, disk, false);
     planning = tuned(*state, profile, options);
   }
-  build(*state, profile, planning, disk);
+  Lineage lineage(*state, profile, options);
+  const std::shared_ptr<const Plan::State> sibling = find_sibling(lineage);
+  if (!sibling || !build_like(*state, *sibling, profile, planning, disk)) {
+    build(*state, profile, planning, disk);
+    warm_up(*state);
+  }
+  note_sibling(std::move(lineage), state);
   return Plan(std::move(state));
 }
 

@@ -38,6 +38,23 @@ Buffers to_buffers(std::span<const fftsmith_buffer> list) {
   return buffers;
 }
 
+fftsmith_status enqueue(const fftsmith_plan* plan, cl_command_queue queue,
+                        fftsmith_direction direction, std::optional<size_t> batch,
+                        size_t buffer_count, const fftsmith_buffer* buffers, size_t wait_count,
+                        const cl_event* wait_for, cl_event* event) {
+  return guarded([&] {
+    Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
+    bound.batch = batch;
+    const auto waits = to_vector<cl_event, WaitList>(wait_count, wait_for, "wait_for");
+    const Plan& baked = pointee(plan, "plan");
+    if (event == nullptr) {
+      baked.enqueue_without_event(queue, to_direction(direction), bound, waits);
+    } else {
+      *event = baked.enqueue(queue, to_direction(direction), bound, waits).release();
+    }
+  });
+}
+
 }  // namespace
 
 fftsmith_status fftsmith_bake(cl_context context, cl_device_id device,
@@ -62,16 +79,15 @@ fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan, cl_command_queue que
                                  fftsmith_direction direction, size_t buffer_count,
                                  const fftsmith_buffer* buffers, size_t wait_count,
                                  const cl_event* wait_for, cl_event* event) {
-  return guarded([&] {
-    const Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
-    const auto waits = to_vector<cl_event, WaitList>(wait_count, wait_for, "wait_for");
-    const Plan& baked = pointee(plan, "plan");
-    if (event == nullptr) {
-      baked.enqueue_without_event(queue, to_direction(direction), bound, waits);
-    } else {
-      *event = baked.enqueue(queue, to_direction(direction), bound, waits).release();
-    }
-  });
+  return enqueue(plan, queue, direction, {}, buffer_count, buffers, wait_count, wait_for, event);
+}
+
+fftsmith_status fftsmith_enqueue_batch(const fftsmith_plan* plan, cl_command_queue queue,
+                                       fftsmith_direction direction, size_t batch,
+                                       size_t buffer_count, const fftsmith_buffer* buffers,
+                                       size_t wait_count, const cl_event* wait_for,
+                                       cl_event* event) {
+  return enqueue(plan, queue, direction, batch, buffer_count, buffers, wait_count, wait_for, event);
 }
 
 fftsmith_status fftsmith_enqueue_filter(const fftsmith_plan* plan, cl_command_queue queue,

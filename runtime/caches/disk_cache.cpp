@@ -72,6 +72,9 @@ DiskCache::DiskCache(const Options& options)
     : folder_(options.cache_directory), max_bytes_(options.max_cache_bytes) {
   const char* const named = std::getenv("FFTSMITH_CACHE");
   if (folder_.empty() && named != nullptr) folder_ = named;
+  // An entry may be stored later, from another working directory.
+  std::error_code error;
+  if (!folder_.empty()) folder_ = fs::absolute(folder_, error).string();
 }
 
 Bytes DiskCache::load(const std::string& key) const {

@@ -19,6 +19,8 @@ class DiskCache {
   /// Holds nothing unless the options or FFTSMITH_CACHE name a folder.
   explicit DiskCache(const Options& options);
 
+  [[nodiscard]] const std::string& folder() const { return folder_; }
+
   /// Empty unless the entry is whole, unchanged and of this very key.
   [[nodiscard]] Bytes load(const std::string& key) const;
 

@@ -5,8 +5,10 @@
 #include <cstdlib>
 #include <map>
 #include <random>
+#include <utility>
 
 #include "generator/program.hpp"
+#include "runtime/caches/background.hpp"
 
 namespace fftsmith {
 namespace {
@@ -51,6 +53,28 @@ ProgramCache::ProgramCache(const driver::Device& device, bool is_shared)
       shares_binaries_(can_share_binaries(device.traits)),
       slots_(is_shared ? max_programs : SIZE_MAX) {}
 
+ProgramCache::~ProgramCache() {
+  for (const auto& [name, debt] : debts_) debt->pay();
+}
+
+void ProgramCache::Debt::pay() try {
+  const std::lock_guard lock(mutex);
+  if (store) std::exchange(store, nullptr)();
+} catch (const std::exception&) {
+  // As with any other fault of a folder, the entry is just not there.
+  return;
+}
+
+void ProgramCache::store_later(const std::string& name, std::function<void()> store) {
+  const std::lock_guard lock(debts_mutex_);
+  std::erase_if(debts_, [](const auto& entry) { return entry.second.use_count() == 1; });
+  std::shared_ptr<Debt>& debt = debts_[name];
+  if (debt) return;
+  debt = std::make_shared<Debt>();
+  debt->store = std::move(store);
+  background::owe([debt] { debt->pay(); });
+}
+
 driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& disk) {
   if (code.includes_files) {
     // A driver's own cache may not look into the files either, so the text must be new to it.
@@ -75,8 +99,10 @@ driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& d
     const Bytes binary = keeps_binaries_ ? device_.binary_of(program) : Bytes();
     if (!binary.empty()) shared().binaries.insert(key, binary, key.size() + binary.size());
   }
-  if (shares_binaries_ && !is_on_disk && disk.make_ready())
-    disk.store(key, device_.binary_of(program));
+  if (shares_binaries_ && !is_on_disk && disk.make_ready()) {
+    const auto store = [=, device = device_] { disk.store(key, device.binary_of(program)); };
+    device_.traits.has_binaries_at_hand ? store() : store_later(disk.folder() + key, store);
+  }
   return program;
 }
 

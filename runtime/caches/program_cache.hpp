@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -16,6 +18,8 @@ class ProgramCache {
   static std::shared_ptr<ProgramCache> of(const driver::Device& device);
   /// One that is not shared has no limit, and passes by the binaries of this process.
   ProgramCache(const driver::Device& device, bool is_shared);
+  /// Stores the binaries that are still owed to a folder.
+  ~ProgramCache();
 
   /// The first to be had of: a program that this cache holds, a binary on disk, a binary in this
   /// process, and a fresh build. Threads that want one program share a build.
@@ -27,10 +31,23 @@ class ProgramCache {
     driver::Program program;
   };
 
+  /// A binary that has yet to be stored.
+  struct Debt {
+    std::mutex mutex;
+    std::function<void()> store;
+
+    void pay();
+  };
+
+  /// Where the driver compiles again for a binary, no result should have to wait for that.
+  void store_later(const std::string& name, std::function<void()> store);
+
   driver::Device device_;
   bool keeps_binaries_;
   bool shares_binaries_;
   Recent<std::shared_ptr<Slot>> slots_;
+  std::mutex debts_mutex_;
+  std::map<std::string, std::shared_ptr<Debt>> debts_;
 };
 
 }  // namespace fftsmith

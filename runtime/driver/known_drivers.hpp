@@ -42,6 +42,8 @@ struct DriverTraits {
   /// It reports one group size for all kernels, yet compiles each to fit its required size.
   bool understates_group_size = false;
 
+  /// A first launch of this many work-items readies a kernel for launches of every size.
+  std::int64_t warm_up_items = 1;
   /// It hands out a built program's binary without compiling any more for it.
   bool has_binaries_at_hand = true;
   /// A variable of the environment: where it is set to other than 1, programs can't share a binary.

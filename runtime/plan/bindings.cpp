@@ -143,10 +143,10 @@ void refuse_unused(cl_mem memory, bool is_used, const char* name, const char* la
     fail(invalid, "{} is given, but the transform has no {}", name, lack);
 }
 
-Binding bind_in_place(Checker& checker, const Plan::State& state, const char* name,
-                      BufferView input, BufferView output) {
-  const Array& in = state.program.geometry.input;
-  const Array& out = state.program.geometry.output;
+Binding bind_in_place(Checker& checker, const Plan::State& state, const Geometry& geometry,
+                      const char* name, BufferView input, BufferView output) {
+  const Array& in = geometry.input;
+  const Array& out = geometry.output;
   const Binding bound = checker.binding_of(name, input, in.element_bytes);
   if (output.memory() != nullptr) {
     const Binding given = checker.binding_of("output", output, out.element_bytes);
@@ -169,10 +169,9 @@ Binding bind_in_place(Checker& checker, const Plan::State& state, const char* na
 }
 
 /// Binds the real or the imaginary plane of both sides.
-void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, BufferView input,
-                BufferView output, Bindings& bound) {
+void bind_plane(Checker& checker, const Plan::State& state, const Geometry& geometry,
+                bool imaginary, BufferView input, BufferView output, Bindings& bound) {
   const Transform& transform = state.transform;
-  const Geometry& geometry = state.program.geometry;
   const char* input_name = imaginary ? "imaginary input" : "input";
   const bool has_input = !imaginary || geometry.input.format == Format::planar;
   const bool has_output = !imaginary || geometry.output.format == Format::planar;
@@ -181,7 +180,7 @@ void bind_plane(Checker& checker, const Plan::State& state, bool imaginary, Buff
 
   if (transform.placement == Placement::in_place) {
     if (has_input)
-      bound.input[imaginary] = bind_in_place(checker, state, input_name, input, output);
+      bound.input[imaginary] = bind_in_place(checker, state, geometry, input_name, input, output);
     return;
   }
   if (has_input) {
@@ -206,10 +205,14 @@ const Binding& Bindings::of(argument::Memory memory) const {
 }
 
 Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
+  const Geometry& baked = state.program.geometry;
+  const Geometry fewer =
+      buffers.batch ? baked.with_batch(static_cast<Int>(*buffers.batch)) : Geometry{};
+  const Geometry& geometry = buffers.batch ? fewer : baked;
   Checker checker(state);
   Bindings bound;
-  bind_plane(checker, state, false, buffers.input, buffers.output, bound);
-  bind_plane(checker, state, true, buffers.input_imag, buffers.output_imag, bound);
+  bind_plane(checker, state, geometry, false, buffers.input, buffers.output, bound);
+  bind_plane(checker, state, geometry, true, buffers.input_imag, buffers.output_imag, bound);
 
   const bool loads = state.transform.load_callback.has_value();
   const bool stores = state.transform.store_callback.has_value();

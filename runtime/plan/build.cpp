@@ -16,6 +16,12 @@ bool uses_more_local_than(const Program& program, Int bytes) {
   });
 }
 
+void allocate(Plan::State& state, const Options& options, TableContents begun) {
+  if (state.outline().scratch_bytes > 0 && !options.caller_scratch)
+    state.scratch = state.device.context.allocate(state.outline().scratch_bytes);
+  bind_tables(state, state.tables, std::move(begun));
+}
+
 }  // namespace
 
 bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache& disk) {
@@ -32,9 +38,7 @@ bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache
   Int local_bytes = profile.local_bytes;
   const Int local_limit = std::max(local_bytes, state.device.identity.local_bytes);
   state.kernels.clear();
-  state.orders.clear();
   for (const LaunchList& list : state.program.lists) {
-    state.orders.push_back(launch_order(list.outline.steps));
     std::vector<driver::Kernel>& kernels = state.kernels.emplace_back();
     for (const Launch& launch : list.launches) {
       const driver::Kernel& kernel = kernels.emplace_back(
@@ -67,10 +71,19 @@ void build(Plan::State& state, DeviceProfile& profile, const Options& options,
       profile.local_bytes = state.device.identity.local_bytes;
     }
   }
-  if (!is_to_run) return;
-  if (state.outline().scratch_bytes > 0 && !options.caller_scratch)
-    state.scratch = state.device.context.allocate(state.outline().scratch_bytes);
-  bind_tables(state, state.tables, std::move(begun));
+  if (is_to_run) allocate(state, options, std::move(begun));
+}
+
+bool build_like(Plan::State& state, const Plan::State& sibling, DeviceProfile profile,
+                const Options& options, const DiskCache& disk) {
+  std::optional<Program> program = for_other_batch(sibling.program, state.transform,
+                                                   validate(state.transform), profile, options);
+  if (!program) return false;
+  state.program = std::move(*program);
+  compile_kernels(state, profile, disk);
+  state.tables = sibling.tables;
+  allocate(state, options, {});
+  return true;
 }
 
 }  // namespace fftsmith

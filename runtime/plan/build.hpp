@@ -11,6 +11,11 @@ namespace fftsmith {
 void build(Plan::State& state, DeviceProfile& profile, const Options& options,
            const DiskCache& disk = {}, bool is_to_run = true);
 
+/// The same with the launches and tables of a plan that differs only in its batch, and not in its
+/// class. Returns false if the batch calls for other launches.
+bool build_like(Plan::State& state, const Plan::State& sibling, DeviceProfile profile,
+                const Options& options, const DiskCache& disk);
+
 /// Makes the kernels of the plan's program. If they allow less than was planned, it lowers the
 /// profile's limits to that and returns false.
 bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache& disk = {});

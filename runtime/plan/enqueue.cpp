@@ -8,22 +8,66 @@
 namespace fftsmith {
 namespace {
 
-void set_arguments(const driver::Kernel& kernel, const std::vector<Argument>& arguments,
-                   const Bindings& bound, const Buffers& buffers, bool inverse, Int piece) {
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    const Argument& argument = arguments[index];
-    if (const auto* memory = std::get_if<argument::Memory>(&argument)) {
-      kernel.set(index, bound.of(*memory).memory);
-    } else if (const auto* offset = std::get_if<argument::Offset>(&argument)) {
-      kernel.set(index, std::int64_t{(bound.of(offset->memory).byte_offset + offset->extra_bytes +
-                                      piece * offset->piece_bytes) /
-                                     offset->element_bytes});
-    } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
-      kernel.set(index, (data->of_store ? buffers.store_data : buffers.load_data).get());
-    } else if (std::holds_alternative<argument::Inverse>(argument)) {
-      kernel.set(index, std::int32_t{inverse ? 1 : 0});
+/// What one launch works on.
+struct Piece {
+  Int first;
+  Int members;
+  Int groups;
+};
+
+/// Sets the arguments of a list's kernels for one enqueue.
+struct Arguments {
+  const Plan::State& state;
+  std::size_t list;
+  const Bindings& bound;
+  const Buffers& buffers;
+  bool inverse = false;
+
+  [[nodiscard]] Int byte_of(const argument::Offset& offset, Int first) const {
+    const Geometry& geometry = state.program.by_members;
+    const Int start = bound.of(offset.memory).byte_offset;
+    const Buffer buffer = offset.memory.buffer;
+    if (buffer == Buffer::scratch || buffer == Buffer::spectrum)
+      return start + offset.scratch_bytes * state.program.lists[list].piece;
+    const Array& array = buffer == Buffer::input ? geometry.input : geometry.output;
+    return start + first * array.strides.front() * array.element_bytes;
+  }
+
+  void set(std::size_t step, const Piece& piece) const {
+    const driver::Kernel& kernel = state.kernels[list][step];
+    const std::vector<Argument>& arguments = state.program.lists[list].launches[step].arguments;
+    for (std::size_t index = 0; index < arguments.size(); ++index) {
+      const Argument& argument = arguments[index];
+      if (const auto* memory = std::get_if<argument::Memory>(&argument)) {
+        kernel.set(index, bound.of(*memory).memory);
+      } else if (const auto* offset = std::get_if<argument::Offset>(&argument)) {
+        kernel.set(index, Int{byte_of(*offset, piece.first) / offset->element_bytes});
+      } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
+        kernel.set(index, (data->of_store ? buffers.store_data : buffers.load_data).get());
+      } else if (std::holds_alternative<argument::Inverse>(argument)) {
+        kernel.set(index, std::int32_t{inverse ? 1 : 0});
+      } else if (std::holds_alternative<argument::Members>(argument)) {
+        kernel.set(index, piece.members);
+      } else if (std::holds_alternative<argument::Groups>(argument)) {
+        kernel.set(index, piece.groups);
+      }
     }
   }
+};
+
+driver::Grid grid_of(const Launch& launch, Int groups) {
+  return {as_size(groups), launch.outline.group_size,
+          as_size(ceil_div(groups, launch.most_groups_in_a_row))};
+}
+
+/// A launch of about so many work-items that all return at once.
+Event launch_idle(const Plan::State& state, const driver::Queue& queue, std::size_t list,
+                  std::size_t step, Int items, std::span<const cl_event> waits = {}) {
+  const Launch& launch = state.program.lists[list].launches[step];
+  Arguments{state, list, {.scratch = {state.scratch.get()}}, {}}.set(step, {0, 0, 0});
+  const Int groups = ceil_div(items, static_cast<Int>(launch.outline.group_size));
+  return queue.launch(state.kernels[list][step],
+                      grid_of(launch, std::min(groups, launch.most_groups_in_a_row)), waits, true);
 }
 
 struct Request {
@@ -37,48 +81,74 @@ struct Request {
   std::vector<Event>* events = nullptr;
 };
 
+/// The members that the launches are to take.
+Int members_of(const Program& program, const Request& request) {
+  const std::optional<std::size_t>& batch = request.buffers.batch;
+  if (!request.direction) {
+    if (batch) fail(ErrorCode::invalid_argument, "a filter has no batch; leave it unset");
+    return 1;
+  }
+  const Int baked = program.geometry.batch();
+  if (batch > as_size(baked)) {
+    fail(ErrorCode::invalid_argument,
+         "the batch is {}, but the plan was baked for at most {}; bake it for the largest", *batch,
+         baked);
+  }
+  return program.by_members.batch() / baked * (batch ? static_cast<Int>(*batch) : baked);
+}
+
 Event run(Plan::State& state, const Request& request) {
-  const std::size_t list =
+  const std::size_t route =
       request.direction ? state.route_of(*request.direction) : state.program.lists.size() - 1;
+  const LaunchList& list = state.program.lists[route];
   const driver::Queue queue(request.queue);
   state.device.check_queue(queue);
-  const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
-  const std::vector<Launch>& launches = state.program.lists[list].launches;
-  const bool in_order = queue.is_in_order();
+  const Int members = members_of(state.program, request);
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
+  if (members == 0) {
+    const std::lock_guard lock(state.enqueue_mutex);
+    return launch_idle(state, queue, route, 0, 1, waits);
+  }
 
-  const std::vector<StepOnPiece>& order = state.orders[list];
-  const auto aim = [&](std::size_t step, Int piece) {
-    set_arguments(state.kernels[list][step], launches[step].arguments, bound, request.buffers,
-                  request.direction == Direction::inverse, piece);
+  const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
+  const Arguments arguments{state, route, bound, request.buffers,
+                            request.direction == Direction::inverse};
+  const bool in_order = queue.is_in_order();
+  const std::size_t steps = list.launches.size();
+  const auto piece_from = [&](Int first, std::size_t step) {
+    const Int count = std::min(list.piece, members - first);
+    return Piece{first, count,
+                 count == list.piece ? static_cast<Int>(list.outline.steps[step].groups)
+                                     : list.launches[step].groups(count)};
   };
 
   const std::lock_guard lock(state.enqueue_mutex);
   // An argument that the driver refuses must not leave the transform half done.
-  for (std::size_t step = 0; step < launches.size(); ++step) aim(step, 0);
+  for (std::size_t step = 0; step < steps; ++step) arguments.set(step, piece_from(0, step));
   if (bound.uses_own_scratch)
     std::ranges::copy(state.scratch_order.waits_for(queue, in_order), std::back_inserter(waits));
 
   Event done;
-  for (const StepOnPiece& next : order) try {
-      const std::size_t step = next.step;
-      if (next.piece > 0) aim(step, next.piece);
-      const Launch& launch = launches[step];
-      // Events cost time, and a queue in order needs none between steps.
-      const bool needs_event =
-          request.events != nullptr ||
-          (&next != &order.back() ? !in_order : request.wants_event || bound.uses_own_scratch);
-      done = queue.launch(state.kernels[list][step],
-                          {launch.outline.groups, launch.outline.group_size, launch.rows}, waits,
-                          needs_event);
-      if (request.events != nullptr) request.events->push_back(done);
-      waits.assign(in_order ? 0 : 1, done.get());
-    } catch (const Error&) {
-      if (&next != &order.front() && bound.uses_own_scratch)
-        state.scratch_order.note_abandoned(queue);
-      throw;
-    }
+  for (Int first = 0; first < members; first += list.piece) {
+    for (std::size_t step = 0; step < steps; ++step) try {
+        const Piece piece = piece_from(first, step);
+        if (first > 0) arguments.set(step, piece);
+        // Events cost time, and a queue in order needs none between steps.
+        const bool is_last = step + 1 == steps && first + piece.members == members;
+        const bool needs_event =
+            request.events != nullptr ||
+            (is_last ? request.wants_event || bound.uses_own_scratch : !in_order);
+        done = queue.launch(state.kernels[route][step], grid_of(list.launches[step], piece.groups),
+                            waits, needs_event);
+        if (request.events != nullptr) request.events->push_back(done);
+        waits.assign(in_order ? 0 : 1, done.get());
+      } catch (const Error&) {
+        if ((first > 0 || step > 0) && bound.uses_own_scratch)
+          state.scratch_order.note_abandoned(queue);
+        throw;
+      }
+  }
   if (bound.uses_own_scratch) state.scratch_order.note(queue, done);
   return done;
 }
@@ -118,6 +188,15 @@ void Plan::enqueue_without_event(Borrowed<cl_command_queue> queue, Direction dir
 Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buffers,
                            const WaitList& wait_for) const {
   return run(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
+}
+
+void warm_up(Plan::State& state) {
+  const driver::Queue queue = state.device.new_queue();
+  for (std::size_t list = 0; list < state.kernels.size(); ++list) {
+    for (std::size_t step = 0; step < state.kernels[list].size(); ++step)
+      launch_idle(state, queue, list, step, state.device.traits.warm_up_items);
+  }
+  queue.finish();
 }
 
 std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,

@@ -29,8 +29,6 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   Program program;
   /// For each list, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<driver::Kernel>> kernels;
-  /// For each list, its launches over all pieces of the batch.
-  std::vector<std::vector<StepOnPiece>> orders;
   DeviceTables tables;
   driver::Memory scratch;
   bool accepts_write_only_output = false;
@@ -49,6 +47,10 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// Throws if the direction was not baked.
   [[nodiscard]] std::size_t route_of(Direction direction) const;
 };
+
+/// Launches each kernel with no members, and waits. Drivers put off work until a first launch: pocl
+/// most of its compiling, and others the loading of code and tables.
+void warm_up(Plan::State& state);
 
 /// As Plan::enqueue(), or without a direction Plan::enqueue_filter(), with an event for each
 /// launch.

@@ -16,7 +16,9 @@ constexpr Int no_cap = std::numeric_limits<Int>::max();
 
 Solution solve(Planner& planner, const Transform& transform) {
   const std::vector<Direction> directions = directions_of(transform, {});
-  return plan_transform(planner, transform, validate(transform), directions).front().solution;
+  return plan_transform(planner, transform, validate(transform), directions, Aim::batch_class)
+      .front()
+      .solution;
 }
 
 /// About `count` of the values, evenly spread, the last among them.

@@ -228,17 +228,26 @@ Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem
   Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), problem,
               problem.options.caller_scratch ? plan.scratch_bytes() : 0);
   if (problem.transform.filter) trial.prepare_filter(queue, plan);
-  plan.enqueue(queue, direction, trial.buffers()).wait();
+  Buffers buffers = trial.buffers();
+  buffers.batch = problem.transform.batch;
+  plan.enqueue(queue, direction, buffers).wait();
   return trial.judge(queue, direction);
 }
 
 Verdict run_trial(const cl::CommandQueue& queue, const Problem& problem) {
   const Plan plan = bake(queue, problem.transform, problem.options);
   Verdict all;
-  for (const Direction direction : directions_of(problem)) {
-    const Verdict one = run_trial(queue, plan, problem, direction);
+  const auto run = [&](const Problem& given, Direction direction, const std::string& remark) {
+    const Verdict one = run_trial(queue, plan, given, direction);
     all.error = std::max(all.error, one.error);
-    all.faults.insert(all.faults.end(), one.faults.begin(), one.faults.end());
+    for (const std::string& fault : one.faults) all.faults.push_back(fault + remark);
+  };
+  for (const Direction direction : directions_of(problem)) run(problem, direction, "");
+  if (const std::size_t batch = problem.transform.batch; batch > 1 && !problem.on_device) {
+    Problem fewer = problem;
+    fewer.transform.batch = batch - 1 - problem.seed % (batch / 2);
+    run(fewer, problem.direction(),
+        fmt::format(", enqueued with a batch of {}", fewer.transform.batch));
   }
   return all;
 }

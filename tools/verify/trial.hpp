@@ -79,11 +79,12 @@ void require_closed_form(const Problem& problem);
 Verdict run_device_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
                          Direction direction);
 
-/// Runs a plan that was baked for the problem, in one direction.
+/// Runs a plan that was baked for the problem, or for a larger batch of it, in one direction.
 Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
                   Direction direction);
 
-/// Bakes the problem and runs it in each of its directions. The library's errors pass through.
+/// Bakes the problem and runs it in each of its directions, and with a smaller batch. The
+/// library's errors pass through.
 Verdict run_trial(const cl::CommandQueue& queue, const Problem& problem);
 
 }  // namespace fftsmith::verify

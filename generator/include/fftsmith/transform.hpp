@@ -76,6 +76,8 @@ struct Layout {
   /// A stored number s stands for (s - bias) * scale. Only unsigned types take a bias.
   double scale = 1;
   double bias = 0;
+
+  bool operator==(const Layout&) const = default;
 };
 
 /// Which values a convolution yields. The linear ones are those of scipy.signal.fftconvolve.
@@ -92,6 +94,8 @@ struct Filter {
   bool correlate = false;
   /// Of the filter's values, which are real or complex as the signal is.
   Layout layout{};
+
+  bool operator==(const Filter&) const = default;
 };
 
 /// OpenCL C that replaces the load of each input element or the store of each output element.
@@ -110,6 +114,8 @@ struct Callback {
   std::string source{};
   /// If above 0, the function takes a last argument `__local void*` to this many bytes.
   std::size_t local_bytes = 0;
+
+  bool operator==(const Callback&) const = default;
 };
 
 /// Some axes of a shape, in order: `{1}`, `{2, 0}`, or a vector, which if empty means none.
@@ -161,6 +167,8 @@ struct Transform {
   std::optional<Callback> store_callback{};
   /// For the kinds `complex` and `real`.
   std::optional<Filter> filter{};
+
+  bool operator==(const Transform&) const = default;
 };
 
 }  // namespace fftsmith

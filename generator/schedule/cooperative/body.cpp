@@ -75,7 +75,7 @@ class PassWriter {
     if (!conditions.empty()) guard.emplace(out_.block("if ({})", fmt::join(conditions, " && ")));
 
     if (pass_.needs_place)
-      out_.line("const line_t place = {}(group, {});", locate_, has_line ? "line" : "0");
+      out_.line("const line_t place = {}(io, group, {});", locate_, has_line ? "line" : "0");
     out_.verbatim(values);
     if (loads) out_.verbatim(pass_.load);
     if (!computes) return;
@@ -91,7 +91,7 @@ class PassWriter {
     out_.line("const uint work = {};",
               has_idle_items() ? format("min({}, {}U)", work, count_ - 1) : work);
     const bool has_line = declare_counters("work");
-    out_.line("const line_t place = {}(group, {});", locate_,
+    out_.line("const line_t place = {}(io, group, {});", locate_,
               has_spare_lines_ ? "min(line, lines_here - 1)"
               : has_line       ? "line"
                                : "0");
@@ -157,7 +157,7 @@ void Cooperative::write(Body& body, const KernelChoice& choice,
            used.register_limit > 0
                ? format("min((uint)get_local_id(0), {}U)", choice.group_size - 1)
                : "get_local_id(0)");
-  if (body.sharing.has_spare()) out.line("const int lines_here = {};", body.sharing.lines_here());
+  body.count_lines();
   bool is_first = true;
   const auto begin_pass = [&](bool stores) {
     out.blank();

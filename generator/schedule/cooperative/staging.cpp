@@ -104,8 +104,7 @@ StagingText staging_text(Body& body, const Tile& tile, const KernelChoice& choic
   const Walk& last = walks.back();
   const Int extent = last.counter.extent;
   // Lines that pass the end of a loop do not lie evenly apart.
-  const bool straddles =
-      problem.loops.size() > 1 && !body.sharing.tiles(problem.loops.front().length);
+  const bool straddles = problem.loops.size() > 1 && !body.sharing.tiles(problem.loops.front());
   const Int unit = last.axis   ? spacing_unit(body.memory(stores), tile, *last.axis)
                    : straddles ? extent
                                : 1;

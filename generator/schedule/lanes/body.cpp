@@ -40,16 +40,16 @@ std::optional<Int> prefetch_step(const Body& body, const Access& access) {
 
 /// Spare lanes repeat the last line.
 void write_places(Body& body) {
-  Statements copies{format("const line_t found = {}(group, line);", body.locate())};
+  Statements copies{format("const line_t found = {}(io, group, line);", body.locate())};
   for (const std::string& member : body.line_members())
     copies.push_back(format("place->{0} = found.{0};", member));
-  const std::string locate_into =
-      body.draft.define("void", "locate_into", "line_t* place, count_t group, uint line", copies,
-                        "Member by member: Rusticl 25.0 loses copies of structs in loops.");
+  const std::string locate_into = body.draft.define(
+      "void", "locate_into", "const io_t* io, line_t* place, count_t group, uint line", copies,
+      "Member by member: Rusticl 25.0 loses copies of structs in loops.");
   const Sharing& sharing = body.sharing;
-  if (sharing.has_spare()) body.out.line("const int lines_here = {};", sharing.lines_here());
+  body.count_lines();
   body.out.line("line_t places[{}];", sharing.lines);
-  body.out.line("for (int line = 0; line < {}; ++line) {}(places + line, group, {});",
+  body.out.line("for (int line = 0; line < {}; ++line) {}(io, places + line, group, {});",
                 sharing.lines, locate_into,
                 sharing.has_spare() ? "min(line, lines_here - 1)" : "line");
 }
@@ -81,7 +81,7 @@ void write_passes(Body& body, const Tile& tile, std::optional<Int> step) {
   if (step) {
     out.line("const count_t groups = {};",
              Sum().add("get_num_groups(0) * get_num_groups(1)", body.sharing.rounds()).text());
-    out.line("long ahead = {}(min(group + 1, groups - 1), line * LANES).load;", body.locate());
+    out.line("long ahead = {}(io, min(group + 1, groups - 1), line * LANES).load;", body.locate());
     fetch = format("{}({}, ahead), ahead += {};", body.draft.use("fetch_ahead"), body.input.base(),
                    *step);
   }

@@ -113,12 +113,15 @@ class StagingWriter {
   /// The lanes lie side by side in memory, unless they straddle the end of the first loop.
   void move_neighbours() {
     const Sharing& sharing = body_.sharing;
-    const Int run = problem_.loops.front().length;
+    const Dim& loop = problem_.loops.front();
+    const Int run = loop.length_for(1);
     Statements straddles;
     if (sharing.has_spare()) straddles.emplace_back("line * LANES + LANES > lines_here");
-    if (run % lanes_ != 0 || sharing.per_group % lanes_ != 0)
+    if (problem_.loops.size() > 1 && (run % lanes_ != 0 || sharing.per_group % lanes_ != 0)) {
       straddles.push_back(
-          format("({0} + line * LANES) % {1} + LANES > {1}", sharing.first_line(), run));
+          format("({0} + line * LANES) % {1} + LANES > {1}", sharing.first_line(),
+                 loop.is_batch() ? "(" + draft_.for_all_members(run) + ")" : std::to_string(run)));
+    }
     if (!straddles.empty()) {
       const auto apart = out_.block("if ({})", fmt::join(straddles, " || "));
       move_one_by_one();

@@ -280,6 +280,11 @@ FFTSMITH_API fftsmith_status fftsmith_enqueue(const fftsmith_plan* plan,
                                               const fftsmith_buffer* buffers, size_t wait_count,
                                               struct _cl_event* const* wait_for,
                                               struct _cl_event** event);
+/* The same for the first `batch` members only: from 0 to the baked batch. */
+FFTSMITH_API fftsmith_status fftsmith_enqueue_batch(
+    const fftsmith_plan* plan, struct _cl_command_queue* queue, fftsmith_direction direction,
+    size_t batch, size_t buffer_count, const fftsmith_buffer* buffers, size_t wait_count,
+    struct _cl_event* const* wait_for, struct _cl_event** event);
 /* The same for a convolution's filter: turns the input into a spectrum of the outline's
  * `spectrum_bytes`. */
 FFTSMITH_API fftsmith_status

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "fftsmith/export.hpp"
@@ -28,6 +29,9 @@ struct Buffers {
   Borrowed<cl_mem> store_data{};
   /// For a convolution: what Plan::enqueue_filter() wrote. Its offset is as that of `scratch`.
   BufferView spectrum{};
+  /// Transforms only the first so many members, from 0 to the baked batch, which is the default.
+  /// Input and output need hold no more than those.
+  std::optional<std::size_t> batch{};
 };
 
 /// Events in braces, or a vector of raw events or of wrappers.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "generator/model/geometry.hpp"
+
+// Kernels are told at each launch how many members to take, so one plan serves many batches.
+namespace fftsmith {
+
+/// Counts the untransformed axes that lie outermost, and that the batch continues, as more members.
+/// Their lengths become 1.
+Geometry with_outer_loops_in_batch(Geometry geometry);
+
+/// The batch that kernels are chosen for. It stands for a class: one member, a few, or many.
+Int typical_batch(const Geometry& geometry);
+
+/// Whether no member of the batch can overwrite the input of another.
+bool members_are_independent(const Transform& transform, const Geometry& geometry);
+
+/// Whether the steps for one member serve any number of them, in pieces of any size. The members
+/// must be independent, and must not interleave.
+bool is_open_ended(const Transform& transform, const Geometry& geometry);
+
+}  // namespace fftsmith
