@@ -7,6 +7,7 @@
 
 #include "generator/model/fail.hpp"
 #include "generator/plan/batch.hpp"
+#include "generator/plan/general.hpp"
 #include "generator/schedule/schedulers.hpp"
 #include "generator/tuning/tuned_planner.hpp"
 
@@ -104,6 +105,22 @@ void set_batch(Program& program, const Transform& transform, const Geometry& geo
   }
 }
 
+/// None unless the effort asks for the general kernel and that can do the job. A callback has to be
+/// compiled in any case, and a conversion keeps digits that the kernel's floats would lose.
+std::vector<Pipeline> general_pipelines(const Transform& transform, const Geometry& geometry,
+                                        const DeviceProfile& profile, const Options& options) try {
+  if ((options.effort != Effort::quick && options.effort != Effort::adaptive) ||
+      transform.load_callback || transform.store_callback || geometry.axes.empty() ||
+      general_build(transform.precision, profile).elements == 0)
+    return {};
+  Planner planner(profile, scratch_cap_of(options), transform.precision);
+  return plan_transform(planner, transform, geometry,
+                        directions_of(transform, options.only_direction), Aim::batch_class);
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::does_not_fit) throw;
+  return {};
+}
+
 Int table_bytes(const std::vector<LaunchList>& lists, const DeviceProfile& profile) {
   std::map<std::string, Int> sizes;
   for (const LaunchList& list : lists) {
@@ -130,13 +147,30 @@ Int table_bytes(const std::vector<LaunchList>& lists, const DeviceProfile& profi
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options) {
   const Geometry geometry = validate(transform);
   check_device(transform, geometry, profile);
-  Program program = program_of(transform, geometry, profile,
-                               plan_with_records(transform, geometry, profile, options));
+  const std::vector<Pipeline> general = general_pipelines(transform, geometry, profile, options);
+  Program program = program_of(
+      transform, geometry, profile,
+      general.empty() ? plan_with_records(transform, geometry, profile, options) : general);
+  program.is_general = !general.empty();
   program.is_open_ended = users_sources(options, profile).empty() && !options.max_scratch_bytes &&
                           std::ranges::none_of(program.lists, [](const LaunchList& list) {
                             return list.fixed_piece.has_value();
                           });
   return program;
+}
+
+Program generate_successor(const Transform& transform, const DeviceProfile& profile,
+                           const Options& options) {
+  if (!transform.filter && !options.caller_scratch) {
+    Options estimating = options;
+    estimating.effort = Effort::estimate;
+    return generate(transform, profile, estimating);
+  }
+  const Geometry geometry = validate(transform);
+  std::vector<Pipeline> pipelines = general_pipelines(transform, geometry, profile, options);
+  for (Pipeline& pipeline : pipelines)
+    pipeline.solution = specialised(std::move(pipeline.solution), profile);
+  return program_of(transform, geometry, profile, pipelines);
 }
 
 std::optional<Program> for_other_batch(Program program, const Transform& transform,
@@ -176,6 +210,13 @@ Program program_of(const Transform& transform, const Geometry& geometry,
   program.common.table_bytes = as_size(table_bytes(program.lists, profile));
   for (const LaunchList& list : program.lists) {
     for (const Launch& launch : list.launches) {
+      for (const Argument& argument : launch.arguments) {
+        const auto* table = std::get_if<Table>(&argument);
+        if (table == nullptr || !table->on_device || program.table_launches.contains(table->key))
+          continue;
+        program.table_launches[table->key] = launches_of(
+            chirp_spectrum_steps(*table->on_device, profile).steps, profile, title, "table");
+      }
       program.writes_input = program.writes_input || launch.outline.writes == "input";
       program.reads_output = program.reads_output || launch.outline.reads == "output";
     }

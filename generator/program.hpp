@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -55,6 +56,10 @@ struct Program {
   /// Whether any step does, as for partial results.
   bool writes_input = false;
   bool reads_output = false;
+  /// By key, the launches that fill the tables which the device computes.
+  std::map<std::string, std::vector<Launch>> table_launches{};
+  /// Whether its transforms run on the general kernel.
+  bool is_general = false;
   /// What the outlines share and no batch changes.
   Outline common{};
   /// Whether the launches are those of every batch in the class that has room for its scratch.
@@ -63,6 +68,11 @@ struct Program {
 
 /// Validates, plans and emits. The options' limits must already be in the profile.
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
+
+/// A program to take over from the general one that generate() makes of the same arguments. It fits
+/// the same spectra, and if the caller supplies the scratch, that too.
+Program generate_successor(const Transform& transform, const DeviceProfile& profile,
+                           const Options& options);
 
 /// What generate() would make for a geometry that differs only in its members, and not in their
 /// class, without planning. None if it would make other launches.

@@ -1,3 +1,2 @@
-fftsmith_embed(kernel_templates
-  complex.cl convert_rows.cl convert_tiles.cl line_swap.cl probe.cl square_transpose.cl vectors.cl
-  vectors4.cl vectors8.cl)
+file(GLOB templates CONFIGURE_DEPENDS *.cl)
+fftsmith_embed(kernel_templates ${templates})

@@ -51,20 +51,21 @@ class Converter {
 
   /// Between a float and an unsigned type. Each distance from the bias is unsigned too, and one of
   /// the two is zero.
-  std::string convert(Scalar from, Scalar to, const std::string& x, std::uint64_t bias) {
+  std::string convert(Scalar from, Scalar to, const std::string& x, const std::string& bias) {
+    const std::string biased = type(is_integer(from) ? from : to);
+    const Statements body =
+        is_integer(from)
+            ? Statements{fmt::format("return {} - {};", convert(from, to, "sub_sat(x, bias)"),
+                                     convert(from, to, "sub_sat(bias, x)"))}
+            : Statements{fmt::format("x = x == x ? floor(x) : ({})(-INFINITY);", type(from)),
+                         fmt::format("return sub_sat(add_sat(bias, {}), {});",
+                                     convert(from, to, "x"), convert(from, to, "-x"))};
     const std::string name =
-        fmt::format("{}_from_{}_with_bias_{}", name_of(to), name_of(from), bias);
-    const std::string constant = fmt::format(
-        "const {} bias = {};", type(is_integer(from) ? from : to), integer_literal(bias));
-    if (is_integer(from)) {
-      return call(name, from, to, x,
-                  {constant, fmt::format("return {} - {};", convert(from, to, "sub_sat(x, bias)"),
-                                         convert(from, to, "sub_sat(bias, x)"))});
-    }
-    return call(name, from, to, x,
-                {constant, fmt::format("x = x == x ? floor(x) : ({})(-INFINITY);", type(from)),
-                 fmt::format("return sub_sat(add_sat(bias, {}), {});", convert(from, to, "x"),
-                             convert(from, to, "-x"))});
+        helpers_.define(type(to),
+                        fmt::format("{}_from_{}_with_bias{}", name_of(to), name_of(from),
+                                    width_ > 1 ? "_x" + n_ : ""),
+                        fmt::format("{} x, {} bias", type(from), biased), body);
+    return fmt::format("{}({}, ({})({}))", name, x, biased, bias);
   }
 
  private:
@@ -173,7 +174,13 @@ std::string converted(Scalar from, Scalar to, int width, const std::string& expr
                       Helpers& helpers, double bias) {
   Converter converter(width, helpers);
   return bias == 0 ? converter.convert(from, to, expression)
-                   : converter.convert(from, to, expression, static_cast<std::uint64_t>(bias));
+                   : converter.convert(from, to, expression,
+                                       integer_literal(static_cast<std::uint64_t>(bias)));
+}
+
+std::string converted(Scalar from, Scalar to, const std::string& expression, Helpers& helpers,
+                      const std::string& bias) {
+  return Converter(1, helpers).convert(from, to, expression, bias);
 }
 
 std::string rounded(Scalar type, int width, const std::string& expression, Helpers& helpers) {

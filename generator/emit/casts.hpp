@@ -20,6 +20,9 @@ double integer_bias(Scalar type, double bias);
 /// unsigned, where the other is a float.
 std::string converted(Scalar from, Scalar to, int width, const std::string& expression,
                       Helpers& helpers, double bias = 0);
+/// The same for one number, and a bias that is an expression.
+std::string converted(Scalar from, Scalar to, const std::string& expression, Helpers& helpers,
+                      const std::string& bias);
 
 /// An expression of `width` floats, each rounded to the nearest whole number, or on a tie the even.
 std::string rounded(Scalar type, int width, const std::string& expression, Helpers& helpers);

@@ -82,9 +82,8 @@ Draft::Draft(const std::vector<const Problem*>& problems, const DeviceProfile& p
   while (has_batch_ && !wide_ && is_narrow(problems, 2 * most_members_, reach)) most_members_ *= 2;
   offer("complex");
   offer("vectors");
-  if (lanes == 1) return;
   offer(fmt::format("vectors{}", lanes));
-  use("wide_vectors");
+  if (lanes > 1) use("wide_vectors");
 }
 
 std::string Draft::define_for_lines(const std::string& name, const std::string& parameter,
@@ -238,7 +237,7 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
                      const Statements& notes, const Statements& calls) {
   const auto group_size = static_cast<Int>(outline.group_size);
   const Int most_in_a_row = max_launch_items_ / group_size;
-  const bool has_rows = groups(most_members_) > most_in_a_row;
+  const bool has_rows = wide_ || groups(most_members_) > most_in_a_row;
   add_parameter("const long members", argument::Members{});
   if (has_rows) add_parameter("const long groups", argument::Groups{});
   if (small_tables_.bytes > 0)

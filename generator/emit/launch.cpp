@@ -5,6 +5,8 @@
 
 #include "generator/emit/body.hpp"
 #include "generator/emit/conversion.hpp"
+#include "generator/emit/general.hpp"
+#include "generator/emit/summary.hpp"
 #include "generator/emit/tables.hpp"
 #include "generator/emit/tile.hpp"
 #include "generator/kernel/scheduler.hpp"
@@ -13,36 +15,6 @@ namespace fftsmith {
 namespace {
 
 using fmt::format;
-
-/// A DFT of length 1 moves its value, unless a DCT's links rotate that.
-bool is_copy(const Problem& problem) {
-  const auto rotates = [](const AxisLink& one) {
-    return std::holds_alternative<link::Rotate>(one.link);
-  };
-  return product(lengths_of(problem.axes)) == 1 && !problem.filter &&
-         std::ranges::none_of(problem.out.links, rotates);
-}
-
-std::string summary_of(const FftKernel& kernel) {
-  const Problem& problem = kernel.problem;
-  const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
-  const char* precision = problem.precision == Precision::float32 ? "single" : "double";
-  if (is_copy(problem)) return format("Copies values in {} precision.", precision);
-
-  const char* what = "Complex transform";
-  if (problem.real)
-    what = loaded(problem).is_halved() ? "Complex-to-real transform" : "Real-to-complex transform";
-  if (problem.filter) what = problem.real ? "Real convolution" : "Complex convolution";
-  if (problem.filter && problem.filter->chirp) what = "Bluestein convolution";
-  std::string summary = format("{}s of length {} in {} precision", what, lengths, precision);
-  if (const Factoring& first = kernel.choice.axes.front(); first.is_permuted()) {
-    summary += format(", by Rader's algorithm over {}", fmt::join(first.rader_radices, " x "));
-  }
-  if (problem.resolved > 1)
-    summary +=
-        format(", with the twiddles of length {}", problem.resolved * problem.axes.front().length);
-  return summary + ".";
-}
 
 std::string note_on(const Factoring& factoring, const std::string& axis) {
   std::string note = format("Axis {}:", axis);
@@ -75,7 +47,8 @@ void describe(const FftKernel& kernel, StepOutline& outline, Statements& notes) 
   const auto& [problem, choice] = kernel;
   const bool is_first = outline.kernel.empty();
   outline.kernel += (is_first ? "" : "_then_") + name_of(problem);
-  outline.summary += (is_first ? "" : " Then, on chip: ") + summary_of(kernel);
+  outline.summary +=
+      (is_first ? "" : " Then, on chip: ") + summary_of(problem, choice.axes.front().rader_radices);
   const std::vector<Int> lengths = lengths_of(problem.axes);
   for (std::size_t axis = 0; axis < lengths.size() && product(lengths) > 1; ++axis) {
     const Factoring& factoring = choice.axes[axis];
@@ -84,13 +57,6 @@ void describe(const FftKernel& kernel, StepOutline& outline, Statements& notes) 
     if (factoring.is_permuted()) outline.radices.back().push_back(as_size(factoring.prime));
     notes.push_back(note_on(factoring, axis_name(problem, axis)));
   }
-}
-
-/// So many groups for each block of lines.
-GroupCount groups_of(const Problem& problem, Int block, Int each = 1) {
-  return [=, lines = problem.member_lines()](Int members) {
-    return each * ceil_div(members * lines, block);
-  };
 }
 
 /// A function for each part, and a kernel that calls them in turn.

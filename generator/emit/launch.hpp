@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -20,6 +21,8 @@ struct Table {
   std::string type;
   Int bytes = 0;
   std::function<std::vector<std::byte>()> fill;
+  /// If set, there is no `fill`: the device computes it, by the Program's launches for its key.
+  std::optional<ChirpSpectrum> on_device{};
 };
 
 namespace argument {
@@ -69,6 +72,13 @@ struct KernelCode {
 
 /// The work-groups of a launch of so many members.
 using GroupCount = std::function<Int(Int members)>;
+
+/// So many groups for each block of a problem's lines.
+inline GroupCount groups_of(const Problem& problem, Int block, Int each = 1) {
+  return [=, lines = problem.member_lines()](Int members) {
+    return each * ceil_div(members * lines, block);
+  };
+}
 
 /// All that the runtime needs to know of a step. Nothing in it depends on the batch.
 struct Launch {

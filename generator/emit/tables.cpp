@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <iterator>
 #include <limits>
+#include <utility>
 
 namespace fftsmith {
 namespace {
@@ -86,6 +88,18 @@ Table root_table(const std::string& key, Int count, Int modulus, Precision preci
     return bytes_of<Stored>(count, [&](Int i) { return roots(exponent(i)); });
   };
   return pair_table(key, count, precision, std::move(fill));
+}
+
+RootTables::RootTables(Int modulus, Precision precision)
+    : shift(static_cast<int>(std::bit_width(as_size(modulus))) / 2) {
+  const Int step = Int{1} << shift;
+  coarse = root_table(fmt::format("coarse roots {}", modulus), ceil_div(modulus, step), modulus,
+                      precision, [=](Int i) { return i * step; });
+  fine =
+      pair_table(fmt::format("fine roots {}", modulus), step, precision, [=]<class Scalar>(Scalar) {
+        const UnitRoots<Exact> roots(modulus);
+        return bytes_of<Complex<Scalar>>(step, [&](Int i) { return roots(i) - ExactComplex{1}; });
+      });
 }
 
 Table spectrum_table(const std::string& key, Int rows, Int length, Parity parity, Int modulus,

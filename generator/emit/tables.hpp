@@ -18,6 +18,16 @@ Table index_table(const std::string& key, Int count, Int largest,
 Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
                  std::function<Int(Int)> exponent);
 
+/// exp(-2 pi i e / modulus) is coarse[e >> shift] times 1 + fine[e mod 2^shift]. Held less 1, the
+/// fine roots add next to no error.
+struct RootTables {
+  RootTables(Int modulus, Precision precision);
+
+  int shift;
+  Table coarse;
+  Table fine;
+};
+
 /// For each element of a filter, its exponent as in root_table(), or `no_root` for a zero. Several
 /// threads may ask at once.
 using Exponents = std::function<Int(Int)>;

@@ -1,7 +1,6 @@
 #include "generator/emit/factors.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "generator/emit/tables.hpp"
@@ -25,14 +24,11 @@ Int square_width(Int radix) { return static_cast<Int>(std::ceil(std::sqrt(as_rea
 
 /// Defines `pair_t root(io, e)`, which is exp(-2 pi i e / modulus).
 std::string define_root(Draft& draft, Int modulus, Precision precision) {
-  const auto shift = std::bit_width(as_size(modulus)) / 2;
+  const RootTables roots(modulus, precision);
+  const int shift = roots.shift;
   const Int step = Int{1} << shift;
-  const std::string coarse = draft.table(
-      "coarse_roots", root_table(format("coarse roots {}", modulus), ceil_div(modulus, step),
-                                 modulus, precision, [=](Int i) { return i * step; }));
-  const std::string fine = draft.table(
-      "fine_roots", complex_table(format("fine roots {}", modulus), step, precision,
-                                  [=](Int i) { return unit_root(i, modulus) - ExactComplex{1}; }));
+  const std::string coarse = draft.table("coarse_roots", roots.coarse);
+  const std::string fine = draft.table("fine_roots", roots.fine);
   return draft.define(
       "pair_t", "root", "const io_t* io, count_t e",
       {format("const pair_t coarse = {}[e >> {}];", coarse, shift),

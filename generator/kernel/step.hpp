@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "generator/kernel/conversion_step.hpp"
+#include "generator/kernel/general_step.hpp"
 #include "generator/model/problem.hpp"
 
 namespace fftsmith {
@@ -82,8 +83,8 @@ struct LineSwap : Permutation {
 };
 
 /// The work of one launch.
-using Step =
-    std::variant<FftKernel, FusedKernel, SquareTranspose, LineSwap, RowConversion, TileConversion>;
+using Step = std::variant<FftKernel, FusedKernel, GeneralKernel, SquareTranspose, LineSwap,
+                          RowConversion, TileConversion>;
 
 /// A way to solve a problem: steps in the order of launch.
 struct Solution {

@@ -107,6 +107,13 @@ struct ChirpFilter {
   Int outputs;
 };
 
+/// The spectrum of such a filter, with a period of `size`.
+struct ChirpSpectrum {
+  ChirpFilter filter;
+  Int size;
+  Precision precision;
+};
+
 /// The spectrum that a convolution multiplies by. With the axis split into r rows of length n,
 /// frequency row + r * k lies (row * n + k) * stride after its line's start.
 struct FilterSpectrum {

@@ -64,7 +64,7 @@ DeviceProfile named_profile(const std::string& name) {
 DeviceProfile apply_options(const DeviceProfile& device, const Options& options) {
   constexpr ErrorCode invalid = ErrorCode::invalid_argument;
   check_enumerator(options.schedule, Schedule::lanes, invalid, "Schedule");
-  check_enumerator(options.effort, Effort::measure, invalid, "Effort");
+  check_enumerator(options.effort, Effort::adaptive, invalid, "Effort");
   if (options.only_direction)
     check_enumerator(*options.only_direction, Direction::inverse, invalid, "Direction");
   DeviceProfile profile =

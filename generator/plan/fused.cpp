@@ -117,7 +117,8 @@ Attempt fused(Planner& planner, const Problem& problem, Format format,
               const std::function<Problem(Problem)>& as_dft) {
   const DeviceProfile& profile = planner.profile();
   const Int elements = product(lengths_of(problem.axes));
-  if (problem.axes.size() > most_axes_in_a_kernel || planner.passes_cap(problem) ||
+  if (planner.is_general() || problem.axes.size() > most_axes_in_a_kernel ||
+      planner.passes_cap(problem) ||
       elements > std::min(profile.local_bytes, profile.max_kernel_length) || !sides_nest(problem) ||
       !lines_are_independent(problem))
     return {};

@@ -2,16 +2,32 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <utility>
 
 #include "generator/plan/choices.hpp"
+#include "generator/plan/general.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
+namespace {
+
+DeviceProfile within_general_tile(DeviceProfile profile, Precision precision) {
+  profile.max_kernel_length =
+      std::min(profile.max_kernel_length, general_build(precision, profile).elements);
+  return profile;
+}
+
+}  // namespace
 
 Planner::Planner(DeviceProfile profile, Int scratch_cap)
     : model_(std::move(profile)),
       scratch_cap_(std::min(scratch_cap, model_.profile().max_buffer_bytes)) {}
+
+Planner::Planner(DeviceProfile profile, Int scratch_cap, Precision general)
+    : Planner(within_general_tile(std::move(profile), general), scratch_cap) {
+  is_general_ = true;
+}
 
 Attempt Planner::one_kernel(Problem problem) {
   if (passes_cap(problem)) return {};
@@ -21,6 +37,7 @@ Attempt Planner::one_kernel(Problem problem) {
 
   const KernelShape shape = shape_of(problem);
   if (!admits(shape)) return {};
+  if (is_general_) return general_kernel(*this, std::move(problem), shape);
   const KernelShape key = coarse_shape(shape);
   const auto [known, is_new] = choices_.try_emplace(key);
   if (is_new) known->second = cheapest_choice(key, model_);
@@ -45,7 +62,10 @@ Attempt Planner::solve(const Problem& problem) {
     return best;
   }
 
-  if (!is_smooth(problem.axes.front().length)) keep_better(best, bluestein(*this, problem));
+  if (!is_smooth(problem.axes.front().length)) {
+    keep_better(best, bluestein(*this, problem));
+    if (is_general_) return best;
+  }
   // A line that fits on chip is split only if it is strided and leaves no room for its neighbours.
   if (!best || best->steps.size() > 1 || starves_memory(*this, *best))
     keep_better(best, split(*this, problem));
@@ -59,6 +79,11 @@ Attempt Planner::solve_freely(const Problem& problem) {
   Attempt best = solve(problem);
   admits_ = std::move(test);
   return best;
+}
+
+Int scratch_cap_of(const Options& options) {
+  const std::size_t no_cap = as_size(std::numeric_limits<Int>::max());
+  return static_cast<Int>(std::min(options.max_scratch_bytes.value_or(no_cap), no_cap));
 }
 
 Int coarse_count(Int count) {

@@ -16,7 +16,10 @@ using Attempt = std::optional<Solution>;
 class Planner {
  public:
   explicit Planner(DeviceProfile profile, Int scratch_cap);
+  /// One whose transforms all run on the general kernel of this precision.
+  Planner(DeviceProfile profile, Int scratch_cap, Precision general);
 
+  [[nodiscard]] bool is_general() const { return is_general_; }
   [[nodiscard]] const DeviceProfile& profile() const { return model_.profile(); }
   [[nodiscard]] const CostModel& model() const { return model_; }
   [[nodiscard]] Int scratch_cap() const { return scratch_cap_; }
@@ -38,9 +41,13 @@ class Planner {
  private:
   CostModel model_;
   Int scratch_cap_;
+  bool is_general_ = false;
   std::function<bool(const KernelShape&)> admits_;
   std::map<KernelShape, std::optional<KernelChoice>> choices_;
 };
+
+/// The largest Int if there is none.
+Int scratch_cap_of(const Options& options);
 
 /// Counts that are close, or that fill the device many times over, share a choice of kernel.
 Int coarse_count(Int count);

@@ -57,14 +57,20 @@ Attempt split(Planner& planner, const Problem& problem) {
 }
 
 bool starves_memory(const Planner& planner, const Solution& solution) {
+  const auto starves = [&](const Problem& problem, Int lines, const Scheduler& scheduler) {
+    const KernelShape shape = shape_of(problem);
+    const Int short_run = scheduler.limits(shape.precision, planner.profile()).short_run_bytes;
+    return std::ranges::any_of(std::array{shape.in, shape.out}, [&](const Access& access) {
+      return access.pattern == Access::Pattern::across && access.run > lines &&
+             lines * access.element_bytes <= short_run;
+    });
+  };
+  if (solution.steps.size() > 1) return false;
+  if (const auto* kernel = std::get_if<GeneralKernel>(&solution.steps.front()))
+    return starves(kernel->problem, kernel->lines, *schedulers_for(planner.profile()).front());
   const auto* kernel = std::get_if<FftKernel>(&solution.steps.front());
-  if (solution.steps.size() > 1 || kernel == nullptr) return false;
-  const KernelShape shape = shape_of(kernel->problem);
-  const Limits limits = kernel->choice.scheduler->limits(shape.precision, planner.profile());
-  return std::ranges::any_of(std::array{shape.in, shape.out}, [&](const Access& access) {
-    return access.pattern == Access::Pattern::across && access.run > kernel->choice.lines &&
-           kernel->choice.lines * access.element_bytes <= limits.short_run_bytes;
-  });
+  return kernel != nullptr &&
+         starves(kernel->problem, kernel->choice.lines, *kernel->choice.scheduler);
 }
 
 }  // namespace fftsmith

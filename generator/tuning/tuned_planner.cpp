@@ -1,7 +1,6 @@
 #include "generator/tuning/tuned_planner.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 
 #include "generator/plan/batch.hpp"
@@ -15,11 +14,6 @@ namespace {
 /// Bounds on the search for alternatives: those returned, and the plans made to find them.
 constexpr std::size_t most_alternatives = 12;
 constexpr std::size_t most_plans = 48;
-
-Int scratch_cap_of(const Options& options) {
-  const std::size_t no_cap = as_size(std::numeric_limits<Int>::max());
-  return static_cast<Int>(std::min(options.max_scratch_bytes.value_or(no_cap), no_cap));
-}
 
 double cycles_per_member(const Pipeline& pipeline) {
   return pipeline.solution.cycles / as_real(pipeline.planned_members);

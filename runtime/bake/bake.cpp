@@ -1,4 +1,5 @@
 #include "generator/model/fail.hpp"
+#include "runtime/bake/adaptive.hpp"
 #include "runtime/bake/known_answers.hpp"
 #include "runtime/bake/siblings.hpp"
 #include "runtime/caches/background.hpp"
@@ -32,6 +33,8 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
     build(*state, profile, planning, disk);
     warm_up(*state);
   }
+  if (options.effort == Effort::adaptive && state->program.is_general)
+    adapt_when_used(state, profile, options);
   note_sibling(std::move(lineage), state);
   return Plan(std::move(state));
 }

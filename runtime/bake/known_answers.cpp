@@ -20,6 +20,7 @@ namespace {
 struct Bench {
   const driver::Device& device;
   DeviceProfile profile;
+  Effort effort = Effort::estimate;
 };
 
 /// Whole numbers below 1000, which every type holds exactly.
@@ -37,7 +38,8 @@ template <class Out, class In>
 std::vector<Out> computed(Bench bench, const Transform& transform, const std::vector<In>& input,
                           std::size_t count) {
   Plan::State plan(bench.device, transform, ProgramCache::of(bench.device));
-  build(plan, bench.profile, {.only_direction = Direction::forward, .default_tuning = false});
+  build(plan, bench.profile,
+        {.only_direction = Direction::forward, .effort = bench.effort, .default_tuning = false});
   std::vector<Out> output(count);
   const driver::Memory from = bench.device.context.upload(std::as_bytes(std::span(input)), true);
   const driver::Memory to = bench.device.context.upload(std::as_bytes(std::span(output)), true);
@@ -85,6 +87,14 @@ bool transforms_right(const Bench& bench) {
          matches_dft<Real>(splitting, Kind::real_to_complex, 360, 3);
 }
 
+/// The general kernel has all of its paths in one text, so a prime adds those of a convolution.
+template <class Real>
+bool general_kernel_is_right(const Bench& bench) {
+  Bench quick = bench;
+  quick.effort = Effort::quick;
+  return transforms_right<Real>(quick) && matches_dft<Real>(quick, Kind::complex, 191, 3);
+}
+
 /// Integers to floats by vectors: in tiles that transpose, and in rows.
 bool converts_right(const Bench& bench) {
   constexpr std::size_t rows = 136;
@@ -110,11 +120,18 @@ struct Test {
   bool (*passes)(const Bench&);
 };
 
-Test test_for(const Transform& transform, bool has_double) {
-  if (validate(transform).axes.empty()) return {"conversions", converts_right};
-  if (transform.precision == Precision::float64 && has_double)
-    return {"double-precision transforms", transforms_right<double>};
-  return {"single-precision transforms", transforms_right<float>};
+/// A quick plan may yet need a kernel of its own, or change to one.
+std::vector<Test> tests_for(const Transform& transform, bool has_double, Effort effort) {
+  if (validate(transform).axes.empty()) return {{"conversions", converts_right}};
+  const bool is_double = transform.precision == Precision::float64 && has_double;
+  std::vector<Test> tests{is_double ? Test{"double-precision transforms", transforms_right<double>}
+                                    : Test{"single-precision transforms", transforms_right<float>}};
+  if (effort == Effort::quick || effort == Effort::adaptive) {
+    tests.push_back(
+        is_double ? Test{"quick double-precision transforms", general_kernel_is_right<double>}
+                  : Test{"quick single-precision transforms", general_kernel_is_right<float>});
+  }
+  return tests;
 }
 
 /// Runs a test once for each process or folder. One that ends in an error has no verdict.
@@ -152,11 +169,15 @@ Schedule sound_schedule(const driver::Device& device, const Transform& transform
   if (device.traits.is_verified(identity)) return wanted;
 
   Bench bench{device, driver::profile_of(device.get())};
-  const Test test = test_for(transform, bench.profile.has_double);
+  const std::vector<Test> tests = tests_for(transform, bench.profile.has_double, options.effort);
   const DiskCache disk(options);
+  const char* last_run = "";
   const auto is_sound = [&](Schedule schedule) {
     bench.profile.schedule = schedule;
-    return passes(test, bench, disk);
+    return std::ranges::all_of(tests, [&](const Test& test) {
+      last_run = test.name;
+      return passes(test, bench, disk);
+    });
   };
   if (wanted == Schedule::automatic && is_sound(Schedule::cooperative) && is_sound(Schedule::lanes))
     return wanted;
@@ -166,7 +187,7 @@ Schedule sound_schedule(const driver::Device& device, const Transform& transform
   if (is_sound(first)) return first;
   if (!is_chosen && is_sound(other)) return other;
   fail(ErrorCode::wrong_results, "the driver {} {} computes {} wrongly on {} in {}",
-       identity.platform, identity.driver_version, test.name, identity.device,
+       identity.platform, identity.driver_version, last_run, identity.device,
        is_chosen ? fmt::format("the {} schedule; leave the schedule automatic", name_of(wanted))
                  : "both schedules; use another driver, or another version of it");
 }

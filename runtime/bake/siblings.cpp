@@ -34,7 +34,8 @@ Lineage::Lineage(const Plan::State& plan, DeviceProfile for_profile, const Optio
       transform(plan.transform),
       profile(std::move(for_profile)),
       only_direction(options.only_direction),
-      default_tuning(options.default_tuning) {
+      default_tuning(options.default_tuning),
+      is_quick(options.effort == Effort::quick || options.effort == Effort::adaptive) {
   const Int typical = typical_batch(geometry);
   geometry = geometry.with_batch(1);
   geometry.lengths.front() = typical;

@@ -17,6 +17,7 @@ struct Lineage {
   DeviceProfile profile;
   std::optional<Direction> only_direction;
   bool default_tuning;
+  bool is_quick;
 
   bool operator==(const Lineage&) const = default;
 };

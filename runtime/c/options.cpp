@@ -64,7 +64,7 @@ fftsmith_status fftsmith_options_set_profile(fftsmith_options* options, const ch
 
 fftsmith_status fftsmith_options_set_effort(fftsmith_options* options, fftsmith_effort effort) {
   return edit(options, [&](Options& it) {
-    it.effort = to_enum(effort, "fftsmith_effort", Effort::measure);
+    it.effort = to_enum(effort, "fftsmith_effort", Effort::adaptive);
   });
 }
 

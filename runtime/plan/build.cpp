@@ -56,12 +56,12 @@ bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache
 }
 
 void build(Plan::State& state, DeviceProfile& profile, const Options& options,
-           const DiskCache& disk, bool is_to_run) {
+           const DiskCache& disk, bool is_to_run, decltype(&generate) generator) {
   TableContents begun;
   for (bool fits = false; !fits;) {
     // Its threads read the program that is about to be replaced.
     begun.clear();
-    state.program = generate(state.transform, profile, options);
+    state.program = generator(state.transform, profile, options);
     if (is_to_run) begun = begin_large_tables(state.program, disk);
     try {
       fits = compile_kernels(state, profile, disk);

@@ -9,7 +9,8 @@ namespace fftsmith {
 /// Plans and compiles until the driver accepts the kernels as they were planned, lowering the
 /// profile's limits if it must. If the plan is to run, it then gets its scratch and tables.
 void build(Plan::State& state, DeviceProfile& profile, const Options& options,
-           const DiskCache& disk = {}, bool is_to_run = true);
+           const DiskCache& disk = {}, bool is_to_run = true,
+           decltype(&generate) generator = generate);
 
 /// The same with the launches and tables of a plan that differs only in its batch, and not in its
 /// class. Returns false if the batch calls for other launches.

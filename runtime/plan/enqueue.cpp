@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "generator/model/fail.hpp"
 #include "runtime/plan/bindings.hpp"
@@ -29,6 +30,7 @@ struct Arguments {
     const Buffer buffer = offset.memory.buffer;
     if (buffer == Buffer::scratch || buffer == Buffer::spectrum)
       return start + offset.scratch_bytes * state.program.lists[list].piece;
+    if (first == 0) return start;
     const Array& array = buffer == Buffer::input ? geometry.input : geometry.output;
     return start + first * array.strides.front() * array.element_bytes;
   }
@@ -150,7 +152,17 @@ Event run(Plan::State& state, const Request& request) {
       }
   }
   if (bound.uses_own_scratch) state.scratch_order.note(queue, done);
+  state.cycles_to_repay -= as_real(members) * list.member_cycles;
+  if (state.outgrown && state.cycles_to_repay < 0) std::exchange(state.outgrown, nullptr)();
   return done;
+}
+
+/// A successor may keep partial results in a buffer that is only good for the user's own use of it.
+Event run_current(Plan::State& state, const Request& request) try {
+  return run(state.current(), request);
+} catch (const Error& error) {
+  if (!state.has_successor || error.code() != ErrorCode::invalid_buffer) throw;
+  return run(state, request);
 }
 
 const Outline& outline_of(Plan::State& state, std::size_t list) {
@@ -177,17 +189,17 @@ std::size_t Plan::State::route_of(Direction direction) const {
 
 Event Plan::enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,
                     const WaitList& wait_for) const {
-  return run(*state_, {queue.get(), direction, buffers, wait_for, true});
+  return run_current(*state_, {queue.get(), direction, buffers, wait_for, true});
 }
 
 void Plan::enqueue_without_event(Borrowed<cl_command_queue> queue, Direction direction,
                                  const Buffers& buffers, const WaitList& wait_for) const {
-  run(*state_, {queue.get(), direction, buffers, wait_for, false});
+  run_current(*state_, {queue.get(), direction, buffers, wait_for, false});
 }
 
 Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buffers,
                            const WaitList& wait_for) const {
-  return run(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
+  return run_current(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
 }
 
 void warm_up(Plan::State& state) {
@@ -197,6 +209,17 @@ void warm_up(Plan::State& state) {
       launch_idle(state, queue, list, step, state.device.traits.warm_up_items);
   }
   queue.finish();
+}
+
+void run_once(const Plan::State& state, cl_mem input, cl_mem output) {
+  const driver::Queue queue = state.device.new_queue();
+  const std::vector<Launch>& launches = state.program.lists.front().launches;
+  for (std::size_t step = 0; step < launches.size(); ++step) {
+    const Int groups = launches[step].groups(1);
+    Arguments{state, 0, {.input = {{{input}}}, .output = {{{output}}}}, {}}.set(step,
+                                                                                {0, 1, groups});
+    queue.launch(state.kernels.front()[step], grid_of(launches[step], groups), {}, true).wait();
+  }
 }
 
 std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,
@@ -211,10 +234,10 @@ Plan detail::accepting_write_only_output(Plan plan) {
   return plan;
 }
 
-const Outline& Plan::outline() const { return outline_of(*state_, 0); }
+const Outline& Plan::outline() const { return outline_of(state_->current(), 0); }
 
 const Outline& Plan::outline(Direction direction) const {
-  return outline_of(*state_, state_->route_of(direction));
+  return outline_of(state_->current(), state_->route_of(direction));
 }
 
 std::size_t Plan::scratch_bytes() const { return state_->outline().scratch_bytes; }

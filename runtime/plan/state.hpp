@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -36,12 +38,21 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// By list. They hold each kernel's source once for each piece, so they are made on demand.
   std::map<std::size_t, Outline> unfolded_outlines;
 
-  /// Guards the kernels' arguments, `scratch_order` and `unfolded_outlines`.
+  /// For Effort::adaptive: starts the build of a successor, once the cycles of the enqueues so far
+  /// have come to `cycles_to_repay`.
+  std::function<void()> outgrown;
+  double cycles_to_repay = 0;
+  /// Takes the later enqueues. It is set once, and before `has_successor`.
+  std::shared_ptr<State> successor;
+  std::atomic<bool> has_successor = false;
+
+  /// Guards the kernels' arguments, `scratch_order`, `unfolded_outlines` and `cycles_to_repay`.
   std::mutex enqueue_mutex;
   driver::ScratchOrder scratch_order;
 
   static State& of(const Plan& plan) { return *plan.state_; }
 
+  [[nodiscard]] State& current() { return has_successor ? *successor : *this; }
   /// That of the first direction, with its pieces folded.
   [[nodiscard]] const Outline& outline() const { return program.lists.front().outline; }
   /// Throws if the direction was not baked.
@@ -51,6 +62,9 @@ struct __attribute__((visibility("hidden"))) Plan::State {
 /// Launches each kernel with no members, and waits. Drivers put off work until a first launch: pocl
 /// most of its compiling, and others the loading of code and tables.
 void warm_up(Plan::State& state);
+
+/// Runs the first list on one member, with no checks, and waits.
+void run_once(const Plan::State& state, cl_mem input, cl_mem output);
 
 /// As Plan::enqueue(), or without a direction Plan::enqueue_filter(), with an event for each
 /// launch.

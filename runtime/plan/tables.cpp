@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "fftsmith/version.h"
+#include "generator/emit/tables.hpp"
 #include "runtime/plan/build.hpp"
 
 namespace fftsmith {
@@ -19,6 +20,20 @@ Bytes kept_contents(const Table& table, const StepOutline& reader, const DiskCac
   return contents;
 }
 
+driver::Memory computed_on_device(const Plan::State& plan, const Table& table) {
+  Plan::State maker(plan.device, plan.transform, plan.cache);
+  maker.program.lists = {{{}, plan.program.table_launches.at(table.key)}};
+  DeviceProfile unchecked;
+  compile_kernels(maker, unchecked);
+  bind_tables(maker, maker.tables);
+  const Table one =
+      complex_table("", 1, plan.transform.precision, [](Int) { return ExactComplex{1}; });
+  const driver::Memory input = plan.device.context.upload(one.fill());
+  driver::Memory output = plan.device.context.allocate(as_size(table.bytes));
+  run_once(maker, input.get(), output.get());
+  return output;
+}
+
 }  // namespace
 
 TableContents begin_large_tables(const Program& program, const DiskCache& disk) {
@@ -27,7 +42,7 @@ TableContents begin_large_tables(const Program& program, const DiskCache& disk) 
     for (const Launch& launch : list.launches) {
       for (const Argument& argument : launch.arguments) {
         const auto* table = std::get_if<Table>(&argument);
-        if (table == nullptr || table->bytes < large_table_bytes) continue;
+        if (table == nullptr || table->bytes < large_table_bytes || program.is_general) continue;
         std::future<Bytes>& bytes = contents[{table->key, table->type}];
         if (bytes.valid()) continue;
         bytes = std::async(std::launch::async, kept_contents, std::cref(*table),
@@ -47,6 +62,7 @@ void bind_tables(Plan::State& state, DeviceTables& tables, TableContents begun) 
         if (table == nullptr) continue;
         const TableName name{table->key, table->type};
         driver::Memory& memory = tables[name];
+        if (!memory && table->on_device) memory = computed_on_device(state, *table);
         if (!memory)
           memory =
               state.device.context.upload(begun.contains(name) ? begun[name].get() : table->fill());

@@ -254,7 +254,9 @@ CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options) {
 
 void add_bake_flags(CLI::App& command, Options& options) {
   CLI::Option* const effort =
-      add_choice(command, "--effort", "E", "estimate (default), or measure to time candidates",
+      add_choice(command, "--effort", "E",
+                 "estimate (default); measure, to time candidates; quick, to compile next to "
+                 "nothing; or adaptive, which starts quick",
                  options.effort, effort_names)
           ->group(planner_group);
   add_parsed(command, "--budget", "SECONDS",

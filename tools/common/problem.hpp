@@ -114,8 +114,10 @@ inline constexpr Names<Norm, 4> norm_names{{{"backward", Norm::backward},
 inline constexpr Names<Schedule, 3> schedule_names{{{"auto", Schedule::automatic},
                                                     {"cooperative", Schedule::cooperative},
                                                     {"lanes", Schedule::lanes}}};
-inline constexpr Names<Effort, 2> effort_names{
-    {{"estimate", Effort::estimate}, {"measure", Effort::measure}}};
+inline constexpr Names<Effort, 4> effort_names{{{"estimate", Effort::estimate},
+                                                {"measure", Effort::measure},
+                                                {"quick", Effort::quick},
+                                                {"adaptive", Effort::adaptive}}};
 inline constexpr Names<ConvolutionMode, 4> mode_names{{{"full", ConvolutionMode::full},
                                                        {"same", ConvolutionMode::same},
                                                        {"valid", ConvolutionMode::valid},

@@ -21,6 +21,10 @@ enum class Schedule {
 enum class Effort {
   estimate,  ///< The cost model and the tuning records; nothing is timed.
   measure,   ///< Times candidates on the device, in buffers and a queue of its own.
+  quick,     ///< A general kernel that serves every problem, and so is compiled only once.
+  /// Starts as `quick`. Once the plan has been used enough, a background thread builds the kernels
+  /// of `estimate`, and the plan changes to them. The last bits of its results may change then.
+  adaptive,
 };
 
 class Tuning;

@@ -202,7 +202,9 @@ typedef enum fftsmith_limit FFTSMITH_INT {
 
 typedef enum fftsmith_effort FFTSMITH_INT {
   FFTSMITH_EFFORT_ESTIMATE,
-  FFTSMITH_EFFORT_MEASURE
+  FFTSMITH_EFFORT_MEASURE,
+  FFTSMITH_EFFORT_QUICK,
+  FFTSMITH_EFFORT_ADAPTIVE
 } fftsmith_effort;
 
 /* Told, on the calling thread, how far a measurement has come: from 0 to 1. */

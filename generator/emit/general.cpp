@@ -1,0 +1,191 @@
+#include "generator/emit/general.hpp"
+
+#include "generator/emit/casts.hpp"
+#include "generator/emit/draft.hpp"
+#include "generator/emit/summary.hpp"
+#include "generator/model/geometry.hpp"
+#include "generator/model/scalar.hpp"
+
+namespace fftsmith {
+namespace {
+
+using fmt::format;
+
+/// Of a `line_t`.
+constexpr Int place_bytes = 48;
+
+/// Every side has two planes, which are one buffer unless it is planar. Offsets count scalars.
+void add_side(Draft& draft, const Port& port) {
+  const Side& side = port.side;
+  const std::string pointer = port.stores ? "__global real_t*" : "__global const real_t*";
+  for (const bool is_second : {false, true}) {
+    const std::string name = format("{}{}", port.stores ? "out" : "in", is_second ? "_imag" : "");
+    const argument::Memory memory{side.buffer, is_second && side.format == Format::planar};
+    draft.add_parameter(format("{} {}", pointer, name), memory);
+    draft.add_parameter(format("const long {}_offset", name),
+                        argument::Offset{memory, side.byte_offset,
+                                         scalar_bytes(side.type(port.problem.precision))});
+    draft.add_field(pointer, name, name);
+    draft.add_field("long", name + "_offset", name + "_offset");
+  }
+}
+
+/// A step that has no use for a spectrum is given another buffer in its place.
+void add_tables(Draft& draft, const GeneralKernel& step) {
+  const Problem& problem = step.problem;
+  auto [job, tables] = job_of(step);
+  Table chirp = tables;
+  if (problem.filter && problem.filter->chirp) {
+    const ChirpFilter filter = *problem.filter->chirp;
+    const Int size = problem.resolved * problem.axes.front().length;
+    chirp = {.key = format("natural chirp spectrum {} {} {} {}", filter.length, filter.inputs,
+                           filter.outputs, size),
+             .type = "pair_t",
+             .bytes = size * complex_bytes(problem.precision),
+             .fill = {},
+             .on_device = ChirpSpectrum{filter, size, problem.precision}};
+  }
+  const std::string pairs = "__global const pair_t*";
+  const argument::Memory spectrum{Buffer::spectrum, false};
+  draft.add_parameter(pairs + " spectrum", spectrum);
+  draft.add_parameter("const long spectrum_offset",
+                      argument::Offset{spectrum, 0, complex_bytes(problem.precision)});
+  draft.add_parameter(pairs + " chirp_spectrum", std::move(chirp));
+  draft.add_parameter(pairs + " tables", std::move(tables));
+  draft.add_parameter("__constant job_t* job", std::move(job));
+  draft.add_field(pairs, "spectrum", "spectrum + spectrum_offset");
+  draft.add_field(pairs, "chirp_spectrum", "chirp_spectrum");
+  draft.add_field(pairs, "tables", "tables");
+  draft.add_field("__constant struct job*", "job", "job");
+  draft.add_field("count_t", "members", "members");
+  draft.inverse_flag();
+}
+
+/// The storage types that the kernel knows beside its own. Most problems need none, and some
+/// devices have no doubles.
+std::vector<Scalar> other_types(const Problem& problem) {
+  if (!problem.in.encoding && !problem.out.encoding) return {};
+  using enum Scalar;
+  std::vector<Scalar> types{int8,   uint8, int16,  uint16,  int32,
+                            uint32, int64, uint64, float16, bfloat16};
+  if (problem.precision == Precision::float64) {
+    types.push_back(float32);
+  } else if (problem.in.type(problem.precision) == float64 ||
+             problem.out.type(problem.precision) == float64) {
+    types.push_back(float64);
+  }
+  return types;
+}
+
+void define_scalar_accesses(Draft& draft, const Problem& problem) {
+  const Scalar real = scalar_of(problem.precision);
+  Statements reads;
+  Statements writes;
+  for (const Scalar type : other_types(problem)) {
+    const std::string stored = format("((__global {}*)memory)[at]", memory_type(type));
+    std::string read = converted(type, real, 1, stored, draft);
+    std::string value = is_unsigned(type) ? "v + bias" : "v";
+    if (is_integer(type)) value = rounded(real, 1, value, draft);
+    if (is_unsigned(type) && scalar_bytes(type) >= 4) {
+      read = converted(type, real, stored, draft, "side->whole_bias");
+      value = converted(real, type, value, draft, "side->whole_bias");
+    } else {
+      value = converted(real, type, 1, value, draft);
+    }
+    const auto number = static_cast<int>(type);
+    reads.push_back(
+        format("  case {}: return {}{};", number, read, is_unsigned(type) ? " - bias" : ""));
+    writes.push_back(format("  case {}: {} = {}; return;", number, stored, value));
+  }
+  for (Statements* cases : {&reads, &writes}) {
+    if (cases->empty()) continue;
+    cases->insert(cases->begin(),
+                  {"const real_t bias = io->tables[side->bias_table].x;", "switch (side->type) {"});
+    cases->emplace_back("}");
+  }
+  reads.emplace_back("return memory[at];");
+  writes.emplace_back("memory[at] = v;");
+  const std::string start = "const io_t* io, __constant side_t* side, __global ";
+  draft.define("real_t", "read_scalar", start + "const real_t* memory, long at", reads);
+  draft.define("void", "write_scalar", start + "real_t* memory, long at, real_t v", writes);
+}
+
+/// Forwards a pass decimates in frequency, and on the way back in time.
+void define_passes(Draft& draft, const GeneralBuild& build, Precision precision) {
+  const char* const parameters =
+      "const io_t* io, __local complex_t* tile, __constant pass_t* pass, uint elements, bool back";
+  Statements cases{"switch (pass->radix) {"};
+  for (const Int radix : GeneralBuild::radices) {
+    if (radix % 2 == 0 && radix > build.largest_radix) continue;
+    const std::string dft =
+        draft.define("void", format("dft{}", radix), "complex_t* v",
+                     print_butterfly(derive_butterfly(radix, Symmetry::none), Packing::both_parts,
+                                     Packing::both_parts, draft.parts(), precision, 0));
+    const std::string twiddle =
+        each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(w[r * span + k]));");
+    Writer out;
+    out.line("const uint span = pass->span;");
+    out.line("const float per_span = 1.0f / span;");
+    out.line("__global const pair_t* w = io->tables + pass->twiddles;");
+    {
+      const auto each = out.block("NO_UNROLL FOR_EACH(i, elements / {})", radix);
+      out.line("const uint block = quotient(i, per_span), k = i - block * span;");
+      out.line("const uint first = block * span * {} + k;", radix);
+      out.line("complex_t v[{}];", radix);
+      out.verbatim(each_value(radix, "v[r] = tile[slot(first + r * span)];"));
+      out.line("if (back && span > 1)\n  {}", twiddle);
+      out.line("{}(v);", dft);
+      out.line("if (!back && span > 1)\n  {}", twiddle);
+      out.verbatim(each_value(radix, "tile[slot(first + r * span)] = v[r];"));
+    }
+    cases.push_back(
+        format("  case {}: {}(io, tile, pass, elements, back); break;", radix,
+               draft.define("void", format("pass{}", radix), parameters, {out.text()})));
+  }
+  cases.emplace_back("}");
+  draft.define("void", "run_pass", parameters, cases);
+}
+
+}  // namespace
+
+Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const Heading& heading) {
+  const auto& [problem, build, radices, lines] = step;
+  // With such a reach its indices have 64 bits, whatever the problem.
+  Draft draft({&problem}, profile, build.lanes, max_reach);
+  add_side(draft, loaded(problem));
+  add_side(draft, stored(problem));
+  add_tables(draft, step);
+  draft.add_local_array("complex_t", "tile",
+                        build.elements + build.elements / 16 + build.elements / 256,
+                        build.lanes * complex_bytes(problem.precision));
+  draft.add_local_array("line_t", "places", build.most_lines, place_bytes);
+  if (build.group_size > 1) draft.note_barrier();
+
+  for (const char* helper :
+       {"cmul", "cmul_lanes", "conjugate_lanes", "spread", "join_lanes", "split_lanes"})
+    draft.use(helper);
+  if (build.lanes == 1) draft.declare("#define LANES 1");
+  draft.add_template("general_job", {{"GROUP_SIZE", build.group_size},
+                                     {"MOST_PASSES", GeneralBuild::most_passes},
+                                     {"MOST_LOOPS", GeneralBuild::most_loops},
+                                     {"MOST_LINKS", GeneralBuild::most_links}});
+  draft.add_template("general_links", {});
+  define_scalar_accesses(draft, problem);
+  define_passes(draft, build, problem.precision);
+  draft.add_template("general", {});
+
+  StepOutline outline{.kernel = "general",
+                      .summary = summary_of(problem),
+                      .transforms_per_group = as_size(lines),
+                      .group_size = as_size(build.group_size)};
+  if (!radices.empty()) {
+    outline.lengths = {as_size(problem.axes.front().length)};
+    outline.radices = {{radices.begin(), radices.end()}};
+  }
+  return draft.finish(
+      heading, std::move(outline), groups_of(problem, lines),
+      {"The text serves every problem; this one is described by the argument `job`."},
+      {"transform(&io, tile, places, group);"});
+}
+
+}  // namespace fftsmith

@@ -1,0 +1,249 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+#include "generator/emit/casts.hpp"
+#include "generator/emit/general.hpp"
+#include "generator/emit/tables.hpp"
+#include "generator/model/mirror.hpp"
+
+namespace fftsmith {
+namespace {
+
+// The structs of kernels_templates/general_job.cl, which explains them.
+namespace job {
+
+struct Roots {
+  Int coarse = 0, fine = 0, shift = 0;
+};
+
+struct Link {
+  Int kind = 0;
+  std::array<Int, 7> field{};
+  Int table = 0;
+  Roots roots{};
+};
+
+struct Side {
+  Int format = 0, type = 0;
+  std::uint64_t whole_bias = 0;
+  Int bias_table = 0;
+  Int length = 0, stride = 0, position = 0, position_stride = 0;
+  Int by_lines = 0;
+  Int is_plain = 0, factor_table = 0;
+  Int is_halved = 0;
+  Int is_twiddled = 0;
+  Int link_count = 0;
+  std::array<Link, GeneralBuild::most_links> links{};
+};
+
+struct Loop {
+  Int length = 0, per_member = 0;
+  std::array<Int, 2> stride{}, position{};
+  Int frequency = 0, spectrum = 0;
+};
+
+struct Pass {
+  Int radix = 0, span = 0, twiddles = 0;
+};
+
+struct Job {
+  Int length = 0, group_lines = 0, member_lines = 0;
+  Int order_table = 0;
+  Int convolves = 0, has_chirp = 0, spectrum_stride = 0;
+  Roots split_roots{};
+  Int pass_count = 0, loop_count = 0;
+  std::array<Pass, GeneralBuild::most_passes> passes{};
+  std::array<Side, 2> sides{};
+  std::array<Loop, GeneralBuild::most_loops> loops{};
+};
+
+}  // namespace job
+
+constexpr Int flag(bool is_set) { return is_set ? 1 : 0; }
+
+/// What each part of a value is multiplied by.
+ExactComplex factors_of(link::Scale::Effect effect) {
+  return {effect.factor, effect.conjugate ? -effect.factor : effect.factor};
+}
+
+class JobWriter {
+ public:
+  explicit JobWriter(const GeneralKernel& step)
+      : step_(step), problem_(step.problem), length_(problem_.axes.front().length) {}
+
+  JobTables write() {
+    job::Job job{.length = length_,
+                 .group_lines = step_.lines,
+                 .member_lines = problem_.member_lines(),
+                 .order_table = order_table(),
+                 .pass_count = std::ssize(step_.radices),
+                 .loop_count = std::ssize(problem_.loops),
+                 .sides = {side_of(loaded(problem_)), side_of(stored(problem_))}};
+    if (problem_.resolved > 1) job.split_roots = roots_of(problem_.resolved * length_);
+    Int span = length_;
+    for (std::size_t i = 0; i < step_.radices.size(); ++i) {
+      span /= step_.radices[i];
+      job.passes.at(i) = {step_.radices[i], span, twiddles_of(step_.radices[i], span)};
+    }
+
+    // A chirp's spectrum is in its natural order, and the user's in rows.
+    Int row = 1;
+    if (const std::optional<FilterSpectrum>& filter = problem_.filter) {
+      job.convolves = 1;
+      job.has_chirp = flag(filter->chirp.has_value());
+      job.spectrum_stride = filter->chirp ? problem_.resolved : filter->stride;
+      row = filter->chirp ? 1 : length_ * filter->stride;
+    }
+    std::ranges::transform(problem_.loops, job.loops.begin(),
+                           [&](const Dim& loop) { return loop_of(loop, row); });
+
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(&job, 1));
+    return {{.key = {reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+             .type = "job_t",
+             .bytes = std::ssize(bytes),
+             .fill = [copy = std::vector(bytes.begin(), bytes.end())] { return copy; }},
+            std::move(tables_)};
+  }
+
+ private:
+  Int add(const Table& table) { return append(tables_, table) / complex_bytes(problem_.precision); }
+
+  /// One for each direction.
+  Int add(ExactComplex forward, ExactComplex inverse = {}) {
+    const auto near = [](Exact part) { return static_cast<double>(part); };
+    return add(
+        complex_table(fmt::format("numbers {} {} {} {}", near(forward.real), near(forward.imag),
+                                  near(inverse.real), near(inverse.imag)),
+                      2, problem_.precision, [=](Int i) { return i == 0 ? forward : inverse; }));
+  }
+
+  job::Roots roots_of(Int modulus) {
+    const RootTables roots(modulus, problem_.precision);
+    return {add(roots.coarse), add(roots.fine), roots.shift};
+  }
+
+  Int twiddles_of(Int radix, Int span) {
+    if (span == 1) return 0;
+    return add(root_table(fmt::format("pass twiddles {} {}", radix, span), (radix - 1) * span,
+                          radix * span, problem_.precision,
+                          [=](Int i) { return (i / span + 1) * (i % span); }));
+  }
+
+  /// The passes leave the digits of a frequency reversed.
+  Int order_table() {
+    const auto places = [radices = step_.radices, length = length_] {
+      std::vector<Int> all{0};
+      Int span = length;
+      for (const Int radix : radices) {
+        span /= radix;
+        const std::size_t resolved = all.size();
+        for (std::size_t k = resolved; k < resolved * as_size(radix); ++k)
+          all.push_back(all[k - resolved] + span);
+      }
+      return all;
+    };
+    return add(index_table(fmt::format("order {}", fmt::join(step_.radices, " ")), length_, length_,
+                           places));
+  }
+
+  [[nodiscard]] job::Loop loop_of(const Dim& loop, Int row) const {
+    const Port from = loaded(problem_);
+    const Port to = stored(problem_);
+    return {.length = loop.is_batch() ? 0 : loop.length,
+            .per_member = loop.per_member,
+            .stride = {from.pitch(loop).stride * from.side.scalars(),
+                       to.pitch(loop).stride * to.side.scalars()},
+            .position = {from.pitch(loop).position, to.pitch(loop).position},
+            .frequency = loop.frequency,
+            .spectrum = loop.spectrum + loop.frequency * row};
+  }
+
+  job::Side side_of(const Port& port) {
+    const Side& side = port.side;
+    const Dim& axis = problem_.axes.front();
+    const Scalar type = side.type(problem_.precision);
+    const double bias = side.encoding ? side.encoding->bias : 0;
+    const double whole_bias = integer_bias(type, bias);
+    job::Side made{.format = static_cast<Int>(side.format),
+                   .type = static_cast<Int>(type),
+                   .whole_bias = static_cast<std::uint64_t>(whole_bias),
+                   .bias_table = add({bias - whole_bias}),
+                   .length = port.length(0),
+                   .stride = port.pitch(axis).stride * side.scalars(),
+                   .position = port.pitch(axis).position,
+                   .position_stride =
+                       side.has_positions() ? side.position_strides.front() * side.scalars() : 0,
+                   .by_lines = flag(!problem_.loops.empty() &&
+                                    (length_ == 1 ||
+                                     port.distance(problem_.loops.front()) < port.distance(axis))),
+                   .is_plain = flag(!side.has_positions() && !side.encoding),
+                   .is_halved = flag(port.is_halved()),
+                   .is_twiddled = flag(problem_.resolved > 1 && (port.is_in || problem_.filter)),
+                   .link_count = std::ssize(side.links)};
+
+    std::array<link::Scale::Effect, 2> scale{};
+    for (std::size_t i = 0; i < side.links.size(); ++i) {
+      const Link& link = side.links[side.links.size() - 1 - i].link;
+      job::Link& entry = made.links.at(i);
+      entry = std::visit([&](const auto& one) { return link_of(one); }, link);
+      entry.kind = static_cast<Int>(link.index());
+      if (const auto* one = std::get_if<link::Scale>(&link)) {
+        for (const auto& [all, own] :
+             {std::tie(scale[0], one->forward), std::tie(scale[1], one->inverse)})
+          all = {all.factor * own.factor, all.conjugate != own.conjugate};
+      }
+    }
+    made.factor_table = add(factors_of(scale[0]), factors_of(scale[1]));
+    return made;
+  }
+
+  // A new link needs one of these, and a case in general_links.cl.
+  job::Link link_of(const link::Scale& scale) {
+    return {.table = add(factors_of(scale.forward), factors_of(scale.inverse))};
+  }
+  job::Link link_of(link::Chirp chirp) {
+    return {.field = {chirp.count, chirp.length}, .roots = roots_of(2 * chirp.length)};
+  }
+  job::Link link_of(link::Rotate by) {
+    return {.field = {by.count, by.step, by.start, by.modulus}, .roots = roots_of(by.modulus)};
+  }
+  job::Link link_of(link::Weight weight) {
+    return {.field = {weight.position}, .table = add({weight.factor})};
+  }
+  static job::Link link_of(link::Pad pad) { return {.field = {pad.length}}; }
+  static job::Link link_of(link::Fold fold) { return {.field = {fold.length, fold.period}}; }
+  static job::Link link_of(link::EvenOdd order) { return {.field = {order.length}}; }
+  static job::Link link_of(link::HalfComplex half) { return {.field = {half.length}}; }
+  static job::Link link_of(link::Pair pair) { return {.field = {pair.length}}; }
+  static job::Link link_of(link::Extend extend) {
+    return {.field = {extend.length, flag(extend.odd)}};
+  }
+  static job::Link link_of(link::SineBins bins) { return {.field = {bins.length}}; }
+  static job::Link link_of(link::Reverse reverse) { return {.field = {reverse.length}}; }
+  static job::Link link_of(link::Alternate /*unused*/) { return {}; }
+  static job::Link link_of(link::Deinterleave order) {
+    return {.field = {order.rows, order.length}};
+  }
+  static job::Link link_of(const link::Lags& lags) {
+    return {.field = {lags.period, lags.inputs, lags.outputs, lags.taps, lags.start,
+                      flag(lags.wraps), flag(lags.reversed)}};
+  }
+  static job::Link link_of(const link::Blocks& blocks) {
+    return {.field = {blocks.length, blocks.used, blocks.hop, blocks.start, blocks.count,
+                      flag(blocks.wraps)}};
+  }
+
+  const GeneralKernel& step_;
+  const Problem& problem_;
+  Int length_;
+  Table tables_{};
+};
+
+}  // namespace
+
+JobTables job_of(const GeneralKernel& step) { return JobWriter(step).write(); }
+
+}  // namespace fftsmith

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "generator/model/problem.hpp"
+
+namespace fftsmith {
+
+/// All that the general kernel's text depends on, beside its precision and storage types.
+struct GeneralBuild {
+  /// A pass has one of these radices, up to `largest_radix`. Those that come first are used first.
+  static constexpr std::array<Int, 9> radices{16, 8, 4, 2, 3, 5, 7, 11, 13};
+  // The room in a job.
+  static constexpr std::size_t most_passes = 8;
+  static constexpr std::size_t most_loops = 40;
+  static constexpr std::size_t most_links = 12;
+
+  Int lanes = 1;
+  Int group_size = 1;
+  Int largest_radix = 16;
+  /// The `complex_t` that the tile holds, before padding, and the most lines in it.
+  Int elements = 0;
+  Int most_lines = 1;
+};
+
+/// Transforms whole lines along one axis, as an FftKernel does, with a kernel that is told the
+/// problem at run time. The problem's loops are tidy.
+struct GeneralKernel {
+  Problem problem;
+  GeneralBuild build;
+  std::vector<Int> radices{};
+  /// Transforms in each work-group.
+  Int lines = 1;
+};
+
+}  // namespace fftsmith

@@ -1,0 +1,131 @@
+#include "generator/plan/general.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "generator/model/fail.hpp"
+
+namespace fftsmith {
+namespace {
+
+/// Every GPU keeps several such groups on a unit, and a CPU one vector of them in its second cache.
+constexpr Int tile_bytes_per_lane = 32 * kibibyte;
+/// A lone work-item is fastest on a tile that stays in the first cache.
+constexpr Int cached_elements = 512;
+constexpr Int wide_run_bytes = 256;
+/// A chirp's exponent, the square of up to three lengths, must fit 64 bits.
+constexpr Int longest_chirp = Int{1} << 30;
+
+// Rough costs for each point: they need only rank ways to divide a problem.
+constexpr double staging_operations = 60;
+constexpr double pass_operations = 30;
+constexpr double gap_bytes = 48;
+
+Int floor_power_of_two(Int n) { return static_cast<Int>(std::bit_floor(as_size(n))); }
+
+std::vector<Int> radices_of(Int length, const GeneralBuild& build) {
+  std::vector<Int> radices;
+  for (const Int radix : GeneralBuild::radices) {
+    if (radix % 2 == 0 && radix > build.largest_radix) continue;
+    for (; length % radix == 0; length /= radix) radices.push_back(radix);
+  }
+  return radices;
+}
+
+Int lines_of(const KernelShape& shape, const GeneralBuild& build, const DeviceProfile& profile) {
+  const Int length = shape.lengths.front();
+  Int vectors = std::min(build.elements / length, build.most_lines / build.lanes);
+  if (build.group_size == 1) {
+    const Int across =
+        shape.has_columns() ? wide_run_bytes / (build.lanes * complex_bytes(shape.precision)) : 1;
+    vectors = std::min(vectors, std::max({cached_elements / length, across, Int{1}}));
+  }
+  if (shape.has_columns()) vectors = floor_power_of_two(vectors);
+  while (vectors > 1 && shape.lines < vectors * build.lanes * profile.compute_units) vectors /= 2;
+  return vectors * build.lanes;
+}
+
+double cycles_of(const GeneralKernel& kernel, const KernelShape& shape,
+                 const DeviceProfile& profile) {
+  const double passes = as_real(std::ssize(kernel.radices)) * (shape.convolves ? 2 : 1);
+  double cycles = as_real(kernel.lines * shape.lengths.front()) *
+                  (staging_operations + pass_operations * passes) / profile.operations_per_cycle;
+  for (const bool is_in : {true, false}) {
+    const Traffic side = traffic_of(shape, kernel.lines, is_in);
+    cycles += side.bytes * (1 + gap_bytes / side.run_bytes) / profile.bytes_per_cycle;
+  }
+  return profile.launch_cycles +
+         cycles * as_real(ceil_div(ceil_div(shape.lines, kernel.lines), profile.compute_units));
+}
+
+bool fits_a_job(const Problem& problem) {
+  const auto fits = [](const Side& side) {
+    return side.position_strides.size() <= 1 && side.links.size() <= GeneralBuild::most_links &&
+           side.callback == nullptr;
+  };
+  const bool has_long_chirp =
+      problem.filter && problem.filter->chirp && problem.filter->chirp->length > longest_chirp;
+  return problem.axes.size() == 1 && problem.loops.size() <= GeneralBuild::most_loops &&
+         fits(problem.in) && fits(problem.out) && !has_long_chirp;
+}
+
+}  // namespace
+
+GeneralBuild general_build(Precision precision, const DeviceProfile& profile) {
+  const Scheduler& scheduler = *schedulers_for(profile).front();
+  const Int lanes = scheduler.limits(precision, profile).lanes;
+  // The rest of local memory is for the tile's padding and the lines' places.
+  const Int bytes = std::min(profile.local_bytes * 3 / 4 / lanes, tile_bytes_per_lane);
+  const Int elements = floor_power_of_two(bytes / complex_bytes(precision));
+  return {.lanes = lanes,
+          .group_size = std::min(scheduler.movement().group_size, profile.max_group_size),
+          // A vector of lanes fills two registers.
+          .largest_radix = lanes > 1 ? 8 : 16,
+          .elements = elements > largest_smooth_prime ? elements : 0,
+          .most_lines = lanes * std::clamp<Int>(elements / 32, 1, 128 / lanes)};
+}
+
+Attempt general_kernel(const Planner& planner, Problem problem, const KernelShape& shape) {
+  const DeviceProfile& profile = planner.profile();
+  const Int length = shape.lengths.front();
+  if (!fits_a_job(problem) || length > profile.max_kernel_length || !is_smooth(length)) return {};
+  const GeneralBuild build = general_build(problem.precision, profile);
+  GeneralKernel kernel{std::move(problem), build, radices_of(length, build),
+                       lines_of(shape, build, profile)};
+  Solution solution{.cycles = cycles_of(kernel, shape, profile),
+                    .scratch_bytes = kernel.problem.scratch_in_use};
+  solution.steps.emplace_back(std::move(kernel));
+  return solution;
+}
+
+Solution chirp_spectrum_steps(const ChirpSpectrum& spectrum, const DeviceProfile& profile) {
+  const auto [filter, size, precision] = spectrum;
+  Problem problem{.axes = {{size, {0}, {1}}},
+                  .in = {.format = Format::real, .writable = false},
+                  .out = {.buffer = Buffer::output},
+                  .precision = precision};
+  // The chirp repeats after twice its length, so that much is added to keep the lags positive.
+  const Int start = 2 * filter.length;
+  const link::Scale::Effect share{1 / static_cast<Exact>(size)};
+  link_in(problem, link::Chirp{start + filter.outputs, filter.length});
+  link_in(problem, link::Scale{{.conjugate = true}, {.conjugate = true}});
+  link_in(problem, link::Lags{size, filter.inputs, filter.outputs, start + filter.outputs, start,
+                              false, false});
+  problem.out.links.push_back({link::Scale{share, share}});
+  // Mirrored, a split keeps its partial results in the output.
+  Attempt steps = Planner(profile, 0, precision).solve(mirror(problem));
+  if (!steps) fail(ErrorCode::does_not_fit, "no general kernels make a spectrum of {}", size);
+  return std::move(*steps);
+}
+
+Solution specialised(Solution solution, const DeviceProfile& profile) {
+  Planner planner(profile, profile.max_buffer_bytes);
+  for (Step& step : solution.steps) {
+    const auto* kernel = std::get_if<GeneralKernel>(&step);
+    if (kernel == nullptr) continue;
+    if (Attempt own = planner.one_kernel(kernel->problem)) step = std::move(own->steps.front());
+  }
+  return solution;
+}
+
+}  // namespace fftsmith

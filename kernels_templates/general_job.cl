@@ -1,0 +1,61 @@
+// The job: all that another kernel has in its text. generator/emit/general_job.cpp fills it in.
+// Strides count scalars, and a table is an index in `io->tables`.
+enum { INTERLEAVED, PLANAR, REAL };
+enum { SCALE, PAD, CHIRP, ROTATE, FOLD, EVEN_ODD, HALF_COMPLEX, PAIR, EXTEND, SINE_BINS, REVERSE,
+       ALTERNATE, WEIGHT, LAGS, DEINTERLEAVE, BLOCKS };
+
+// exp(-2 pi i e / modulus), as a coarse root times a fine one less 1.
+typedef struct { long coarse, fine, shift; } roots_t;
+
+// Its fields are those of the link's own struct, in their order.
+typedef struct { long kind, field[7], table; roots_t roots; } link_t;
+
+typedef struct {
+  long format, type;
+  long whole_bias, bias_table;
+  // The elements of a line, and what a step along it adds to the offset and to the position.
+  long length, stride, position, position_stride;
+  // Its lines lie closer together than their elements.
+  long by_lines;
+  // It has no position and the precision's own type, and its links come to one factor.
+  long is_plain, factor_table;
+  // It holds the lower half of a real signal's spectrum.
+  long is_halved;
+  long is_twiddled;
+  // From the butterflies towards memory.
+  long link_count;
+  link_t links[MOST_LINKS];
+} side_t;
+
+// Here and in a line, index 0 is the side that is loaded, and 1 the side that is stored.
+typedef struct { long length, per_member, stride[2], position[2], frequency, spectrum; } loop_t;
+typedef struct { long at[2], position[2], frequency, spectrum; } line_t;
+
+// The points of a butterfly lie `span` apart.
+typedef struct { long radix, span, twiddles; } pass_t;
+
+typedef struct job {
+  long length, group_lines, member_lines;
+  // For each frequency, where the passes leave it.
+  long order_table;
+  long convolves, has_chirp, spectrum_stride;
+  roots_t split_roots;
+  long pass_count, loop_count;
+  pass_t passes[MOST_PASSES];
+  side_t sides[2];
+  loop_t loops[MOST_LOOPS];
+} job_t;
+
+#define EACH_LANE UNROLL for (int lane = 0; lane < LANES; ++lane)
+#define FOR_EACH(i, count) for (uint i = get_local_id(0); i < (count); i += GROUP_SIZE)
+
+// Exact for the numbers within a tile, and cheaper than a division.
+INLINE uint quotient(uint n, float reciprocal) { return (int)(((int)n + 0.5f) * reciprocal); }
+
+// The gaps keep strides of powers of two from meeting in a bank or in a set of the cache.
+INLINE uint slot(uint i) { return i + (i >> 4) + (i >> 8); }
+
+INLINE pair_t root(const io_t* io, __constant roots_t* roots, ulong e) {
+  const pair_t coarse = io->tables[roots->coarse + (e >> roots->shift)];
+  return coarse + cmul(coarse, io->tables[roots->fine + (e & ((1UL << roots->shift) - 1))]);
+}
