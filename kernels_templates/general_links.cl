@@ -25,7 +25,6 @@ INLINE void fold(tie_t* tie, long length, long period, bool stores) {
   const long n = tie->n.x;
   if (n == 0 || 2 * n == length) {
     weigh(tie, (pair_t)(1, 0));
-    if (!stores) tie->is_absent.y = -1;
   } else if (2 * n > length) {
     // Where the butterflies see both a position and its mirror image, only the lower one counts.
     if (period == 1 || (stores && n % (period % 2 == 0 ? period / 2 : period) == 0)) drop(tie);
@@ -93,4 +92,6 @@ INLINE void trace(const io_t* io, __constant side_t* side, long position, bool s
     }
   }
   if (side->format == REAL && !has_two_reals) tie->is_absent.y = -1;
+  // An imaginary part that does not count may be a NaN.
+  if (!stores && tie->x.y == 0 && tie->y.y == 0) tie->is_absent.y = -1;
 }

@@ -137,6 +137,14 @@ TEST_CASE_METHOD(NewDriver, "Known answers: one wrong value leads to the other s
   CHECK(schedule_of(conversion) == lanes);
 }
 
+TEST_CASE_METHOD(NewDriver, "Known answers: the general kernel has a verdict of its own") {
+  shim.spoils_lanes = true;
+  shim.kernel = "general";
+  CHECK(schedule_of(line) == lanes);
+  CHECK_THROWS_WITH(schedule_of(line, {.schedule = lanes, .effort = Effort::quick}),
+                    ContainsSubstring("quick single-precision transforms"));
+}
+
 TEST_CASE_METHOD(NewDriver, "Known answers: conversions have a verdict of their own") {
   shim.spoils_cooperative = true;
   shim.kernel = GENERATE("transpose", "convert");

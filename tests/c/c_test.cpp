@@ -344,6 +344,29 @@ TEST_CASE_METHOD(OnDevice, "C: a convolution takes its filter through a spectrum
   CHECK(!std::filesystem::is_empty(cache));
 }
 
+TEST_CASE_METHOD(OnDevice, "C: a quick plan takes its batch at enqueue") {
+  set_shape({2});
+  ok(fftsmith_transform_set_batch(c_transform, 3));
+  ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));
+  ok(fftsmith_options_set_effort(c_options, FFTSMITH_EFFORT_QUICK));
+  ok(fftsmith_bake_for_queue(queue(), c_transform, c_options, &c_plan));
+  ok(fftsmith_plan_outline(c_plan, FFTSMITH_FORWARD, &c_outline));
+  CHECK_THAT(c_outline->json, ContainsSubstring("step1_general"));
+
+  std::array<float, 12> values{1, 0, 2, 0, 3, 0, 5, 0, 7, 0, 7, 0};
+  const cl::Buffer data(queue, values.begin(), values.end(), false);
+  const fftsmith_buffer buffer{FFTSMITH_BUFFER_INPUT, data(), 0};
+  const auto enqueue = [&](size_t batch) {
+    return fftsmith_enqueue_batch(c_plan, queue(), FFTSMITH_FORWARD, batch, 1, &buffer, 0, nullptr,
+                                  nullptr);
+  };
+  ok(enqueue(0));
+  ok(enqueue(2));
+  CHECK(enqueue(4) == FFTSMITH_INVALID_ARGUMENT);
+  cl::copy(queue, data, values.begin(), values.end());
+  CHECK(values == std::array<float, 12>{3, 0, -1, 0, 8, 0, -2, 0, 7, 0, 7, 0});
+}
+
 TEST_CASE_METHOD(Twins, "C: the advisor recommends what it does in C++") {
   size_t fast = 0;
   ok(fftsmith_next_fast_length(1009, &fast));

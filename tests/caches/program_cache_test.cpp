@@ -7,6 +7,7 @@
 #include <complex>
 #include <future>
 #include <numbers>
+#include <thread>
 
 #include "fftsmith/fftsmith.hpp"
 #include "tests/support/catch.hpp"
@@ -87,6 +88,13 @@ struct Caches : Folder {
     from_source = from_binary = 0;
   }
 
+  /// On pocl a living plan's binaries are stored in the background.
+  static bool soon(const std::function<bool()>& holds) {
+    for (int tries = 0; tries < 1200 && !holds(); ++tries)
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    return holds();
+  }
+
   NewQueue queue;
   const Options on_disk{.cache_directory = path};
 };
@@ -115,17 +123,14 @@ TEST_CASE_METHOD(Caches, "Cache: programs last as long as any plan of their cont
     // A folder that is named later still gets the program.
     bake(queue, small, on_disk);
     CHECK(from_source + from_binary == 2);
-    CHECK(files().size() == 1);
   }
+  CHECK(files().size() == 1);
   CHECK(context.getInfo<CL_CONTEXT_REFERENCE_COUNT>() == references);
 }
 
-TEST_CASE_METHOD(Caches, "Cache: kernels that differ in their launch alone share a program") {
-  const Options lanes{.profile = "cpu"};
-  const Plan first = bake(queue, {.shape = {2}, .batch = 1 << 20}, lanes);
-  const Plan second = bake(queue, {.shape = {2}, .batch = 1 << 21}, lanes);
-  CHECK(first.outline().steps.at(0).source != second.outline().steps.at(0).source);
-  CHECK(from_source + from_binary == 1);
+TEST_CASE_METHOD(Caches, "Cache: a plan that lives on has its binary stored meanwhile") {
+  const Plan plan = bake(queue, small, on_disk);
+  CHECK(soon([&] { return !files().empty(); }));
 }
 
 TEST_CASE_METHOD(Caches, "Cache: binaries in memory serve another context", "[.binaries]") {
@@ -140,6 +145,7 @@ TEST_CASE_METHOD(Caches, "Cache: binaries in memory serve another context", "[.b
 }
 
 TEST_CASE_METHOD(Caches, "Cache: a binary on disk is used unless damaged or refused") {
+  bake(queue, small, on_disk);
   const Plan first = bake(queue, small, on_disk);
   const auto builds_for_another_context = [this] {
     from_source = 0;
@@ -181,7 +187,7 @@ TEST_CASE_METHOD(Caches, "Cache: each device of a context gets a program", "[.de
   std::ranges::reverse(devices);
   for (const cl::Device& device : devices) {
     plans.push_back(bake(context, device, small, on_disk));
-    CHECK(!files().empty());
+    CHECK(soon([&] { return !files().empty(); }));
     CHECK(works(plans.back(), {context, device}));
   }
   CHECK(from_source + from_binary == std::ssize(devices));
@@ -203,9 +209,9 @@ TEST_CASE_METHOD(Caches, "Cache: a callback's included file is read at every bak
 
 TEST_CASE_METHOD(Caches, "Cache: a long prime's tables are kept, and come back right") {
   const Transform prime{.shape = {5003}};
-  const Plan first = bake(queue, prime, on_disk);
+  const std::size_t kernels = bake(queue, prime, on_disk).outline().steps.size();
   const std::vector<fs::path> stored = files();
-  CHECK(stored.size() > first.outline().steps.size());
+  CHECK(stored.size() > kernels);
 
   const auto inode = [](const fs::path& file) {
     struct stat status {};

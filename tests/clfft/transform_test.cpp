@@ -231,6 +231,7 @@ TEST_CASE_METHOD(Client, "clFFT: CLFFT_CACHE_PATH keeps programs on disk") {
   clfftSetup(nullptr);
   unsetenv("CLFFT_CACHE_PATH");
   CHECK(bake(create({8})) == CLFFT_SUCCESS);
+  clfftTeardown();
   clfftSetup(nullptr);
   CHECK(std::filesystem::remove_all(folder) == 2);  // The folder and one entry.
 }

@@ -75,13 +75,16 @@ TEST_CASE("conversion: launches keep to the device's limits at any size") {
   for (const std::string& profile : profile_names()) {
     for (const Layout& input :
          {Layout{.type = int8}, Layout{.strides = {1, stride}, .type = int64}}) {
-      const Options options{.profile = profile, .max_local_bytes = 1024, .max_group_size = 24};
+      const Options options{
+          .profile = profile, .max_local_bytes = 1024, .max_group_size = 24, .fold_pieces = true};
       const StepOutline step =
           outline(conversion({side, side}, input, {}, Kind::complex), options).steps.at(0);
       CHECK(step.local_bytes <= 1024);
       CHECK(step.group_size <= 24);
-      CHECK(step.groups * step.group_size < std::size_t{1} << 31);
-      CHECK((step.source.find("typedef long index_t") != std::string::npos) == (side > 37));
+      // A packed array is taken in pieces, and a transposition whole, in rows of groups.
+      const bool is_wide = side > 37 && !input.strides.empty();
+      CHECK((step.source.find("typedef long index_t") != std::string::npos) == is_wide);
+      CHECK((is_wide || step.groups * step.group_size < std::size_t{1} << 31));
     }
   }
 }

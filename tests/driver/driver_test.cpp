@@ -211,8 +211,8 @@ TEST_CASE("Plans keep to the limits that a driver reports") {
 
 TEST_CASE("A launch of 2^32 work-items or more is accepted") {
   const Client client;
-  const Plan plan =
-      bake(client.queue, {.shape = {64}, .batch = (1ULL << 31) + 1, .placement = split.placement});
+  const Plan plan = bake(
+      client.queue, {.shape = {64, (1ULL << 31) + 1}, .axes = {0}, .placement = split.placement});
   const StepOutline& step = plan.outline().steps.at(0);
   REQUIRE(step.groups * step.group_size > 1ULL << 32);
   driver.launches = 0;

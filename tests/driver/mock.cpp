@@ -87,6 +87,8 @@ struct _cl_command_queue : Object {
   using Object::Object;
   cl_device_id device = nullptr;
   cl_command_queue_properties properties = 0;
+  /// A bake has a queue of its own, whose launches are not counted.
+  bool is_clients = false;
 };
 struct _cl_mem : Object {
   using Object::Object;
@@ -252,7 +254,7 @@ FFTSMITH_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel 
     if (awaited == nullptr || awaited->parent != queue->parent) return CL_INVALID_EVENT_WAIT_LIST;
   }
   if (const cl_int status = outcome_of(__func__)) return status;
-  driver.launches.fetch_add(1, unordered);
+  if (queue->is_clients) driver.launches.fetch_add(1, unordered);
   driver.waits.fetch_add(wait_count, unordered);
   if (event != nullptr) *event = new _cl_event(queue->parent);
   return CL_SUCCESS;
@@ -310,6 +312,7 @@ Handle<_cl_command_queue> new_queue(cl_context context, Device& device,
   Handle<_cl_command_queue> queue(new _cl_command_queue(context), clReleaseCommandQueue);
   queue->device = &device;
   queue->properties = properties;
+  queue->is_clients = true;
   return queue;
 }
 

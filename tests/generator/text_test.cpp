@@ -215,15 +215,17 @@ TEST_CASE("Indices have 64 bits only where 32 would not do") {
   constexpr std::ptrdiff_t far = std::ptrdiff_t{1} << 31;
   for (const Transform& narrow :
        {Transform{.shape = {1024}, .batch = 1 << 20},
+        // These are taken in pieces.
+        Transform{.shape = {1024}, .batch = (1 << 21) + 1},
+        Transform{.shape = {8}, .batch = 2, .input = {.batch_stride = far}},
         Transform{.shape = {1 << 30}, .placement = in_place},
         Transform{.shape = {8}, .batch = 2, .input = {.batch_stride = far / 2}}}) {
     INFO(describe(narrow));
     CHECK(wide_steps(outline(narrow, options)) == 0);
   }
   for (const Transform& wide :
-       {Transform{.shape = {1024}, .batch = (1 << 21) + 1},
+       {Transform{.shape = {2}, .batch = 1UL << 31, .input = {.strides = {far}, .batch_stride = 1}},
         Transform{.shape = {1UL << 33}, .placement = in_place},
-        Transform{.shape = {8}, .batch = 2, .input = {.batch_stride = far}},
         Transform{.shape = {8}, .output = {.strides = {-far / 4}}},
         Transform{.shape = {8}, .kind = Kind::dct2, .input = {.strides = {far / 4}}}}) {
     INFO(describe(wide));
@@ -251,8 +253,7 @@ TEST_CASE("No kernel relies on the device's sine or cosine") {
 
 TEST_CASE("A kernel opens by naming the whole transform") {
   const Outline plan = outline({.shape = {2}, .batch = 5, .kind = Kind::dct4}, {.profile = "gpu"});
-  CHECK(plan.steps.front().source.starts_with(
-      "// Written by fftsmith for a DCT-IV of 2, batch 5.\n"));
+  CHECK(plan.steps.front().source.starts_with("// Written by fftsmith for a DCT-IV of 2.\n"));
   CHECK_FALSE(mentions(plan.steps.front(), "Copies"));
 }
 

@@ -6,7 +6,8 @@ fftsmith_add_test(reference_test
 target_include_directories(reference_test SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
 
 fftsmith_add_test(runtime_test
-  SOURCES axes_test.cpp callback_test.cpp complex_test.cpp concurrency_test.cpp errors_test.cpp
+  SOURCES axes_test.cpp batch_test.cpp callback_test.cpp complex_test.cpp concurrency_test.cpp
+          errors_test.cpp quick_test.cpp
           features_test.cpp fixture.cpp limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp
           self_test_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp wide_test.cpp
   LIBRARIES fftsmith_verify nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
@@ -26,6 +27,18 @@ set_tests_properties("Two devices in one context" PROPERTIES
 add_executable(other_client other_client.cpp)
 target_link_libraries(other_client PRIVATE fftsmith OpenCL::OpenCL)
 add_test(NAME "A client with other OpenCL settings works and exits cleanly" COMMAND other_client)
+
+add_executable(leaving_client leaving_client.cpp)
+target_link_libraries(leaving_client PRIVATE fftsmith_tools_common ${CMAKE_DL_LIBS})
+foreach(way destroy return exit idle)
+  add_test(NAME "An adaptive plan's client ends cleanly: ${way}" COMMAND leaving_client ${way})
+endforeach()
+
+foreach(profile gpu cpu tiny-gpu tiny-cpu)
+  add_test(NAME "Random quick problems as for ${profile}"
+    COMMAND fftsmith_command check --effort quick --profile ${profile} --random 150 --max-length 3000
+            --max-elements 10000 --features plain,types,padding,convolution)
+endforeach()
 
 foreach(topic check limits)
   add_test(NAME command_${topic} COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_${topic}
@@ -50,6 +63,10 @@ if(FFTSMITH_OCLGRIND)
   foreach(profile gpu cpu tiny-gpu tiny-cpu)
     add_simulated_test("random problems as for ${profile}"
       ${check} --profile ${profile} --random 40 --max-length 200 --max-elements 600)
+  endforeach()
+  foreach(profile tiny-gpu tiny-cpu)
+    add_simulated_test("quick problems as for ${profile}"
+      ${check} --effort quick --profile ${profile} --random 20 --max-length 100 --max-elements 200)
   endforeach()
   # --uninitialized takes one problem at a time, since it confuses a buffer with one that was freed.
   # It crashes on vectors that are joined from others, so the lanes schedule must do without.

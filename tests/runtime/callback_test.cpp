@@ -48,6 +48,7 @@ std::vector<int> one_call_each(const Side& side, std::size_t offset) {
   return calls;
 }
 
+/// A batch is given fewer members than were baked.
 void expect_one_call_each(const Transform& transform, Options options) {
   const Side in = verify::input_side(transform);
   const Side out = verify::output_side(transform);
@@ -57,6 +58,7 @@ void expect_one_call_each(const Transform& transform, Options options) {
   CAPTURE(transform.kind, transform.shape, options.profile);
 
   Transform with_callbacks = transform;
+  if (transform.batch > 1) with_callbacks.batch += 2;
   with_callbacks.load_callback = counting_load(in);
   with_callbacks.store_callback = counting_store(out);
   problem.transform.forward_scale = problem.transform.inverse_scale = -8;
@@ -68,6 +70,7 @@ void expect_one_call_each(const Transform& transform, Options options) {
   const std::vector<int> stores = one_call_each(out, buffers.output.offset());
   const cl::Buffer load_calls = zeros(loads.size() * sizeof(int));
   const cl::Buffer store_calls = zeros(stores.size() * sizeof(int));
+  buffers.batch = transform.batch;
   buffers.load_data = load_calls;
   buffers.store_data = store_calls;
 

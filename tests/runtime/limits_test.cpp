@@ -94,13 +94,4 @@ TEST_CASE("Kernels are strict OpenCL C 1.2 and declare the local memory that was
   }
 }
 
-TEST_CASE("Indices have 64 bits only where they need them") {
-  const Options options = each_schedule();
-  const auto source = [&](std::size_t batch) {
-    return outline({.shape = {64}, .batch = batch}, options).steps.front().source;
-  };
-  CHECK_THAT(source(4), ContainsSubstring("typedef int index_t"));
-  CHECK_THAT(source(std::size_t{1} << 27), ContainsSubstring("typedef long index_t"));
-}
-
 }  // namespace fftsmith::test

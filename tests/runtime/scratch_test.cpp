@@ -16,7 +16,8 @@ TEST_CASE("A plan allocates what it reports and no more") {
   plan.enqueue(queue(), forward, trial.buffers()).wait();
   CHECK(plan.scratch_bytes() == planned.scratch_bytes);
   CHECK(spy.allocated_bytes == planned.table_bytes + planned.scratch_bytes - callers);
-  CHECK(spy.launches == planned.steps.size());
+  // The bake launches each kernel once, with nothing to do.
+  CHECK(spy.launches == 2 * planned.steps.size());
   expect_passed(trial.judge(queue(), forward));
 }
 

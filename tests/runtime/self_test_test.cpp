@@ -11,11 +11,13 @@ TEST_CASE("The self-test reaches every template and every way to memory in both 
       for (const StepOutline& step : outline(problem.transform, problem.options).steps)
         sources += step.source;
     }
-    marks.insert(marks.end(), {"convert_chunk(", "#define WIDTH 1\n", "#define DEPTH 3\n",
-                               "swap_lines(", "move_tile(", "fftsmith_load(", "fftsmith_store(",
-                               "io->in_imag[at]", "io->out_imag[at]", "vstore_half", "tile_put(",
-                               "tile_get(", "Rader", "load_chirped(", "twiddle_split(",
-                               "io->between[at]", "index_t n1", "return n < 50 ?"});
+    marks.insert(marks.end(), {"convert_chunk(",  "#define WIDTH 1\n",  "#define DEPTH 3\n",
+                               "swap_lines(",     "move_tile(",         "fftsmith_load(",
+                               "fftsmith_store(", "io->in_imag[at]",    "io->out_imag[at]",
+                               "vstore_half",     "tile_put(",          "tile_get(",
+                               "Rader",           "load_chirped(",      "twiddle_split(",
+                               "io->between[at]", "index_t n1",         "return n < 50 ?",
+                               "run_pass(",       "switch (side->type)"});
     for (const std::string& mark : marks) {
       CAPTURE(profile, mark);
       CHECK(sources.find(mark) != std::string::npos);

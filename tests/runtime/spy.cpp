@@ -28,6 +28,13 @@ FFTSMITH_EXPORT cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, si
   return loaders(clCreateBuffer, __func__)(context, flags, size, host, status);
 }
 
+FFTSMITH_EXPORT cl_int clBuildProgram(cl_program program, cl_uint count,
+                                      const cl_device_id* devices, const char* options,
+                                      void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
+  if (auto* const spy = active_spy.load()) ++spy->builds;
+  return loaders(clBuildProgram, __func__)(program, count, devices, options, notify, data);
+}
+
 FFTSMITH_EXPORT cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                                 cl_kernel_work_group_info name, size_t size,
                                                 void* value, size_t* size_out) {

@@ -15,6 +15,8 @@ struct Spy {
 
   std::atomic<std::size_t> allocated_bytes = 0;
   std::atomic<std::size_t> launches = 0;
+  /// From source or from a binary.
+  std::atomic<std::size_t> builds = 0;
   /// If above 0, compiled kernels allow only so many work-items, whatever the device says.
   std::size_t kernel_group_limit = 0;
 };

@@ -134,6 +134,7 @@ verify::Suite self_test_suite(const CheckSettings& settings, const DeviceInfo& d
       Problem& problem = problems.emplace_back(problem_of(settings, transform));
       problem.input_offset = listed.input_offset;
       problem.options.schedule = schedule;
+      if (listed.options.effort != Effort::estimate) problem.options.effort = listed.options.effort;
       for (const auto limit :
            {&Options::max_scratch_bytes, &Options::split_threshold, &Options::max_local_bytes}) {
         if (!(problem.options.*limit)) problem.options.*limit = listed.options.*limit;

@@ -116,6 +116,7 @@ void show_outline(CLI::App& command,
   add_shape(command, settings->shape);
   add_device_flag(command, settings->device);
   add_problem_flags(command, settings->request);
+  add_effort_flag(command, settings->request.problem.options);
   command.callback([settings, show] {
     Problem problem = settings->request.for_shape(settings->shape);
     problem.options.fold_pieces = true;

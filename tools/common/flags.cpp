@@ -252,13 +252,14 @@ CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options) {
                     options.default_tuning, false);
 }
 
+CLI::Option* add_effort_flag(CLI::App& command, Options& options) {
+  return add_choice(command, "--effort", "E", "estimate (default), measure, quick or adaptive",
+                    options.effort, effort_names)
+      ->group(planner_group);
+}
+
 void add_bake_flags(CLI::App& command, Options& options) {
-  CLI::Option* const effort =
-      add_choice(command, "--effort", "E",
-                 "estimate (default); measure, to time candidates; quick, to compile next to "
-                 "nothing; or adaptive, which starts quick",
-                 options.effort, effort_names)
-          ->group(planner_group);
+  CLI::Option* const effort = add_effort_flag(command, options);
   add_parsed(command, "--budget", "SECONDS",
              fmt::format("For measuring (default: {})", options.budget_seconds),
              options.budget_seconds, parse_seconds)

@@ -55,6 +55,7 @@ void add_planner_flags(CLI::App& command, Options& options);
 CLI::Option* add_no_default_tuning_flag(CLI::App& command, Options& options);
 /// All of the above but SHAPE and --device: all that a plan depends on, unless it is measured.
 void add_problem_flags(CLI::App& command, Request& request);
+CLI::Option* add_effort_flag(CLI::App& command, Options& options);
 /// --effort, --budget, --cache: for a command that compiles.
 void add_bake_flags(CLI::App& command, Options& options);
 

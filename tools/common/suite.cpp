@@ -23,6 +23,7 @@ std::vector<Problem> listed_suite(std::string_view name, std::size_t batch) {
     CLI::App flags;
     add_shapes(flags, shapes);
     add_problem_flags(flags, request);
+    add_effort_flag(flags, request.problem.options);
     add_offset_flags(flags, request.problem);
     add_switch(flags, "--callbacks", "", request.problem.transform.load_callback, load);
     flags.parse(std::string(line));

@@ -1,4 +1,4 @@
-// FFTW on the host, with measured plans.
+// FFTW on the host: with measured plans on every core, or with estimated ones on one.
 
 #include <fftw3.h>
 #include <fmt/format.h>
@@ -45,7 +45,7 @@ fftw_r2r_kind real_to_real_kind(Kind kind, Direction direction) {
 }
 
 template <class Real>
-auto make_plan(const Problem& problem, Real* input, Real* output) {
+auto make_plan(const Problem& problem, Real* input, Real* output, unsigned rigour) {
   using Fftw = Api<Real>;
   const Transform& transform = problem.transform;
   const Operands sides = operands(transform);
@@ -62,7 +62,7 @@ auto make_plan(const Problem& problem, Real* input, Real* output) {
   }
   const auto plan = [&](auto planner, auto... arguments) {
     return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(loops.size()),
-                   loops.data(), arguments..., FFTW_MEASURE);
+                   loops.data(), arguments..., rigour);
   };
   auto* const complex_input = reinterpret_cast<typename Fftw::Complex*>(input);
   auto* const complex_output = reinterpret_cast<typename Fftw::Complex*>(output);
@@ -112,7 +112,7 @@ class HostWorkspace final : public Workspace {
 };
 
 template <class Real>
-Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads) {
+Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads, unsigned rigour) {
   require_plain(problem.transform);
   using Fftw = Api<Real>;
   if (Fftw::init_threads() == 0) throw std::runtime_error("FFTW cannot start its threads");
@@ -120,9 +120,23 @@ Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads) {
   Fftw::set_timelimit(planning_limit_seconds);
   Fftw::forget_wisdom();
   auto* const plan = make_plan(problem, space.at<Real>(Workspace::input),
-                               space.at<Real>(result_slot(problem.transform)));
+                               space.at<Real>(result_slot(problem.transform)), rigour);
   if (plan == nullptr) throw Refusal("FFTW has no plan for it");
   return [plan, owner = std::shared_ptr<void>(plan, Fftw::destroy_plan)] { Fftw::execute(plan); };
+}
+
+Library library_of(const char* name, const Platform& platform, std::size_t threads,
+                   unsigned rigour) {
+  const auto space = std::make_shared<HostWorkspace>(platform.capacity);
+  const std::string_view version = fftw_version;
+  return {name,
+          fmt::format("{} with {} thread{}", version.substr(version.find('-') + 1), threads,
+                      threads == 1 ? "" : "s"),
+          Library::Role::peer, space, [=](const Problem& problem) {
+            return problem.transform.precision == Precision::float32
+                       ? plan<float>(*space, problem, threads, rigour)
+                       : plan<double>(*space, problem, threads, rigour);
+          }};
 }
 
 }  // namespace
@@ -130,14 +144,11 @@ Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads) {
 Library make_fftw(const Platform& platform) {
   const std::size_t threads = platform.device.type == "cpu" ? platform.device.compute_units
                                                             : std::thread::hardware_concurrency();
-  const auto space = std::make_shared<HostWorkspace>(platform.capacity);
-  const std::string_view version = fftw_version;
-  return {"FFTW", fmt::format("{} with {} threads", version.substr(version.find('-') + 1), threads),
-          Library::Role::peer, space, [space, threads](const Problem& problem) {
-            return problem.transform.precision == Precision::float32
-                       ? plan<float>(*space, problem, threads)
-                       : plan<double>(*space, problem, threads);
-          }};
+  return library_of("FFTW", platform, threads, FFTW_MEASURE);
+}
+
+Library make_fftw_estimate(const Platform& platform) {
+  return library_of("FFTW-est", platform, 1, FFTW_ESTIMATE);
 }
 
 }  // namespace fftsmith::bench

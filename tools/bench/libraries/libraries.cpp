@@ -13,7 +13,7 @@ namespace {
 struct Peer {
   std::string name;
   Library (*make)(const Platform&);
-  /// The type of device for which "all" includes it; empty for any.
+  /// The type of device for which "all" includes it; empty for any, or "none".
   std::string device_type;
 };
 
@@ -22,7 +22,7 @@ std::vector<Peer> built_peers() {
 #ifdef FFTSMITH_BENCH_CUFFT
       {"cufft", make_cufft, "gpu"},
 #endif
-      {"fftw", make_fftw, "cpu"},
+      {"fftw", make_fftw, "cpu"},   {"fftw-estimate", make_fftw_estimate, "none"},
 #ifdef FFTSMITH_BENCH_VKFFT
       {"vkfft", make_vkfft, ""},
 #endif

@@ -26,6 +26,7 @@ Library make_fftsmith(const Platform& platform);
 Library make_copy(const Platform& platform);
 Library make_cufft(const Platform& platform);
 Library make_fftw(const Platform& platform);
+Library make_fftw_estimate(const Platform& platform);
 Library make_vkfft(const Platform& platform);
 Library make_clfft(const Platform& platform);
 
