@@ -9,7 +9,8 @@ file(GLOB sources CONFIGURE_DEPENDS
   advisor/*.cpp bake/*.cpp c/*.cpp caches/*.cpp host/*.cpp plan/*.cpp tuner/*.cpp)
 add_library(fftsmith SHARED ${sources} version.cpp
   driver/known_drivers.cpp
-  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/program.cpp)
+  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/platforms.cpp
+  driver/opencl/program.cpp)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS FFTSMITH_VERSION_TEXT="${PROJECT_VERSION}")
 add_library(fftsmith::fftsmith ALIAS fftsmith)

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "fftsmith/devices.hpp"
 #include "fftsmith/handles.hpp"
 #include "generator/model/profile.hpp"
 #include "runtime/driver/known_drivers.hpp"
@@ -43,6 +44,8 @@ MemoryInfo info_of(cl_mem memory);
 class Context {
  public:
   explicit Context(cl_context context);
+  /// A new one, of this device alone.
+  static Context of(cl_device_id device);
 
   [[nodiscard]] cl_context get() const { return handle_.get(); }
   /// The least that any of its devices reports.
@@ -50,6 +53,10 @@ class Context {
 
   [[nodiscard]] Memory allocate(std::size_t bytes) const;
   [[nodiscard]] Memory upload(std::span<const std::byte> contents, bool is_writable = false) const;
+  /// Host memory that the device can reach: pinned, if the device has a memory of its own.
+  [[nodiscard]] Memory allocate_on_host(std::size_t bytes) const;
+  /// A buffer that lies in the caller's memory. What kernels write is there once it is mapped.
+  [[nodiscard]] Memory wrap(std::span<const std::byte> memory, bool is_writable) const;
   /// Throws ErrorCode::invalid_buffer unless the memory is a buffer of this context.
   void check_buffer(const char* name, cl_mem memory) const;
 
@@ -98,6 +105,9 @@ Progress progress_of(const Event& event);
 /// From the start of one launch to the end of another, on a timed queue.
 Int nanoseconds_between(const Event& first, const Event& last);
 
+/// A buffer as host memory. Its end queues the unmapping, so its queue must outlive it.
+using Mapping = std::shared_ptr<std::byte>;
+
 class Queue {
  public:
   explicit Queue(cl_command_queue borrowed);
@@ -116,6 +126,10 @@ class Queue {
   void clear(const GrowingBuffer& buffer) const;
   /// Blocks.
   void read(cl_mem memory, std::span<std::byte> into) const;
+  /// These three do not block: the host's memory is the driver's until they are done.
+  void start_write(cl_mem memory, std::span<const std::byte> from) const;
+  [[nodiscard]] Event start_read(cl_mem memory, std::span<std::byte> into) const;
+  [[nodiscard]] Mapping start_map(const Memory& memory, std::size_t bytes) const;
   void flush() const;
   void finish() const;
 
@@ -126,6 +140,9 @@ class Queue {
 
   std::unique_ptr<_cl_command_queue, Release> handle_;
 };
+
+/// Those of every platform. Throws if there are none.
+std::vector<DeviceInfo> all_devices();
 
 Identity identity_of(cl_device_id device);
 

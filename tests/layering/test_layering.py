@@ -29,7 +29,7 @@ FLOORS = [
     ["runtime/plan"],
     ["runtime/tuner"],
     ["runtime/bake", "runtime/advisor"],
-    ["runtime/c", "runtime/clfft"],
+    ["runtime/c", "runtime/clfft", "runtime/host"],
     ["runtime"],
 ]
 PUBLIC = ["generator/include", "runtime/include"]
@@ -40,6 +40,12 @@ CLIENTS = {
         "runtime/caches/recent.hpp",
         "runtime/driver/scratch_order.hpp",
         "runtime/plan/leniency.hpp",
+    ],
+    "runtime/host": [
+        "generator/model/fail.hpp",
+        "runtime/caches/program_cache.hpp",
+        "runtime/caches/recent.hpp",
+        "runtime/driver/driver.hpp",
     ],
 }
 # No other folder includes its files.

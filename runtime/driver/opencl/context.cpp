@@ -40,9 +40,9 @@ Value queue_info(const Queue& queue, cl_command_queue_info name) {
   return query<Value>("query the queue", clGetCommandQueueInfo, queue.get(), name);
 }
 
-Memory new_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes, const void* contents) {
-  return {create("allocate a buffer", clCreateBuffer, context, flags, bytes,
-                 const_cast<void*>(contents)),
+Memory new_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes, const void* contents,
+                  const char* action = "allocate a buffer") {
+  return {create(action, clCreateBuffer, context, flags, bytes, const_cast<void*>(contents)),
           clReleaseMemObject};
 }
 
@@ -61,6 +61,16 @@ Context::Context(cl_context context) {
   handle_.reset(context, clReleaseContext);
 }
 
+Context Context::of(cl_device_id device) {
+  const auto platform = device_info<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+  const std::array<cl_context_properties, 3> properties{
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(platform), 0};
+  const std::shared_ptr<_cl_context> made(
+      create("create a context", clCreateContext, properties.data(), 1U, &device, nullptr, nullptr),
+      clReleaseContext);
+  return Context(made.get());
+}
+
 Int Context::least_local_bytes() const {
   cl_ulong least = std::numeric_limits<Int>::max();
   for (cl_device_id device : query_list<cl_device_id>("query the context", clGetContextInfo, get(),
@@ -76,6 +86,20 @@ Memory Context::allocate(std::size_t bytes) const {
 Memory Context::upload(std::span<const std::byte> contents, bool is_writable) const {
   const cl_mem_flags access = is_writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
   return new_buffer(get(), access | CL_MEM_COPY_HOST_PTR, contents.size(), contents.data());
+}
+
+Memory Context::allocate_on_host(std::size_t bytes) const {
+  const double mebibytes = static_cast<double>(bytes) / (1 << 20);
+  const std::string action = mebibytes < 1024
+                                 ? fmt::format("allocate {:.4g} MiB", mebibytes)
+                                 : fmt::format("allocate {:.4g} GiB", mebibytes / 1024);
+  return new_buffer(get(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr,
+                    action.c_str());
+}
+
+Memory Context::wrap(std::span<const std::byte> memory, bool is_writable) const {
+  const cl_mem_flags access = is_writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+  return new_buffer(get(), access | CL_MEM_USE_HOST_PTR, memory.size(), memory.data());
 }
 
 void Context::check_buffer(const char* name, cl_mem memory) const {
@@ -159,6 +183,29 @@ void Queue::read(cl_mem memory, std::span<std::byte> into) const {
   check(
       clEnqueueReadBuffer(get(), memory, CL_TRUE, 0, into.size(), into.data(), 0, nullptr, nullptr),
       "read a buffer");
+}
+
+void Queue::start_write(cl_mem memory, std::span<const std::byte> from) const {
+  check(clEnqueueWriteBuffer(get(), memory, CL_FALSE, 0, from.size(), from.data(), 0, nullptr,
+                             nullptr),
+        "write a buffer");
+}
+
+Event Queue::start_read(cl_mem memory, std::span<std::byte> into) const {
+  cl_event event = nullptr;
+  check(
+      clEnqueueReadBuffer(get(), memory, CL_FALSE, 0, into.size(), into.data(), 0, nullptr, &event),
+      "read a buffer");
+  return Event(event);
+}
+
+Mapping Queue::start_map(const Memory& memory, std::size_t bytes) const {
+  void* const data =
+      create("map a buffer", clEnqueueMapBuffer, get(), memory.get(), cl_bool{CL_FALSE},
+             cl_map_flags{CL_MAP_READ | CL_MAP_WRITE}, std::size_t{0}, bytes, 0U, nullptr, nullptr);
+  return {static_cast<std::byte*>(data), [queue = get(), memory](std::byte* mapped) {
+            clEnqueueUnmapMemObject(queue, memory.get(), mapped, 0, nullptr, nullptr);
+          }};
 }
 
 void Queue::flush() const { check(clFlush(get()), "flush a queue"); }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "fftsmith/plan.hpp"
+#include "runtime/driver/driver.hpp"
+#include "runtime/host/pieces.hpp"
+
+namespace fftsmith::host {
+
+/// The pieces of a transform that fit a device, their plan, and the spectrum of the last filter.
+class PiecePlan {
+ public:
+  PiecePlan(const Transform& whole, Staging staging, const DeviceInfo& info,
+            const HostOptions& options);
+
+  /// Blocks. It does nothing for the filter that it has, and so for none.
+  void set_filter(std::span<const std::byte> filter);
+  /// In place, it ignores `output`.
+  [[nodiscard]] Event enqueue(const driver::Queue& queue, Direction direction, const Piece& piece,
+                              BufferView input, BufferView output) const;
+  /// Scratch, tables and spectrum.
+  [[nodiscard]] std::size_t held_bytes() const;
+
+  const driver::Device& device;
+  const Pieces pieces;
+
+ private:
+  Plan plan_;
+  driver::Memory spectrum_;
+  std::vector<std::byte> filter_;
+};
+
+}  // namespace fftsmith::host

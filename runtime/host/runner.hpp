@@ -1,0 +1,34 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+#include "runtime/host/pipeline.hpp"
+#include "runtime/host/zero_copy.hpp"
+
+namespace fftsmith::host {
+
+/// What an UntypedHostPlan shares. It sends each call the way with the fewest copies.
+class Runner {
+ public:
+  Runner(Transform whole, HostOptions options);
+
+  void run(Direction direction, const HostArrays& arrays);
+  /// On the device.
+  [[nodiscard]] std::size_t held_bytes();
+
+  const Transform transform;
+
+ private:
+  void run_staged(const Call& call);
+
+  Operands sides_;
+  HostOptions options_;
+  DeviceInfo device_;
+  /// Guards the two below.
+  std::mutex mutex_;
+  std::optional<ZeroCopy> zero_copy_;
+  std::optional<Pipeline> pipeline_;
+};
+
+}  // namespace fftsmith::host

@@ -1,0 +1,134 @@
+#pragma once
+
+// Transforms of host arrays: spans, vectors and other contiguous ranges of float, double and their
+// std::complex. The element types give the precision and the kind.
+
+#include <complex>
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <ranges>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "fftsmith/export.hpp"
+#include "fftsmith/untyped.hpp"
+
+namespace fftsmith {
+namespace detail {
+
+template <class T, class Real>
+concept MadeOf = std::same_as<T, Real> || std::same_as<T, std::complex<Real>>;
+
+template <class In, class Out>
+concept OfOnePrecision = (MadeOf<In, float> && MadeOf<Out, float>) ||
+                         (MadeOf<In, double> && MadeOf<Out, double>);
+
+/// Real to complex is forward only, and complex to real inverse only.
+template <class In, class Out>
+concept GoesForward = OfOnePrecision<In, Out> && sizeof(In) <= sizeof(Out);
+
+template <class Range>
+using Element = std::ranges::range_value_t<Range>;
+
+template <class Range>
+concept Readable = std::convertible_to<const Range&, std::span<const Element<Range>>>;
+
+template <class Range>
+concept Writable = std::convertible_to<Range, std::span<Element<Range>>>;
+
+struct ElementTypes {
+  Precision precision;
+  bool complex_input;
+  bool complex_output;
+};
+
+template <class In, class Out>
+constexpr ElementTypes element_types{MadeOf<In, float> ? Precision::float32 : Precision::float64,
+                                     !std::floating_point<In>, !std::floating_point<Out>};
+
+/// The transform with the precision and kind of the types. Throws if it has others.
+FFTSMITH_EXPORT Transform typed(Transform transform, ElementTypes types);
+
+/// The same, with what the arrays of one call tell of its shapes and placement.
+FFTSMITH_EXPORT Transform typed(Transform transform, ElementTypes types, const HostArrays& arrays);
+
+template <class In, class Out>
+void call(Direction direction, std::span<const In> input, std::span<const In> filter,
+          std::span<Out> output, const Transform& transform, const HostOptions& options) {
+  const HostArrays arrays{std::as_bytes(input), std::as_writable_bytes(output),
+                          std::as_bytes(filter)};
+  transform_bytes(typed(transform, element_types<In, Out>, arrays), direction, arrays, options);
+}
+
+}  // namespace detail
+
+/// Complex to complex, real to a half spectrum, or real to real with the kind of a DCT or DST.
+/// Without a shape, the arrays are `batch` lines. Given one array twice, it works in place.
+template <detail::Readable Input, detail::Writable Output>
+requires detail::GoesForward<detail::Element<Input>, detail::Element<Output>>
+void forward(const Input& input, Output&& output, const Transform& transform = {},
+             const HostOptions& options = {}) {
+  detail::call<detail::Element<Input>, detail::Element<Output>>(Direction::forward, input, {},
+                                                                output, transform, options);
+}
+
+/// The way back. From a half spectrum, the lengths are those of the real output.
+template <detail::Readable Input, detail::Writable Output>
+requires detail::GoesForward<detail::Element<Output>, detail::Element<Input>>
+void inverse(const Input& input, Output&& output, const Transform& transform = {},
+             const HostOptions& options = {}) {
+  detail::call<detail::Element<Input>, detail::Element<Output>>(Direction::inverse, input, {},
+                                                                output, transform, options);
+}
+
+/// The three arrays have one type. Without Transform::filter, it is the full convolution of lines.
+template <detail::Readable Input, detail::Writable Output, class T = detail::Element<Input>>
+requires detail::OfOnePrecision<T, T> && std::same_as<T, detail::Element<Output>>
+void convolve(const Input& input, std::type_identity_t<std::span<const T>> filter, Output&& output,
+              Transform transform = {}, const HostOptions& options = {}) {
+  if (!transform.filter) transform.filter = Filter{};
+  detail::call<T, T>(Direction::forward, input, filter, output, transform, options);
+}
+
+/// A transform baked for repeated calls, each with any `batch` up to its own, which is the default.
+/// Copies share it, and any thread may use it: calls run one after another.
+template <class In, class Out = In>
+requires detail::OfOnePrecision<In, Out>
+class HostPlan {
+ public:
+  using Batch = std::optional<std::size_t>;
+
+  explicit HostPlan(const Transform& transform, const HostOptions& options = {})
+      : plan_(detail::typed(transform, detail::element_types<In, Out>), options) {}
+
+  void forward(std::span<const In> input, std::span<Out> output,
+               Batch batch = {}) const requires detail::GoesForward<In, Out> {
+    run(Direction::forward, input, {}, output, batch);
+  }
+
+  void inverse(std::span<const In> input, std::span<Out> output,
+               Batch batch = {}) const requires detail::GoesForward<Out, In> {
+    run(Direction::inverse, input, {}, output, batch);
+  }
+
+  void convolve(std::span<const In> input, std::span<const In> filter, std::span<Out> output,
+                Batch batch = {}) const requires std::same_as<In, Out> {
+    run(Direction::forward, input, filter, output, batch);
+  }
+
+  /// With its precision and kind filled in.
+  [[nodiscard]] const Transform& transform() const { return plan_.transform(); }
+
+ private:
+  void run(Direction direction, std::span<const In> input, std::span<const In> filter,
+           std::span<Out> output, Batch batch) const {
+    plan_.run(direction,
+              {std::as_bytes(input), std::as_writable_bytes(output), std::as_bytes(filter), batch});
+  }
+
+  UntypedHostPlan plan_;
+};
+
+}  // namespace fftsmith
