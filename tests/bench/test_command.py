@@ -97,3 +97,14 @@ def test_refusals(arguments, cause):
     assert done.returncode != 0
     assert cause in done.stderr
     assert done.stdout == ""
+
+
+def test_a_host_batch_is_timed_beside_its_transfers():
+    done = bench("--host", "--input-size", "1M", "--groups", "1", "--json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    report = json.loads(done.stdout)
+    assert report["input_bytes"] == 2**20
+    assert math.isclose(
+        report["time_over_pinned"], report["host_seconds"] / report["pinned_seconds"]
+    )
+    assert bench("--host", "64").returncode == 2

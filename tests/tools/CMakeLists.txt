@@ -1,5 +1,6 @@
 fftsmith_add_test(tools_test
   SOURCES flags_test.cpp npy_header_test.cpp numbers_test.cpp output_file_test.cpp pieces_test.cpp
+          ${PROJECT_SOURCE_DIR}/runtime/host/pieces.cpp ${PROJECT_SOURCE_DIR}/runtime/host/strided.cpp
   LIBRARIES fftsmith_tools_files)
 fftsmith_add_test(operands_test SOURCES operands_test.cpp LIBRARIES fftsmith_verify)
 

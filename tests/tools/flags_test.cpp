@@ -5,7 +5,6 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/tools/fuzz.hpp"
-#include "tools/common/devices.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -156,22 +155,6 @@ TEST_CASE("wrong flags are refused with their cause") {
   CHECK_THROWS_WITH(parse("8 --mode same"), ContainsSubstring("requires --filter"));
   CHECK_THROWS_WITH(parse("8 --budget -1"), ContainsSubstring("negative"));
   CHECK_THROWS_WITH(parse("8 --precision half"), ContainsSubstring("single, double"));
-}
-
-TEST_CASE("a device is chosen by index or type or name") {
-  const std::vector<DeviceInfo> devices{
-      {.index = 0, .type = "cpu", .name = "EPYC 1", .platform = "Portable Computing Language"},
-      {.index = 1, .type = "gpu", .name = "H200", .platform = "NVIDIA CUDA"},
-      {.index = 2, .type = "gpu", .name = "gfx1100", .platform = "AMD"}};
-  CHECK(choose_device("", devices).index == 1);
-  CHECK(choose_device("", {devices[0]}).index == 0);
-  CHECK(choose_device("GPU", devices).index == 1);
-  CHECK(choose_device("cpu", devices).index == 0);
-  CHECK(choose_device("1", devices).index == 1);
-  CHECK(choose_device("GFX", devices).index == 2);
-  CHECK(choose_device("nvidia", devices).index == 1);
-  CHECK_THROWS_WITH(choose_device("3", devices), ContainsSubstring("2 (gpu, gfx1100)"));
-  CHECK_THROWS_WITH(choose_device("gpu", {devices[0]}), ContainsSubstring("no device matches"));
 }
 
 }  // namespace fftsmith::tools

@@ -1,21 +1,20 @@
-#include "tools/command/files/pieces.hpp"
+#include "runtime/host/pieces.hpp"
 
 #include <array>
-#include <stdexcept>
 
 #include "tests/support/catch.hpp"
 #include "tests/tools/fuzz.hpp"
+#include "tools/command/files/streamed.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
 const DeviceInfo device{.memory_bytes = 1 << 30, .max_buffer_bytes = 1 << 28};
 
-Pieces fit(const ArrayJob& job, const ArrayLayout& file, std::size_t max_bytes,
-           const char* profile) {
-  return Pieces::fitting(job, file, device, max_bytes, [profile](const Transform& piece) {
-    return outline(piece, {.profile = profile});
-  });
+void fit(const ArrayJob& job, const ArrayLayout& file, std::size_t max_bytes, const char* profile) {
+  host::Pieces::fitting(
+      streamed_transform(job, file), host::Staging::packed, device, {.max_device_bytes = max_bytes},
+      [profile](const Transform& piece) { return outline(piece, {.profile = profile}); });
 }
 
 /// Each figure in the refusal of `max_bytes` must be enough.
@@ -24,8 +23,8 @@ void check_retries(const ArrayJob& job, const ArrayLayout& file, std::size_t max
   std::string message;
   try {
     fit(job, file, max_bytes, profile);
-  } catch (const std::runtime_error& error) {
-    message = error.what();
+  } catch (const PieceTooLarge& refusal) {
+    message = explain_refusal(refusal, job, device, max_bytes);
   }
   CAPTURE(message, profile);
   for (const std::string before : {"needs at least ", "give --max-memory "}) {
@@ -57,8 +56,8 @@ TEST_CASE("the memory that a refusal suggests is enough for any job") {
     const ArrayLayout filter{file.type, Shape(1 + fuzz.below(shape.size()), 1 + fuzz.below(7))};
     const ArrayJob job =
         round % 3 == 0 ? convolution_job({}, file, filter) : transform_job(asked, file);
-    const Pieces least(job, file, 1);
-    const std::size_t data = least.input().bytes() + least.output().bytes();
+    const std::size_t data =
+        host::Pieces(streamed_transform(job, file), host::Staging::packed, 1).buffer_bytes();
     check_retries(job, file, fuzz.coin() ? data - 1 : fuzz.below(data),
                   profiles.at(fuzz.below(profiles.size())));
   }

@@ -109,6 +109,11 @@ class Refused(CommandTest):
                 self.refuse(f"transform in.npy out.npy {flags}", cause)
         self.refuse("transform in.npy out.npy --length 39", "requires", status=2)
 
+    def test_fftsmith_device_chooses_unless_the_flag_does(self):
+        self.environment["FFTSMITH_DEVICE"] = "no-such-thing"
+        self.refuse("transform in.npy out.npy", 'no device matches FFTSMITH_DEVICE="no-such-thing"')
+        self.succeed("transform in.npy out.npy --device 0")
+
     def test_wrong_raw_files(self):
         self.input.write_bytes(bytes(10))
         self.refuse("transform in.npy out.npy --raw ci16", "no whole number of complex int16")

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "tools/bench/host.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/run.hpp"
 #include "tools/common/flags.hpp"
@@ -63,6 +64,12 @@ void add_run_flags(CLI::App& app, Settings& settings) {
       ->type_name("FILE");
 }
 
+CLI::Option* add_host_flag(CLI::App& app) {
+  return app.add_flag("--host")
+      ->description("Time a batch of host arrays (default: 1GiB) beside its pinned transfers")
+      ->excludes("SHAPE", "--suite", "--seed", "--match", "--peers", "--json-file");
+}
+
 }  // namespace
 }  // namespace fftsmith::bench
 
@@ -76,7 +83,8 @@ int main(int argc, char** argv) {
   bench::add_run_flags(app, settings);
   tools::add_planner_flags(app, settings.request.problem.options);
   tools::add_bake_flags(app, settings.request.problem.options);
+  const CLI::Option* const host = bench::add_host_flag(app);
   app.footer(bench::examples);
-  app.callback([&settings] { bench::run(settings); });
+  app.callback([&settings, host] { (*host ? bench::run_host : bench::run)(settings); });
   return tools::parse_and_run(app, argc, argv);
 }

@@ -4,6 +4,7 @@
 #include <fmt/os.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "tools/bench/libraries/libraries.hpp"
@@ -67,7 +68,7 @@ bool matches(const Problem& problem, std::string_view wanted) {
 }
 
 Problems choose_problems(const Settings& settings, const tools::DeviceInfo& device) {
-  const std::size_t input_bytes = settings.input_bytes.value_or(device.usual_input_bytes());
+  const std::size_t input_bytes = settings.input_bytes.value_or(tools::usual_input_bytes(device));
   Problems problems;
   for (const tools::Shape& shape : settings.shapes) {
     Transform& transform = problems.emplace_back(settings.request.for_shape(shape)).transform;
@@ -111,8 +112,8 @@ void publish(const Settings& settings, const Report& report, const std::string& 
 }  // namespace
 
 void run(const Settings& settings) {
-  const bool needs_gpu =
-      settings.device.empty() && std::ranges::count(settings.suites, Suite::gpu) > 0;
+  const bool is_chosen = !settings.device.empty() || std::getenv("FFTSMITH_DEVICE") != nullptr;
+  const bool needs_gpu = !is_chosen && std::ranges::count(settings.suites, Suite::gpu) > 0;
   Report report{tools::choose_device(needs_gpu ? "gpu" : settings.device)};
   report.problems = choose_problems(settings, report.device);
   const Problems& problems = report.problems;

@@ -1,4 +1,4 @@
-#include "tools/common/devices.hpp"
+#include "fftsmith/devices.hpp"
 
 #include <fmt/format.h>
 
@@ -48,7 +48,9 @@ void print_json(const std::vector<DeviceInfo>& devices, std::size_t default_inde
 void add_devices_command(CLI::App& app) {
   CLI::App* const command = app.add_subcommand("devices", "List the OpenCL devices");
   const CLI::Option* const json = command->add_flag("--json")->description("Print JSON");
-  command->footer("Other commands take --device with an index, gpu, cpu or part of a name.");
+  command->footer(
+      "Other commands take --device with an index, gpu, cpu or part of a name.\n"
+      "FFTSMITH_DEVICE sets the default in the same words.");
   command->callback([json] {
     const std::vector<DeviceInfo> devices = list_devices();
     (*json ? print_json : print_text)(devices, choose_device("", devices).index);

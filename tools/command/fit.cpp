@@ -85,7 +85,7 @@ void measure(const Settings& settings, std::size_t job, const LineSink& report) 
   for (std::size_t index = job; index < settings.shapes; index += settings.jobs) {
     Problem problem{sample(settings.seed, index, device.has_double), settings.options};
     problem.transform.batch =
-        std::max<std::size_t>(settings.input_bytes.value_or(device.usual_input_bytes()) /
+        std::max<std::size_t>(settings.input_bytes.value_or(usual_input_bytes(device)) /
                                   operands(problem.transform).input.bytes,
                               1);
     bake(context, device.id, problem.transform, problem.options);

@@ -30,7 +30,7 @@ Problem problem_for(const TuneSettings& settings, const Shape& shape, const Devi
   const Outline planned = outline(device.id, problem.transform, problem.options);
   if (settings.input_bytes || (settings.random > 0 && !settings.has_batch)) {
     problem.transform.batch = std::max<std::size_t>(
-        settings.input_bytes.value_or(device.usual_input_bytes()) / planned.input_bytes, 1);
+        settings.input_bytes.value_or(usual_input_bytes(device)) / planned.input_bytes, 1);
   }
   return problem;
 }

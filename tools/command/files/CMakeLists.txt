@@ -1,7 +1,7 @@
 # The work on files, apart from the command line so that tests and fuzzers need no more.
 add_library(fftsmith_tools_files STATIC
   array_job.cpp array_layout.cpp array_reader.cpp element.cpp npy_header.cpp output_file.cpp
-  pieces.cpp stream.cpp)
+  stream.cpp streamed.cpp)
 target_link_libraries(fftsmith_tools_files PUBLIC fftsmith_tools_common)
 
 # Not by libzip's own CMake package, which on Debian fails without its command-line programs.

@@ -144,15 +144,6 @@ Shape broadcast(Transform& transform, const Shape& taps) {
   return result_shape(transform);
 }
 
-std::size_t count_free_axes(const Transform& transform) {
-  std::size_t axis = 0;
-  while (axis < transform.shape.size() && !is_transformed(transform, axis) &&
-         (!transform.filter || transform.filter->shape[axis] == 1)) {
-    ++axis;
-  }
-  return axis;
-}
-
 Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, AxisList axes,
                      Precision usual) {
   Problem problem = asked.request.for_shape(array.shape);
@@ -161,7 +152,6 @@ Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, AxisLi
   transform.axes = std::move(axes);
   transform.batch = 1;  // A batch is one more looped axis.
   transform.precision = asked.request.precision.value_or(usual);
-  transform.may_overwrite_input = true;
   return problem;
 }
 
@@ -185,7 +175,7 @@ ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array) {
   const ArrayLayout output{
       result_type(asked, element_type(transform.precision, complex_out), transform.output),
       settle_lengths(asked, transform)};
-  return {problem, input, std::nullopt, output, count_free_axes(transform)};
+  return {problem, input, std::nullopt, output};
 }
 
 ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array) {
@@ -204,7 +194,7 @@ ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array) {
       stage(array.type, element_type(from.precision(), complex), true, transform.input);
   const ArrayLayout output{result_type(asked, {wanted.part, complex}, transform.output),
                            array.shape};
-  return {problem, input, std::nullopt, output, array.shape.size()};
+  return {problem, input, std::nullopt, output};
 }
 
 ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
@@ -235,9 +225,7 @@ ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
   const ArrayLayout output{
       result_type(asked, element_type(transform.precision, complex), transform.output),
       broadcast(transform, taps)};
-  // A repeated signal must outlast its first use.
-  transform.may_overwrite_input = transform.shape == signal.shape;
-  return {problem, input, staged, output, count_free_axes(transform)};
+  return {problem, input, staged, output};
 }
 
 }  // namespace fftsmith::tools

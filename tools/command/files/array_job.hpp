@@ -34,13 +34,11 @@ struct Staging {
 
 /// The work on whole arrays.
 struct ArrayJob {
-  /// Without strides, which depend on how much is done at a time.
+  /// Without strides.
   Problem problem;
   Staging input;
   std::optional<Staging> filter;
   ArrayLayout output;
-  /// The array can be cut along this many leading axes, which the work only loops over.
-  std::size_t free_axes = 0;
 };
 
 ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array);

@@ -20,8 +20,8 @@ struct Destination {
   bool fortran_order = false;
 };
 
-/// Runs a job a piece at a time. One piece is read, sent and computed while the one before is
-/// fetched and written. A convolution needs `filter`, of the input's rank.
+/// Runs a job from file to file, a piece at a time. A convolution needs `filter`, of the input's
+/// rank.
 void stream(ArrayJob job, ArrayReader& input, const Destination& destination,
             ArrayReader* filter = nullptr);
 
