@@ -9,10 +9,14 @@ function(fftsmith_add_example source)
 endfunction()
 
 fftsmith_add_example(first.cpp)
+fftsmith_add_example(enqueue.cpp)
 if(TEST example.first)
   set_tests_properties(example.first PROPERTIES
+    PASS_REGULAR_EXPRESSION "^.10,-?0.\n.-2,2.\n.-2,-?0.\n$")
+  set_tests_properties(example.enqueue PROPERTIES
     PASS_REGULAR_EXPRESSION "^.10,-?0. .-2,2. .-2,-?0. .7,-?0. .3,-2. .3,-?0. \n")
 endif()
+fftsmith_add_example(host.c)
 fftsmith_add_example(tones.cpp)
 fftsmith_add_example(round_trip.cpp)
 fftsmith_add_example(spectrum.c)

@@ -65,5 +65,10 @@ class Samples(unittest.TestCase):
     def test_cpp(self):
         self.check("cpp", [os.environ["CXX"], "-xc++", "-std=c++20"])
 
+    def test_the_first_program_is_whole_and_short(self):
+        _, _, code = next(samples("cpp"))
+        self.assertEqual(code, (ROOT / "examples/first.cpp").read_text())
+        self.assertLessEqual(len(code.splitlines()), 10)
+
     def test_c(self):
         self.check("c", [os.environ["CC"], "-xc", "-std=c99"])
