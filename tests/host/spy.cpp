@@ -18,7 +18,12 @@ Function* loaders(Function* /*ours*/, const char* name) {
 
 namespace fftsmith::test {
 
-Spy::Spy(bool shares) : shares_host_memory(shares) { active_spy = this; }
+Spy::Spy(bool shares) : shares_host_memory(shares) {
+  // On an unverified driver the first bake runs a known-answer test, which is not to be counted.
+  const UntypedHostPlan first({.shape = {8}}, on_test_device());
+  active_spy = this;
+}
+
 Spy::~Spy() { active_spy = nullptr; }
 
 HostOptions on_test_device(HostOptions options) {
