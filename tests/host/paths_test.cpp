@@ -56,6 +56,15 @@ TEST_CASE("a host plan serves any batch up to its own") {
   CHECK(spy.kernels == baked);
 }
 
+TEST_CASE("a host plan may start on the general kernel") {
+  const Spy spy(GENERATE(true, false));
+  const Effort effort = GENERATE(Effort::quick, Effort::adaptive);
+  const HostPlan<Complex> plan(many_lines,
+                               on_test_device({.piece_bytes = 8192, .bake = {.effort = effort}}));
+  CHECK(is_right(plan));
+  CHECK(is_right(plan, 7));
+}
+
 TEST_CASE("a batch larger than the device is streamed") {
   Spy spy(GENERATE(true, false));
   SECTION("by its largest buffer") {
