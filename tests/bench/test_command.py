@@ -108,3 +108,13 @@ def test_a_host_batch_is_timed_beside_its_transfers():
         report["time_over_pinned"], report["host_seconds"] / report["pinned_seconds"]
     )
     assert bench("--host", "64").returncode == 2
+
+
+def test_waits_are_reported_for_each_batch_and_length():
+    done = bench("--waits", "--effort", "quick", "--json")
+    assert done.returncode == 0, done.stderr
+    report = json.loads(done.stdout)
+    for name, count in [("batches", 12), ("lengths", 30)]:
+        waits = list(zip(report[name]["bake_seconds"], report[name]["first_result_seconds"]))
+        assert len(waits) == count
+        assert all(0 < bake < result for bake, result in waits)

@@ -109,7 +109,7 @@ TEST_CASE("A number that is no enumerator is refused") {
   expect_invalid({.shape = {8}, .filter = Filter{{2}, ConvolutionMode{4}}}, "ConvolutionMode");
   expect_refused({.schedule = Schedule{3}, .profile = "gpu"}, "Schedule");
   expect_refused({.only_direction = Direction{2}, .profile = "gpu"}, "Direction");
-  expect_refused({.profile = "gpu", .effort = Effort{2}}, "Effort");
+  expect_refused({.profile = "gpu", .effort = Effort{4}}, "Effort");
 }
 
 TEST_CASE("Scales whose product the precision cannot hold are refused") {

@@ -13,9 +13,9 @@ foreach(name fftw3f_threads fftw3_threads fftw3f fftw3)
 endforeach()
 find_path(FFTSMITH_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 
-# The one part that may use the oracle.
-add_library(fftsmith_bench_reference OBJECT reference.cpp)
-target_link_libraries(fftsmith_bench_reference PRIVATE fftsmith_verify)
+# The only parts that may use the oracle.
+add_library(fftsmith_bench_reference OBJECT reference.cpp waits.cpp)
+target_link_libraries(fftsmith_bench_reference PRIVATE fftsmith_verify nlohmann_json::nlohmann_json)
 
 add_library(fftsmith_bench_core STATIC
   host.cpp json.cpp measure.cpp results.cpp run.cpp signal.cpp suites.cpp table.cpp

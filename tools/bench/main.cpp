@@ -5,6 +5,7 @@
 #include "tools/bench/host.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/run.hpp"
+#include "tools/bench/waits.hpp"
 #include "tools/common/flags.hpp"
 
 namespace fftsmith::bench {
@@ -64,10 +65,10 @@ void add_run_flags(CLI::App& app, Settings& settings) {
       ->type_name("FILE");
 }
 
-CLI::Option* add_host_flag(CLI::App& app) {
-  return app.add_flag("--host")
-      ->description("Time a batch of host arrays (default: 1GiB) beside its pinned transfers")
-      ->excludes("SHAPE", "--suite", "--seed", "--match", "--peers", "--json-file");
+/// A measurement that takes the place of the table.
+CLI::Option* add_mode(CLI::App& app, const char* name, const char* help) {
+  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--seed", "--match",
+                                                         "--peers", "--json-file");
 }
 
 }  // namespace
@@ -83,8 +84,14 @@ int main(int argc, char** argv) {
   bench::add_run_flags(app, settings);
   tools::add_planner_flags(app, settings.request.problem.options);
   tools::add_bake_flags(app, settings.request.problem.options);
-  const CLI::Option* const host = bench::add_host_flag(app);
+  const CLI::Option* const host = bench::add_mode(
+      app, "--host", "Time a batch of host arrays (default: 1GiB) beside its pinned transfers");
+  const CLI::Option* const waits =
+      bench::add_mode(app, "--waits", "Time the first results of 12 batches, and of 30 lengths")
+          ->excludes("--host", "--input-size", "--groups");
   app.footer(bench::examples);
-  app.callback([&settings, host] { (*host ? bench::run_host : bench::run)(settings); });
+  app.callback([&settings, host, waits] {
+    (*host ? bench::run_host : *waits ? bench::run_waits : bench::run)(settings);
+  });
   return tools::parse_and_run(app, argc, argv);
 }

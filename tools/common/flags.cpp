@@ -119,7 +119,9 @@ CLI::Option* add_shapes(CLI::App& command, std::vector<Shape>& shapes) {
 }
 
 void add_device_flag(CLI::App& command, std::string& choice) {
-  command.add_option("--device", choice, "Index, gpu, cpu or part of a name (default: first GPU)")
+  command
+      .add_option("--device", choice,
+                  "Index, gpu, cpu or part of a name (default: FFTSMITH_DEVICE, or the first GPU)")
       ->type_name("DEVICE");
 }
 
