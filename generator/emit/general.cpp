@@ -1,5 +1,9 @@
 #include "generator/emit/general.hpp"
 
+#include <map>
+#include <mutex>
+#include <tuple>
+
 #include "generator/emit/casts.hpp"
 #include "generator/emit/draft.hpp"
 #include "generator/emit/summary.hpp"
@@ -110,6 +114,23 @@ void define_scalar_accesses(Draft& draft, const Problem& problem) {
   draft.define("void", "write_scalar", start + "real_t* memory, long at, real_t v", writes);
 }
 
+/// Printing them would be a good part of a quick bake.
+const Statements& butterfly_text(Int radix, Precision precision, const Draft& draft) {
+  struct Texts {
+    std::mutex mutex;
+    std::map<std::tuple<Int, Precision, Int>, Statements> known;
+  };
+  // Never destroyed: other threads, and clients' destructors, may bake while the process exits.
+  static auto& texts = *new Texts;
+  const std::lock_guard lock(texts.mutex);
+  Statements& text = texts.known[{radix, precision, draft.lanes()}];
+  if (text.empty()) {
+    text = print_butterfly(derive_butterfly(radix, Symmetry::none), Packing::both_parts,
+                           Packing::both_parts, draft.parts(), precision, 0);
+  }
+  return text;
+}
+
 /// Forwards a pass decimates in frequency, and on the way back in time.
 void define_passes(Draft& draft, const GeneralBuild& build, Precision precision) {
   const char* const parameters =
@@ -117,10 +138,8 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
   Statements cases{"switch (pass->radix) {"};
   for (const Int radix : GeneralBuild::radices) {
     if (radix % 2 == 0 && radix > build.largest_radix) continue;
-    const std::string dft =
-        draft.define("void", format("dft{}", radix), "complex_t* v",
-                     print_butterfly(derive_butterfly(radix, Symmetry::none), Packing::both_parts,
-                                     Packing::both_parts, draft.parts(), precision, 0));
+    const std::string dft = draft.define("void", format("dft{}", radix), "complex_t* v",
+                                         butterfly_text(radix, precision, draft));
     const std::string twiddle =
         each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(w[r * span + k]));");
     Writer out;

@@ -75,6 +75,21 @@ void ProgramCache::store_later(const std::string& name, std::function<void()> st
   background::owe([debt] { debt->pay(); });
 }
 
+std::string ProgramCache::key_of(const KernelCode& code) const {
+  return fmt::format("{}\n{}\n{}", device_.identity.compiler, device_.build_options(code),
+                     code.text);
+}
+
+bool ProgramCache::is_cold(const KernelCode& code) {
+  const std::optional<std::shared_ptr<Slot>> slot = slots_.find(key_of(code));
+  return !slot || !(*slot)->was_launched;
+}
+
+void ProgramCache::note_launch(const KernelCode& code) {
+  if (const std::optional<std::shared_ptr<Slot>> slot = slots_.find(key_of(code)))
+    (*slot)->was_launched = true;
+}
+
 driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& disk) {
   if (code.includes_files) {
     // A driver's own cache may not look into the files either, so the text must be new to it.
@@ -83,8 +98,7 @@ driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& d
     return device_.compile(fresh);
   }
 
-  const std::string key =
-      fmt::format("{}\n{}\n{}", device_.identity.compiler, device_.build_options(code), code.text);
+  const std::string key = key_of(code);
   const std::shared_ptr<Slot> slot = slots_.insert(key, std::make_shared<Slot>(), 1);
   const std::lock_guard lock(slot->mutex);
   driver::Program& program = slot->program;

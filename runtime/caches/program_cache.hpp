@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
@@ -24,11 +25,15 @@ class ProgramCache {
   /// The first to be had of: a program that this cache holds, a binary on disk, a binary in this
   /// process, and a fresh build. Threads that want one program share a build.
   driver::Program program(const KernelCode& code, const DiskCache& disk);
+  /// Whether a kernel of the code's program has yet to be launched, and the note that one has.
+  bool is_cold(const KernelCode& code);
+  void note_launch(const KernelCode& code);
 
  private:
   struct Slot {
     std::mutex mutex;
     driver::Program program;
+    std::atomic<bool> was_launched = false;
   };
 
   /// A binary that has yet to be stored.
@@ -39,6 +44,7 @@ class ProgramCache {
     void pay();
   };
 
+  [[nodiscard]] std::string key_of(const KernelCode& code) const;
   /// Where the driver compiles again for a binary, no result should have to wait for that.
   void store_later(const std::string& name, std::function<void()> store);
 

@@ -205,8 +205,15 @@ Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buff
 void warm_up(Plan::State& state) {
   const driver::Queue queue = state.device.new_queue();
   for (std::size_t list = 0; list < state.kernels.size(); ++list) {
-    for (std::size_t step = 0; step < state.kernels[list].size(); ++step)
-      launch_idle(state, queue, list, step, state.device.traits.warm_up_items);
+    for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
+      const KernelCode& code = state.program.lists[list].launches[step].code;
+      const bool is_cold = state.cache->is_cold(code);
+      const Event done =
+          launch_idle(state, queue, list, step, is_cold ? state.device.traits.warm_up_items : 1);
+      if (!is_cold) continue;
+      done.wait();
+      state.cache->note_launch(code);
+    }
   }
   queue.finish();
 }
@@ -218,8 +225,9 @@ void run_once(const Plan::State& state, cl_mem input, cl_mem output) {
     const Int groups = launches[step].groups(1);
     Arguments{state, 0, {.input = {{{input}}}, .output = {{{output}}}}, {}}.set(step,
                                                                                 {0, 1, groups});
-    queue.launch(state.kernels.front()[step], grid_of(launches[step], groups), {}, true).wait();
+    queue.launch(state.kernels.front()[step], grid_of(launches[step], groups));
   }
+  queue.finish();
 }
 
 std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,

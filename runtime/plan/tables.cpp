@@ -26,6 +26,7 @@ driver::Memory computed_on_device(const Plan::State& plan, const Table& table) {
   DeviceProfile unchecked;
   compile_kernels(maker, unchecked);
   bind_tables(maker, maker.tables);
+  warm_up(maker);
   const Table one =
       complex_table("", 1, plan.transform.precision, [](Int) { return ExactComplex{1}; });
   const driver::Memory input = plan.device.context.upload(one.fill());

@@ -95,8 +95,8 @@ void run_waits(const Settings& settings) {
       "{}\nMilliseconds; later bakes are all but the first.\n\n{:<26}{:>14}{:>14}{:>20}{:>20}\n",
       device.name, "", "first result", "all results", "median later bake", "longest later bake");
   for (const auto& [name, title, transforms] :
-       {std::tuple("batches", "12 batches of 400 reals", batches()),
-        std::tuple("lengths", "30 lengths up to 200,000", lengths())}) {
+       {std::tuple("lengths", "30 lengths up to 200,000", lengths()),
+        std::tuple("batches", "12 batches of 400 reals", batches())}) {
     const Waits waits = measure_waits(device, transforms, settings.request.problem.options);
     report[name] = {{"bake_seconds", waits.bakes}, {"first_result_seconds", waits.results}};
     table += fmt::format("{:<26}{:14.1f}{:14.1f}{:20.2f}{:20.2f}\n", title,
