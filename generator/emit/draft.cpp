@@ -221,6 +221,12 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
     out.line("const count_t group = {}get_group_id(0);",
              has_rows ? "(count_t)get_group_id(1) * get_num_groups(0) + " : "");
     out.line("if ({}) return;", has_rows ? "group >= groups" : "members == 0");
+    if (lanes_ > 1) {
+      out.line(
+          "// Unless the stack holds an aligned variable, spilled vectors may straddle cache "
+          "lines.");
+      out.line("volatile int aligned __attribute__((aligned(64))) = 0;");
+    }
     out.line("const io_t io = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
     out.lines(calls);
     if (has_barrier_) {
