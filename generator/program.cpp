@@ -196,10 +196,10 @@ Program program_of(const Transform& transform, const Geometry& geometry,
                  .schedule = schedulers_for(profile).front()->family(),
                  .split_threshold = as_size(split_threshold(transform.precision, profile))}};
   const std::string title = title_of(transform, geometry);
-  for (const auto& [directions, solution, planned_members, piece] : pipelines) {
+  for (const auto& [directions, solution, planned_members, piece, is_for_whole_batch] : pipelines) {
     const double launching = as_real(std::ssize(solution.steps)) * profile.launch_cycles;
     program.lists.push_back({directions, launches_of(solution.steps, profile, title, "step"),
-                             solution.scratch_bytes, piece,
+                             solution.scratch_bytes, piece, is_for_whole_batch,
                              (solution.cycles - launching) / as_real(planned_members), launching});
     if (!transform.filter) continue;
     program.lists.push_back({{},

@@ -20,6 +20,7 @@ struct LaunchList {
   Int scratch_bytes = 0;
   /// As in a Pipeline.
   std::optional<Int> fixed_piece{};
+  bool is_for_whole_batch = false;
   /// The cost model's estimate for each member, and for the launches of a piece.
   double member_cycles = 0;
   double launch_cycles = 0;

@@ -53,7 +53,29 @@ Geometry with_outer_loops_in_batch(Geometry geometry) {
   return geometry;
 }
 
+bool is_interleaved(const Geometry& geometry) {
+  for (const Array* array : {&geometry.input, &geometry.output}) {
+    for (std::size_t dim = 1; dim < geometry.lengths.size(); ++dim) {
+      if (geometry.batch() > 1 && array->lengths[dim] > 1 && array->strides[dim] != 0 &&
+          array->strides[dim] == array->strides.front() * geometry.batch())
+        return true;
+    }
+  }
+  return false;
+}
+
+Geometry with_batch_as_loop(Geometry geometry) {
+  for (Array* array : {&geometry.input, &geometry.output}) {
+    array->lengths.push_back(std::exchange(array->lengths.front(), 1));
+    array->shape.push_back(std::exchange(array->shape.front(), 1));
+    array->strides.push_back(std::exchange(array->strides.front(), 0));
+  }
+  geometry.lengths.push_back(std::exchange(geometry.lengths.front(), 1));
+  return geometry;
+}
+
 Int typical_batch(const Geometry& geometry) {
+  if (is_interleaved(geometry)) return geometry.batch();
   if (geometry.batch() < many_members) return geometry.batch() == 1 ? 1 : few_members;
   const Int points = product(geometry.lengths) / geometry.batch();
   return std::max(many_members, static_cast<Int>(std::bit_floor(as_size(many_points / points))));

@@ -12,6 +12,13 @@ Geometry with_outer_loops_in_batch(Geometry geometry);
 /// The batch that kernels are chosen for. It stands for a class: one member, a few, or many.
 Int typical_batch(const Geometry& geometry);
 
+/// Whether a side's members interleave with no room between them. Its strides then tell the batch,
+/// so no other batch could share its kernels.
+bool is_interleaved(const Geometry& geometry);
+
+/// The same arrays as one member, with a loop that takes the place of the batch.
+Geometry with_batch_as_loop(Geometry geometry);
+
 /// Whether no member of the batch can overwrite the input of another.
 bool members_are_independent(const Transform& transform, const Geometry& geometry);
 

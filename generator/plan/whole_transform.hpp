@@ -15,6 +15,8 @@ struct Pipeline {
   Int planned_members = 1;
   /// The most members that it takes at a time, as under a scratch cap; none if it is open-ended.
   std::optional<Int> piece{};
+  /// It takes the whole batch or nothing. The next pipeline takes any part of it.
+  bool is_for_whole_batch = false;
 };
 
 /// What kernels are chosen for: any batch of the class, or as when they are timed, the one given.

@@ -100,12 +100,14 @@ Int members_of(const Program& program, const Request& request) {
 }
 
 Event run(Plan::State& state, const Request& request) {
-  const std::size_t route =
+  std::size_t route =
       request.direction ? state.route_of(*request.direction) : state.program.lists.size() - 1;
-  const LaunchList& list = state.program.lists[route];
   const driver::Queue queue(request.queue);
   state.device.check_queue(queue);
   const Int members = members_of(state.program, request);
+  if (state.program.lists[route].is_for_whole_batch && members < state.program.by_members.batch())
+    ++route;
+  const LaunchList& list = state.program.lists[route];
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
   if (members == 0) {

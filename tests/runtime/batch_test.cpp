@@ -24,6 +24,11 @@ TEST_CASE("An enqueue takes any part of the batch") {
       Transform{.shape = {16}, .batch = 300},
       Transform{
           .shape = {4, 6}, .batch = 300, .input = {.strides = {1800, 300}, .batch_stride = 1}},
+      Transform{.shape = {40},
+                .axes = Axes::none(),
+                .batch = 300,
+                .input = {.strides = {300}, .batch_stride = 1},
+                .output = {.strides = {300}, .batch_stride = 1}},
       Transform{.shape = {2, 5, 3}, .axes = {1}, .batch = 300, .output = {.batch_stride = -30}},
       Transform{.shape = {40}, .axes = Axes::none(), .batch = 300, .input = {.type = Scalar::int8}},
       Transform{.shape = {40},

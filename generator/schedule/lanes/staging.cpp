@@ -110,17 +110,27 @@ class StagingWriter {
     if (!stores_) out_.line("{}, {}(pairs));", element_, draft_.use("join_lanes"));
   }
 
+  /// The lines that lie side by side. All the members of an interleaved batch continue into the
+  /// next loop.
+  std::string run_of_neighbours() {
+    const Dim& first = problem_.loops[0];
+    const Dim& next = problem_.loops[1];
+    if (!first.is_batch()) return std::to_string(first.length);
+    const std::string run = draft_.for_all_members(first.per_member);
+    const Int stride = memory_.pitch(next).stride;
+    if (stride <= 0 || stride > first.length_for(problem_.members)) return run;
+    return format("{0} == {1} ? {2} : {0}", run, stride, stride * next.length);
+  }
+
   /// The lanes lie side by side in memory, unless they straddle the end of the first loop.
   void move_neighbours() {
     const Sharing& sharing = body_.sharing;
-    const Dim& loop = problem_.loops.front();
-    const Int run = loop.length_for(1);
+    const Int run = problem_.loops.front().length_for(1);
     Statements straddles;
     if (sharing.has_spare()) straddles.emplace_back("line * LANES + LANES > lines_here");
     if (problem_.loops.size() > 1 && (run % lanes_ != 0 || sharing.per_group % lanes_ != 0)) {
-      straddles.push_back(
-          format("({0} + line * LANES) % {1} + LANES > {1}", sharing.first_line(),
-                 loop.is_batch() ? "(" + draft_.for_all_members(run) + ")" : std::to_string(run)));
+      out_.line("const count_t run = {};", run_of_neighbours());
+      straddles.push_back(format("({} + line * LANES) % run + LANES > run", sharing.first_line()));
     }
     if (!straddles.empty()) {
       const auto apart = out_.block("if ({})", fmt::join(straddles, " || "));
