@@ -120,13 +120,23 @@ struct Test {
   bool (*passes)(const Bench&);
 };
 
-/// A quick plan may yet need a kernel of its own, or change to one.
-std::vector<Test> tests_for(const Transform& transform, bool has_double, Effort effort) {
-  if (validate(transform).axes.empty()) return {{"conversions", converts_right}};
-  const bool is_double = transform.precision == Precision::float64 && has_double;
-  std::vector<Test> tests{is_double ? Test{"double-precision transforms", transforms_right<double>}
-                                    : Test{"single-precision transforms", transforms_right<float>}};
-  if (effort == Effort::quick || effort == Effort::adaptive) {
+/// Those that the driver has not passed for us. A quick plan may yet need a kernel of its own, or
+/// change to one.
+std::vector<Test> tests_for(const driver::Device& device, const Transform& transform,
+                            Effort effort) {
+  const bool is_verified = device.traits.is_verified(device.identity);
+  const bool is_quick = effort == Effort::quick || effort == Effort::adaptive;
+  std::vector<Test> tests;
+  if (is_verified && (!is_quick || device.traits.is_verified_when_quick)) return tests;
+  const bool converts = validate(transform).axes.empty();
+  const bool is_double =
+      transform.precision == Precision::float64 && driver::profile_of(device.get()).has_double;
+  if (!is_verified) {
+    tests.push_back(converts    ? Test{"conversions", converts_right}
+                    : is_double ? Test{"double-precision transforms", transforms_right<double>}
+                                : Test{"single-precision transforms", transforms_right<float>});
+  }
+  if (is_quick && !converts) {
     tests.push_back(
         is_double ? Test{"quick double-precision transforms", general_kernel_is_right<double>}
                   : Test{"quick single-precision transforms", general_kernel_is_right<float>});
@@ -166,10 +176,10 @@ bool passes(const Test& test, const Bench& bench, const DiskCache& disk) {
 Schedule sound_schedule(const driver::Device& device, const Transform& transform, Schedule wanted,
                         const Options& options) {
   const driver::Identity& identity = device.identity;
-  if (device.traits.is_verified(identity)) return wanted;
+  const std::vector<Test> tests = tests_for(device, transform, options.effort);
+  if (tests.empty()) return wanted;
 
   Bench bench{device, driver::profile_of(device.get())};
-  const std::vector<Test> tests = tests_for(transform, bench.profile.has_double, options.effort);
   const DiskCache disk(options);
   const char* last_run = "";
   const auto is_sound = [&](Schedule schedule) {

@@ -23,6 +23,7 @@ bool always(const Identity& /*identity*/) { return true; }
 constexpr std::array known_drivers{
     DriverTraits{.platform = "NVIDIA CUDA",
                  .is_verified = always,
+                 .is_verified_when_quick = false,
                  .limits_registers = true,
                  .builds_in_parallel = true,
                  .understates_local_memory = true,

@@ -25,6 +25,8 @@ struct DriverTraits {
   bool is_for_cpus_only = false;
   /// Whether `fftsmith check` has passed on such a device and version.
   bool (*is_verified)(const Identity&) = [](const Identity&) { return false; };
+  /// Whether that included the general kernel.
+  bool is_verified_when_quick = true;
 
   /// Its CPUs start from the cooperative schedule, as GPUs do.
   bool prefers_cooperative = false;
