@@ -159,15 +159,16 @@ Program generate(const Transform& transform, const DeviceProfile& profile, const
   return program;
 }
 
-Program generate_successor(const Transform& transform, const DeviceProfile& profile,
-                           const Options& options) {
+Program generate_successor(const Transform& transform, const DeviceProfile& general_profile,
+                           const DeviceProfile& profile, const Options& options) {
   if (!transform.filter && !options.caller_scratch) {
     Options estimating = options;
     estimating.effort = Effort::estimate;
     return generate(transform, profile, estimating);
   }
   const Geometry geometry = validate(transform);
-  std::vector<Pipeline> pipelines = general_pipelines(transform, geometry, profile, options);
+  std::vector<Pipeline> pipelines =
+      general_pipelines(transform, geometry, general_profile, options);
   for (Pipeline& pipeline : pipelines)
     pipeline.solution = specialised(std::move(pipeline.solution), profile);
   return program_of(transform, geometry, profile, pipelines);

@@ -70,10 +70,10 @@ struct Program {
 /// Validates, plans and emits. The options' limits must already be in the profile.
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
 
-/// A program to take over from the general one that generate() makes of the same arguments. It fits
-/// the same spectra, and if the caller supplies the scratch, that too.
-Program generate_successor(const Transform& transform, const DeviceProfile& profile,
-                           const Options& options);
+/// A program to take over from the one that generate() made for `general_profile`, whose limits may
+/// be higher. It fits the same spectra, and if the caller supplies the scratch, that too.
+Program generate_successor(const Transform& transform, const DeviceProfile& general_profile,
+                           const DeviceProfile& profile, const Options& options);
 
 /// What generate() would make for a geometry that differs only in its members, and not in their
 /// class, without planning. None if it would make other launches.

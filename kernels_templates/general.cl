@@ -24,7 +24,7 @@ INLINE void locate(const io_t* io, count_t number, __local line_t* place) {
 INLINE void move_by_links(const io_t* io, __local const line_t* place, long n, bool stores,
                           pair_t* values) {
   __constant side_t* side = io->job->sides + stores;
-  const int imaginary = side->format == INTERLEAVED;
+  const int second = side->format == INTERLEAVED;
   tie_t tie;
   NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
     const long position = place[lane].position[stores];
@@ -35,12 +35,12 @@ INLINE void move_by_links(const io_t* io, __local const line_t* place, long n, b
       const pair_t u = values[lane].x * tie.x + values[lane].y * tie.y;
       if (!tie.is_absent.x) write_scalar(io, side, io->out, io->out_offset + at.x, u.x);
       if (!tie.is_absent.y)
-        write_scalar(io, side, io->out_imag, io->out_imag_offset + at.y + imaginary, u.y);
+        write_scalar(io, side, io->out_imag, io->out_imag_offset + at.y + second, u.y);
     } else {
       pair_t u = (pair_t)(0);
       if (!tie.is_absent.x) u.x = read_scalar(io, side, io->in, io->in_offset + at.x);
       if (!tie.is_absent.y)
-        u.y = read_scalar(io, side, io->in_imag, io->in_imag_offset + at.y + imaginary);
+        u.y = read_scalar(io, side, io->in_imag, io->in_imag_offset + at.y + second);
       values[lane] = (pair_t)(u.x * tie.x.x + u.y * tie.x.y, u.x * tie.y.x + u.y * tie.y.y);
     }
   }
@@ -57,11 +57,11 @@ INLINE complex_t load(const io_t* io, __local const line_t* place, long n) {
   }
   pair_t values[LANES];
   __global const real_t* real = io->in + io->in_offset + n * side->stride;
-  __global const real_t* imaginary = io->in_imag + io->in_imag_offset + n * side->stride;
+  __global const real_t* imag = io->in_imag + io->in_imag_offset + n * side->stride;
   if (side->format == INTERLEAVED) {
     EACH_LANE values[lane] = *(__global const pair_t*)(real + place[lane].at[0]);
   } else if (side->format == PLANAR) {
-    EACH_LANE values[lane] = (pair_t)(real[place[lane].at[0]], imaginary[place[lane].at[0]]);
+    EACH_LANE values[lane] = (pair_t)(real[place[lane].at[0]], imag[place[lane].at[0]]);
   } else {
     EACH_LANE values[lane] = (pair_t)(real[place[lane].at[0]], 0);
   }
@@ -79,13 +79,13 @@ INLINE void store(const io_t* io, __local const line_t* place, long n, complex_t
   pair_t values[LANES];
   split_lanes(scaled(v, io->tables[side->factor_table + io->inverse]), values);
   __global real_t* real = io->out + io->out_offset + n * side->stride;
-  __global real_t* imaginary = io->out_imag + io->out_imag_offset + n * side->stride;
+  __global real_t* imag = io->out_imag + io->out_imag_offset + n * side->stride;
   if (side->format == INTERLEAVED) {
     EACH_LANE *(__global pair_t*)(real + place[lane].at[1]) = values[lane];
     return;
   }
   EACH_LANE real[place[lane].at[1]] = values[lane].x;
-  if (side->format == PLANAR) EACH_LANE imaginary[place[lane].at[1]] = values[lane].y;
+  if (side->format == PLANAR) EACH_LANE imag[place[lane].at[1]] = values[lane].y;
 }
 
 // The twiddles between the kernels of a split.

@@ -29,12 +29,12 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
   }
   Lineage lineage(*state, profile, options);
   const std::shared_ptr<const Plan::State> sibling = find_sibling(lineage);
-  if (!sibling || !build_like(*state, *sibling, profile, planning, disk)) {
+  if (!sibling || !build_like(*state, *sibling, planning, disk)) {
     build(*state, profile, planning, disk);
     warm_up(*state);
   }
   if (options.effort == Effort::adaptive && state->program.is_general)
-    adapt_when_used(state, profile, options);
+    adapt_when_used(state, options);
   note_sibling(std::move(lineage), state);
   return Plan(std::move(state));
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -23,12 +24,8 @@ constexpr std::size_t most_owed = 128;
 class Worker {
  public:
   void add(Job job, bool is_owed) {
-    std::unique_lock lock(mutex_);
-    if (is_closed_) {
-      lock.unlock();
-      if (is_owed) job();
-      return;
-    }
+    const std::lock_guard lock(mutex_);
+    if (is_closed) return;
     (is_owed ? owed_ : wanted_).push_back(std::move(job));
     changed_.notify_all();
     if (is_running_) return;
@@ -38,21 +35,34 @@ class Worker {
     owner_ = getpid();
   }
 
+  void note_use() { quiet_from_.store(Clock::now() + quiet_time, std::memory_order_relaxed); }
+
   void add_busy(int count) {
     const std::lock_guard lock(mutex_);
     busy_ += count;
-    quiet_from_ = Clock::now() + quiet_time;
     changed_.notify_all();
   }
 
-  /// Waits for the job in hand and for those that are owed.
-  void drain(bool for_good) {
-    // The child of a fork has no such thread.
-    if (owner_ != 0 && owner_ != getpid()) return;
-    std::deque<Job> dropped;
+  /// Waits for the job in hand, and leaves the process time to close before the next begins.
+  void pause() {
+    if (is_in_fork()) return;
     std::unique_lock lock(mutex_);
-    is_closed_ = is_closed_ || for_good;
-    dropped.swap(wanted_);
+    ++pausing_;
+    changed_.wait(lock, [&] { return !is_working_; });
+    --pausing_;
+    paused_until_ = Clock::now() + quiet_time;
+    changed_.notify_all();
+  }
+
+  /// Waits for the job in hand, and unless it is for good, for those that are owed.
+  void drain(bool for_good) {
+    if (for_good) is_closed = true;
+    if (is_in_fork()) return;
+    std::deque<Job> unwanted;
+    std::deque<Job> forgiven;
+    std::unique_lock lock(mutex_);
+    unwanted.swap(wanted_);
+    if (for_good) forgiven.swap(owed_);
     ++draining_;
     changed_.notify_all();
     changed_.wait(lock, [&] { return !is_running_; });
@@ -60,22 +70,32 @@ class Worker {
     if (thread_.joinable()) thread_.join();
   }
 
+  std::atomic<bool> is_closed = false;
+
  private:
+  /// The child of a fork has no such thread.
+  [[nodiscard]] bool is_in_fork() const { return owner_ != 0 && owner_ != getpid(); }
+
   void run() {
     std::unique_lock lock(mutex_);
     while (!wanted_.empty() || !owed_.empty()) {
-      const bool is_due = !wanted_.empty() || draining_ > 0 || owed_.size() > most_owed;
-      if (!is_due && busy_ > 0) {
+      const bool is_urgent = !wanted_.empty() || owed_.size() > most_owed;
+      const Clock::time_point start =
+          is_urgent ? paused_until_ : std::max(paused_until_, quiet_from_.load());
+      if (draining_ == 0 && (pausing_ > 0 || (busy_ > 0 && !is_urgent))) {
         changed_.wait(lock);
-      } else if (!is_due && Clock::now() < quiet_from_) {
-        changed_.wait_until(lock, Clock::time_point(quiet_from_));
+      } else if (draining_ == 0 && Clock::now() < start) {
+        changed_.wait_until(lock, start);
       } else {
         std::deque<Job>& jobs = wanted_.empty() ? owed_ : wanted_;
         Job job = std::move(jobs.front());
         jobs.pop_front();
+        is_working_ = true;
         lock.unlock();
         std::exchange(job, nullptr)();
         lock.lock();
+        is_working_ = false;
+        changed_.notify_all();
       }
     }
     is_running_ = false;
@@ -88,11 +108,13 @@ class Worker {
   std::deque<Job> owed_;
   std::thread thread_;
   std::atomic<pid_t> owner_ = 0;
-  Clock::time_point quiet_from_;
+  std::atomic<Clock::time_point> quiet_from_{};
+  Clock::time_point paused_until_;
+  int pausing_ = 0;
   int busy_ = 0;
   int draining_ = 0;
   bool is_running_ = false;
-  bool is_closed_ = false;
+  bool is_working_ = false;
 };
 
 Worker& worker() {
@@ -106,16 +128,19 @@ struct Drain {
   ~Drain() { worker().drain(for_good); }
 };
 
-/// A thread's own objects end before any static object does, however late the driver made that. The
-/// thread that loads the library is nearly always the one that exits.
+struct Pause {
+  ~Pause() { worker().pause(); }
+};
+
+// A driver makes static objects at any time, and an exit ends them in no order that we could join.
+// But first it ends the objects of its own thread. So the thread that loads the library drains the
+// jobs as it ends, and any other that uses it pauses them.
 [[maybe_unused]] const bool drains_first = [] {
   thread_local const Drain drain{false};
   return true;
 }();
 
 void add(Job job, bool is_owed) {
-  // For an exit on another thread. A kernel has been compiled by now, so the compiler's static
-  // objects are older than this one, and outlive it.
   static const Drain drain{true};
   worker().add(std::move(job), is_owed);
 }
@@ -126,8 +151,18 @@ void start(std::function<void()> job) { add(std::move(job), false); }
 
 void owe(std::function<void()> job) { add(std::move(job), true); }
 
+bool is_closed() { return worker().is_closed; }
+
+void note_use() {
+  thread_local const Pause pause;
+  worker().note_use();
+}
+
 Busy::Busy() { worker().add_busy(1); }
 
-Busy::~Busy() { worker().add_busy(-1); }
+Busy::~Busy() {
+  note_use();
+  worker().add_busy(-1);
+}
 
 }  // namespace fftsmith::background

@@ -9,11 +9,17 @@ namespace fftsmith::background {
 /// Does the job soon, or never if the process exits first. It must not throw.
 void start(std::function<void()> job);
 
-/// Does the job once nothing has been Busy for a while, and at the latest as the process exits.
-/// It must not throw.
+/// Does the job once the library has gone unused for a while, or as the main thread exits. It must
+/// not throw.
 void owe(std::function<void()> job);
 
-/// Keeps owed jobs from starting, since they would hold up the driver's compiler.
+/// Once the process is exiting, no driver's compiler may be called.
+bool is_closed();
+
+/// Puts off the owed jobs: on pocl, no kernel runs while one compiles.
+void note_use();
+
+/// A use that lasts.
 class Busy {
  public:
   Busy();

@@ -54,6 +54,7 @@ ProgramCache::ProgramCache(const driver::Device& device, bool is_shared)
       slots_(is_shared ? max_programs : SIZE_MAX) {}
 
 ProgramCache::~ProgramCache() {
+  if (background::is_closed()) return;
   for (const auto& [name, debt] : debts_) debt->pay();
 }
 

@@ -16,10 +16,11 @@ bool uses_more_local_than(const Program& program, Int bytes) {
   });
 }
 
-void allocate(Plan::State& state, const Options& options, TableContents begun) {
+void allocate(Plan::State& state, const Options& options, const DiskCache& disk,
+              TableContents begun) {
   if (state.outline().scratch_bytes > 0 && !options.caller_scratch)
     state.scratch = state.device.context.allocate(state.outline().scratch_bytes);
-  bind_tables(state, state.tables, std::move(begun));
+  bind_tables(state, state.tables, disk, std::move(begun));
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache
 }
 
 void build(Plan::State& state, DeviceProfile& profile, const Options& options,
-           const DiskCache& disk, bool is_to_run, decltype(&generate) generator) {
+           const DiskCache& disk, bool is_to_run, const Generator& generator) {
   TableContents begun;
   for (bool fits = false; !fits;) {
     // Its threads read the program that is about to be replaced.
@@ -71,18 +72,20 @@ void build(Plan::State& state, DeviceProfile& profile, const Options& options,
       profile.local_bytes = state.device.identity.local_bytes;
     }
   }
-  if (is_to_run) allocate(state, options, std::move(begun));
+  state.profile = profile;
+  if (is_to_run) allocate(state, options, disk, std::move(begun));
 }
 
-bool build_like(Plan::State& state, const Plan::State& sibling, DeviceProfile profile,
-                const Options& options, const DiskCache& disk) {
-  std::optional<Program> program = for_other_batch(sibling.program, state.transform,
-                                                   validate(state.transform), profile, options);
+bool build_like(Plan::State& state, const Plan::State& sibling, const Options& options,
+                const DiskCache& disk) {
+  std::optional<Program> program = for_other_batch(
+      sibling.program, state.transform, validate(state.transform), sibling.profile, options);
   if (!program) return false;
   state.program = std::move(*program);
-  compile_kernels(state, profile, disk);
+  state.profile = sibling.profile;
+  compile_kernels(state, state.profile, disk);
   state.tables = sibling.tables;
-  allocate(state, options, {});
+  allocate(state, options, disk, {});
   return true;
 }
 

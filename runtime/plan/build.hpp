@@ -6,16 +6,18 @@
 
 namespace fftsmith {
 
+using Generator = std::function<Program(const Transform&, const DeviceProfile&, const Options&)>;
+
 /// Plans and compiles until the driver accepts the kernels as they were planned, lowering the
 /// profile's limits if it must. If the plan is to run, it then gets its scratch and tables.
 void build(Plan::State& state, DeviceProfile& profile, const Options& options,
            const DiskCache& disk = {}, bool is_to_run = true,
-           decltype(&generate) generator = generate);
+           const Generator& generator = generate);
 
 /// The same with the launches and tables of a plan that differs only in its batch, and not in its
 /// class. Returns false if the batch calls for other launches.
-bool build_like(Plan::State& state, const Plan::State& sibling, DeviceProfile profile,
-                const Options& options, const DiskCache& disk);
+bool build_like(Plan::State& state, const Plan::State& sibling, const Options& options,
+                const DiskCache& disk);
 
 /// Makes the kernels of the plan's program. If they allow less than was planned, it lowers the
 /// profile's limits to that and returns false.
@@ -33,6 +35,7 @@ using TableContents = std::map<TableName, std::future<Bytes>>;
 TableContents begin_large_tables(const Program& program, const DiskCache& disk);
 
 /// Sets the table arguments of the plan's kernels, and uploads those that `tables` lacks.
-void bind_tables(Plan::State& state, DeviceTables& tables, TableContents begun = {});
+void bind_tables(Plan::State& state, DeviceTables& tables, const DiskCache& disk = {},
+                 TableContents begun = {});
 
 }  // namespace fftsmith

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "generator/model/fail.hpp"
+#include "runtime/caches/background.hpp"
 #include "runtime/plan/bindings.hpp"
 #include "runtime/plan/leniency.hpp"
 
@@ -104,6 +105,7 @@ Event run(Plan::State& state, const Request& request) {
       request.direction ? state.route_of(*request.direction) : state.program.lists.size() - 1;
   const driver::Queue queue(request.queue);
   state.device.check_queue(queue);
+  background::note_use();
   const Int members = members_of(state.program, request);
   if (state.program.lists[route].is_for_whole_batch && members < state.program.by_members.batch())
     ++route;

@@ -29,6 +29,8 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// Lets other plans share this one's compiled programs.
   std::shared_ptr<ProgramCache> cache;
   Program program;
+  /// What the program was planned for, within the limits that its compiled kernels allow.
+  DeviceProfile profile;
   /// For each list, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<driver::Kernel>> kernels;
   DeviceTables tables;

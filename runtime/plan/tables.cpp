@@ -2,6 +2,7 @@
 
 #include "fftsmith/version.h"
 #include "generator/emit/tables.hpp"
+#include "generator/model/fail.hpp"
 #include "runtime/plan/build.hpp"
 
 namespace fftsmith {
@@ -20,11 +21,12 @@ Bytes kept_contents(const Table& table, const StepOutline& reader, const DiskCac
   return contents;
 }
 
-driver::Memory computed_on_device(const Plan::State& plan, const Table& table) {
+driver::Memory computed_on_device(const Plan::State& plan, const Table& table,
+                                  const DiskCache& disk) {
   Plan::State maker(plan.device, plan.transform, plan.cache);
   maker.program.lists = {{{}, plan.program.table_launches.at(table.key)}};
-  DeviceProfile unchecked;
-  compile_kernels(maker, unchecked);
+  if (DeviceProfile limits = plan.profile; !compile_kernels(maker, limits, disk))
+    fail(ErrorCode::does_not_fit, "the general kernel allows less than was planned");
   bind_tables(maker, maker.tables);
   warm_up(maker);
   const Table one =
@@ -54,7 +56,8 @@ TableContents begin_large_tables(const Program& program, const DiskCache& disk) 
   return contents;
 }
 
-void bind_tables(Plan::State& state, DeviceTables& tables, TableContents begun) {
+void bind_tables(Plan::State& state, DeviceTables& tables, const DiskCache& disk,
+                 TableContents begun) {
   for (std::size_t list = 0; list < state.kernels.size(); ++list) {
     for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
       const std::vector<Argument>& arguments = state.program.lists[list].launches[step].arguments;
@@ -63,7 +66,7 @@ void bind_tables(Plan::State& state, DeviceTables& tables, TableContents begun) 
         if (table == nullptr) continue;
         const TableName name{table->key, table->type};
         driver::Memory& memory = tables[name];
-        if (!memory && table->on_device) memory = computed_on_device(state, *table);
+        if (!memory && table->on_device) memory = computed_on_device(state, *table, disk);
         if (!memory)
           memory =
               state.device.context.upload(begun.contains(name) ? begun[name].get() : table->fill());

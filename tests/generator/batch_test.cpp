@@ -79,4 +79,14 @@ TEST_CASE("A batch whose scratch outgrows the device is planned again") {
   CHECK_FALSE(for_other_batch(first, transform, validate(transform), profile, {}));
 }
 
+TEST_CASE("Members go one at a time if only a lone line needs no scratch") {
+  const Transform packing{.shape = {64},
+                          .batch = 4,
+                          .placement = in_place,
+                          .input = {.strides = {2}, .batch_stride = 128},
+                          .output = {.strides = {1}, .batch_stride = 128}};
+  const Outline plan = outline(packing, {.max_scratch_bytes = 0, .profile = "gpu"});
+  CHECK(plan.steps.size() == 4);
+}
+
 }  // namespace fftsmith::test

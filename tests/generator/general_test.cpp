@@ -56,7 +56,8 @@ TEST_CASE("A successor keeps the caller's scratch and spectra good") {
   const DeviceProfile profile = named_profile(options.profile);
   const Transform transform{.shape = {9000}, .filter = Filter{{9000}}};
   const Outline general = outline(transform, options);
-  const Outline next = generate_successor(transform, profile, options).lists.front().outline;
+  const Outline next =
+      generate_successor(transform, profile, profile, options).lists.front().outline;
   CHECK(next.scratch_bytes == general.scratch_bytes);
   REQUIRE(next.steps.size() == general.steps.size());
   for (std::size_t step = 0; step < next.steps.size(); ++step) {

@@ -1,6 +1,6 @@
 // Uses an adaptive plan until its kernels are being built, and leaves at once: as its argument
-// says, by destroying the plan, by returning with it alive, or by exit() on another thread. With
-// "idle" it uses the plan once, and fails if anything is built for that.
+// says, by destroying the plan, by returning with it alive, or by exit() on another thread that
+// uses it. With "idle" it uses the plan once, and fails if anything is built for that.
 
 #include <dlfcn.h>
 
@@ -51,7 +51,12 @@ int main(int argc, char** argv) try {
   if (way == "idle") std::this_thread::sleep_for(std::chrono::milliseconds(500));
   if ((builds == 0) != (way == "idle")) return EXIT_FAILURE;
   if (way == "destroy") kept.reset();
-  if (way == "exit") std::thread([] { std::exit(EXIT_SUCCESS); }).join();
+  if (way == "exit") {
+    std::thread([&] {
+      plan.enqueue(queue, Direction::forward, {.batch = 0}).wait();
+      std::exit(EXIT_SUCCESS);
+    }).join();
+  }
   return EXIT_SUCCESS;
 } catch (const std::exception&) {
   return EXIT_FAILURE;
