@@ -109,9 +109,8 @@ void set_batch(Program& program, const Transform& transform, const Geometry& geo
 /// compiled in any case, and a conversion keeps digits that the kernel's floats would lose.
 std::vector<Pipeline> general_pipelines(const Transform& transform, const Geometry& geometry,
                                         const DeviceProfile& profile, const Options& options) try {
-  if ((options.effort != Effort::quick && options.effort != Effort::adaptive) ||
-      transform.load_callback || transform.store_callback || geometry.axes.empty() ||
-      general_build(transform.precision, profile).elements == 0)
+  if (!starts_quick(options.effort) || transform.load_callback || transform.store_callback ||
+      geometry.axes.empty() || general_build(transform.precision, profile).elements == 0)
     return {};
   Planner planner(profile, scratch_cap_of(options), transform.precision);
   return plan_transform(planner, transform, geometry,

@@ -67,6 +67,10 @@ struct Program {
   bool is_open_ended = false;
 };
 
+constexpr bool starts_quick(Effort effort) {
+  return effort == Effort::quick || effort == Effort::adaptive;
+}
+
 /// Validates, plans and emits. The options' limits must already be in the profile.
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options);
 

@@ -120,6 +120,10 @@ INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t*
       v = load(io, place, n);
     }
     if (side->is_twiddled) v = twiddled(io, place, n, v);
+    if (side->has_fine_factor) {
+      const pair_t factor = io->tables[side->fine_factor_table];
+      v = v * factor.x + v * factor.y;
+    }
     if (is_real) v.hi = (lane_t)(0);
     if (stores) {
       store(io, place, n, v);

@@ -22,6 +22,8 @@ typedef struct {
   // It holds the lower half of a real signal's spectrum.
   long is_halved;
   long is_twiddled;
+  // A factor beside the links, as a rounded number and the rest.
+  long has_fine_factor, fine_factor_table;
   // From the butterflies towards memory.
   long link_count;
   link_t links[MOST_LINKS];
@@ -38,6 +40,9 @@ typedef struct job {
   long length, group_lines, member_lines;
   // For each frequency, where the passes leave it.
   long order_table;
+  // The row of the butterflies' constants. Those of a convolution's transforms differ in their
+  // last bits, so that their errors cancel.
+  long dither;
   long convolves, has_chirp, spectrum_stride;
   roots_t split_roots;
   long pass_count, loop_count;

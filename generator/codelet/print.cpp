@@ -42,8 +42,8 @@ Exact dithered(Exact constant, int dither, Precision precision) {
 }
 
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
-                                         Packing outputs, Parts parts, Precision precision,
-                                         int dither) {
+                                         Packing outputs, Parts parts,
+                                         const std::function<std::string(Exact)>& constant) {
   const Graph& graph = butterfly.graph;
   std::map<std::size_t, std::string> names;
   std::vector<std::string> definitions;
@@ -57,8 +57,7 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
   };
   const auto magnitude = [&](Term term) {
     const Exact size = abs(term.factor);
-    return (size == 1 ? "" : literal(dithered(size, dither, precision), precision) + " * ") +
-           name_of(term.node);
+    return (size == 1 ? "" : constant(size) + " * ") + name_of(term.node);
   };
 
   for (const std::size_t node : graph.sums_behind(butterfly.outputs)) {
@@ -74,7 +73,7 @@ std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inp
   std::vector<std::string> assignments;
   for (const Term& output : butterfly.outputs) {
     const std::string value =
-        output.is_zero() ? literal(0, precision)
+        output.is_zero() ? constant(0)
                          : fmt::format("{}{}", output.factor < 0 ? "-" : "", magnitude(output));
     assignments.push_back(scalar(assignments.size(), outputs, parts) + " = " + value);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,8 +31,9 @@ enum class Packing {
 Exact dithered(Exact constant, int dither, Precision precision);
 
 /// Statements that transform `v` in place. Temporaries are `lane_t`, a scalar or a vector.
+/// `constant` gives the text of each factor, which is never negative.
 std::vector<std::string> print_butterfly(const Butterfly& butterfly, Packing inputs,
-                                         Packing outputs, Parts parts, Precision precision,
-                                         int dither);
+                                         Packing outputs, Parts parts,
+                                         const std::function<std::string(Exact)>& constant);
 
 }  // namespace fftsmith

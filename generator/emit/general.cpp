@@ -1,5 +1,6 @@
 #include "generator/emit/general.hpp"
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -114,21 +115,47 @@ void define_scalar_accesses(Draft& draft, const Problem& problem) {
   draft.define("void", "write_scalar", start + "real_t* memory, long at, real_t v", writes);
 }
 
-/// Printing them would be a good part of a quick bake.
-const Statements& butterfly_text(Int radix, Precision precision, const Draft& draft) {
+/// A butterfly reads its constants from a row of a table, each of which is rounded for one dither.
+std::string butterfly_text(Int radix, Precision precision, Parts parts) {
+  std::vector<Exact> constants;
+  const Statements statements = print_butterfly(
+      derive_butterfly(radix, Symmetry::none), Packing::both_parts, Packing::both_parts, parts,
+      [&](Exact constant) {
+        if (std::ranges::count(constants, constant) == 0) constants.push_back(constant);
+        return format("c[{}]", std::ranges::find(constants, constant) - constants.begin());
+      });
+  Writer out;
+  if (!constants.empty()) {
+    out.line("__constant real_t constants{}[{}][{}] = {{", radix, general_dithers,
+             constants.size());
+    for (int dither = 0; dither < general_dithers; ++dither) {
+      Statements row;
+      for (const Exact constant : constants)
+        row.push_back(literal(dithered(constant, dither, precision), precision));
+      out.line("    {{{}}},", fmt::join(row, ", "));
+    }
+    out.line("}};\n");
+  }
+  {
+    const auto function = out.block("INLINE void dft{}(complex_t* v, int dither)", radix);
+    if (!constants.empty()) out.line("__constant real_t* c = constants{}[dither];", radix);
+    out.lines(statements);
+  }
+  return out.text();
+}
+
+/// Printing them anew would be a good part of a quick bake.
+void define_butterfly(Draft& draft, Int radix, Precision precision) {
   struct Texts {
     std::mutex mutex;
-    std::map<std::tuple<Int, Precision, Int>, Statements> known;
+    std::map<std::tuple<Int, Precision, Int>, std::string> known;
   };
   // Never destroyed: other threads, and clients' destructors, may bake while the process exits.
   static auto& texts = *new Texts;
   const std::lock_guard lock(texts.mutex);
-  Statements& text = texts.known[{radix, precision, draft.lanes()}];
-  if (text.empty()) {
-    text = print_butterfly(derive_butterfly(radix, Symmetry::none), Packing::both_parts,
-                           Packing::both_parts, draft.parts(), precision, 0);
-  }
-  return text;
+  std::string& text = texts.known[{radix, precision, draft.lanes()}];
+  if (text.empty()) text = butterfly_text(radix, precision, draft.parts());
+  draft.declare(text);
 }
 
 /// Forwards a pass decimates in frequency, and on the way back in time.
@@ -138,8 +165,7 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
   Statements cases{"switch (pass->radix) {"};
   for (const Int radix : GeneralBuild::radices) {
     if (radix % 2 == 0 && radix > build.largest_radix) continue;
-    const std::string dft = draft.define("void", format("dft{}", radix), "complex_t* v",
-                                         butterfly_text(radix, precision, draft));
+    define_butterfly(draft, radix, precision);
     const std::string twiddle =
         each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(w[r * span + k]));");
     Writer out;
@@ -153,7 +179,7 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
       out.line("complex_t v[{}];", radix);
       out.verbatim(each_value(radix, "v[r] = tile[slot(first + r * span)];"));
       out.line("if (back && span > 1)\n  {}", twiddle);
-      out.line("{}(v);", dft);
+      out.line("dft{}(v, io->job->dither + back);", radix);
       out.line("if (!back && span > 1)\n  {}", twiddle);
       out.verbatim(each_value(radix, "tile[slot(first + r * span)] = v[r];"));
     }

@@ -7,6 +7,9 @@ namespace fftsmith {
 
 Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const Heading& heading);
 
+/// The ways in which its butterflies can round their constants; see dithered().
+constexpr int general_dithers = 4;
+
 /// The arguments that describe a step.
 struct JobTables {
   /// The `job_t` of general_job.cl.

@@ -4,6 +4,7 @@
 #include <span>
 #include <tuple>
 
+#include "generator/codelet/print.hpp"
 #include "generator/emit/casts.hpp"
 #include "generator/emit/general.hpp"
 #include "generator/emit/tables.hpp"
@@ -35,6 +36,7 @@ struct Side {
   Int is_plain = 0, factor_table = 0;
   Int is_halved = 0;
   Int is_twiddled = 0;
+  Int has_fine_factor = 0, fine_factor_table = 0;
   Int link_count = 0;
   std::array<Link, GeneralBuild::most_links> links{};
 };
@@ -52,6 +54,7 @@ struct Pass {
 struct Job {
   Int length = 0, group_lines = 0, member_lines = 0;
   Int order_table = 0;
+  Int dither = 0;
   Int convolves = 0, has_chirp = 0, spectrum_stride = 0;
   Roots split_roots{};
   Int pass_count = 0, loop_count = 0;
@@ -79,6 +82,7 @@ class JobWriter {
                  .group_lines = step_.lines,
                  .member_lines = problem_.member_lines(),
                  .order_table = order_table(),
+                 .dither = std::min(problem_.dither, general_dithers - 2),
                  .pass_count = std::ssize(step_.radices),
                  .loop_count = std::ssize(problem_.loops),
                  .sides = {side_of(loaded(problem_)), side_of(stored(problem_))}};
@@ -181,16 +185,22 @@ class JobWriter {
                                      port.distance(problem_.loops.front()) < port.distance(axis))),
                    .is_plain = flag(!side.has_positions() && !side.encoding),
                    .is_halved = flag(port.is_halved()),
-                   .is_twiddled = flag(problem_.resolved > 1 && (port.is_in || problem_.filter)),
-                   .link_count = std::ssize(side.links)};
+                   .is_twiddled = flag(problem_.resolved > 1 && (port.is_in || problem_.filter))};
 
     std::array<link::Scale::Effect, 2> scale{};
-    for (std::size_t i = 0; i < side.links.size(); ++i) {
-      const Link& link = side.links[side.links.size() - 1 - i].link;
-      job::Link& entry = made.links.at(i);
-      entry = std::visit([&](const auto& one) { return link_of(one); }, link);
+    for (std::size_t i = side.links.size(); i-- > 0;) {
+      const Link& link = side.links[i].link;
+      const auto* one = std::get_if<link::Scale>(&link);
+      if (one != nullptr && one->is_fine) {
+        const Exact rounded = dithered(one->forward.factor, 0, problem_.precision);
+        made.has_fine_factor = 1;
+        made.fine_factor_table = add({rounded, one->forward.factor - rounded});
+        continue;
+      }
+      job::Link& entry = made.links.at(as_size(made.link_count++));
+      entry = std::visit([&](const auto& any) { return link_of(any); }, link);
       entry.kind = static_cast<Int>(link.index());
-      if (const auto* one = std::get_if<link::Scale>(&link)) {
+      if (one != nullptr) {
         for (const auto& [all, own] :
              {std::tie(scale[0], one->forward), std::tie(scale[1], one->inverse)})
           all = {all.factor * own.factor, all.conjugate != own.conjugate};

@@ -170,7 +170,9 @@ class PassPrinter {
     const Butterfly derived = derive_butterfly(digit_.radix, symmetry);
     const auto text_for = [&](int dither) {
       return print_butterfly(derived, packing(Symmetry::real_input), packing(Symmetry::real_output),
-                             draft_.parts(), problem_.precision, dither);
+                             draft_.parts(), [&](Exact constant) {
+                               return draft_.real(dithered(constant, dither, problem_.precision));
+                             });
     };
     const bool goes_back = is_dif && is_convolving();
     const Statements text = text_for(problem_.dither + (goes_back ? 1 : 0));

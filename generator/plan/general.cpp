@@ -103,7 +103,8 @@ Solution chirp_spectrum_steps(const ChirpSpectrum& spectrum, const DeviceProfile
   Problem problem{.axes = {{size, {0}, {1}}},
                   .in = {.format = Format::real, .writable = false},
                   .out = {.buffer = Buffer::output},
-                  .precision = precision};
+                  .precision = precision,
+                  .dither = 2};
   // The chirp repeats after twice its length, so that much is added to keep the lags positive.
   const Int start = 2 * filter.length;
   const link::Scale::Effect share{1 / static_cast<Exact>(size)};
@@ -111,7 +112,7 @@ Solution chirp_spectrum_steps(const ChirpSpectrum& spectrum, const DeviceProfile
   link_in(problem, link::Scale{{.conjugate = true}, {.conjugate = true}});
   link_in(problem, link::Lags{size, filter.inputs, filter.outputs, start + filter.outputs, start,
                               false, false});
-  problem.out.links.push_back({link::Scale{share, share}});
+  problem.out.links.push_back({link::Scale{share, share, true}});
   // Mirrored, a split keeps its partial results in the output.
   Attempt steps = Planner(profile, 0, precision).solve(mirror(problem));
   if (!steps) fail(ErrorCode::does_not_fit, "no general kernels make a spectrum of {}", size);

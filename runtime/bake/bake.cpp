@@ -7,11 +7,23 @@
 #include "runtime/tuner/tuner.hpp"
 
 namespace fftsmith {
+namespace {
+
+DeviceProfile profile_for(cl_device_id device, const Options& options) {
+  DeviceProfile profile = apply_options(driver::profile_of(device), options);
+  // Such a driver does not finish compiling the general kernel with lanes in ten minutes.
+  if (starts_quick(options.effort) &&
+      driver::traits_of(driver::identity_of(device)).prefers_cooperative)
+    profile.schedule = Schedule::cooperative;
+  return profile;
+}
+
+}  // namespace
 
 Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
           const Options& options) {
   const background::Busy busy;
-  DeviceProfile profile = apply_options(driver::profile_of(device.get()), options);
+  DeviceProfile profile = profile_for(device.get(), options);
   const driver::Device target(context.get(), device.get());
   auto state = std::make_shared<Plan::State>(target, transform, ProgramCache::of(target));
   state->folds_pieces = options.fold_pieces;
@@ -45,7 +57,7 @@ Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Op
 }
 
 Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
-  const DeviceProfile profile = apply_options(driver::profile_of(device.get()), options);
+  const DeviceProfile profile = profile_for(device.get(), options);
   return outline_of(generate(transform, profile, options), options);
 }
 

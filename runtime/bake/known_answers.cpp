@@ -125,7 +125,7 @@ struct Test {
 std::vector<Test> tests_for(const driver::Device& device, const Transform& transform,
                             Effort effort) {
   const bool is_verified = device.traits.is_verified(device.identity);
-  const bool is_quick = effort == Effort::quick || effort == Effort::adaptive;
+  const bool is_quick = starts_quick(effort);
   std::vector<Test> tests;
   if (is_verified && (!is_quick || device.traits.is_verified_when_quick)) return tests;
   const bool converts = validate(transform).axes.empty();

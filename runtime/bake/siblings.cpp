@@ -35,7 +35,7 @@ Lineage::Lineage(const Plan::State& plan, DeviceProfile for_profile, const Optio
       profile(std::move(for_profile)),
       only_direction(options.only_direction),
       default_tuning(options.default_tuning),
-      is_quick(options.effort == Effort::quick || options.effort == Effort::adaptive) {
+      is_quick(starts_quick(options.effort)) {
   const Int typical = typical_batch(geometry);
   geometry = geometry.with_batch(1);
   geometry.lengths.front() = typical;

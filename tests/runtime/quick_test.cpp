@@ -30,6 +30,15 @@ TEST_CASE("Quick plans compile once, whatever their lengths and kinds") {
   CHECK(spy.builds == 0);
 }
 
+TEST_CASE("The rounding errors of a quick convolution's three transforms do not add up") {
+  const std::vector<std::size_t> shape =
+      GENERATE(std::vector<std::size_t>{2574, 18}, std::vector<std::size_t>{2187});
+  expect_right({{.shape = shape,
+                 .precision = GENERATE(Precision::float32, float64),
+                 .filter = Filter{shape, ConvolutionMode::circular}},
+                {.effort = Effort::quick}});
+}
+
 TEST_CASE("Quick plans ignore the imaginary parts that a half spectrum cannot have") {
   const std::size_t length = GENERATE(8U, 34U, 16384U);
   const Plan plan =
