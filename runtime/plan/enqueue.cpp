@@ -92,7 +92,7 @@ Int members_of(const Program& program, const Request& request) {
     return 1;
   }
   const Int baked = program.geometry.batch();
-  if (batch > as_size(baked)) {
+  if (batch && *batch > as_size(baked)) {
     fail(ErrorCode::invalid_argument,
          "the batch is {}, but the plan was baked for at most {}; bake it for the largest", *batch,
          baked);

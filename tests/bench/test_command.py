@@ -115,6 +115,6 @@ def test_waits_are_reported_for_each_batch_and_length():
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout)
     for name, count in [("batches", 12), ("lengths", 30)]:
-        waits = list(zip(report[name]["bake_seconds"], report[name]["first_result_seconds"]))
-        assert len(waits) == count
-        assert all(0 < bake < result for bake, result in waits)
+        bakes, results = report[name]["bake_seconds"], report[name]["first_result_seconds"]
+        assert len(bakes) == count
+        assert all(0 < bake < result for bake, result in zip(bakes, results, strict=True))

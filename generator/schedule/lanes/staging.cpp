@@ -116,7 +116,7 @@ class StagingWriter {
     const Dim& first = problem_.loops[0];
     const Dim& next = problem_.loops[1];
     if (!first.is_batch()) return std::to_string(first.length);
-    const std::string run = draft_.for_all_members(first.per_member);
+    std::string run = draft_.for_all_members(first.per_member);
     const Int stride = memory_.pitch(next).stride;
     if (stride <= 0 || stride > first.length_for(problem_.members)) return run;
     return format("{0} == {1} ? {2} : {0}", run, stride, stride * next.length);
