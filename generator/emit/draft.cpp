@@ -219,8 +219,11 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
     if (outline.group_size == 1)
       out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
     out.line("const count_t group = {}get_group_id(0);",
-             has_rows ? "(count_t)get_group_id(1) * get_num_groups(0) + " : "");
-    out.line("if ({}) return;", has_rows ? "group >= groups" : "members == 0");
+             has_rows ? "first_group + (count_t)get_group_id(1) * get_num_groups(0) + " : "");
+    if (has_barrier_)
+      out.line("#ifdef FFTSMITH_IDLES  // pocl miscompiles a return ahead of barriers.");
+    out.line("if (members == 0) return;");
+    if (has_barrier_) out.line("#endif");
     if (lanes_ > 1) {
       out.line(
           "// Unless the stack holds an aligned variable, spilled vectors may straddle cache "
@@ -229,12 +232,6 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
     }
     out.line("const io_t io = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
     out.lines(calls);
-    if (has_barrier_) {
-      out.line(
-          "#ifdef POCL_DEVICE_ADDRESS_BITS  // With the return above, pocl would take the first");
-      out.line(
-          "barrier(CLK_LOCAL_MEM_FENCE);  // work-item's last branch for that of all.\n#endif");
-    }
   }
   return out.text();
 }
@@ -245,7 +242,7 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
   const Int most_in_a_row = max_launch_items_ / group_size;
   const bool has_rows = wide_ || groups(most_members_) > most_in_a_row;
   add_parameter("const long members", argument::Members{});
-  if (has_rows) add_parameter("const long groups", argument::Groups{});
+  if (has_rows) add_parameter("const long first_group", argument::FirstGroup{});
   if (small_tables_.bytes > 0)
     add_parameter("__global const pair_t* restrict tables", std::move(small_tables_));
   KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_};

@@ -40,11 +40,12 @@ struct Offset {
   Int element_bytes;
 };
 
-/// A `long`: the members of the batch that the launch takes. With 0 it does nothing.
+/// A `long`: the members of the batch that the launch takes. With 0 it does nothing, but a
+/// kernel with a barrier only if it is built with FFTSMITH_IDLES defined.
 struct Members {};
 
-/// A `long`: the launch's work-groups, less those that round up its last row.
-struct Groups {};
+/// A `long`: the number of the launch's first work-group among those of its step.
+struct FirstGroup {};
 
 /// An `int`: 1 for the inverse direction.
 struct Inverse {};
@@ -55,8 +56,9 @@ struct CallbackData {
 
 }  // namespace argument
 
-using Argument = std::variant<argument::Memory, argument::Offset, argument::Members,
-                              argument::Groups, argument::Inverse, argument::CallbackData, Table>;
+using Argument =
+    std::variant<argument::Memory, argument::Offset, argument::Members, argument::FirstGroup,
+                 argument::Inverse, argument::CallbackData, Table>;
 
 /// A kernel as a driver compiles it. Unlike the outline's source it says nothing of its place in a
 /// plan, so equal kernels have equal text.
@@ -89,7 +91,8 @@ struct Launch {
   GroupCount groups;
   /// As many as its indices reach.
   Int most_members = 1;
-  /// Further groups lie in rows of equal length, along the launch's second dimension.
+  /// Further groups lie in full rows along a launch's second dimension, and the rest in another
+  /// launch.
   Int most_groups_in_a_row = 1;
 };
 

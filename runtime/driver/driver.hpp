@@ -92,7 +92,7 @@ struct Kernel {
   void set(std::size_t index, const void* value, std::size_t bytes) const;
 };
 
-/// A launch's work-groups. They lie in rows of equal length, and the last row is rounded up.
+/// A launch's work-groups. They lie in rows of equal length.
 struct Grid {
   std::size_t groups;
   std::size_t group_size;
@@ -123,6 +123,8 @@ class Queue {
                bool wants_event = false) const;
   /// Follows all that was queued. Null if the driver refuses.
   [[nodiscard]] Event marker() const;
+  /// Follows the events, or with none all that was queued.
+  [[nodiscard]] Event marker_after(std::span<const cl_event> wait_for) const;
   void clear(const GrowingBuffer& buffer) const;
   /// Blocks.
   void read(cl_mem memory, std::span<std::byte> into) const;

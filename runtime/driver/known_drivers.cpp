@@ -33,6 +33,7 @@ constexpr std::array known_drivers{
                      [](const Identity& it) {
                        return it.is_cpu && is_between(it.driver_version, {3, 1}, {7, 1});
                      },
+                 .returns_before_barriers = false,
                  // It compiles a kernel once for smaller launches, and again for larger ones.
                  .warm_up_items = 65536,
                  // For a binary, it generates machine code that no launch will use.

@@ -44,6 +44,8 @@ struct DriverTraits {
   /// It reports one group size for all kernels, yet compiles each to fit its required size.
   bool understates_group_size = false;
 
+  /// It compiles a return ahead of a barrier rightly, so any kernel can be launched to do nothing.
+  bool returns_before_barriers = true;
   /// A first launch of this many work-items readies a kernel for launches of every size.
   std::int64_t warm_up_items = 1;
   /// It hands out a built program's binary without compiling any more for it.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <utility>
 
@@ -15,6 +16,7 @@ struct Piece {
   Int first;
   Int members;
   Int groups;
+  Int first_group = 0;
 };
 
 /// Sets the arguments of a list's kernels for one enqueue.
@@ -51,27 +53,29 @@ struct Arguments {
         kernel.set(index, std::int32_t{inverse ? 1 : 0});
       } else if (std::holds_alternative<argument::Members>(argument)) {
         kernel.set(index, piece.members);
-      } else if (std::holds_alternative<argument::Groups>(argument)) {
-        kernel.set(index, piece.groups);
+      } else if (std::holds_alternative<argument::FirstGroup>(argument)) {
+        kernel.set(index, piece.first_group);
       }
     }
   }
+
+  /// The arguments must have been set for the piece.
+  Event launch(const driver::Queue& queue, std::size_t step, Piece piece,
+               std::span<const cl_event> waits = {}, bool wants_event = false) const {
+    const Launch& planned = state.program.lists[list].launches[step];
+    const driver::Kernel& kernel = state.kernels[list][step];
+    const std::size_t group_size = planned.outline.group_size;
+    const Int row = std::min(piece.groups, planned.most_groups_in_a_row);
+    const Int rest = piece.groups % row;
+    piece.first_group = piece.groups - rest;
+    Event rows =
+        queue.launch(kernel, {as_size(piece.first_group), group_size, as_size(piece.groups / row)},
+                     waits, wants_event || rest > 0);
+    if (rest == 0) return rows;
+    set(step, piece);
+    return queue.launch(kernel, {as_size(rest), group_size}, std::array{rows.get()}, wants_event);
+  }
 };
-
-driver::Grid grid_of(const Launch& launch, Int groups) {
-  return {as_size(groups), launch.outline.group_size,
-          as_size(ceil_div(groups, launch.most_groups_in_a_row))};
-}
-
-/// A launch of about so many work-items that all return at once.
-Event launch_idle(const Plan::State& state, const driver::Queue& queue, std::size_t list,
-                  std::size_t step, Int items, std::span<const cl_event> waits = {}) {
-  const Launch& launch = state.program.lists[list].launches[step];
-  Arguments{state, list, {.scratch = {state.scratch.get()}}, {}}.set(step, {0, 0, 0});
-  const Int groups = ceil_div(items, static_cast<Int>(launch.outline.group_size));
-  return queue.launch(state.kernels[list][step],
-                      grid_of(launch, std::min(groups, launch.most_groups_in_a_row)), waits, true);
-}
 
 struct Request {
   cl_command_queue queue;
@@ -112,10 +116,7 @@ Event run(Plan::State& state, const Request& request) {
   const LaunchList& list = state.program.lists[route];
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
-  if (members == 0) {
-    const std::lock_guard lock(state.enqueue_mutex);
-    return launch_idle(state, queue, route, 0, 1, waits);
-  }
+  if (members == 0) return queue.marker_after(waits);
 
   const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
   const Arguments arguments{state, route, bound, request.buffers,
@@ -145,8 +146,7 @@ Event run(Plan::State& state, const Request& request) {
         const bool needs_event =
             request.events != nullptr ||
             (is_last ? request.wants_event || bound.uses_own_scratch : !in_order);
-        done = queue.launch(state.kernels[route][step], grid_of(list.launches[step], piece.groups),
-                            waits, needs_event);
+        done = arguments.launch(queue, step, piece, waits, needs_event);
         if (request.events != nullptr) request.events->push_back(done);
         waits.assign(in_order ? 0 : 1, done.get());
       } catch (const Error&) {
@@ -208,15 +208,21 @@ Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buff
 
 void warm_up(Plan::State& state) {
   const driver::Queue queue = state.device.new_queue();
+  const driver::DriverTraits& traits = state.device.traits;
+  const Bindings bound{.scratch = {state.scratch.get()}};
+  const Buffers none;
   for (std::size_t list = 0; list < state.kernels.size(); ++list) {
     for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
-      const KernelCode& code = state.program.lists[list].launches[step].code;
-      const bool is_cold = state.cache->is_cold(code);
-      const Event done =
-          launch_idle(state, queue, list, step, is_cold ? state.device.traits.warm_up_items : 1);
-      if (!is_cold) continue;
-      done.wait();
-      state.cache->note_launch(code);
+      const Launch& launch = state.program.lists[list].launches[step];
+      if (launch.code.has_barrier && !traits.returns_before_barriers) continue;
+      const bool is_cold = state.cache->is_cold(launch.code);
+      const Int groups =
+          ceil_div(is_cold ? traits.warm_up_items : 1, static_cast<Int>(launch.outline.group_size));
+      const Piece nothing{0, 0, std::min(groups, launch.most_groups_in_a_row)};
+      const Arguments arguments{state, list, bound, none};
+      arguments.set(step, nothing);
+      arguments.launch(queue, step, nothing, {}, is_cold).wait();
+      state.cache->note_launch(launch.code);
     }
   }
   queue.finish();
@@ -224,12 +230,13 @@ void warm_up(Plan::State& state) {
 
 void run_once(const Plan::State& state, cl_mem input, cl_mem output) {
   const driver::Queue queue = state.device.new_queue();
-  const std::vector<Launch>& launches = state.program.lists.front().launches;
-  for (std::size_t step = 0; step < launches.size(); ++step) {
-    const Int groups = launches[step].groups(1);
-    Arguments{state, 0, {.input = {{{input}}}, .output = {{{output}}}}, {}}.set(step,
-                                                                                {0, 1, groups});
-    queue.launch(state.kernels.front()[step], grid_of(launches[step], groups));
+  const Bindings bound{.input = {{{input}}}, .output = {{{output}}}};
+  const Buffers none;
+  const Arguments arguments{state, 0, bound, none};
+  for (std::size_t step = 0; step < state.kernels.front().size(); ++step) {
+    const Piece whole{0, 1, state.program.lists.front().launches[step].groups(1)};
+    arguments.set(step, whole);
+    arguments.launch(queue, step, whole);
   }
   queue.finish();
 }

@@ -61,8 +61,8 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   [[nodiscard]] std::size_t route_of(Direction direction) const;
 };
 
-/// Launches each kernel with no members, and waits. Drivers put off work until a first launch: pocl
-/// most of its compiling, and others the loading of code and tables.
+/// Launches each kernel that can with no members, and waits. Drivers put off work until a first
+/// launch: pocl most of its compiling, and others the loading of code and tables.
 void warm_up(Plan::State& state);
 
 /// Runs the first list on one member, with no checks, and waits.

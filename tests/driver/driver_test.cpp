@@ -217,7 +217,8 @@ TEST_CASE("A launch of 2^32 work-items or more is accepted") {
   REQUIRE(step.groups * step.group_size > 1ULL << 32);
   driver.launches = 0;
   plan.enqueue(client.queue, forward, {new_buffer(client.context.get(), 1ULL << 41)});
-  CHECK(driver.launches == 1);
+  // The full rows of groups, and the rest.
+  CHECK(driver.launches == 2);
 }
 
 TEST_CASE("A kernel that takes more local memory than planned is planned again") {

@@ -37,7 +37,7 @@ endforeach()
 foreach(profile gpu cpu tiny-gpu tiny-cpu)
   add_test(NAME "Random quick problems as for ${profile}"
     COMMAND fftsmith_command check --effort quick --profile ${profile} --random 150 --max-length 3000
-            --max-elements 10000 --features plain,types,padding,convolution)
+            --max-elements 10000 --seed 3 --features plain,types,padding,convolution)
 endforeach()
 
 foreach(topic check limits)

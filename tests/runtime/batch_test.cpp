@@ -47,6 +47,18 @@ TEST_CASE("A part of the batch keeps to a scratch cap, and to one spectrum") {
   expect_batches_right({transform, options}, {1, 4, 5, 10, 11});
 }
 
+TEST_CASE("Kernels that pocl got wrong behind an early return are right") {
+  const Options options{.schedule = Schedule::cooperative, .only_direction = forward};
+  expect_right({{.shape = {11, 189},
+                 .batch = 2,
+                 .kind = Kind::dst2,
+                 .precision = float64,
+                 .placement = in_place,
+                 .input = {.strides = {378, 2}}},
+                options});
+  expect_right({{.shape = {12}, .kind = Kind::dct2, .placement = in_place}, options});
+}
+
 TEST_CASE("A batch of 0 needs no buffers, and its event follows those that it waits for") {
   const Plan plan = bake(multi_pass_problem());
   cl::UserEvent gate(context());

@@ -11,13 +11,13 @@ TEST_CASE("A plan allocates what it reports and no more") {
   const std::size_t callers = problem.options.caller_scratch ? planned.scratch_bytes : 0;
   Trial trial(context(), problem, callers);
 
-  const Spy spy;
+  Spy spy;
   const Plan plan = bake(problem);
+  spy.launches = 0;
   plan.enqueue(queue(), forward, trial.buffers()).wait();
   CHECK(plan.scratch_bytes() == planned.scratch_bytes);
   CHECK(spy.allocated_bytes == planned.table_bytes + planned.scratch_bytes - callers);
-  // The bake launches each kernel once, with nothing to do.
-  CHECK(spy.launches == 2 * planned.steps.size());
+  CHECK(spy.launches == planned.steps.size());
   expect_passed(trial.judge(queue(), forward));
 }
 

@@ -155,7 +155,7 @@ bool Queue::is_in_order() const {
 
 Event Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const cl_event> wait_for,
                     bool wants_event) const {
-  const std::array items{(grid.groups + grid.rows - 1) / grid.rows * grid.group_size, grid.rows};
+  const std::array items{grid.groups / grid.rows * grid.group_size, grid.rows};
   const std::array group{grid.group_size, std::size_t{1}};
   cl_event event = nullptr;
   check(clEnqueueNDRangeKernel(get(), kernel.handle.get(), grid.rows > 1 ? 2 : 1, nullptr,
@@ -170,6 +170,14 @@ Event Queue::marker() const {
   cl_event event = nullptr;
   return Event(clEnqueueMarkerWithWaitList(get(), 0, nullptr, &event) == CL_SUCCESS ? event
                                                                                     : nullptr);
+}
+
+Event Queue::marker_after(std::span<const cl_event> wait_for) const {
+  cl_event event = nullptr;
+  check(clEnqueueMarkerWithWaitList(get(), static_cast<cl_uint>(wait_for.size()),
+                                    wait_for.empty() ? nullptr : wait_for.data(), &event),
+        "enqueue a marker");
+  return Event(event);
 }
 
 void Queue::clear(const GrowingBuffer& buffer) const {

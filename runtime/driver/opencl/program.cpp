@@ -30,6 +30,7 @@ std::string Device::build_options(const KernelCode& code) const {
   };
   add(true, traits.build_options);
   add(code.has_barrier, traits.barrier_options);
+  add(code.has_barrier && traits.returns_before_barriers, "-DFFTSMITH_IDLES");
   add(traits.limits_registers, code.nvidia_options);
   return options;
 }
