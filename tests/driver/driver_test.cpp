@@ -270,7 +270,10 @@ TEST_CASE("Random problems are baked and enqueued") {
     }
     driver.launches = 0;
     plan.enqueue(client.queue, direction, buffers);
-    CHECK(driver.launches == plan.outline(direction).steps.size());
+    // The tiny profiles' launches are so short that a step may take two.
+    const std::size_t steps = plan.outline(direction).steps.size();
+    CHECK(driver.launches >= steps);
+    CHECK(driver.launches <= (space.options.profile.starts_with("tiny") ? 2 : 1) * steps);
   }
 }
 

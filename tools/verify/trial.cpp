@@ -225,13 +225,35 @@ Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem
                   Direction direction) {
   if (problem.on_device) return run_device_trial(queue, plan, problem, direction);
   require_room(queue.getInfo<CL_QUEUE_DEVICE>(), plan.outline(), problem);
-  Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), problem,
-              problem.options.caller_scratch ? plan.scratch_bytes() : 0);
-  if (problem.transform.filter) trial.prepare_filter(queue, plan);
-  Buffers buffers = trial.buffers();
-  buffers.batch = problem.transform.batch;
-  plan.enqueue(queue, direction, buffers).wait();
-  return trial.judge(queue, direction);
+  // One value of a long convolution is a single draw from its errors, which says little of their
+  // size. So the error is that of enough runs, each on data of its own.
+  constexpr std::size_t least_values = 64;
+  const Transform& transform = problem.transform;
+  const std::size_t runs =
+      transform.filter ? tools::divide_up(least_values, product(output_side(transform).lengths))
+                       : 1;
+  double squares = 0;
+  std::vector<std::string> trespasses;
+  Problem one = problem;
+  for (std::size_t run = 0; run < runs; ++run, ++one.seed) {
+    Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), one,
+                problem.options.caller_scratch ? plan.scratch_bytes() : 0);
+    if (transform.filter) trial.prepare_filter(queue, plan);
+    Buffers buffers = trial.buffers();
+    buffers.batch = transform.batch;
+    plan.enqueue(queue, direction, buffers).wait();
+    Verdict verdict = trial.judge(queue, direction);
+    if (runs == 1) return verdict;
+    squares += verdict.error * verdict.error;
+    // A fault of the error comes first.
+    if (trespasses.empty())
+      trespasses.assign(verdict.faults.begin() + (verdict.error <= 1 ? 0 : 1),
+                        verdict.faults.end());
+  }
+  Verdict all = judge_error(std::sqrt(squares / static_cast<double>(runs)) * error_bound(transform),
+                            transform, direction);
+  all.faults.insert(all.faults.end(), trespasses.begin(), trespasses.end());
+  return all;
 }
 
 Verdict run_trial(const cl::CommandQueue& queue, const Problem& problem) {

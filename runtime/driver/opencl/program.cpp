@@ -29,8 +29,8 @@ std::string Device::build_options(const KernelCode& code) const {
     if (applies && !more.empty()) options.append(" ").append(more);
   };
   add(true, traits.build_options);
-  add(code.has_barrier, traits.barrier_options);
   add(code.has_barrier && traits.returns_before_barriers, "-DFFTSMITH_IDLES");
+  add(code.has_barrier, traits.barrier_options);
   add(traits.limits_registers, code.nvidia_options);
   return options;
 }
