@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <stdexcept>
 
@@ -16,17 +17,25 @@ constexpr std::size_t most_items = std::size_t{1} << 20;
 constexpr std::string_view kernels = R"(
 enum { TONES, IMPULSES, OF_EACH = 3 };
 
-ulong place_of(ulong member, int set, int number) {
+// The words that describe a problem.
+#define SEED job[0]
+#define ELEMENTS job[1]
+#define POINTS job[2]
+#define RANK job[3]
+#define LENGTH(axis) job[4 + axis]
+typedef __constant const ulong* job_t;
+
+ulong place_of(job_t job, ulong member, int set, int number) {
   ulong bits = SEED + (member * 2 + set) * OF_EACH + number;
   for (int round = 0; round < 3; ++round) bits = (bits ^ bits >> 29) * 0x9E3779B97F4A7C15UL + 1;
   return (bits >> 8) % POINTS;
 }
 
 // The entry of the transform's matrix for two row-major places, with the phase reduced exactly.
-double2 wave(ulong row, ulong column, double sign) {
+double2 wave(job_t job, ulong row, ulong column, double sign) {
   double turns = 0;
   for (int axis = RANK - 1; axis >= 0; --axis) {
-    const ulong length = lengths[axis];
+    const ulong length = LENGTH(axis);
     turns += (double)((row % length) * (column % length) % length) / length;
     turns -= rint(turns);
     row /= length;
@@ -36,30 +45,30 @@ double2 wave(ulong row, ulong column, double sign) {
 }
 
 // Waves for one set of places and spikes at the other's. A transform exchanges the two.
-double2 waves_and_spikes(ulong element, int waves, int spikes, double sign) {
+double2 waves_and_spikes(job_t job, ulong element, int waves, int spikes, double sign) {
   const ulong member = element / POINTS, place = element % POINTS;
   double2 sum = 0;
   for (int number = 0; number < OF_EACH; ++number) {
-    sum += wave(place, place_of(member, waves, number), sign);
-    if (place == place_of(member, spikes, number)) sum.x += sqrt((double)POINTS);
+    sum += wave(job, place, place_of(job, member, waves, number), sign);
+    if (place == place_of(job, member, spikes, number)) sum.x += sqrt((double)POINTS);
   }
   return sum;
 }
 
-__kernel void generate(__global value_t* input, __global value_t* output, double sign) {
+__kernel void generate(job_t job, __global value_t* input, __global value_t* output, double sign) {
   for (ulong i = get_global_id(0); i < ELEMENTS; i += get_global_size(0)) {
-    const double2 value = waves_and_spikes(i, TONES, IMPULSES, -sign);
+    const double2 value = waves_and_spikes(job, i, TONES, IMPULSES, -sign);
     output[i] = NAN;
     input[i] = (value_t)(value.x, value.y);
   }
 }
 
 // Each item sums the squares of its errors, and of its expected values.
-__kernel void compare(__global const value_t* output, double sign, double gain,
+__kernel void compare(job_t job, __global const value_t* output, double sign, double gain,
                       __global double2* sums) {
   double2 sum = 0;
   for (ulong i = get_global_id(0); i < ELEMENTS; i += get_global_size(0)) {
-    const double2 expected = gain * waves_and_spikes(i, IMPULSES, TONES, sign);
+    const double2 expected = gain * waves_and_spikes(job, i, IMPULSES, TONES, sign);
     const double2 error = convert_double2(output[i]) - expected;
     sum += (double2)(dot(error, error), dot(expected, expected));
   }
@@ -67,17 +76,19 @@ __kernel void compare(__global const value_t* output, double sign, double gain,
 }
 )";
 
-cl::Program build_kernels(const cl::Context& context, const Problem& problem) {
-  const Transform& transform = problem.transform;
-  const std::string sizes = fmt::format(
-      "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-      "typedef {}2 value_t;\n"
-      "__constant ulong lengths[] = {{{}}};\n"
-      "#define RANK {}\n#define POINTS {}UL\n#define ELEMENTS (POINTS * {})\n#define SEED {}UL\n",
-      transform.precision == Precision::float32 ? "float" : "double",
-      fmt::join(transform.shape, ", "), transform.shape.size(), product(transform.shape),
-      transform.batch, problem.seed);
-  return {context, sizes + std::string(kernels), true};
+/// A thread keeps its last program, so that a sweep compiles once.
+cl::Program kernels_for(const cl::Context& context, Precision precision) {
+  thread_local cl::Program last;
+  thread_local Precision last_precision = precision;
+  if (last() == nullptr || last.getInfo<CL_PROGRAM_CONTEXT>()() != context() ||
+      last_precision != precision) {
+    last = {context,
+            fmt::format("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\ntypedef {}2 value_t;\n{}",
+                        precision == Precision::float32 ? "float" : "double", kernels),
+            true};
+    last_precision = precision;
+  }
+  return last;
 }
 
 }  // namespace
@@ -100,8 +111,14 @@ Verdict run_device_trial(const cl::CommandQueue& queue, const Plan& plan, const 
   }
   const Transform& transform = problem.transform;
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  const cl::Program program = build_kernels(context, problem);
-  const std::size_t items = std::min(product(transform.shape) * transform.batch, most_items);
+  const cl::Program program = kernels_for(context, transform.precision);
+  const std::size_t elements = product(transform.shape) * transform.batch;
+  std::vector<cl_ulong> words{problem.seed, elements, product(transform.shape),
+                              transform.shape.size()};
+  words.insert(words.end(), transform.shape.begin(), transform.shape.end());
+  const cl::Buffer job(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                       words.size() * sizeof(cl_ulong), words.data());
+  const std::size_t items = std::min(std::bit_ceil(elements / 8), most_items);
   cl::CommandQueue launcher = queue;
   const cl::EnqueueArgs everywhere(launcher, cl::NDRange(items));
   const cl::Buffer input = tools::allocate(context, plan.outline().input_bytes);
@@ -111,11 +128,11 @@ Verdict run_device_trial(const cl::CommandQueue& queue, const Plan& plan, const 
   const cl::Buffer sums = tools::allocate(context, items * sizeof(cl_double2));
   const double sign = direction == Direction::forward ? -1 : 1;
 
-  cl::KernelFunctor<cl::Buffer, cl::Buffer, double>(program, "generate")(everywhere, input, output,
-                                                                         sign);
+  cl::KernelFunctor<cl::Buffer, cl::Buffer, cl::Buffer, double>(program, "generate")(
+      everywhere, job, input, output, sign);
   plan.enqueue(queue, direction, {input, output}).wait();
-  cl::KernelFunctor<cl::Buffer, double, double, cl::Buffer>(program, "compare")(
-      everywhere, output, sign, gain(transform, direction), sums);
+  cl::KernelFunctor<cl::Buffer, cl::Buffer, double, double, cl::Buffer>(program, "compare")(
+      everywhere, job, output, sign, gain(transform, direction), sums);
 
   std::vector<cl_double2> parts(items);
   queue.enqueueReadBuffer(sums, CL_TRUE, 0, items * sizeof(cl_double2), parts.data());
