@@ -21,7 +21,8 @@ Json json_of(const std::vector<StepOutline>& outlines) {
                      {"transforms_per_group", step.transforms_per_group},
                      {"group_size", step.group_size},
                      {"groups", step.groups},
-                     {"local_bytes", step.local_bytes}});
+                     {"local_bytes", step.local_bytes},
+                     {"shares_launch", step.shares_launch}});
   }
   return steps;
 }

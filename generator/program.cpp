@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <span>
 #include <utility>
 
 #include "generator/model/fail.hpp"
@@ -73,9 +74,10 @@ std::vector<StepOutline> divide(LaunchList& list, Int members) {
   std::vector<StepOutline> steps;
   for (const Int count : {list.piece, members % list.piece}) {
     for (std::size_t i = 0; count > 0 && i < list.launches.size(); ++i) {
-      StepOutline& step = steps.emplace_back(list.launches[i].outline);
-      step.groups = as_size(list.launches[i].groups(count));
-      step.repeats = count == list.piece ? as_size(members / count) : 1;
+      for (StepOutline& step : list.launches[i].steps(count)) {
+        step.repeats = count == list.piece ? as_size(members / count) : 1;
+        steps.push_back(std::move(step));
+      }
     }
   }
   return steps;
@@ -95,7 +97,8 @@ void set_batch(Program& program, const Transform& transform, const Geometry& geo
   for (LaunchList& list : program.lists) {
     const bool is_filter = list.directions.empty();
     list.outline.steps = divide(list, is_filter ? 1 : program.by_members.batch());
-    whole.scratch_bytes = std::max(whole.scratch_bytes, as_size(list.scratch_bytes * list.piece));
+    whole.scratch_bytes =
+        std::max(whole.scratch_bytes, as_size(list.scratch_bytes * list.members_in_scratch()));
     if (is_filter) whole.filter_steps = list.outline.steps;
   }
   for (LaunchList& list : program.lists) {
@@ -177,11 +180,12 @@ std::optional<Program> for_other_batch(Program program, const Transform& transfo
                                        const Geometry& geometry, const DeviceProfile& profile,
                                        const Options& options) {
   const Geometry by_members = with_outer_loops_in_batch(geometry);
-  const Int room = profile.max_buffer_bytes / by_members.batch();
   if (!program.is_open_ended || options.max_scratch_bytes ||
       !users_sources(options, profile).empty() || !is_open_ended(transform, by_members) ||
       std::ranges::any_of(program.lists, [&](const LaunchList& list) {
-        return !list.directions.empty() && list.scratch_bytes > room;
+        return !list.directions.empty() &&
+               list.scratch_bytes > profile.max_buffer_bytes /
+                                        std::min(by_members.batch(), list.most_members_in_scratch);
       }))
     return {};
   set_batch(program, transform, geometry);
@@ -200,7 +204,8 @@ Program program_of(const Transform& transform, const Geometry& geometry,
     const double launching = as_real(std::ssize(solution.steps)) * profile.launch_cycles;
     program.lists.push_back({directions, launches_of(solution.steps, profile, title, "step"),
                              solution.scratch_bytes, piece, is_for_whole_batch,
-                             (solution.cycles - launching) / as_real(planned_members), launching});
+                             (solution.cycles - launching) / as_real(planned_members), launching,
+                             solution.most_members_in_scratch});
     if (!transform.filter) continue;
     program.lists.push_back({{},
                              launches_of(solution.filter_steps, profile, title, "filter"),
@@ -217,8 +222,12 @@ Program program_of(const Transform& transform, const Geometry& geometry,
         program.table_launches[table->key] = launches_of(
             chirp_spectrum_steps(*table->on_device, profile).steps, profile, title, "table");
       }
-      program.writes_input = program.writes_input || launch.outline.writes == "input";
-      program.reads_output = program.reads_output || launch.outline.reads == "output";
+      for (const StepOutline& step :
+           launch.shared_by.empty() ? std::span(&launch.outline, 1) : std::span(launch.shared_by)) {
+        program.writes_input = program.writes_input || step.writes == "input";
+        program.reads_output = program.reads_output || step.reads == "output";
+      }
+      program.shares_launches = program.shares_launches || !launch.shared_by.empty();
     }
   }
   set_batch(program, transform, geometry);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <map>
 #include <optional>
 #include <vector>
@@ -24,12 +26,15 @@ struct LaunchList {
   /// The cost model's estimate for each member, and for the launches of a piece.
   double member_cycles = 0;
   double launch_cycles = 0;
+  /// As in a Solution.
+  Int most_members_in_scratch = std::numeric_limits<Int>::max();
 
   /// The members that its launches take at a time.
   Int piece = 1;
   /// With its pieces folded: the steps of a piece, then those of the members that are left over.
   Outline outline{};
 
+  [[nodiscard]] Int members_in_scratch() const { return std::min(piece, most_members_in_scratch); }
   [[nodiscard]] double cycles(Int members) const {
     return as_real(members) * member_cycles + as_real(ceil_div(members, piece)) * launch_cycles;
   }
@@ -41,10 +46,10 @@ struct StepOnPiece {
   Int piece;
 };
 
-/// Every launch of some folded steps, in order.
+/// Every run of some folded steps, in order.
 std::vector<StepOnPiece> launch_order(const std::vector<StepOutline>& steps);
 
-/// The outline with a step for each launch.
+/// The outline with its steps listed for each piece.
 Outline unfolded(Outline outline);
 
 /// All that the generator makes of a transform.
@@ -57,6 +62,7 @@ struct Program {
   /// Whether any step does, as for partial results.
   bool writes_input = false;
   bool reads_output = false;
+  bool shares_launches = false;
   /// By key, the launches that fill the tables which the device computes.
   std::map<std::string, std::vector<Launch>> table_launches{};
   /// Whether its transforms run on the general kernel.

@@ -46,99 +46,152 @@ INLINE void move_by_links(const io_t* io, __local const line_t* place, long n, b
   }
 }
 
-INLINE complex_t scaled(complex_t v, pair_t factors) { return v * spread(factors); }
+// One of the elements of a group's lines, which are numbered in the order of a side's memory.
+typedef struct { __local const line_t* place; uint n, first_slot; } element_t;
 
-INLINE complex_t load(const io_t* io, __local const line_t* place, long n) {
-  __constant side_t* side = io->job->sides;
-  if (!side->is_plain) {
-    pair_t linked[LANES];
-    move_by_links(io, place, n, false, linked);
-    return join_lanes(linked);
-  }
-  pair_t values[LANES];
-  __global const real_t* real = io->in + io->in_offset + n * side->stride;
-  __global const real_t* imag = io->in_imag + io->in_imag_offset + n * side->stride;
-  if (side->format == INTERLEAVED) {
-    EACH_LANE values[lane] = *(__global const pair_t*)(real + place[lane].at[0]);
-  } else if (side->format == PLANAR) {
-    EACH_LANE values[lane] = (pair_t)(real[place[lane].at[0]], imag[place[lane].at[0]]);
-  } else {
-    EACH_LANE values[lane] = (pair_t)(real[place[lane].at[0]], 0);
-  }
-  return scaled(join_lanes(values), io->tables[side->factor_table + io->inverse]);
-}
+typedef struct { __local const line_t* places; uint count, run, per_run, length; bool by_lines; } walk_t;
 
-INLINE void store(const io_t* io, __local const line_t* place, long n, complex_t v) {
-  __constant side_t* side = io->job->sides + 1;
-  if (!side->is_plain) {
-    pair_t linked[LANES];
-    split_lanes(v, linked);
-    move_by_links(io, place, n, true, linked);
-    return;
-  }
-  pair_t values[LANES];
-  split_lanes(scaled(v, io->tables[side->factor_table + io->inverse]), values);
-  __global real_t* real = io->out + io->out_offset + n * side->stride;
-  __global real_t* imag = io->out_imag + io->out_imag_offset + n * side->stride;
-  if (side->format == INTERLEAVED) {
-    EACH_LANE *(__global pair_t*)(real + place[lane].at[1]) = values[lane];
-    return;
-  }
-  EACH_LANE real[place[lane].at[1]] = values[lane].x;
-  if (side->format == PLANAR) EACH_LANE imag[place[lane].at[1]] = values[lane].y;
-}
-
-// The twiddles between the kernels of a split.
-INLINE complex_t twiddled(const io_t* io, __local const line_t* place, long n, complex_t v) {
-  pair_t roots[LANES];
-  EACH_LANE roots[lane] = root(io, &io->job->split_roots, place[lane].frequency * n);
-  return cmul_lanes(v, join_lanes(roots));
+INLINE element_t element(const walk_t* walk, uint i) {
+  const uint far = quotient(i, walk->per_run), near = i - far * walk->run;
+  const uint vector = walk->by_lines ? near : far;
+  const element_t e = {walk->places + vector * LANES, walk->by_lines ? far : near, vector * walk->length};
+  return e;
 }
 
 INLINE uint place_of_frequency(const io_t* io, uint k) {
   return ((__global const ushort*)(io->tables + io->job->order_table))[k];
 }
 
-// Copies between a side and the tile, in the order of memory. A real signal is transformed as a
-// complex one.
-INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t* places,
-                  uint vectors, bool stores) {
-  __constant side_t* side = io->job->sides + stores;
-  const uint length = io->job->length, run = side->by_lines ? vectors : side->length;
-  const float per_run = 1.0f / run;
-  NO_UNROLL FOR_EACH(i, vectors * (uint)side->length) {
-    const uint far = quotient(i, per_run), near = i - far * run;
-    const uint vector = side->by_lines ? near : far, n = side->by_lines ? far : near;
-    const uint first = vector * length;
-    __local const line_t* place = places + vector * LANES;
-    const bool is_real = side->is_halved && (n == 0 || 2 * n == length);
+INLINE uint slot_of(const io_t* io, element_t e, bool stores) {
+  return slot(e.first_slot + (stores && !io->job->convolves ? place_of_frequency(io, e.n) : e.n));
+}
 
-    complex_t v;
-    if (stores) {
-      v = tile[slot(first + (io->job->convolves ? n : place_of_frequency(io, n)))];
-    } else {
-      v = load(io, place, n);
+INLINE long position_of(__constant side_t* side, element_t e, int lane, bool stores) {
+  return e.place[lane].position[stores] + e.n * side->position;
+}
+
+// A plain side is moved by whole pairs if it is interleaved and holds every position.
+INLINE complex_t load(const io_t* io, element_t e, bool by_pairs) {
+  __constant side_t* side = io->job->sides;
+  __global const real_t* real = io->in + io->in_offset + e.n * side->stride;
+  __global const real_t* imag = io->in_imag + io->in_imag_offset + e.n * side->stride + (side->format == INTERLEAVED);
+  pair_t values[LANES];
+  EACH_LANE {
+    const long at = e.place[lane].at[0];
+    const bool is_held = position_of(side, e, lane, false) < side->limit;
+    values[lane] = by_pairs ? *(__global const pair_t*)(real + at)
+                            : (pair_t)(is_held ? real[at] : 0, is_held && side->format != REAL ? imag[at] : 0);
+  }
+  return join_lanes(values);
+}
+
+INLINE void store(const io_t* io, element_t e, bool by_pairs, complex_t v) {
+  __constant side_t* side = io->job->sides + 1;
+  __global real_t* real = io->out + io->out_offset + e.n * side->stride;
+  __global real_t* imag = io->out_imag + io->out_imag_offset + e.n * side->stride + (side->format == INTERLEAVED);
+  pair_t values[LANES];
+  split_lanes(v, values);
+  EACH_LANE {
+    const long at = e.place[lane].at[1];
+    if (by_pairs) {
+      *(__global pair_t*)(real + at) = values[lane];
+    } else if (position_of(side, e, lane, true) < side->limit) {
+      real[at] = values[lane].x;
+      if (side->format != REAL) imag[at] = values[lane].y;
     }
-    if (side->is_twiddled) v = twiddled(io, place, n, v);
+  }
+}
+
+// A batch's reads are all under way before the first is needed. Spare ones repeat the last.
+INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores, bool by_pairs) {
+  const complex_t factors = spread(io->tables[io->job->sides[stores].factor_table + io->inverse]);
+  NO_UNROLL for (uint first = get_local_id(0); first < walk->count; first += BATCH * GROUP_SIZE) {
+    element_t e[BATCH];
+    complex_t v[BATCH];
+    UNROLL for (int b = 0; b < BATCH; ++b) {
+      e[b] = element(walk, min(first + b * GROUP_SIZE, walk->count - 1));
+      v[b] = stores ? tile[slot_of(io, e[b], true)] : load(io, e[b], by_pairs);
+    }
+    UNROLL for (int b = 0; b < BATCH; ++b) {
+      if (first + b * GROUP_SIZE >= walk->count) break;
+      if (stores) store(io, e[b], by_pairs, v[b] * factors);
+      else tile[slot_of(io, e[b], false)] = v[b] * factors;
+    }
+  }
+}
+
+INLINE void move(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
+  __constant side_t* side = io->job->sides + stores;
+  if (side->is_plain && side->format == INTERLEAVED && side->limit == LONG_MAX) {
+    move_plainly(io, tile, walk, stores, true);
+  } else if (side->is_plain) {
+    move_plainly(io, tile, walk, stores, false);
+  } else {
+    NO_UNROLL FOR_EACH(i, walk->count) {
+      const element_t e = element(walk, i);
+      pair_t values[LANES];
+      if (stores) split_lanes(tile[slot_of(io, e, true)], values);
+      move_by_links(io, e.place, e.n, stores, values);
+      if (!stores) tile[slot_of(io, e, false)] = join_lanes(values);
+    }
+  }
+}
+
+INLINE pair_t chirp(const io_t* io, element_t e, int lane, bool stores) {
+  __constant side_t* side = io->job->sides + stores;
+  __constant link_t* link = side->links + side->chirp_link;
+  const ulong n = position_of(side, e, lane, stores);
+  if (n >= side->limit) return (pair_t)(0);
+  return root(io, &link->roots, n * n % (2 * link->field[1])) * (pair_t)(1, side->chirp_sign);
+}
+
+// What lies between a side and the butterflies: a plain side's chirp, the twiddles of a split, and
+// the other half of a real signal's spectrum. A work-item takes the elements that it moves.
+INLINE void adjust(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
+  __constant side_t* side = io->job->sides + stores;
+  if (!(side->chirp_sign | side->is_twiddled | side->has_fine_factor | side->is_halved)) return;
+  NO_UNROLL FOR_EACH(i, walk->count) {
+    const element_t e = element(walk, i);
+    __local complex_t* value = tile + slot_of(io, e, stores);
+    complex_t v = *value;
+    pair_t roots[LANES];
+    if (side->chirp_sign) {
+      NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
+        const bool repeats = lane > 0 && e.place[lane].position[stores] == e.place[lane - 1].position[stores];
+        roots[lane] = repeats ? roots[lane - 1] : chirp(io, e, lane, stores);
+      }
+      v = cmul_lanes(v, join_lanes(roots));
+    }
+    if (side->is_twiddled) {
+      EACH_LANE roots[lane] = root(io, &io->job->split_roots, e.place[lane].frequency * e.n);
+      v = cmul_lanes(v, join_lanes(roots));
+    }
     if (side->has_fine_factor) {
       const pair_t factor = io->tables[side->fine_factor_table];
       v = v * factor.x + v * factor.y;
     }
-    if (is_real) v.hi = (lane_t)(0);
-    if (stores) {
-      store(io, place, n, v);
-    } else {
-      tile[slot(first + n)] = v;
-      if (side->is_halved && !is_real) tile[slot(first + length - n)] = conjugate_lanes(v);
-    }
+    if (side->is_halved && (e.n == 0 || 2 * e.n == walk->length)) v.hi = (lane_t)(0);
+    else if (side->is_halved && !stores) tile[slot(e.first_slot + walk->length - e.n)] = conjugate_lanes(v);
+    *value = v;
   }
+}
+
+// Copies between a side and the tile. A real signal is transformed as a complex one.
+INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t* places,
+                  uint vectors, bool stores) {
+  __constant side_t* side = io->job->sides + stores;
+  const uint run = side->by_lines ? vectors : side->length;
+  const walk_t walk = {places, vectors * side->length, run, reciprocal(run), io->job->length, side->by_lines};
+  if (stores) adjust(io, tile, &walk, true);
+  move(io, tile, &walk, stores);
+  if (!stores) adjust(io, tile, &walk, false);
 }
 
 // The inverse transform that follows is a forward one of the conjugate.
 INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
                                  __local const line_t* places, uint vectors) {
   const uint length = io->job->length;
-  const float per_line = 1.0f / length;
+  const uint per_line = reciprocal(length);
   __global const pair_t* spectrum = io->job->has_chirp ? io->chirp_spectrum : io->spectrum;
   NO_UNROLL FOR_EACH(i, vectors * length) {
     const uint vector = quotient(i, per_line), k = i - vector * length;

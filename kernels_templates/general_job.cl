@@ -17,8 +17,9 @@ typedef struct {
   long length, stride, position, position_stride;
   // Its lines lie closer together than their elements.
   long by_lines;
-  // It has no position and the precision's own type, and its links come to one factor.
-  long is_plain, factor_table;
+  // It has the precision's own type, and its links move nothing. They come to one factor, a limit to
+  // the positions that it holds, and with a sign for its imaginary part, a chirp.
+  long is_plain, factor_table, limit, chirp_link, chirp_sign;
   // It holds the lower half of a real signal's spectrum.
   long is_halved;
   long is_twiddled;
@@ -55,7 +56,8 @@ typedef struct job {
 #define FOR_EACH(i, count) for (uint i = get_local_id(0); i < (count); i += GROUP_SIZE)
 
 // Exact for the numbers within a tile, and cheaper than a division.
-INLINE uint quotient(uint n, float reciprocal) { return (int)(((int)n + 0.5f) * reciprocal); }
+INLINE uint reciprocal(uint divisor) { return 0x7fffffff / divisor + 1; }
+INLINE uint quotient(uint n, uint reciprocal) { return (ulong)n * reciprocal >> 31; }
 
 // The gaps keep strides of powers of two from meeting in a bank or in a set of the cache.
 INLINE uint slot(uint i) { return i + (i >> 4) + (i >> 8); }

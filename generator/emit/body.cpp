@@ -108,19 +108,20 @@ std::string Body::locate() {
   Statements statements = loop_coordinates(draft, problem.loops, sharing);
   statements.emplace_back("line_t place;");
   line_members_.clear();
-  const auto add_member = [&](const std::string& name, const auto& coefficient, Int per_group = 0) {
+  const auto add_member = [&](const std::string& name, const auto& coefficient,
+                              const Side& side = {}) {
     Sum sum;
     for (std::size_t i = 0; i < problem.loops.size(); ++i)
       sum.add(format("i{}", i), coefficient(problem.loops[i]));
-    // Local memory begins with the group's own members.
-    sum.add(format("(index_t)({})", digit_of("group", sharing.rounds(), 0, true)), -per_group);
+    // Local memory begins with the group's own members, and a ring goes back to its first slot.
+    sum.add(format("(index_t)({})", digit_of("group", sharing.rounds() * side.slots, 0, true)),
+            -side.slots * side.group_elements);
     draft.add_line_member(line_members_.emplace_back(name));
     statements.push_back(format("place.{} = {};", name, sum.text()));
   };
   for (const Port* port : {&input, &output}) {
     add_member(
-        verb(port->stores), [&](const Dim& loop) { return port->pitch(loop).stride; },
-        port->side.group_elements);
+        verb(port->stores), [&](const Dim& loop) { return port->pitch(loop).stride; }, port->side);
     for (std::size_t axis = 0; axis < port->side.position_strides.size(); ++axis) {
       add_member(position_member(port->stores, axis), [&](const Dim& loop) {
         return port->pitch(loop).axis == axis ? port->pitch(loop).position : 0;

@@ -8,7 +8,7 @@ namespace fftsmith {
 
 /// How a problem's lines are shared out. A body takes `lines` of them. A work-group has
 /// `per_group`, and where those are more it runs the body in rounds, each with a `group` of its
-/// own.
+/// own. In a SharedLaunch, `per_group` is a slice's lines, and each round is a work-group.
 struct Sharing {
   /// In each member of the batch.
   Int member_lines;

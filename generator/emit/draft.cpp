@@ -55,13 +55,13 @@ bool is_narrow(const std::vector<const Problem*>& problems, Int members, Int rea
   });
 }
 
+}  // namespace
+
 std::string name_of(Buffer buffer) {
   if (buffer == Buffer::scratch) return "scratch";
   if (buffer == Buffer::spectrum) return "spectrum";
   return buffer == Buffer::input ? "input" : "output";
 }
-
-}  // namespace
 
 std::string scalar_type(Precision precision) {
   return precision == Precision::float32 ? "float" : "double";
@@ -80,10 +80,32 @@ Draft::Draft(const std::vector<const Problem*>& problems, const DeviceProfile& p
   if (has_batch_ && wide_)
     most_members_ = max_elements / points_of(problems.front()->dims(), 1) + most_members_;
   while (has_batch_ && !wide_ && is_narrow(problems, 2 * most_members_, reach)) most_members_ *= 2;
+  for (const Problem* problem : problems)
+    sides_.insert(sides_.end(), {&loaded(*problem).side, &stored(*problem).side});
   offer("complex");
   offer("vectors");
   offer(fmt::format("vectors{}", lanes));
   if (lanes > 1) use("wide_vectors");
+}
+
+bool Draft::is_unaliased(const Side& side) const {
+  return !has_callbacks() && std::ranges::count_if(sides_, [&](const Side* other) {
+                               return other->shares_memory_with(side);
+                             }) == 1;
+}
+
+std::string Draft::name_of(const Side& side) const {
+  if (side.buffer == Buffer::local) return "between";
+  if (&side == &loaded_) return "in";
+  const auto is_alike = [&](const Side* other) {
+    return other == &side || (other->shares_memory_with(side) && other->format == side.format &&
+                              other->type(precision_) == side.type(precision_) &&
+                              other->callback == nullptr && side.callback == nullptr);
+  };
+  if (is_alike(&stored_)) return "out";
+  // It is named after the first step to store it.
+  const auto step = (std::find_if(sides_.begin() + 1, sides_.end(), is_alike) - sides_.begin()) / 2;
+  return step == 0 ? "partial" : fmt::format("partial{}", step + 1);
 }
 
 std::string Draft::define_for_lines(const std::string& name, const std::string& parameter,
@@ -96,14 +118,19 @@ std::string Draft::define_for_lines(const std::string& name, const std::string& 
                                          fmt::format("return {}(pairs);", use("join_lanes"))});
 }
 
-void Draft::add_template(std::string_view stem, const Constants& constants) {
+void Draft::add_macros(const Constants& constants) {
   Writer macros;
   for (const auto& [name, value] : constants) macros.line("#define {} {}", name, value);
   declare(macros.text());
+}
+
+void Draft::add_template(std::string_view stem, const Constants& constants) {
+  add_macros(constants);
   declare(std::string(template_text(stem)));
 }
 
 void Draft::add_parameter(const std::string& declaration, Argument argument) {
+  if (std::ranges::count(parameters_, declaration) > 0) return;
   parameters_.push_back(declaration);
   arguments_.push_back(std::move(argument));
 }
@@ -125,6 +152,14 @@ void Draft::add_local_array(const std::string& type, const std::string& name, In
   if (count > array.count) array = {type, count, count * element_bytes};
 }
 
+void Draft::add_counters(Int group_size) {
+  has_counters_ = true;
+  has_barrier_ = has_barrier_ || group_size > 1;
+  add_parameter("volatile __global uint* counters", argument::Counters{});
+  add_field("volatile __global uint*", "counters", "counters");
+  add_local_array("uint", "drawn", 1, 4);
+}
+
 std::string Draft::table(const std::string& name, Table table) {
   // Equal tables of two names stay two, or a compiler keeps the entries in registers between them.
   std::string& field = tables_[name + table.key];
@@ -142,8 +177,8 @@ std::string Draft::table(const std::string& name, Table table) {
 }
 
 std::string Draft::inverse_flag() {
-  if (field_names_.insert("inverse").second)
-    add_parameter("const int inverse", argument::Inverse{});
+  field_names_.insert("inverse");
+  add_parameter("const int inverse", argument::Inverse{});
   add_field("int", "inverse", "inverse");
   return "io->inverse";
 }
@@ -218,8 +253,10 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
     // A barrier behind this branch would bring the fault back, so a lone work-item has none.
     if (outline.group_size == 1)
       out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
-    out.line("const count_t group = {}get_group_id(0);",
-             has_rows ? "first_group + (count_t)get_group_id(1) * get_num_groups(0) + " : "");
+    if (!has_counters_) {
+      out.line("const count_t group = {}get_group_id(0);",
+               has_rows ? "first_group + (count_t)get_group_id(1) * get_num_groups(0) + " : "");
+    }
     if (has_barrier_)
       out.line("#ifdef FFTSMITH_IDLES  // pocl miscompiles a return ahead of barriers.");
     out.line("if (members == 0) return;");
@@ -240,7 +277,7 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
                      const Statements& notes, const Statements& calls) {
   const auto group_size = static_cast<Int>(outline.group_size);
   const Int most_in_a_row = max_launch_items_ / group_size;
-  const bool has_rows = wide_ || groups(most_members_) > most_in_a_row;
+  const bool has_rows = !has_counters_ && (wide_ || groups(most_members_) > most_in_a_row);
   add_parameter("const long members", argument::Members{});
   if (has_rows) add_parameter("const long first_group", argument::FirstGroup{});
   if (small_tables_.bytes > 0)
@@ -248,9 +285,11 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
   KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_};
   if (register_limit_ > 0)
     code.nvidia_options = fmt::format("-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", register_limit_);
+  if (has_counters_)
+    code.nvidia_options += register_limit_ > 0 ? " -DFFTSMITH_PTX" : "-DFFTSMITH_PTX";
   outline.kernel.insert(0, heading.prefix);
-  outline.reads = name_of(loaded_.buffer);
-  outline.writes = name_of(stored_.buffer);
+  outline.reads = fftsmith::name_of(loaded_.buffer);
+  outline.writes = fftsmith::name_of(stored_.buffer);
   for (const auto& [name, array] : local_arrays_) outline.local_bytes += as_size(array.bytes);
 
   Writer comment;
@@ -260,7 +299,8 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
   for (const std::string& note : notes) comment.line("// {}", note);
   comment.line("// A group has {} and {} bytes of local memory.", counted(group_size, "work-item"),
                outline.local_bytes);
-  if (register_limit_ > 0) comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
+  if (!code.nvidia_options.empty())
+    comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
   comment.blank();
 
   const bool needs_double = precision_ == Precision::float64 ||

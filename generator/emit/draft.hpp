@@ -40,6 +40,10 @@ class Draft : public Helpers {
   [[nodiscard]] bool is_wide() const { return wide_; }
   /// Whether what it loads and what it stores lie in one memory.
   [[nodiscard]] bool is_in_place() const { return loaded_.shares_memory_with(stored_); }
+  /// Whether one of its problems' sides is the only way to its memory.
+  [[nodiscard]] bool is_unaliased(const Side& side) const;
+  /// What the text calls a side: "in", "out", "between" in local memory, or else "partial".
+  [[nodiscard]] std::string name_of(const Side& side) const;
   [[nodiscard]] bool has_callbacks() const {
     return loaded_.callback != nullptr || stored_.callback != nullptr;
   }
@@ -57,16 +61,19 @@ class Draft : public Helpers {
   /// Defines `complex_t name(io, place, n)`, whose lanes are a `pair_t` expression of each `place`.
   std::string define_for_lines(const std::string& name, const std::string& parameter,
                                const std::string& pair);
+  void add_macros(const Constants& constants);
   /// Adds a whole file of kernels_templates/, below the macros that it expects.
   void add_template(std::string_view stem, const Constants& constants);
 
-  void add_parameter(const std::string& declaration, Argument argument);
   // Each of these counts once, however often it is given.
+  void add_parameter(const std::string& declaration, Argument argument);
   void add_field(const std::string& type, const std::string& name, const std::string& value);
   void add_line_member(const std::string& name);
   /// Declared at the top of the kernel function, with the largest count that is asked for.
   void add_local_array(const std::string& type, const std::string& name, Int count,
                        Int element_bytes);
+  /// Makes it the kernel of a SharedLaunch, with `io->counters` and `drawn`, and without `group`.
+  void add_counters(Int group_size);
   // These return the expression that functions use.
   std::string table(const std::string& name, Table table);
   std::string inverse_flag();
@@ -99,6 +106,8 @@ class Draft : public Helpers {
 
   const Side& loaded_;
   const Side& stored_;
+  /// Of all its problems, each one's loaded side first.
+  std::vector<const Side*> sides_;
   Precision precision_;
   Int max_launch_items_;
   Int lanes_;
@@ -117,7 +126,11 @@ class Draft : public Helpers {
   Table small_tables_{};
   Int register_limit_ = 0;
   bool has_barrier_ = false;
+  bool has_counters_ = false;
 };
+
+/// As in an outline.
+std::string name_of(Buffer buffer);
 
 /// "float" or "double".
 std::string scalar_type(Precision precision);

@@ -170,7 +170,7 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
         each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(w[r * span + k]));");
     Writer out;
     out.line("const uint span = pass->span;");
-    out.line("const float per_span = 1.0f / span;");
+    out.line("const uint per_span = reciprocal(span);");
     out.line("__global const pair_t* w = io->tables + pass->twiddles;");
     {
       const auto each = out.block("NO_UNROLL FOR_EACH(i, elements / {})", radix);
@@ -209,8 +209,11 @@ Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const 
   for (const char* helper :
        {"cmul", "cmul_lanes", "conjugate_lanes", "spread", "join_lanes", "split_lanes"})
     draft.use(helper);
+  if (profile.limits_registers)
+    draft.limit_registers(problem.precision == Precision::float32 ? 80 : 128);
   if (build.lanes == 1) draft.declare("#define LANES 1");
   draft.add_template("general_job", {{"GROUP_SIZE", build.group_size},
+                                     {"BATCH", build.group_size > 1 ? 4 : 1},
                                      {"MOST_PASSES", GeneralBuild::most_passes},
                                      {"MOST_LOOPS", GeneralBuild::most_loops},
                                      {"MOST_LINKS", GeneralBuild::most_links}});

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <span>
 #include <tuple>
 
@@ -33,7 +34,8 @@ struct Side {
   Int bias_table = 0;
   Int length = 0, stride = 0, position = 0, position_stride = 0;
   Int by_lines = 0;
-  Int is_plain = 0, factor_table = 0;
+  Int is_plain = 0, factor_table = 0, limit = std::numeric_limits<Int>::max(), chirp_link = 0,
+      chirp_sign = 0;
   Int is_halved = 0;
   Int is_twiddled = 0;
   Int has_fine_factor = 0, fine_factor_table = 0;
@@ -70,6 +72,23 @@ constexpr Int flag(bool is_set) { return is_set ? 1 : 0; }
 /// What each part of a value is multiplied by.
 ExactComplex factors_of(link::Scale::Effect effect) {
   return {effect.factor, effect.conjugate ? -effect.factor : effect.factor};
+}
+
+/// As `side_t` has it.
+bool is_plain(const Side& side) {
+  int chirps = 0;
+  return !side.encoding && std::ranges::all_of(side.links, [&](const AxisLink& one) {
+    return std::holds_alternative<link::Chirp>(one.link)
+               ? ++chirps == 1
+               : std::holds_alternative<link::Scale>(one.link) ||
+                     std::holds_alternative<link::Pad>(one.link);
+  });
+}
+
+/// A plain side's positions need no tracing, so its strides take them in.
+Int stride_of(const Port& port, const Dim& dim) {
+  const Pitch pitch = port.pitch(dim);
+  return (is_plain(port.side) ? port.side.stride_of(pitch) : pitch.stride) * port.side.scalars();
 }
 
 class JobWriter {
@@ -158,8 +177,7 @@ class JobWriter {
     const Port to = stored(problem_);
     return {.length = loop.is_batch() ? 0 : loop.length,
             .per_member = loop.per_member,
-            .stride = {from.pitch(loop).stride * from.side.scalars(),
-                       to.pitch(loop).stride * to.side.scalars()},
+            .stride = {stride_of(from, loop), stride_of(to, loop)},
             .position = {from.pitch(loop).position, to.pitch(loop).position},
             .frequency = loop.frequency,
             .spectrum = loop.spectrum + loop.frequency * row};
@@ -176,14 +194,14 @@ class JobWriter {
                    .whole_bias = static_cast<std::uint64_t>(whole_bias),
                    .bias_table = add({bias - whole_bias}),
                    .length = port.length(0),
-                   .stride = port.pitch(axis).stride * side.scalars(),
+                   .stride = stride_of(port, axis),
                    .position = port.pitch(axis).position,
                    .position_stride =
                        side.has_positions() ? side.position_strides.front() * side.scalars() : 0,
                    .by_lines = flag(!problem_.loops.empty() &&
                                     (length_ == 1 ||
                                      port.distance(problem_.loops.front()) < port.distance(axis))),
-                   .is_plain = flag(!side.has_positions() && !side.encoding),
+                   .is_plain = flag(is_plain(side)),
                    .is_halved = flag(port.is_halved()),
                    .is_twiddled = flag(problem_.resolved > 1 && (port.is_in || problem_.filter))};
 
@@ -200,6 +218,13 @@ class JobWriter {
       job::Link& entry = made.links.at(as_size(made.link_count++));
       entry = std::visit([&](const auto& any) { return link_of(any); }, link);
       entry.kind = static_cast<Int>(link.index());
+      if (const auto* pad = std::get_if<link::Pad>(&link))
+        made.limit = std::min(made.limit, pad->length);
+      if (made.is_plain != 0 && std::holds_alternative<link::Chirp>(link)) {
+        made.chirp_link = made.link_count - 1;
+        // It is applied ahead of the conjugations that lie between it and the butterflies.
+        made.chirp_sign = scale[0].conjugate ? -1 : 1;
+      }
       if (one != nullptr) {
         for (const auto& [all, own] :
              {std::tie(scale[0], one->forward), std::tie(scale[1], one->inverse)})

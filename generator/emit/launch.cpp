@@ -59,15 +59,28 @@ void describe(const FftKernel& kernel, StepOutline& outline, Statements& notes) 
   }
 }
 
+/// Returns the statement that takes a group's lines from load to store.
+std::string write_body(Body& body, const KernelChoice& choice, const DeviceProfile& profile,
+                       const std::string& group, Statements& notes) {
+  choice.scheduler->write(body, choice, profile);
+  const Int lanes = body.draft.lanes();
+  notes.push_back(format("Lines at a time: {}{}.", choice.lines,
+                         lanes > 1 ? format(", in vectors of {} lanes", lanes) : ""));
+  return body.finish(name_of(body.problem), "Takes a group's lines from load to store.", group);
+}
+
+Draft draft_of(std::vector<FftKernel>& parts, const DeviceProfile& profile) {
+  std::vector<const Problem*> problems(parts.size());
+  std::ranges::transform(parts, problems.begin(), add_fold);
+  const Scheduler& scheduler = *parts.front().choice.scheduler;
+  return {problems, profile, scheduler.limits(problems.front()->precision, profile).lanes};
+}
+
 /// A function for each part, and a kernel that calls them in turn.
 Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading& heading) {
-  std::vector<const Problem*> problems(kernel.parts.size());
-  std::ranges::transform(kernel.parts, problems.begin(), add_fold);
-  const KernelChoice& first = kernel.parts.front().choice;
-  const Int lanes = first.scheduler->limits(problems.front()->precision, profile).lanes;
-  Draft draft(problems, profile, lanes);
+  Draft draft = draft_of(kernel.parts, profile);
   StepOutline outline{.transforms_per_group = as_size(kernel.members_per_group),
-                      .group_size = as_size(first.group_size)};
+                      .group_size = as_size(kernel.parts.front().choice.group_size)};
   Statements notes;
   Writer calls;
   for (const FftKernel& part : kernel.parts) {
@@ -76,21 +89,18 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
     Body body(
         draft, problem,
         {problem.member_lines(), choice.lines, lines / kernel.members * kernel.members_per_group});
-    choice.scheduler->write(body, choice, profile);
     describe(part, outline, notes);
-    notes.push_back(format("Lines at a time: {}{}.", choice.lines,
-                           lanes > 1 ? format(", in vectors of {} lanes", lanes) : ""));
 
     const Int rounds = body.sharing.rounds();
     std::optional<Writer::Block> loop;
     if (rounds > 1)
       loop.emplace(calls.block("NO_UNROLL for (uint round = 0; round < {}; ++round)", rounds));
-    calls.verbatim(body.finish(name_of(problem), "Takes a group's lines from load to store.",
-                               rounds > 1 ? format("group * {} + round", rounds) : "group"));
+    calls.verbatim(write_body(body, choice, profile,
+                              rounds > 1 ? format("group * {} + round", rounds) : "group", notes));
     if (choice.group_size > 1 && (rounds > 1 || &part != &kernel.parts.back()))
       calls.verbatim(draft.barrier(draft.is_in_place()));
   }
-  const Problem& any = *problems.front();
+  const Problem& any = kernel.parts.front().problem;
   const Int per_group = any.lines() / kernel.members * kernel.members_per_group;
   return draft.finish(heading, std::move(outline), groups_of(any, per_group), notes,
                       {calls.text()});
@@ -99,6 +109,70 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
 Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const Heading& heading) {
   return launch_of(FusedKernel{{kernel}, kernel.problem.lines(), kernel.choice.lines}, profile,
                    heading);
+}
+
+/// A function for each step, and a kernel that calls the one whose turn it is.
+Launch launch_of(SharedLaunch shared, const DeviceProfile& profile, const Heading& heading) {
+  Draft draft = draft_of(shared.parts, profile);
+  const Int group_size = shared.parts.front().choice.group_size;
+  StepOutline outline{.summary = format("{} steps in one launch.", shared.parts.size()),
+                      .group_size = as_size(group_size)};
+  std::vector<StepOutline> steps;
+  Statements notes;
+  Writer calls;
+  std::optional<Writer::Block> loop;
+  loop.emplace(calls.block(
+      "for (uint ticket = UINT_MAX; (ticket = next_ticket(&io, drawn, ticket)) < tickets(&io);)"));
+  calls.line("const turn_t turn = turn_of(ticket);");
+  std::vector<Int> starts{0};
+  for (const FftKernel& part : shared.parts) {
+    const auto& [problem, choice] = part;
+    const Int groups = shared.groups_in_slice(part);
+    Body body(draft, problem, {problem.member_lines(), choice.lines, shared.lines_in_slice(part)});
+    StepOutline& step =
+        steps.emplace_back(StepOutline{.reads = name_of(body.input.side.buffer),
+                                       .writes = name_of(body.output.side.buffer),
+                                       .transforms_per_group = as_size(choice.lines),
+                                       .groups = as_size(shared.slices * groups),
+                                       .shares_launch = starts.size() > 1});
+    Statements axes;
+    describe(part, step, axes);
+    notes.push_back(format("Step {}: {}", steps.size(), step.summary));
+    notes.insert(notes.end(), axes.begin(), axes.end());
+    outline.kernel += (step.shares_launch ? "_and_" : "") + step.kernel;
+    calls.line("{}if (turn.step == {}) {}", step.shares_launch ? "else " : "", steps.size() - 1,
+               write_body(body, choice, profile,
+                          format("(count_t)turn.slice * {} + turn.group", groups), notes));
+    starts.push_back(starts.back() + groups);
+  }
+  loop.reset();
+  notes.push_back(format("A member has {}, and each step lags by {}.",
+                         counted(shared.slices, "slice"), shared.lag));
+
+  draft.add_counters(group_size);
+  draft.add_macros({{"STEPS", std::ssize(steps)},
+                    {"FIRST_GROUPS", format("{{{}}}", fmt::join(starts, ","))},
+                    {"GROUPS", starts.back()},
+                    {"SLICES", draft.for_all_members(shared.slices)},
+                    {"LAG", shared.lag},
+                    {"SLOTS", shared.slots},
+                    {"SPACING", SharedLaunch::counter_spacing / 4},
+                    {"GROUP_SIZE", group_size}});
+  draft.offer("shared_launch");
+  draft.use("next_ticket");
+  // A member's first step should spread evenly over the units, so no more work-groups start than
+  // one step can use.
+  Int widest = 0;
+  for (const StepOutline& step : steps) widest = std::max(widest, static_cast<Int>(step.groups));
+  Launch launch = draft.finish(heading, std::move(outline),
+                               [widest, most = shared.resident_groups](Int members) {
+                                 return std::min(members * widest, most);
+                               },
+                               notes, {calls.text()});
+  launch.most_members =
+      std::min(launch.most_members, SharedLaunch::most_tickets / shared.tickets(1));
+  launch.shared_by = std::move(steps);
+  return launch;
 }
 
 /// Sets a template to work on the step's memory. `groups` is for each block of `depth` lines.
@@ -155,6 +229,23 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const Headi
 }
 
 }  // namespace
+
+std::vector<StepOutline> Launch::steps(Int members) const {
+  if (shared_by.empty()) {
+    std::vector<StepOutline> one{outline};
+    one.front().groups = as_size(groups(members));
+    return one;
+  }
+  std::vector<StepOutline> all = shared_by;
+  for (StepOutline& step : all) {
+    step.kernel = outline.kernel;
+    step.group_size = outline.group_size;
+    step.groups *= as_size(members);
+    step.local_bytes = outline.local_bytes;
+    step.source = outline.source;
+  }
+  return all;
+}
 
 Launch emit(const Step& step, const DeviceProfile& profile, const Heading& heading) {
   return std::visit([&](const auto& one) { return launch_of(one, profile, heading); }, step);

@@ -50,6 +50,9 @@ struct FirstGroup {};
 /// An `int`: 1 for the inverse direction.
 struct Inverse {};
 
+/// The counters of a SharedLaunch, which are 0 between launches.
+struct Counters {};
+
 struct CallbackData {
   bool of_store;
 };
@@ -58,7 +61,7 @@ struct CallbackData {
 
 using Argument =
     std::variant<argument::Memory, argument::Offset, argument::Members, argument::FirstGroup,
-                 argument::Inverse, argument::CallbackData, Table>;
+                 argument::Inverse, argument::Counters, argument::CallbackData, Table>;
 
 /// A kernel as a driver compiles it. Unlike the outline's source it says nothing of its place in a
 /// plan, so equal kernels have equal text.
@@ -94,6 +97,11 @@ struct Launch {
   /// Further groups lie in full rows along a launch's second dimension, and the rest in another
   /// launch.
   Int most_groups_in_a_row = 1;
+  /// The steps that share it, if several do, each with its groups for one member.
+  std::vector<StepOutline> shared_by{};
+
+  /// The steps of a launch of so many members.
+  [[nodiscard]] std::vector<StepOutline> steps(Int members) const;
 };
 
 /// A step's place in its plan, for those who read the source.

@@ -19,9 +19,9 @@ void add_buffer(Draft& draft, const std::string& pointer, const std::string& nam
 Memory::Memory(Draft& draft, const Port& port, bool may_alias)
     : Port(port),
       draft_(draft),
-      space_(side.buffer == Buffer::local         ? "__local"
-             : stores || side.callback != nullptr ? "__global"
-                                                  : "__global const") {
+      space_(side.buffer == Buffer::local                              ? "__local"
+             : draft.name_of(side) != "in" || side.callback != nullptr ? "__global"
+                                                                       : "__global const") {
   const std::string element = side.encoding         ? type(side.scalars())
                               : side.scalars() == 2 ? "pair_t"
                                                     : "real_t";
@@ -34,7 +34,7 @@ Memory::Memory(Draft& draft, const Port& port, bool may_alias)
   }
   for (int plane = 0; plane < planes(); ++plane) {
     add_buffer(draft, pointer, name(plane), side, problem.precision, plane == 1,
-               !may_alias && !draft.is_in_place() && !draft.has_callbacks());
+               !may_alias && draft.is_unaliased(side));
   }
   if (side.callback == nullptr) return;
   draft.add_field("long", name() + "_offset", name() + "_offset");
@@ -48,8 +48,7 @@ Memory::Memory(Draft& draft, const Port& port, bool may_alias)
 }
 
 std::string Memory::name(int plane) const {
-  if (side.buffer == Buffer::local) return "between";
-  return format("{}{}", stores ? "out" : "in", plane == 1 ? "_imag" : "");
+  return draft_.name_of(side) + (plane == 1 ? "_imag" : "");
 }
 
 std::string Memory::base(int plane) const { return "io->" + name(plane); }

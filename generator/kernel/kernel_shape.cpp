@@ -7,6 +7,9 @@
 namespace fftsmith {
 namespace {
 
+/// What the ticket of a SharedLaunch takes of local memory, with the gap that aligns what follows.
+constexpr Int ticket_bytes = 64;
+
 /// The share of a side's positions that its padding leaves, rounded up for each axis.
 double unpadded_share(const Side& side, const std::vector<Dim>& dims, Pitch Dim::*pitch) {
   std::vector<Int> positions(side.position_strides.size(), 1);
@@ -29,7 +32,8 @@ Access access_of(const Problem& problem, const Side& side, Pitch Dim::*pitch) {
                 .uniform = !side.has_positions() && side.callback == nullptr};
   const double narrowing =
       as_real(access.element_bytes) / as_real(side.scalars() * scalar_bytes(problem.precision));
-  access.traffic = std::ceil(16 * unpadded_share(side, dims, pitch) * narrowing) / 16;
+  access.traffic =
+      std::ceil(16 * unpadded_share(side, dims, pitch) * narrowing * side.dearness) / 16;
   if (problem.has_half_spectrum() && pitch == &Dim::out)
     dims.front().length = dims.front().length / 2 + 1;
 
@@ -77,8 +81,10 @@ KernelShape shape_of(const Problem& problem) {
           .lines = problem.lines(),
           .in = access_of(problem, problem.in, &Dim::in),
           .out = access_of(problem, problem.out, &Dim::out),
-          .reserved_bytes = std::max(callback_local_bytes(problem), problem.local_in_use),
-          .has_lone_item = problem.in.synchronizes || problem.out.synchronizes};
+          .reserved_bytes = std::max(callback_local_bytes(problem), problem.local_in_use) +
+                            (problem.shared ? ticket_bytes : 0),
+          .has_lone_item = problem.in.synchronizes || problem.out.synchronizes,
+          .shared = problem.shared};
 }
 
 }  // namespace fftsmith

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <optional>
 #include <vector>
 
 #include "generator/model/problem.hpp"
@@ -54,6 +55,8 @@ struct KernelShape {
   Int reserved_bytes = 0;
   /// See Side::synchronizes.
   bool has_lone_item = false;
+  /// See Problem::shared.
+  std::optional<Needs> shared{};
 
   [[nodiscard]] const Access& side(bool is_in) const { return is_in ? in : out; }
   /// As Port::is_in, and the reverse.

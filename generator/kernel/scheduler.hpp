@@ -93,6 +93,19 @@ class Scheduler {
   /// Whether a choice with valid radices and lines makes a right kernel, and one that fits.
   [[nodiscard]] virtual bool allows(const KernelShape& shape, const KernelChoice& choice,
                                     const DeviceProfile& profile) const = 0;
+  /// As far as that slows other steps in its launch.
+  [[nodiscard]] virtual Needs needs(const KernelShape& /*shape*/, const KernelChoice& /*choice*/,
+                                    const Workload& /*work*/,
+                                    const DeviceProfile& /*profile*/) const {
+    return {};
+  }
+  /// The most groups that a compute unit runs at once.
+  [[nodiscard]] virtual Int resident_groups(const KernelShape& /*shape*/,
+                                            const KernelChoice& /*choice*/,
+                                            const Workload& /*work*/,
+                                            const DeviceProfile& /*profile*/) const {
+    return 1;
+  }
   [[nodiscard]] virtual GroupCycles cost_model(const DeviceProfile& profile,
                                                const Coefficients& given) const = 0;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <variant>
 #include <vector>
 
@@ -58,6 +59,46 @@ struct FusedKernel {
   Int members_per_group = 1;
 };
 
+/// Consecutive kernels in one launch. The lines fall into slices that are independent from the
+/// first step to the last, so a step can follow closely behind the one before and find its input in
+/// the cache. kernels_templates/shared_launch.cl has the protocol.
+struct SharedLaunch {
+  /// A counter for each slice in flight; any more slices take them in turn.
+  static constexpr Int most_slots = 511;
+  static constexpr Int most_tickets = Int{1} << 31;
+  /// Each counter has a cache line to itself, and one more hands out tickets.
+  static constexpr Int counter_spacing = 64;
+  static constexpr Int counter_bytes = (most_slots + 1) * counter_spacing;
+
+  /// In the order of execution. They have one scheduler and group size.
+  std::vector<FftKernel> parts;
+  /// In each member of the batch.
+  Int slices = 1;
+  /// The slices by which a step follows the one before.
+  Int lag = 0;
+  /// The slices that may be in flight, each with a counter and its own part of the scratch.
+  Int slots = most_slots;
+  /// The work-groups that the device holds at once. Each does the work of one group after another.
+  Int resident_groups = 1;
+
+  [[nodiscard]] Int lines_in_slice(const FftKernel& part) const {
+    return part.problem.member_lines() / slices;
+  }
+  [[nodiscard]] Int groups_in_slice(const FftKernel& part) const {
+    return ceil_div(lines_in_slice(part), part.choice.lines);
+  }
+  /// Of all steps.
+  [[nodiscard]] Int groups_in_slice() const {
+    Int groups = 0;
+    for (const FftKernel& part : parts) groups += groups_in_slice(part);
+    return groups;
+  }
+  /// With those that find no slice, while the later steps lag and the earlier ones have ended.
+  [[nodiscard]] Int tickets(Int members) const {
+    return (members * slices + (std::ssize(parts) - 1) * lag) * groups_in_slice();
+  }
+};
+
 /// A kernel that permutes elements in place, for every point of its problem's loops. It treats
 /// `depth` neighbouring points of the loops together.
 struct Permutation {
@@ -83,8 +124,8 @@ struct LineSwap : Permutation {
 };
 
 /// The work of one launch.
-using Step = std::variant<FftKernel, FusedKernel, GeneralKernel, SquareTranspose, LineSwap,
-                          RowConversion, TileConversion>;
+using Step = std::variant<FftKernel, FusedKernel, SharedLaunch, GeneralKernel, SquareTranspose,
+                          LineSwap, RowConversion, TileConversion>;
 
 /// A way to solve a problem: steps in the order of launch.
 struct Solution {
@@ -97,9 +138,21 @@ struct Solution {
   std::vector<Step> filter_steps{};
   Int filter_scratch_bytes = 0;
   Int spectrum_bytes = 0;
+  /// Any further members use the scratch of earlier ones again.
+  Int most_members_in_scratch = std::numeric_limits<Int>::max();
 
+  /// The sweeps over the data, whether or not they share launches.
+  [[nodiscard]] std::size_t sweeps() const {
+    std::size_t count = 0;
+    for (const Step& step : steps) {
+      const auto* shared = std::get_if<SharedLaunch>(&step);
+      count += shared == nullptr ? 1 : shared->parts.size();
+    }
+    return count;
+  }
   [[nodiscard]] Int scratch_for(Int members) const {
-    return std::max(scratch_bytes * members, filter_scratch_bytes);
+    return std::max(scratch_bytes * std::min(members, most_members_in_scratch),
+                    filter_scratch_bytes);
   }
 };
 

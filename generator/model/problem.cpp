@@ -18,8 +18,8 @@ void append_link(Side& side, Pitch& axis, const Link& link) {
 }
 
 bool continues(const Dim& inner, const Dim& outer) {
-  return !inner.is_batch() && outer.in == inner.in * inner.length &&
-         outer.out == inner.out * inner.length &&
+  return !inner.is_batch() && inner.slice_rank == outer.slice_rank &&
+         outer.in == inner.in * inner.length && outer.out == inner.out * inner.length &&
          outer.frequency == inner.frequency * inner.length &&
          outer.spectrum == inner.spectrum * inner.length;
 }
@@ -130,7 +130,8 @@ Problem with_tidy_loops(Problem problem) {
   // A group must take the lines that it holds.
   if (problem.local_in_use > 0) by_out = problem.out.buffer == Buffer::local;
   std::ranges::stable_sort(problem.loops, {}, [&](const Dim& loop) {
-    return by_out ? problem.out.distance(loop.out) : problem.in.distance(loop.in);
+    return std::pair(loop.slice_rank,
+                     by_out ? problem.out.distance(loop.out) : problem.in.distance(loop.in));
   });
 
   std::vector<Dim> joined;

@@ -45,6 +45,9 @@ struct Dim {
   /// In the loop over the batch, the points of each member; 0 in any other. That loop's length is
   /// given at each launch, and the one here only guides the choice of kernels.
   Int per_member = 0;
+  /// Above 0 in the loops over the slices of a SharedLaunch. Every step nests them in this order,
+  /// outside its other loops.
+  int slice_rank = 0;
 
   [[nodiscard]] bool is_batch() const { return per_member > 0; }
   /// Its length in a launch of so many members.
@@ -71,8 +74,12 @@ struct Side {
   Buffer buffer = Buffer::input;
   /// Where the side begins in scratch, for each member that the scratch has room for.
   Int byte_offset = 0;
-  /// In local memory: the elements that each work-group holds.
+  /// Memory that is used again holds this many elements for each of `slots` work-groups, if it is
+  /// local, or slices of a SharedLaunch.
   Int group_elements = 0;
+  Int slots = 1;
+  /// What a byte of it costs, over one of main memory: less if it stays in the cache.
+  double dearness = 1;
   Format format = Format::interleaved;
   std::optional<Encoding> encoding{};
   bool writable = true;
@@ -122,6 +129,15 @@ struct FilterSpectrum {
   Int stride = 1;
 };
 
+/// What a kernel takes of a compute unit, beside its work-items.
+struct Needs {
+  Int local_bytes = 0;
+  /// Of each work-item.
+  Int registers = 0;
+
+  auto operator<=>(const Needs&) const = default;
+};
+
 /// A forward DFT over `axes`, in that order, for every point of `loops`.
 struct Problem {
   std::vector<Dim> axes{};
@@ -149,6 +165,8 @@ struct Problem {
   Int scratch_in_use = 0;
   /// The local memory that an enclosing kernel holds, for its callbacks too.
   Int local_in_use = 0;
+  /// In a SharedLaunch: the most that any of its steps needs.
+  std::optional<Needs> shared{};
 
   [[nodiscard]] bool has_half_spectrum() const { return real && !filter; }
   [[nodiscard]] bool has_users_filter() const { return filter && !filter->chirp; }

@@ -55,6 +55,13 @@ struct DeviceProfile {
   double double_slowdown = 8;
   /// What a launch costs, however little it does.
   double launch_cycles = 4000;
+  /// The cache through which the steps of a SharedLaunch pass their results. With 0 there are none:
+  /// OpenCL does not promise that work-groups can wait for each other.
+  Int shared_cache_bytes = 0;
+  /// What a byte in that cache costs, over one of global memory.
+  double cache_dearness = 0.5;
+  /// From the end of one step's group to the start of a group that waited for it.
+  double handover_cycles = 1500;
   /// The coefficients of the schedulers' cost models, by name. Those left out have usual values.
   std::map<std::string, double> costs{};
 

@@ -44,7 +44,10 @@ constexpr std::array fields{Field{"name", &Profile::name},
                             Field{"operations_per_cycle", &Profile::operations_per_cycle, 1e-6},
                             Field{"bytes_per_cycle", &Profile::bytes_per_cycle, 1e-6},
                             Field{"double_slowdown", &Profile::double_slowdown, 1e-6},
-                            Field{"launch_cycles", &Profile::launch_cycles, 0}};
+                            Field{"launch_cycles", &Profile::launch_cycles, 0},
+                            Field{"shared_cache_bytes", &Profile::shared_cache_bytes, 0, 0x1p40},
+                            Field{"cache_dearness", &Profile::cache_dearness, 0.0625, 1},
+                            Field{"handover_cycles", &Profile::handover_cycles, 0}};
 
 /// Returns what the value should have been, or nothing if it was that.
 template <class Value>

@@ -10,6 +10,11 @@ namespace {
 /// Beyond this many axes the search gives way to taking as many as fit.
 constexpr std::size_t most_axes_searched = 4;
 
+Attempt one_launch(Planner& planner, const Problem& problem) {
+  Attempt kernel = planner.one_kernel(problem);
+  return kernel ? kernel : in_slices(planner, problem);
+}
+
 /// Two kernels that share the axis at `index`, where whole axes would need three or starve memory.
 Attempt sharing_an_axis(Planner& planner, const Problem& problem, std::size_t index) {
   const std::vector<Int> lengths = lengths_of(problem.axes);
@@ -20,10 +25,12 @@ Attempt sharing_an_axis(Planner& planner, const Problem& problem, std::size_t in
   for (const Int factor : divisors(lengths[index])) {
     const Int first_elements = before * factor;
     if (factor == 1 || factor == lengths[index] || total / first_elements > threshold) continue;
-    if (first_elements > threshold * (problem.real ? 2 : 1)) break;
+    const bool needs_slices = first_elements > threshold * (problem.real ? 2 : 1);
+    // Only long real rows have no other way: their spectra's columns don't divide into strips.
+    if (needs_slices && !(problem.real && index == 1 && planner.may_share_launches())) break;
     const auto [first, rest] =
         divide_within_axis(problem, index, factor, intermediate_within_axis(problem));
-    if (Attempt start = planner.one_kernel(first)) {
+    if (Attempt start = needs_slices ? in_slices(planner, first) : planner.one_kernel(first)) {
       keep_better(best, joined(std::move(start), planner.one_kernel(rest), problem));
     }
   }
@@ -38,14 +45,14 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
   for (std::size_t count = std::min(rank - 1, most_axes_in_a_kernel); count > 0; --count) {
     const auto [first, rest] =
         divide_axes(problem, count, intermediate_between_axes(problem, count));
-    if (Attempt start = count == 1 ? planner.solve(first) : planner.one_kernel(first)) {
+    if (Attempt start = count == 1 ? planner.solve(first) : one_launch(planner, first)) {
       keep_better(best, joined(std::move(start), planner.solve(rest), problem));
       if (rank > most_axes_searched) return best;
     }
   }
 
   const bool is_lean =
-      best && best->steps.size() <= 2 && std::ranges::none_of(best->steps, [&](const Step& step) {
+      best && best->sweeps() <= 2 && std::ranges::none_of(best->steps, [&](const Step& step) {
         return starves_memory(planner, {.steps = {step}});
       });
   if (is_lean || rank > most_axes_in_a_kernel) return best;

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 namespace fftsmith {
 namespace {
-
-constexpr Int scratch_alignment = 128;
 
 /// Packed strides for some dimensions from `stride` on, in the order that they have on the side
 /// `like`, with room for so many members. A lone member has its batch outermost. Returns
@@ -16,7 +15,8 @@ Int pack(std::vector<Pitch>& pitches, const std::vector<Dim>& dims, std::size_t 
   std::vector<std::size_t> order(end - begin);
   std::iota(order.begin(), order.end(), begin);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
-    return std::pair(members == 1 && dims[i].is_batch(), like.distance(dims[i].in));
+    return std::tuple(members == 1 && dims[i].is_batch(), dims[i].slice_rank,
+                      like.distance(dims[i].in));
   });
   for (const std::size_t i : order) {
     pitches[i] = {.stride = stride};

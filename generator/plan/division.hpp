@@ -4,6 +4,8 @@
 
 namespace fftsmith {
 
+constexpr Int scratch_alignment = 128;
+
 /// A problem as two that meet in an intermediate array.
 struct Division {
   Problem first;

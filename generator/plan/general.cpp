@@ -8,7 +8,8 @@
 namespace fftsmith {
 namespace {
 
-/// Every GPU keeps several such groups on a unit, and a CPU one vector of them in its second cache.
+/// A CPU keeps a vector of such tiles in its second cache. A GPU gets twice as much if a unit still
+/// holds three.
 constexpr Int tile_bytes_per_lane = 32 * kibibyte;
 /// A lone work-item is fastest on a tile that stays in the first cache.
 constexpr Int cached_elements = 512;
@@ -75,7 +76,9 @@ GeneralBuild general_build(Precision precision, const DeviceProfile& profile) {
   const Scheduler& scheduler = *schedulers_for(profile).front();
   const Int lanes = scheduler.limits(precision, profile).lanes;
   // The rest of local memory is for the tile's padding and the lines' places.
-  const Int bytes = std::min(profile.local_bytes * 3 / 4 / lanes, tile_bytes_per_lane);
+  const bool is_roomy = lanes == 1 && profile.unit_local_bytes >= 7 * tile_bytes_per_lane;
+  const Int bytes =
+      std::min(profile.local_bytes * 3 / 4 / lanes, tile_bytes_per_lane * (is_roomy ? 2 : 1));
   const Int elements = floor_power_of_two(bytes / complex_bytes(precision));
   return {.lanes = lanes,
           .group_size = std::min(scheduler.movement().group_size, profile.max_group_size),

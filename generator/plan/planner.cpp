@@ -54,6 +54,13 @@ Attempt Planner::one_kernel(Problem problem) {
 Attempt Planner::solve(const Problem& problem) {
   if (passes_cap(problem)) return {};
   if (problem.has_windows()) return by_windows(*this, problem);
+  Attempt best = solve_without_slices(problem);
+  if (!best || best->sweeps() > 1 || starves_memory(*this, *best))
+    keep_better(best, in_slices(*this, problem));
+  return best;
+}
+
+Attempt Planner::solve_without_slices(const Problem& problem) {
   Attempt best = one_kernel(problem);
   if (!best) best = kernel_then_copy(*this, problem);
   if (problem.axes.empty()) return best;

@@ -33,15 +33,24 @@ class Planner {
   Attempt one_kernel(Problem problem);
 
   /// From now on, solutions have only kernels that pass the test. An empty test passes all.
-  void admit_only(std::function<bool(const KernelShape&)> test) { admits_ = std::move(test); }
+  void admit_only(std::function<bool(const KernelShape&)> test, bool admits_sharing = true) {
+    admits_ = std::move(test);
+    admits_sharing_ = admits_sharing;
+  }
+  [[nodiscard]] bool may_share_launches() const {
+    return admits_sharing_ && !is_general_ && profile().shared_cache_bytes > 0;
+  }
   [[nodiscard]] bool admits(const KernelShape& shape) const { return !admits_ || admits_(shape); }
   /// As solve(), with every kernel admitted.
   Attempt solve_freely(const Problem& problem);
 
  private:
+  Attempt solve_without_slices(const Problem& problem);
+
   CostModel model_;
   Int scratch_cap_;
   bool is_general_ = false;
+  bool admits_sharing_ = true;
   std::function<bool(const KernelShape&)> admits_;
   std::map<KernelShape, std::optional<KernelChoice>> choices_;
 };

@@ -50,6 +50,12 @@ Attempt conversion(Planner& planner, const Problem& problem);
 Attempt convolution(Planner& planner, const Problem& sides, const Geometry& geometry,
                     const Filter& filter, const Side& filter_side);
 
+/// A solution's steps in one launch, with each member of the batch as a slice.
+Attempt in_one_launch(Planner& planner, const Problem& problem, const Attempt& separate);
+
+/// The same where members outgrow the cache, with planes, rows or strips of columns as the slices.
+Attempt in_slices(Planner& planner, const Problem& problem);
+
 /// The promising lengths for the columns of a split, among the divisors of `length`.
 std::vector<Int> column_lengths(const Planner& planner, Precision precision, Int length);
 

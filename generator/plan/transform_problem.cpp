@@ -150,25 +150,30 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
       transform.filter ? sides_of(transform, geometry) : problem_of(transform, geometry);
   problem.members = members;
   add_scaling(problem, transform, geometry, directions);
+  const auto or_shared = [&](Attempt separate) {
+    keep_better(separate, in_one_launch(planner, problem, separate));
+    return separate;
+  };
   if (const std::optional<Filter>& filter = transform.filter) {
     Side side =
         side_of(Buffer::input, geometry.filter.value(), filter->layout, transform.precision);
     side.writable = false;
     const link::Scale::Effect effect{filter->layout.scale, filter->correlate};
     add_scale(side, {effect, effect});
-    return convolution(planner, problem, geometry, *filter, side);
+    return or_shared(convolution(planner, problem, geometry, *filter, side));
   }
   if (geometry.axes.empty() && !transform.load_callback && !transform.store_callback)
     return conversion(planner, problem);
   if (is_trigonometric(transform.kind)) {
     const bool forward = directions.front() == Direction::forward;
-    return trigonometric(planner, problem, forward ? transform.kind : inverse_of(transform.kind),
-                         transform.norm == Norm::ortho);
+    return or_shared(trigonometric(planner, problem,
+                                   forward ? transform.kind : inverse_of(transform.kind),
+                                   transform.norm == Norm::ortho));
   }
-  if (transform.kind == Kind::complex_to_real) return planner.solve(mirror(problem));
-  Attempt best = planner.solve(problem);
-  if (!problem.real && (!best || best->steps.size() > 1))
-    keep_better(best, planner.solve(mirror(problem)));
+  if (transform.kind == Kind::complex_to_real) return or_shared(planner.solve(mirror(problem)));
+  Attempt best = or_shared(planner.solve(problem));
+  if (!problem.real && (!best || best->sweeps() > 1))
+    keep_better(best, or_shared(planner.solve(mirror(problem))));
   return best;
 }
 

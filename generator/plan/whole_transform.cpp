@@ -78,7 +78,9 @@ std::optional<Pipeline> pipeline_of(Planner& planner, const Transform& transform
   };
   if (is_open_ended(transform, whole)) {
     std::optional<Pipeline> open = in_pieces_of({});
-    if (open && open->solution.scratch_bytes <= planner.scratch_cap() / batch) return open;
+    if (open && open->solution.scratch_bytes <=
+                    planner.scratch_cap() / std::min(batch, open->solution.most_members_in_scratch))
+      return open;
   }
   if (std::optional<Pipeline> all = in_pieces_of(batch)) return all;
 

@@ -153,6 +153,7 @@ KernelChoice choice_from(const Json& record) {
 }
 
 KernelRole role_from(const Json& kernel) {
+  if (kernel.value("shares_launches", false)) return sharing_role();
   return {counts_at(kernel, "lengths"),    kernel.value("real", false),
           kernel.value("mirrored", false), kernel.value("convolves", false),
           kernel.value("twiddled", false), kernel.value("fused", false)};

@@ -22,6 +22,8 @@ struct KernelRole {
   bool convolves = false;
   bool twiddled = false;
   bool fused = false;
+  /// Set only in `sharing_role`.
+  bool shares_launches = false;
 
   auto operator<=>(const KernelRole&) const = default;
 };
@@ -30,6 +32,9 @@ inline KernelRole role_of(const KernelShape& shape) {
   return {shape.lengths,   shape.real,     shape.mirrored,
           shape.convolves, shape.twiddled, shape.is_fused()};
 }
+
+/// It stands beside the kernels of a plan whose steps share launches.
+inline KernelRole sharing_role() { return {.shares_launches = true}; }
 
 /// The kernels that a plan is made of. They stand for its strategies and splits.
 using KernelSet = std::set<KernelRole>;

@@ -72,6 +72,7 @@ Json optional_size(const std::optional<std::size_t>& size) { return size ? Json(
 }  // namespace
 
 Json to_json(const KernelRole& role) {
+  if (role == sharing_role()) return {{"shares_launches", true}};
   return without_unset({{"lengths", role.lengths},
                         {"real", role.real},
                         {"mirrored", role.mirrored},

@@ -22,7 +22,7 @@ double cycles_per_member(const Pipeline& pipeline) {
 /// A smooth line that fits one kernel is not split unless it is strided.
 bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
   const auto* kernel = std::get_if<FftKernel>(&pipeline.solution.steps.front());
-  if (pipeline.solution.steps.size() > 1) return false;
+  if (pipeline.solution.sweeps() > 1) return false;
   if (kernel == nullptr)
     return !std::holds_alternative<FusedKernel>(pipeline.solution.steps.front());
   const Problem& problem = kernel->problem;
@@ -36,8 +36,14 @@ std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts) {
   std::vector<FftKernel*> kernels;
   for (Step& step : pipeline.solution.steps) {
     if (auto* kernel = std::get_if<FftKernel>(&step)) kernels.push_back(kernel);
-    if (auto* whole = std::get_if<FusedKernel>(&step); whole != nullptr && with_parts)
-      for (FftKernel& part : whole->parts) kernels.push_back(&part);
+    std::visit(
+        [&](auto& whole) {
+          if constexpr (requires { whole.parts; }) {
+            for (std::size_t i = 0; with_parts && i < whole.parts.size(); ++i)
+              kernels.push_back(&whole.parts[i]);
+          }
+        },
+        step);
   }
   return kernels;
 }
@@ -46,6 +52,8 @@ KernelSet kernel_set_of(Pipeline pipeline) {
   KernelSet kernel_set;
   for (const FftKernel* kernel : kernels_of(pipeline, true))
     kernel_set.insert(role_of(shape_of(kernel->problem)));
+  if (pipeline.solution.sweeps() > pipeline.solution.steps.size())
+    kernel_set.insert(sharing_role());
   return kernel_set;
 }
 
@@ -118,7 +126,8 @@ RecordKey TunedPlanner::key_of(const Pipeline& pipeline) const {
 
 std::optional<Pipeline> TunedPlanner::pipeline_admitting(const Pipeline& like,
                                                          const Admits& admits) {
-  planner_.admit_only([&](const KernelShape& shape) { return admits(role_of(shape)); });
+  planner_.admit_only([&](const KernelShape& shape) { return admits(role_of(shape)); },
+                      admits(sharing_role()));
   std::optional<Pipeline> pipeline =
       pipeline_of(planner_, transform_, geometry_, like.directions, aim_);
   planner_.admit_only({});

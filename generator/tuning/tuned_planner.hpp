@@ -9,8 +9,8 @@
 
 namespace fftsmith {
 
-/// The FFT kernels of a pipeline, in the order of launch. The parts of a fused kernel share a
-/// work-group, so the tuner does not vary them.
+/// The FFT kernels of a pipeline, in the order of launch. The parts of a fused kernel or a shared
+/// launch have one group size, so the tuner does not vary them.
 std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts = false);
 KernelSet kernel_set_of(Pipeline pipeline);
 

@@ -124,19 +124,15 @@ struct Test {
 /// change to one.
 std::vector<Test> tests_for(const driver::Device& device, const Transform& transform,
                             Effort effort) {
-  const bool is_verified = device.traits.is_verified(device.identity);
-  const bool is_quick = starts_quick(effort);
   std::vector<Test> tests;
-  if (is_verified && (!is_quick || device.traits.is_verified_when_quick)) return tests;
+  if (device.traits.is_verified(device.identity)) return tests;
   const bool converts = validate(transform).axes.empty();
   const bool is_double =
       transform.precision == Precision::float64 && driver::profile_of(device.get()).has_double;
-  if (!is_verified) {
-    tests.push_back(converts    ? Test{"conversions", converts_right}
-                    : is_double ? Test{"double-precision transforms", transforms_right<double>}
-                                : Test{"single-precision transforms", transforms_right<float>});
-  }
-  if (is_quick && !converts) {
+  tests.push_back(converts    ? Test{"conversions", converts_right}
+                  : is_double ? Test{"double-precision transforms", transforms_right<double>}
+                              : Test{"single-precision transforms", transforms_right<float>});
+  if (starts_quick(effort) && !converts) {
     tests.push_back(
         is_double ? Test{"quick double-precision transforms", general_kernel_is_right<double>}
                   : Test{"quick single-precision transforms", general_kernel_is_right<float>});

@@ -53,6 +53,10 @@ fftsmith_status fftsmith_options_set_fold_pieces(fftsmith_options* options, bool
   return edit(options, [&](Options& it) { it.fold_pieces = fold; });
 }
 
+fftsmith_status fftsmith_options_set_share_launches(fftsmith_options* options, bool share) {
+  return edit(options, [&](Options& it) { it.share_launches = share; });
+}
+
 fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
                                                     fftsmith_direction direction) {
   return edit(options, [&](Options& it) { it.only_direction = to_direction(direction); });

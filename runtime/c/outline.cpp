@@ -54,7 +54,8 @@ class OwningOutline : public fftsmith_outline {
                       .groups = step.groups,
                       .local_bytes = step.local_bytes,
                       .source = step.source.c_str(),
-                      .repeats = step.repeats});
+                      .repeats = step.repeats,
+                      .shares_launch = step.shares_launch});
     return &steps_.back();
   }
 

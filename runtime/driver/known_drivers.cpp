@@ -23,7 +23,7 @@ bool always(const Identity& /*identity*/) { return true; }
 constexpr std::array known_drivers{
     DriverTraits{.platform = "NVIDIA CUDA",
                  .is_verified = always,
-                 .is_verified_when_quick = false,
+                 .shares_launches = true,
                  .limits_registers = true,
                  .builds_in_parallel = true,
                  .understates_local_memory = true,
@@ -33,6 +33,7 @@ constexpr std::array known_drivers{
                      [](const Identity& it) {
                        return it.is_cpu && is_between(it.driver_version, {3, 1}, {7, 1});
                      },
+                 .shares_launches = true,
                  .returns_before_barriers = false,
                  // It compiles a kernel once for smaller launches, and again for larger ones.
                  .warm_up_items = 65536,

@@ -25,8 +25,9 @@ struct DriverTraits {
   bool is_for_cpus_only = false;
   /// Whether `fftsmith check` has passed on such a device and version.
   bool (*is_verified)(const Identity&) = [](const Identity&) { return false; };
-  /// Whether that included the general kernel.
-  bool is_verified_when_quick = true;
+  /// Where it is verified, a work-group can wait for one that has started, and then sees its
+  /// stores.
+  bool shares_launches = false;
 
   /// Its CPUs start from the cooperative schedule, as GPUs do.
   bool prefers_cooperative = false;

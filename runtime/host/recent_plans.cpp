@@ -20,11 +20,12 @@ auto key_of(const Transform& transform, const HostOptions& options) {
   const auto& [device, max_device_bytes, piece_bytes, bake] = options;
   const auto& [schedule, max_scratch_bytes, caller_scratch, only_direction, profile,
                split_threshold, max_local_bytes, max_group_size, effort, budget_seconds, progress,
-               tuning, default_tuning, cache_directory, max_cache_bytes, fold_pieces] = bake;
+               tuning, default_tuning, cache_directory, max_cache_bytes, fold_pieces,
+               share_launches] = bake;
   return std::tuple(transform, host::choice_or_default(device), max_device_bytes, piece_bytes,
                     schedule, max_scratch_bytes, only_direction, profile, split_threshold,
                     max_local_bytes, max_group_size, effort, budget_seconds, tuning, default_tuning,
-                    cache_directory, max_cache_bytes);
+                    cache_directory, max_cache_bytes, share_launches);
 }
 
 using Key = decltype(key_of({}, {}));

@@ -20,6 +20,7 @@ void allocate(Plan::State& state, const Options& options, const DiskCache& disk,
               TableContents begun) {
   if (state.outline().scratch_bytes > 0 && !options.caller_scratch)
     state.scratch = state.device.context.allocate(state.outline().scratch_bytes);
+  if (state.program.shares_launches) state.counter_sets.prepare(state.device.context);
   bind_tables(state, state.tables, disk, std::move(begun));
 }
 

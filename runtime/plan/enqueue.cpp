@@ -26,13 +26,14 @@ struct Arguments {
   const Bindings& bound;
   const Buffers& buffers;
   bool inverse = false;
+  cl_mem counters = nullptr;
 
   [[nodiscard]] Int byte_of(const argument::Offset& offset, Int first) const {
     const Geometry& geometry = state.program.by_members;
     const Int start = bound.of(offset.memory).byte_offset;
     const Buffer buffer = offset.memory.buffer;
     if (buffer == Buffer::scratch || buffer == Buffer::spectrum)
-      return start + offset.scratch_bytes * state.program.lists[list].piece;
+      return start + offset.scratch_bytes * state.program.lists[list].members_in_scratch();
     if (first == 0) return start;
     const Array& array = buffer == Buffer::input ? geometry.input : geometry.output;
     return start + first * array.strides.front() * array.element_bytes;
@@ -51,6 +52,8 @@ struct Arguments {
         kernel.set(index, (data->of_store ? buffers.store_data : buffers.load_data).get());
       } else if (std::holds_alternative<argument::Inverse>(argument)) {
         kernel.set(index, std::int32_t{inverse ? 1 : 0});
+      } else if (std::holds_alternative<argument::Counters>(argument)) {
+        kernel.set(index, counters);
       } else if (std::holds_alternative<argument::Members>(argument)) {
         kernel.set(index, piece.members);
       } else if (std::holds_alternative<argument::FirstGroup>(argument)) {
@@ -119,22 +122,29 @@ Event run(Plan::State& state, const Request& request) {
   if (members == 0) return queue.marker_after(waits);
 
   const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
-  const Arguments arguments{state, route, bound, request.buffers,
-                            request.direction == Direction::inverse};
   const bool in_order = queue.is_in_order();
   const std::size_t steps = list.launches.size();
   const auto piece_from = [&](Int first, std::size_t step) {
     const Int count = std::min(list.piece, members - first);
-    return Piece{first, count,
-                 count == list.piece ? static_cast<Int>(list.outline.steps[step].groups)
-                                     : list.launches[step].groups(count)};
+    return Piece{first, count, list.launches[step].groups(count)};
   };
 
   const std::lock_guard lock(state.enqueue_mutex);
+  const CounterSets::Loan counters =
+      state.program.shares_launches
+          ? state.counter_sets.borrow(state.device.context, queue, in_order)
+          : CounterSets::Loan{};
+  // Whoever comes next must know when this enqueue is done with what they share.
+  std::vector<driver::ScratchOrder*> orders;
+  if (bound.uses_own_scratch) orders.push_back(&state.scratch_order);
+  if (counters.order != nullptr) orders.push_back(counters.order);
+  const Arguments arguments{
+      state,          route, bound, request.buffers, request.direction == Direction::inverse,
+      counters.memory};
   // An argument that the driver refuses must not leave the transform half done.
   for (std::size_t step = 0; step < steps; ++step) arguments.set(step, piece_from(0, step));
-  if (bound.uses_own_scratch)
-    std::ranges::copy(state.scratch_order.waits_for(queue, in_order), std::back_inserter(waits));
+  for (driver::ScratchOrder* order : orders)
+    std::ranges::copy(order->waits_for(queue, in_order), std::back_inserter(waits));
 
   Event done;
   for (Int first = 0; first < members; first += list.piece) {
@@ -143,19 +153,18 @@ Event run(Plan::State& state, const Request& request) {
         if (first > 0) arguments.set(step, piece);
         // Events cost time, and a queue in order needs none between steps.
         const bool is_last = step + 1 == steps && first + piece.members == members;
-        const bool needs_event =
-            request.events != nullptr ||
-            (is_last ? request.wants_event || bound.uses_own_scratch : !in_order);
+        const bool needs_event = request.events != nullptr ||
+                                 (is_last ? request.wants_event || !orders.empty() : !in_order);
         done = arguments.launch(queue, step, piece, waits, needs_event);
         if (request.events != nullptr) request.events->push_back(done);
         waits.assign(in_order ? 0 : 1, done.get());
       } catch (const Error&) {
-        if ((first > 0 || step > 0) && bound.uses_own_scratch)
-          state.scratch_order.note_abandoned(queue);
+        if (first == 0 && step == 0) throw;
+        for (driver::ScratchOrder* order : orders) order->note_abandoned(queue);
         throw;
       }
   }
-  if (bound.uses_own_scratch) state.scratch_order.note(queue, done);
+  for (driver::ScratchOrder* order : orders) order->note(queue, done);
   state.cycles_to_repay -= as_real(members) * list.member_cycles;
   if (state.outgrown && state.cycles_to_repay < 0) std::exchange(state.outgrown, nullptr)();
   return done;
@@ -219,7 +228,7 @@ void warm_up(Plan::State& state) {
       const Int groups =
           ceil_div(is_cold ? traits.warm_up_items : 1, static_cast<Int>(launch.outline.group_size));
       const Piece nothing{0, 0, std::min(groups, launch.most_groups_in_a_row)};
-      const Arguments arguments{state, list, bound, none};
+      const Arguments arguments{state, list, bound, none, false, state.counter_sets.first()};
       arguments.set(step, nothing);
       arguments.launch(queue, step, nothing, {}, is_cold).wait();
       state.cache->note_launch(launch.code);

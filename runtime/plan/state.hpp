@@ -11,6 +11,7 @@
 #include "generator/program.hpp"
 #include "runtime/caches/program_cache.hpp"
 #include "runtime/driver/scratch_order.hpp"
+#include "runtime/plan/counter_sets.hpp"
 
 namespace fftsmith {
 
@@ -48,9 +49,11 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   std::shared_ptr<State> successor;
   std::atomic<bool> has_successor = false;
 
-  /// Guards the kernels' arguments, `scratch_order`, `unfolded_outlines` and `cycles_to_repay`.
+  /// Guards the kernels' arguments, `scratch_order`, `counter_sets`, `unfolded_outlines` and
+  /// `cycles_to_repay`.
   std::mutex enqueue_mutex;
   driver::ScratchOrder scratch_order;
+  CounterSets counter_sets;
 
   static State& of(const Plan& plan) { return *plan.state_; }
 

@@ -27,7 +27,7 @@ Examples:
   fftsmith plan 4096 --batch 1028 --input-strides 1028 --input-batch-stride 1 --json)";
 
 constexpr const char* dump_footer =
-    R"(Each step becomes a complete OpenCL C program, and its path is printed. With --profile and no
+    R"(Each launch becomes a complete OpenCL C program, and its path is printed. With --profile and no
 --device, no OpenCL device is needed.
 
 Examples:
@@ -48,8 +48,9 @@ void print_step(std::string_view label, const StepOutline& step) {
     fmt::print("  radices {} for length {}\n", fmt::join(step.radices[i], " x "),
                step.lengths.at(i));
   }
-  fmt::print("  launch  {} of {}\n", counted(step.groups, "group"),
-             counted(step.group_size, "work-item"));
+  fmt::print("  launch  {} of {}{}\n", counted(step.groups, "group"),
+             counted(step.group_size, "work-item"),
+             step.shares_launch ? ", shared with the step before" : "");
   if (step.repeats > 1) fmt::print("  repeats for each of {} pieces of the batch\n", step.repeats);
   const std::string transforms = counted(step.transforms_per_group, "transform") + ", ";
   fmt::print("  a group {}{} of local memory\n", step.lengths.empty() ? "" : transforms,
@@ -99,6 +100,7 @@ void dump(const Outline& outline, const fs::path& directory) {
   make_directory(directory);
   std::vector<StepOutline> steps = outline.filter_steps;
   steps.insert(steps.end(), outline.steps.begin(), outline.steps.end());
+  std::erase_if(steps, [](const StepOutline& step) { return step.shares_launch; });
   const auto path_of = [&](const StepOutline& step) { return directory / (step.kernel + ".cl"); };
   for (const StepOutline& step : steps) OutputFile::check(path_of(step));
   for (const StepOutline& step : steps) {

@@ -235,6 +235,8 @@ void add_limit_flags(CLI::App& command, Options& options) {
                       options.max_local_bytes, parse_bytes),
            add_parsed(command, "--max-group-size", "N", "Cap the work-items of a work-group",
                       options.max_group_size, parse_positive),
+           add_switch(command, "--separate-launches", "Give each step a launch of its own",
+                      options.share_launches, false),
        }) {
     option->group(planner_group);
   }

@@ -71,6 +71,7 @@ void add_options(Arguments& line, const Options& options) {
   line.option("split-threshold", options.split_threshold);
   line.option("max-local", options.max_local_bytes);
   line.option("max-group-size", options.max_group_size);
+  line.flag(!options.share_launches, "separate-launches");
   line.flag(!options.default_tuning, "no-default-tuning");
   const bool has_budget = options.budget_seconds != Options{}.budget_seconds;
   line.option(options.effort != Effort::estimate || has_budget, "effort",

@@ -65,6 +65,9 @@ struct Options {
   /// Where a scratch cap divides the batch into pieces, outlines list the steps of a piece once,
   /// with StepOutline::repeats, and not once for each piece.
   bool fold_pieces = false;
+
+  /// Consecutive steps may run in one launch, on the devices where that has been verified.
+  bool share_launches = true;
 };
 
 }  // namespace fftsmith

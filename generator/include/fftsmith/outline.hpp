@@ -10,7 +10,7 @@
 
 namespace fftsmith {
 
-/// One kernel launch.
+/// One sweep of a kernel over the data. It is a launch, unless it shares one.
 struct StepOutline {
   /// The kernel function's name: letters, digits and underscores. Steps with one name have one
   /// source.
@@ -31,6 +31,8 @@ struct StepOutline {
   std::string source{};
   /// Above 1 only under Options::fold_pieces: the steps of a piece run this often, in turn.
   std::size_t repeats = 1;
+  /// It runs in the launch of the step before it, and so has that step's kernel.
+  bool shares_launch = false;
 };
 
 /// What a plan does in one direction, and the memory that it needs.
@@ -66,7 +68,7 @@ FFTSMITH_EXPORT std::vector<std::string> profile_names();
 FFTSMITH_EXPORT Outline outline(const Transform& transform, const Options& options);
 
 /// The outline as a JSON object with the fields' names, less the kernels' source. Its steps are
-/// one for each launch, folded or not.
+/// listed for each piece, folded or not.
 FFTSMITH_EXPORT std::string to_json(const Outline& outline);
 
 }  // namespace fftsmith

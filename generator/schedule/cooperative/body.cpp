@@ -11,8 +11,9 @@ namespace {
 
 using fmt::format;
 
-/// Which groups some text is for: the last of a launch may have spare lines.
-enum class Groups { all, full, last };
+/// Which groups some text is for: the last of a launch may have spare lines. Those are skipped,
+/// unless they repeat the last line, which spares every other group the branches.
+enum class Groups { all, full, last, repeating };
 
 /// Shares a pass's butterflies among the work-items, in rounds.
 class PassWriter {
@@ -23,7 +24,8 @@ class PassWriter {
         locate_(body.locate()),
         pass_(pass),
         group_size_(choice.group_size),
-        has_spare_lines_(groups != Groups::full && body.sharing.has_spare()) {
+        has_spare_lines_(groups != Groups::full && body.sharing.has_spare()),
+        skips_spare_lines_(has_spare_lines_ && groups != Groups::repeating) {
     const Problem& problem = body.problem;
     // A callback would notice a second load, and so would a kernel that stores in the same pass.
     may_reload_ = body.input.side.callback == nullptr && !pass.stores;
@@ -70,12 +72,13 @@ class PassWriter {
     if (has_idle_items() && (trips_ == 1 || rounds_ > 1)) {
       conditions.push_back(format("{} < {}", work, count_));
     }
-    if (has_spare_lines_) conditions.emplace_back("line < lines_here");
+    if (skips_spare_lines_) conditions.emplace_back("line < lines_here");
     std::optional<Writer::Block> guard;
     if (!conditions.empty()) guard.emplace(out_.block("if ({})", fmt::join(conditions, " && ")));
 
     if (pass_.needs_place)
-      out_.line("const line_t place = {}(io, group, {});", locate_, has_line ? "line" : "0");
+      out_.line("const line_t place = {}(io, group, {});", locate_,
+                line_of(has_line, has_spare_lines_ && !skips_spare_lines_));
     out_.verbatim(values);
     if (loads) out_.verbatim(pass_.load);
     if (!computes) return;
@@ -92,11 +95,13 @@ class PassWriter {
               has_idle_items() ? format("min({}, {}U)", work, count_ - 1) : work);
     const bool has_line = declare_counters("work");
     out_.line("const line_t place = {}(io, group, {});", locate_,
-              has_spare_lines_ ? "min(line, lines_here - 1)"
-              : has_line       ? "line"
-                               : "0");
+              line_of(has_line, has_spare_lines_));
     out_.line("complex_t* v = values[round];");
     out_.verbatim(pass_.load);
+  }
+
+  static const char* line_of(bool has_line, bool may_be_spare) {
+    return !has_line ? "0" : may_be_spare ? "min(line, lines_here - 1)" : "line";
   }
 
   [[nodiscard]] bool has_idle_items() const { return trips_ * rounds_ * group_size_ != count_; }
@@ -121,6 +126,7 @@ class PassWriter {
   const PassText& pass_;
   Int group_size_;
   bool has_spare_lines_;
+  bool skips_spare_lines_;
   bool may_reload_ = false;
   Int count_ = 1;
   /// Rounds are unrolled; trips of that many rounds are a loop.
@@ -170,11 +176,13 @@ void Cooperative::write(Body& body, const KernelChoice& choice,
     write_staging(body, choice, staging_text(body, tile, choice, stores));
   };
   if (!tile.passes.front().loads) stage(false);
+  const bool may_repeat = tile.passes.front().loads && body.input.side.callback == nullptr;
   for (const Pass& pass : tile.passes) {
     const PassText text = pass_text(body, tile, pass);
     begin_pass(pass.stores);
     out.line("// {}", text.comment);
-    PassWriter(body, choice, text).write();
+    PassWriter(body, choice, text, may_repeat && !pass.stores ? Groups::repeating : Groups::all)
+        .write();
   }
   if (!tile.passes.back().stores) stage(true);
 }

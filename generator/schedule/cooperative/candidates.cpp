@@ -99,6 +99,17 @@ void Cooperative::for_each_launch(const KernelShape& shape, KernelChoice& choice
   }
 }
 
+Needs Cooperative::needs(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
+                         const DeviceProfile& profile) const {
+  const Footprint used = footprint(shape, choice, work, profile);
+  return {used.local_bytes, used.registers};
+}
+
+Int Cooperative::resident_groups(const KernelShape& shape, const KernelChoice& choice,
+                                 const Workload& work, const DeviceProfile& profile) const {
+  return footprint(shape, choice, work, profile).most_resident_groups;
+}
+
 bool Cooperative::allows(const KernelShape& shape, const KernelChoice& choice,
                          const DeviceProfile& profile) const {
   const auto may_be = [&](bool is_in) {

@@ -17,6 +17,11 @@ class Cooperative final : public Scheduler {
                        const std::function<void()>& visit) const override;
   [[nodiscard]] bool allows(const KernelShape& shape, const KernelChoice& choice,
                             const DeviceProfile& profile) const override;
+  [[nodiscard]] Needs needs(const KernelShape& shape, const KernelChoice& choice,
+                            const Workload& work, const DeviceProfile& profile) const override;
+  [[nodiscard]] Int resident_groups(const KernelShape& shape, const KernelChoice& choice,
+                                    const Workload& work,
+                                    const DeviceProfile& profile) const override;
   [[nodiscard]] GroupCycles cost_model(const DeviceProfile& profile,
                                        const Coefficients& given) const override;
   void write(Body& body, const KernelChoice& choice, const DeviceProfile& profile) const override;

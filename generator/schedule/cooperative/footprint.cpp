@@ -46,9 +46,11 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
   if (used.local_bytes > profile.local_bytes || choice.group_size > profile.max_group_size)
     return used;
 
-  used.registers = item_registers(shape, choice, work);
+  const Needs others = shape.shared.value_or(Needs{});
+  used.registers = std::max(item_registers(shape, choice, work), others.registers);
   const Int items = round_up(choice.group_size, profile.warp_size);
-  const Int claimed = std::max<Int>(used.local_bytes + profile.group_overhead_bytes, 1);
+  const Int claimed = std::max<Int>(
+      std::max(used.local_bytes, others.local_bytes) + profile.group_overhead_bytes, 1);
   const auto resident = [&](Int registers) {
     const Int allotted = std::max<Int>(round_up(registers, 8), 32);
     // Each quarter of a unit has its own registers, and takes whole warps.
@@ -60,7 +62,8 @@ Footprint footprint(const KernelShape& shape, const KernelChoice& choice, const 
   };
   // Columns take large tiles, so one register too many can halve the groups that a unit holds.
   const bool is_limited =
-      profile.limits_registers && shape.has_columns() && !work.convolves && !shape.is_fused();
+      profile.limits_registers &&
+      (shape.shared || (shape.has_columns() && !work.convolves && !shape.is_fused()));
   used.resident_groups = resident(is_limited ? used.registers : used.registers * 5 / 4);
   used.most_resident_groups = resident(used.registers * 9 / 10);
   if (is_limited) {
@@ -77,9 +80,7 @@ Int spare_local_bytes(const Footprint& used, const DeviceProfile& profile) {
   const Int free_of_cache = profile.unit_local_bytes - profile.local_bytes_from_cache;
   const Int unit =
       used.unit_local_bytes <= free_of_cache ? free_of_cache : profile.unit_local_bytes;
-  const Int share =
-      (used.local_bytes + profile.group_overhead_bytes) * unit / used.unit_local_bytes -
-      profile.group_overhead_bytes;
+  const Int share = unit / used.most_resident_groups - profile.group_overhead_bytes;
   return std::max<Int>(std::min(share, profile.local_bytes) - used.local_bytes, 0);
 }
 

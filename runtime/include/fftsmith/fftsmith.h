@@ -220,6 +220,8 @@ FFTSMITH_API fftsmith_status fftsmith_options_set_limit(fftsmith_options* option
 FFTSMITH_API fftsmith_status fftsmith_options_set_caller_scratch(fftsmith_options* options,
                                                                  bool caller_scratch);
 FFTSMITH_API fftsmith_status fftsmith_options_set_fold_pieces(fftsmith_options* options, bool fold);
+FFTSMITH_API fftsmith_status fftsmith_options_set_share_launches(fftsmith_options* options,
+                                                                 bool share);
 FFTSMITH_API fftsmith_status fftsmith_options_set_only_direction(fftsmith_options* options,
                                                                  fftsmith_direction direction);
 FFTSMITH_API fftsmith_status fftsmith_options_set_profile(fftsmith_options* options,
@@ -321,6 +323,7 @@ typedef struct fftsmith_step {
   size_t local_bytes;
   const char* source;
   size_t repeats;
+  bool shares_launch;
 } fftsmith_step;
 
 typedef struct fftsmith_outline {
