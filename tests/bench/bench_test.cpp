@@ -5,6 +5,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tools/bench/libraries/libraries.hpp"
+#include "tools/bench/reference.hpp"
 #include "tools/bench/run.hpp"
 #include "tools/bench/suites.hpp"
 #include "tools/common/arithmetic.hpp"
@@ -61,6 +62,23 @@ TEST_CASE("bench: a summary compares the rows that both libraries completed") {
   CHECK(near(summarise(report, 1, Subset::others).mean_ratio, 8));
 }
 
+TEST_CASE("bench: short rows, long rows and the best peer go by the peer's time") {
+  const auto row = [](double ours, const Result& first, const Result& second) {
+    return Row{{{.shape = {64}}}, {timed(ours), timed(1e-9), first, second}};
+  };
+  const Report report{.rows = {row(40e-6, timed(20e-6), timed(1)),
+                               row(10e-6, timed(30e-6), timed(1)),
+                               row(100e-6, timed(1200e-6), timed(200e-6)),
+                               row(100e-6, {Status::refused}, timed(800e-6))}};
+  CHECK(near(summarise(report, 2, Subset::short_rows).mean_ratio, 0.5));
+  CHECK(near(summarise(report, 2, Subset::long_rows).mean_ratio, 6));
+  CHECK(near(summarise(report, 2, Subset::long_rows).lowest_ratio, 3));
+  const Summary best = summarise_best_peer(report);
+  CHECK(best.rows == 2);
+  CHECK(near(best.mean_ratio, 4));
+  CHECK(near(best.lowest_ratio, 2));
+}
+
 TEST_CASE("bench: a capped row is compared with its uncapped twin") {
   Report report;
   double seconds = 1;
@@ -75,6 +93,8 @@ TEST_CASE("bench: a capped row is compared with its uncapped twin") {
 TEST_CASE("bench: the suites") {
   CHECK(make_suite(Suite::gpu, 1, capacity).size() == 40);
   CHECK(make_suite(Suite::cpu, 1, capacity).size() == 11);
+  CHECK(make_suite(Suite::applications, 1, capacity, true).size() == 42);
+  CHECK(make_suite(Suite::applications, 1, capacity, false).size() == 23);
 
   const std::vector<Problem> random = make_suite(Suite::random, 1, capacity);
   REQUIRE(random.size() == 60);
@@ -115,6 +135,51 @@ TEST_CASE("bench: only right results are timed") {
   CHECK(results[4].status == Status::failed);
   CHECK(results[4].message == "lost the device");
   CHECK(std::ranges::count_if(results, [](auto& result) { return !result.samples.empty(); }) == 1);
+}
+
+TEST_CASE("bench: the reference agrees with FFTW, along every way through its lines") {
+  const Kind kind = GENERATE(Kind::complex, Kind::real_to_complex, Kind::complex_to_real);
+  Transform transform =
+      GENERATE(Transform{.shape = {2}, .batch = 5}, Transform{.shape = {6, 1, 7}, .batch = 3},
+               Transform{.shape = {5, 6}, .batch = 3, .placement = Placement::in_place},
+               Transform{.shape = {9, 4, 5}, .axes = {2, 0}}, Transform{.shape = {40, 48, 50}},
+               Transform{.shape = {2, 66000, 2}, .axes = {1}});
+  transform.kind = kind;
+  CAPTURE(tools::to_arguments({transform}));
+  Signal signal(4 * capacity);
+  const Library fftw = make_fftw_estimate({.capacity = 4 * capacity});
+  CHECK(measure({transform}, {fftw}, signal, 1).results[0].error.value_or(1) < 1e-6);
+}
+
+/// Holds whatever result it is given.
+struct FixedResult final : Workspace {
+  std::vector<std::byte> bytes;
+
+  void restore_input(std::size_t) override {}
+  void poison_output(std::size_t) override {}
+  void read(Slot, std::size_t offset, std::span<std::byte> to) override {
+    std::ranges::copy(std::span(bytes).subspan(offset, to.size()), to.begin());
+  }
+  void finish() override {}
+  void write(Slot, std::span<const std::byte> from) override {
+    bytes.assign(from.begin(), from.end());
+  }
+};
+
+TEST_CASE("bench: one wrong value shows, and half storage is allowed its rounding only") {
+  const Layout side{.type = GENERATE(Scalar::float16, Scalar::float32)};
+  // Along an axis of length 1 the result is the signal. It is read back in two pieces.
+  const Problem problem{{.shape = {1, 4200000}, .axes = {0}, .input = side, .output = side}};
+  Signal signal(buffer_bytes(problem));
+  signal.prepare(problem);
+  const Reference reference = transform_reference(problem, signal);
+  FixedResult result;
+  result.load(signal);
+  CHECK(reference.error(result) == 0);
+  result.bytes[result.bytes.size() - (side.type == Scalar::float16 ? 2 : 4)] ^= std::byte{1};
+  CHECK(reference.error(result) > 0);
+  std::ranges::fill(std::span(result.bytes).last(2), std::byte{0xff});
+  CHECK(std::isinf(reference.error(result)));
 }
 
 /// Writes the signal to the output as if the transform were a plain copy.
@@ -185,7 +250,7 @@ TEST_CASE("bench: runs in place stay finite") {
 TEST_CASE("bench: the input of a transform from complex to real is Hermitian") {
   const Transform transform{.shape = {3, 4}, .batch = 2, .kind = Kind::complex_to_real};
   Signal signal(operands(transform).input.bytes);
-  signal.prepare(transform);
+  signal.prepare({transform});
   const auto* const second =
       reinterpret_cast<const std::complex<float>*>(signal.bytes().data()) + 9;
   for (const std::size_t column : {0U, 2U}) {

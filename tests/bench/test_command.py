@@ -71,6 +71,14 @@ def test_a_convolution_is_verified_and_timed():
     assert row["results"]["FFTW"]["status"] == "refused"
 
 
+def test_half_storage_meets_the_bound_of_its_arithmetic():
+    types = ["--input-type", "float16", "--output-type", "float16"]
+    done = bench("65536", *types, "--batch", "2", "--peers", "none", "--effort", "quick", "--json")
+    assert done.returncode == 0, done.stderr
+    row = json.loads(done.stdout)["rows"][0]
+    assert 0 < row["results"]["fftsmith"]["error"] <= row["error_bound"] < 1e-6
+
+
 def test_a_row_that_fftsmith_fails_is_reported_and_fails_the_run():
     done = bench("16", "--batch", "1", "--peers", "none", "--profile", "nonesuch", "--json")
     assert done.returncode == 1

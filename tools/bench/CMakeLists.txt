@@ -14,7 +14,7 @@ endforeach()
 find_path(FFTSMITH_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 
 # The only parts that may use the oracle.
-add_library(fftsmith_bench_reference OBJECT reference.cpp waits.cpp)
+add_library(fftsmith_bench_reference OBJECT expected.cpp reference.cpp waits.cpp)
 target_link_libraries(fftsmith_bench_reference PRIVATE fftsmith_verify nlohmann_json::nlohmann_json)
 
 add_library(fftsmith_bench_core STATIC

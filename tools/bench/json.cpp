@@ -46,17 +46,20 @@ Json row_json(const Report& report, const Row& row) {
           {"results", results}};
 }
 
+Json ratios_json(const Summary& summary) {
+  return {{"rows", summary.rows},
+          {"mean_time_over_fftsmith", or_null(summary.mean_ratio)},
+          {"lowest_time_over_fftsmith", or_null(summary.lowest_ratio)}};
+}
+
 Json summary_json(const Report& report, Subset subset) {
   Json summaries = Json::object();
   for (std::size_t library = 0; library < report.libraries.size(); ++library) {
     const Summary summary = summarise(report, library, subset);
-    summaries[report.libraries[library].name] = {
-        {"rows", summary.rows},
-        {"mean_time_over_fftsmith", or_null(summary.mean_ratio)},
-        {"lowest_time_over_fftsmith", or_null(summary.lowest_ratio)},
-        {"median_first_result_seconds", or_null(summary.median_first_result_seconds)},
-        {"median_single_error", or_null(summary.median_single_error)},
-        {"median_double_error", or_null(summary.median_double_error)}};
+    Json& json = summaries[report.libraries[library].name] = ratios_json(summary);
+    json["median_first_result_seconds"] = or_null(summary.median_first_result_seconds);
+    json["median_single_error"] = or_null(summary.median_single_error);
+    json["median_double_error"] = or_null(summary.median_double_error);
   }
   return summaries;
 }
@@ -82,7 +85,10 @@ std::string to_json(const Report& report) {
                   {"summary",
                    {{"all", summary_json(report, Subset::all)},
                     {"smooth_complex", summary_json(report, Subset::smooth_complex)},
-                    {"others", summary_json(report, Subset::others)}}}};
+                    {"others", summary_json(report, Subset::others)},
+                    {"short", summary_json(report, Subset::short_rows)},
+                    {"long", summary_json(report, Subset::long_rows)}}},
+                  {"best_peer", ratios_json(summarise_best_peer(report))}};
   return tools::format_json(json);
 }
 

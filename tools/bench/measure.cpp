@@ -121,7 +121,7 @@ Row measure(const Problem& problem, const std::vector<Library>& libraries, Signa
   Problem unscaled = problem;
   if (!problem.transform.filter) unscaled.transform.norm = Norm::none;
   unscaled.options.only_direction = problem.direction();
-  signal.prepare(unscaled.transform);
+  signal.prepare(unscaled);
   const Reference transformed = transform_reference(unscaled, signal);
   const Reference copied = copy_reference(unscaled.transform, signal);
 

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
+#include <limits>
 #include <map>
+#include <mutex>
 
+#include "tools/bench/expected.hpp"
+#include "tools/bench/parallel.hpp"
+#include "tools/bench/stored.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::bench {
@@ -14,23 +19,55 @@ namespace {
 constexpr std::size_t sample_bytes = std::size_t{64} << 10;
 /// Members above this size take long to transform, and only the first and the last are checked.
 constexpr std::size_t large_member_bytes = std::size_t{8} << 20;
+/// A result is read back in pieces of this many elements.
+constexpr std::size_t piece_elements = std::size_t{1} << 22;
 
-long double value_at(std::span<const std::byte> memory, const verify::Side& side,
-                     std::size_t index) {
-  return (verify::number_in(side.type, verify::load(memory, {side.type, index})) - side.bias) *
-         side.scale;
+/// Of the numbers that round to a stored float16, the nearest to `ideal`. What is left between the
+/// two is the error of the computation.
+template <class Exact>
+Exact unrounded(std::span<const std::byte> memory, std::size_t index, Exact ideal) {
+  const auto [low, high] = verify::numbers_stored_as(
+      Scalar::float16, verify::load(memory, {Scalar::float16, index}), false);
+  return static_cast<Exact>(std::isnan(low) ? low : std::clamp<long double>(ideal, low, high));
 }
 
+/// The relative L2 error of the members that start `offset` bytes into the result.
 template <class Exact>
-verify::Values<Exact> values_in(std::span<const std::byte> memory, const verify::Side& side) {
-  verify::Values<Exact> values;
-  values.reserve(verify::product(side.lengths));
-  for (const std::size_t place : side.places(0)) {
-    values.emplace_back(
-        static_cast<Exact>(value_at(memory, side, place * side.width())),
-        static_cast<Exact>(side.complex ? value_at(memory, side, 2 * place + 1) : 0));
+double error_of(Workspace& workspace, const Transform& sample, std::size_t offset,
+                const Expected<Exact>& expected) {
+  const StoredElements output(verify::output_side(sample));
+  const verify::Side& side = output.side;
+  const std::size_t count = verify::product(side.lengths);
+  std::vector<std::byte> stored;
+  std::mutex sums;
+  Exact difference = 0;
+  Exact energy = 0;
+  for (std::size_t start = 0; start < count; start += piece_elements) {
+    const std::size_t length = std::min(piece_elements, count - start);
+    const std::size_t origin = output.place(start);
+    stored.resize((output.place(start + length - 1) + 1 - origin) * side.element_bytes());
+    workspace.read(result_slot(sample), offset + origin * side.element_bytes(), stored);
+    const auto actual = [&](std::size_t place, std::complex<Exact> ideal) -> std::complex<Exact> {
+      if (side.type != Scalar::float16) return output.at<Exact>(stored, place);
+      return {unrounded(stored, place * side.width(), ideal.real()),
+              side.complex ? unrounded(stored, 2 * place + 1, ideal.imag()) : 0};
+    };
+    in_parallel(length, 1, [&](std::size_t first, std::size_t end) {
+      Exact own_difference = 0;
+      Exact own_energy = 0;
+      for (std::size_t element = start + first; element < start + end; ++element) {
+        const std::complex<Exact> ideal = expected.values.get()[element];
+        own_difference += std::norm(actual(output.place(element) - origin, ideal) - ideal);
+        own_energy += std::norm(ideal);
+      }
+      const std::scoped_lock lock(sums);
+      difference += own_difference;
+      energy += own_energy;
+    });
   }
-  return values;
+  if (std::isnan(difference)) return std::numeric_limits<double>::infinity();
+  if (difference == 0) return 0;
+  return static_cast<double>(std::sqrt(difference / std::max(energy, expected.least_energy)));
 }
 
 template <class Exact>
@@ -39,32 +76,24 @@ std::function<double(Workspace&)> transform_meter(const Problem& problem, const 
   const std::size_t member_bytes = packed_bytes(sides.input, 1);
   Transform sample = problem.transform;
   sample.batch = std::clamp<std::size_t>(sample_bytes / member_bytes, 1, sample.batch);
-  const auto expect = [&](std::size_t first) {
-    auto input =
-        values_in<Exact>(signal.bytes().subspan(first * member_bytes), verify::input_side(sample));
-    if (!sample.filter)
-      return verify::expect_transform(sample, problem.direction(), std::move(input));
-    return verify::expect_convolution(
-        sample, std::move(input),
-        values_in<Exact>(filter_for(sample), verify::filter_side(sample)));
+  const auto expect_from = [&](std::size_t first) {
+    return expect<Exact>(sample, problem.direction(), signal.bytes().subspan(first * member_bytes));
   };
   // By the first member of each sample.
-  std::map<std::size_t, std::shared_future<verify::Expectation<Exact>>> expected;
+  std::map<std::size_t, std::shared_future<Expected<Exact>>> expected;
   const std::size_t last = problem.transform.batch - sample.batch;
   for (const std::size_t first :
        {std::size_t{0}, member_bytes > large_member_bytes ? 0 : last / 2, last}) {
-    if (!expected.contains(first)) expected[first] = std::async(std::launch::async, expect, first);
+    if (!expected.contains(first))
+      expected[first] = std::async(std::launch::async, expect_from, first);
   }
   for (const auto& [first, expectation] : expected) expectation.wait();
 
   return [sample, expected, output = sides.output](Workspace& workspace) {
-    std::vector<std::byte> stored(packed_bytes(output, sample.batch));
     double worst = 0;
     for (const auto& [first, expectation] : expected) {
-      workspace.read(result_slot(sample), packed_bytes(output, first), stored);
-      const auto actual = values_in<Exact>(stored, verify::output_side(sample));
-      const auto& [values, least_energy] = expectation.get();
-      worst = std::max(worst, verify::relative_error(actual, values, least_energy));
+      worst = std::max(worst,
+                       error_of(workspace, sample, packed_bytes(output, first), expectation.get()));
     }
     return worst;
   };
@@ -133,11 +162,14 @@ class ConversionJudge {
 Reference transform_reference(const Problem& problem, const Signal& signal) {
   const Transform& transform = problem.transform;
   const bool single = transform.precision == Precision::float32;
+  // A peer may compute in the precision that it stores.
+  const double epsilon =
+      has_half_storage(transform) ? 0x1p-10 : verify::epsilon_of(transform.precision);
   return {.error = is_conversion(transform) ? ConversionJudge(problem, signal)
                    : single                 ? transform_meter<double>(problem, signal)
                                             : transform_meter<long double>(problem, signal),
           .bound = verify::error_bound(transform),
-          .limit = std::sqrt(verify::epsilon_of(transform.precision))};
+          .limit = std::sqrt(epsilon)};
 }
 
 Reference copy_reference(const Transform& transform, const Signal& signal) {

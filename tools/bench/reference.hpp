@@ -8,7 +8,7 @@ namespace fftsmith::bench {
 
 /// What the result in a workspace is held to.
 struct Reference {
-  /// The relative L2 error; infinite if the result holds a NaN.
+  /// The relative L2 error, less the rounding to a float16; infinite if the result holds a NaN.
   std::function<double(Workspace&)> error;
   /// fftsmith's accuracy bound.
   double bound = 0;

@@ -33,6 +33,7 @@ class Report(TypedDict):
     libraries: list[dict[str, str]]
     rows: list[Row]
     summary: dict[str, dict[str, dict[str, float | None]]]
+    best_peer: dict[str, float]
 
 
 # The colours stay apart for colour-blind readers; the markers stay apart in print.
@@ -49,7 +50,10 @@ SUMMARY_LINES = [
     ("Time over fftsmith's, geometric mean", "all", "mean_time_over_fftsmith", 1, ".2f"),
     ("The same, smooth complex rows", "smooth_complex", "mean_time_over_fftsmith", 1, ".2f"),
     ("The same, other rows", "others", "mean_time_over_fftsmith", 1, ".2f"),
+    ("The same, its rows under 25 microseconds", "short", "mean_time_over_fftsmith", 1, ".2f"),
+    ("The same, its longer rows", "long", "mean_time_over_fftsmith", 1, ".2f"),
     ("Lowest ratio", "all", "lowest_time_over_fftsmith", 1, ".2f"),
+    ("The same, its longer rows", "long", "lowest_time_over_fftsmith", 1, ".2f"),
     ("Rows compared", "all", "rows", 1, ".0f"),
     ("Median time to the first result, ms", "all", "median_first_result_seconds", 1e3, ".0f"),
     ("Median error, single precision", "all", "median_single_error", 1, ".1e"),
@@ -94,9 +98,19 @@ def summary_table(report: Report) -> str:
     names = [name for name in names_of(report) if name != "copy"]
     lines = []
     for label, subset, field, scale, spec in SUMMARY_LINES:
+        if subset not in report["summary"]:  # An earlier version wrote it.
+            continue
         values = [report["summary"][subset][name][field] for name in names]
         lines.append([label, *("-" if v is None else format(v * scale, spec) for v in values)])
     return markdown_table([""], names, lines)
+
+
+def best_peer_note(best: dict[str, float]) -> str:
+    return (
+        f"Against the best peer of each row, on the {best['rows']} rows where it takes 200 "
+        f"microseconds or more: {best['mean_time_over_fftsmith']:.2f} in the geometric mean, and "
+        f"{best['lowest_time_over_fftsmith']:.2f} at worst."
+    )
 
 
 def conversion_table(rows: list[Row]) -> str:
@@ -130,14 +144,19 @@ def markdown(report: Report) -> str:
     unit, scale = ("microseconds", 1e6) if device["type"] == "gpu" else ("milliseconds", 1e3)
     versions = [f"{lib['name']} {lib['version']}" for lib in report["libraries"] if lib["version"]]
     rows = report["rows"]
-    lines = [[shape_of(row), kind_of(row), *time_cells(row, scale)] for row in rows]
+    lines = [
+        [shape_of(row), row["description"], str(row["batch"]), *time_cells(row, scale)]
+        for row in rows
+    ]
     for line, row in zip(lines, rows, strict=True):
-        line[2] += event_note(row, scale)
+        line[3] += event_note(row, scale)
     parts = [
         f"{device['name']}, driver {device['driver']}; {', '.join(versions)}. Times in {unit}.",
-        markdown_table(["shape", "kind"], names_of(report), lines),
+        markdown_table(["shape", "kind"], ["batch", *names_of(report)], lines),
         summary_table(report),
     ]
+    if device["type"] == "cpu" and (best := report.get("best_peer")) and best["rows"]:
+        parts.append(best_peer_note(best))
     if conversions := [row for row in rows if "--axes none" in row["arguments"]]:
         parts.append(conversion_table(conversions))
     if any(row["growth"] for row in rows):

@@ -17,11 +17,19 @@ std::optional<double> time_over(const Result& result, const Result& base) {
   return seconds && base_seconds ? std::optional(*seconds / *base_seconds) : std::nullopt;
 }
 
-bool belongs(const Transform& transform, Subset subset) {
+bool belongs(const Transform& transform, double seconds, Subset subset) {
+  if (subset == Subset::short_rows) return seconds < short_row_seconds;
+  if (subset == Subset::long_rows) return seconds >= short_row_seconds;
   const auto is_smooth = [&](std::size_t axis) { return tools::is_smooth(transform.shape[axis]); };
   const bool smooth_complex = transform.kind == Kind::complex && is_plain(transform) &&
                               std::ranges::all_of(tools::axes_of(transform), is_smooth);
   return subset == Subset::all || smooth_complex == (subset == Subset::smooth_complex);
+}
+
+Summary summary_of(const std::vector<double>& ratios) {
+  return {.rows = ratios.size(),
+          .mean_ratio = tools::geometric_mean(ratios),
+          .lowest_ratio = ratios.empty() ? std::nullopt : std::optional(std::ranges::min(ratios))};
 }
 
 /// "int16 to float32".
@@ -116,18 +124,33 @@ Summary summarise(const Report& report, std::size_t library, Subset subset) {
   std::vector<double> double_errors;
   for (const Row& row : report.rows) {
     const Result& result = row.results[library];
-    if (!belongs(row.problem.transform, subset) || !result.seconds()) continue;
+    const std::optional<double> seconds = result.seconds();
+    if (!seconds || !belongs(row.problem.transform, *seconds, subset)) continue;
     if (const auto ratio = row.ratio(library)) ratios.push_back(*ratio);
     if (result.first_result_seconds) first_results.push_back(*result.first_result_seconds);
     const bool single = row.problem.transform.precision == Precision::float32;
     if (result.error) (single ? single_errors : double_errors).push_back(*result.error);
   }
-  return {.rows = ratios.size(),
-          .mean_ratio = tools::geometric_mean(ratios),
-          .lowest_ratio = ratios.empty() ? std::nullopt : std::optional(std::ranges::min(ratios)),
-          .median_first_result_seconds = tools::median(first_results),
-          .median_single_error = tools::median(single_errors),
-          .median_double_error = tools::median(double_errors)};
+  Summary summary = summary_of(ratios);
+  summary.median_first_result_seconds = tools::median(first_results);
+  summary.median_single_error = tools::median(single_errors);
+  summary.median_double_error = tools::median(double_errors);
+  return summary;
+}
+
+Summary summarise_best_peer(const Report& report) {
+  constexpr std::size_t first_peer = 2;
+  std::vector<double> ratios;
+  for (const Row& row : report.rows) {
+    std::vector<double> times;
+    for (std::size_t peer = first_peer; peer < row.results.size(); ++peer) {
+      if (const auto seconds = row.results[peer].seconds()) times.push_back(*seconds);
+    }
+    const std::optional<double> ours = row.results.front().seconds();
+    if (ours && !times.empty() && std::ranges::min(times) >= best_peer_seconds)
+      ratios.push_back(std::ranges::min(times) / *ours);
+  }
+  return summary_of(ratios);
 }
 
 std::string_view name_of(Status status) {

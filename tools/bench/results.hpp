@@ -35,7 +35,7 @@ struct Result {
 
 struct Row {
   Problem problem{};
-  /// One for each library, fftsmith's first.
+  /// One for each library: fftsmith, the copy, and then the peers.
   std::vector<Result> results{};
   double error_bound = 0;
   /// At batch 1, fftsmith's time if every enqueue returns an event.
@@ -76,8 +76,13 @@ struct Report {
   [[nodiscard]] std::optional<Growth> growth(const Row& row) const;
 };
 
+/// A library's row is short if it takes less than this, and so is bound by launches on a GPU.
+inline constexpr double short_row_seconds = 25e-6;
+/// From this time on, a launch on the cores of a CPU no longer decides a row.
+inline constexpr double best_peer_seconds = 200e-6;
+
 /// Which rows a summary covers.
-enum class Subset { all, smooth_complex, others };
+enum class Subset { all, smooth_complex, others, short_rows, long_rows };
 
 /// One library over the rows that it completed.
 struct Summary {
@@ -91,6 +96,8 @@ struct Summary {
 };
 
 Summary summarise(const Report& report, std::size_t library, Subset subset);
+/// The ratios of each row's fastest peer, where it takes `best_peer_seconds` or more.
+Summary summarise_best_peer(const Report& report);
 
 std::string_view name_of(Status status);
 /// All but the shape and the batch: "single real, inverse, in place".

@@ -18,8 +18,9 @@ namespace {
 
 using Problems = std::vector<Problem>;
 
-Problems suite_problems(const Settings& settings, Suite suite, std::size_t input_bytes) {
-  Problems problems = make_suite(suite, settings.seed, input_bytes);
+Problems suite_problems(const Settings& settings, Suite suite, std::size_t input_bytes,
+                        bool on_gpu) {
+  Problems problems = make_suite(suite, settings.seed, input_bytes, on_gpu);
   for (Problem& problem : problems) {
     const Options own = std::exchange(problem.options, settings.request.problem.options);
     problem.options.only_direction = own.only_direction;
@@ -38,10 +39,11 @@ void check_measurable(const Transform& transform) {
   }
   Layout output = transform.output;
   output.shape.clear();
-  if (!is_conversion(transform) && !is_plain(output, transform.precision)) {
+  if (!is_conversion(transform) && !has_half_storage(transform) &&
+      !is_plain(output, transform.precision)) {
     throw std::invalid_argument(
-        "only a conversion is timed with an output type, scale or bias, since the accuracy bound "
-        "does not hold for them");
+        "only a conversion is timed with an output type, scale or bias, and a transform from "
+        "float16 to float16");
   }
   if (tools::is_half_complex(transform.kind) && transform.placement == Placement::in_place &&
       tools::axes_of(transform).back() + 1 != transform.shape.size()) {
@@ -79,10 +81,11 @@ Problems choose_problems(const Settings& settings, const tools::DeviceInfo& devi
     fill_batch(transform, input_bytes);
   }
   std::vector<Suite> suites = settings.suites;
-  if (problems.empty() && suites.empty())
-    suites.push_back(device.type == "gpu" ? Suite::gpu : Suite::cpu);
+  const bool on_gpu = device.type == "gpu";
+  if (problems.empty() && suites.empty()) suites.push_back(on_gpu ? Suite::gpu : Suite::cpu);
   for (const Suite suite : suites) {
-    std::ranges::move(suite_problems(settings, suite, input_bytes), std::back_inserter(problems));
+    std::ranges::move(suite_problems(settings, suite, input_bytes, on_gpu),
+                      std::back_inserter(problems));
   }
   std::erase_if(problems, [&](const auto& problem) { return !matches(problem, settings.match); });
   if (problems.empty()) {

@@ -1,8 +1,12 @@
 #include "tools/bench/signal.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <complex>
 #include <cstring>
+
+#include "tools/bench/parallel.hpp"
+#include "tools/common/arithmetic.hpp"
 
 namespace fftsmith::bench {
 namespace {
@@ -41,41 +45,63 @@ void make_hermitian(std::span<std::complex<Real>> spectrum, const Transform& tra
 }
 
 template <class Real>
-void fill_reals(std::span<std::byte> bytes, Random& random) {
-  for (Real& value : view_as<Real>(bytes)) value = static_cast<Real>(512 * random.uniform() - 256);
+void fill_reals(std::span<std::byte> bytes, std::uint64_t seed) {
+  const std::span<Real> values = view_as<Real>(bytes);
+  in_parallel(values.size(), 1, [&](std::size_t first, std::size_t end) {
+    Random random(seed, first);
+    for (Real& value : values.subspan(first, end - first))
+      value = static_cast<Real>(512 * random.uniform() - 256);
+  });
 }
 
-void fill(std::span<std::byte> bytes, Scalar type, std::uint64_t seed) {
-  Random random(seed);
-  if (type == Scalar::float32) return fill_reals<float>(bytes, random);
-  if (type == Scalar::float64) return fill_reals<double>(bytes, random);
+/// Floats of 16 bits lie between 2 and 512, divided by 2 to the power of `halvings`.
+void fill(std::span<std::byte> bytes, Scalar type, std::uint64_t seed, std::uint64_t halvings = 0) {
+  if (type == Scalar::float32) return fill_reals<float>(bytes, seed);
+  if (type == Scalar::float64) return fill_reals<double>(bytes, seed);
   // A 16-bit float keeps its sign, its fraction and the three lowest bits of its exponent.
   constexpr std::uint64_t each = 0x0001'0001'0001'0001;
   const bool is_float = type == Scalar::float16 || type == Scalar::bfloat16;
-  const std::uint64_t kept = each * (!is_float                 ? 0xffff
-                                     : type == Scalar::float16 ? 0x9fff
-                                                               : 0x83ff);
-  const std::uint64_t set = is_float ? each * 0x4000 : 0;
-  for (std::size_t at = 0; at < bytes.size(); at += sizeof kept) {
-    const std::uint64_t bits = (random.next() & kept) | set;
-    std::memcpy(&bytes[at], &bits, std::min(sizeof bits, bytes.size() - at));
-  }
+  const int fraction_bits = type == Scalar::float16 ? 10 : 7;
+  const std::uint64_t kept = each * (is_float ? 0x8000U + (8U << fraction_bits) - 1 : 0xffff);
+  const std::uint64_t added = is_float ? each * (0x4000 - (halvings << fraction_bits)) : 0;
+  const std::size_t words = tools::divide_up(bytes.size(), sizeof kept);
+  in_parallel(words, 1, [&](std::size_t first, std::size_t end) {
+    Random random(seed, first);
+    for (std::size_t at = first * sizeof kept; at < end * sizeof kept; at += sizeof kept) {
+      const std::uint64_t bits = (random.next() & kept) + added;
+      std::memcpy(&bytes[at], &bits, std::min(sizeof bits, bytes.size() - at));
+    }
+  });
+}
+
+/// Noise grows by the root of a transform's size. This keeps a result's root mean square below
+/// 4,000, far from the 65,504 at which a float16 overflows.
+std::uint64_t halvings_for(const Transform& transform) {
+  if (!has_half_storage(transform)) return 0;
+  std::size_t points = 1;
+  for (const std::size_t axis : tools::axes_of(transform))
+    points *= transform.shape[axis] * (tools::is_real_to_real(transform.kind) ? 2 : 1);
+  return std::clamp<std::uint64_t>((std::bit_width(points) + 1U) / 2, 4, 20) - 4;
 }
 
 }  // namespace
 
-void Signal::prepare(const Transform& transform) {
+void Signal::prepare(const Problem& problem) {
+  const Transform& transform = problem.transform;
   const Scalar type = operands(transform).input.type;
   // Of other types only fftsmith reads a half spectrum, and the reference ignores what it ignores.
   const bool hermitian = transform.kind == Kind::complex_to_real && is_plain(transform);
-  if (reusable_ && !hermitian && type_ == type) return;
-  fill(bytes_, type, 1);
+  const std::uint64_t halvings = halvings_for(transform);
+  const bool is_ordinary = !hermitian && halvings == 0;
+  if (reusable_ && is_ordinary && type_ == type && bytes_.size() >= buffer_bytes(problem)) return;
+  bytes_ = {memory_.get(), buffer_bytes(problem)};
+  fill(bytes_, type, 1, halvings);
   if (hermitian && type == Scalar::float32)
     make_hermitian(view_as<std::complex<float>>(bytes_), transform);
   if (hermitian && type == Scalar::float64)
     make_hermitian(view_as<std::complex<double>>(bytes_), transform);
   type_ = type;
-  reusable_ = !hermitian;
+  reusable_ = is_ordinary;
   ++version_;
 }
 

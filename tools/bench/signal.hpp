@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,17 +14,22 @@ namespace fftsmith::bench {
 /// whole parts vary too. Rows share it for as long as they can.
 class Signal {
  public:
-  explicit Signal(std::size_t bytes) : bytes_(bytes) {}
+  explicit Signal(std::size_t bytes) : memory_(std::make_unique_for_overwrite<Memory>(bytes)) {}
 
-  /// Makes the data a valid input: of the right type, and Hermitian where it has to be.
-  void prepare(const Transform& transform);
+  /// Makes as much data as the problem takes a valid input: of the right type, Hermitian where it
+  /// has to be, and small enough for the result to fit its type.
+  void prepare(const Problem& problem);
 
+  /// Those that have been prepared.
   [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
   /// Starts at 0, and grows whenever the data change.
   [[nodiscard]] std::size_t version() const { return version_; }
 
  private:
-  std::vector<std::byte> bytes_;
+  using Memory = std::byte[];  // NOLINT(modernize-avoid-c-arrays): a vector would clear it.
+
+  std::unique_ptr<Memory> memory_;
+  std::span<std::byte> bytes_;
   std::size_t version_ = 0;
   Scalar type_ = Scalar::float32;
   bool reusable_ = false;
@@ -35,10 +41,10 @@ std::vector<std::byte> filter_for(const Transform& transform);
 /// SplitMix64: the same numbers with every standard library, and quick enough for gigabytes.
 class Random {
  public:
-  explicit Random(std::uint64_t seed) : state_(seed) {}
+  explicit Random(std::uint64_t seed, std::uint64_t skipped = 0) : state_(seed + skipped * step) {}
 
   std::uint64_t next() {
-    std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+    std::uint64_t bits = state_ += step;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
     return bits ^ (bits >> 31);
@@ -52,6 +58,8 @@ class Random {
   bool chance(double probability) { return uniform() < probability; }
 
  private:
+  static constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
+
   std::uint64_t state_;
 };
 

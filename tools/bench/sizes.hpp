@@ -15,6 +15,14 @@ using tools::is_conversion;
 using tools::is_plain;
 using tools::Problem;
 
+/// Whether it would be plain, but that both sides are stored as float16.
+inline bool has_half_storage(Transform transform) {
+  if (transform.input.type != Scalar::float16 || transform.output.type != Scalar::float16)
+    return false;
+  transform.input.type = transform.output.type = std::nullopt;
+  return is_plain(transform);
+}
+
 inline std::size_t packed_bytes(const Operand& side, std::size_t batch) {
   return batch * static_cast<std::size_t>(side.batch_stride) * side.element_bytes *
          (side.planar ? 2 : 1);

@@ -68,11 +68,12 @@ Problems growth_suite(std::size_t input_bytes) {
 
 }  // namespace
 
-Problems make_suite(Suite suite, std::uint64_t seed, std::size_t input_bytes) {
-  Problems problems = suite == Suite::random ? random_suite(seed)
-                      : suite == Suite::growth
-                          ? growth_suite(input_bytes)
-                          : tools::listed_suite(tools::name_of(suite, suite_names), filling_batch);
+Problems make_suite(Suite suite, std::uint64_t seed, std::size_t input_bytes, bool on_gpu) {
+  std::string name(tools::name_of(suite, suite_names));
+  if (suite == Suite::applications) name += on_gpu ? "-gpu" : "-cpu";
+  Problems problems = suite == Suite::random   ? random_suite(seed)
+                      : suite == Suite::growth ? growth_suite(input_bytes)
+                                               : tools::listed_suite(name, filling_batch);
   for (Problem& problem : problems) fill_batch(problem.transform, input_bytes);
   return problems;
 }

@@ -124,14 +124,26 @@ std::string table_footing(const Report& report) {
   add_line("Geometric mean of ratios (rows)", Subset::all, mean);
   add_line("  complex, no prime factor over 13", Subset::smooth_complex, mean);
   add_line("  the other rows", Subset::others, mean);
+  const std::string limit = fmt::format("{:.0f} microseconds", 1e6 * short_row_seconds);
+  add_line("  its rows under " + limit, Subset::short_rows, mean);
+  add_line("  its longer rows", Subset::long_rows, mean);
   const auto add = [&](const std::string& label, std::optional<double> Summary::*field,
                        fmt::format_string<double> format, double scale = 1) {
     add_line(label, Subset::all, [&](const Summary& s) { return show(format, s.*field, scale); });
   };
   add("Lowest ratio", &Summary::lowest_ratio, "{:.2f}");
+  add_line("  of its longer rows", Subset::long_rows,
+           [](const Summary& s) { return show("{:.2f}", s.lowest_ratio); });
   add("Median ms to the first result", &Summary::median_first_result_seconds, "{:.0f}", 1e3);
   add("Median error, single precision", &Summary::median_single_error, "{:.1e}");
   add("Median error, double precision", &Summary::median_double_error, "{:.1e}");
+  if (const Summary best = summarise_best_peer(report);
+      best.rows > 0 && report.device.type == "cpu") {
+    text += fmt::format(
+        "\nThe best peer of each row, where it takes {:.0f} microseconds or more: mean {}, lowest "
+        "{}\n",
+        1e6 * best_peer_seconds, mean(best), show("{:.2f}", best.lowest_ratio));
+  }
   return text + notes(report);
 }
 

@@ -1,6 +1,6 @@
 // cuFFT through its host API, with kernels of our own for the work that it does not fuse.
 
-#include <cufft.h>
+#include <cufftXt.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -63,38 +63,54 @@ class Handle {
   cufftHandle handle_ = 0;
 };
 
-/// Plans for one of cuFFT's types, given the function that executes that type.
-template <class In, class Out, class... Sign>
-Launch plan_type(const Transform& transform, void* from, void* to, cufftType type,
-                 cufftResult (*execute)(cufftHandle, In*, Out*, Sign...), Sign... sign) {
-  const auto handle = std::make_shared<Handle>();
-  const Operands sides = operands(transform);
-  std::vector<long long> lengths(transform.shape.begin(), transform.shape.end());
-  std::size_t work_bytes = 0;
-  // Without embedding arrays the layout is the default one, with padded rows in place.
-  check(
-      cufftMakePlanMany64(handle->get(), static_cast<int>(lengths.size()), lengths.data(), nullptr,
-                          1, sides.input.batch_stride, nullptr, 1, sides.output.batch_stride, type,
-                          static_cast<long long>(transform.batch), &work_bytes),
-      "cufftMakePlanMany64");
-  auto* const in = static_cast<In*>(from);
-  auto* const out = static_cast<Out*>(to);
-  return [=] { check(execute(handle->get(), in, out, sign...), "cufftExec"); };
+cudaDataType type_of(Scalar type, bool complex) {
+  if (type == Scalar::float16) return complex ? CUDA_C_16F : CUDA_R_16F;
+  if (type == Scalar::float32) return complex ? CUDA_C_32F : CUDA_R_32F;
+  return complex ? CUDA_C_64F : CUDA_R_64F;
 }
 
+/// cuFFT computes in the type that it stores, and has one loop. The axes that are not transformed
+/// are that loop, so they all come before the others, with the batch, or all after them.
 Launch plan_plain(const Transform& transform, Direction direction, void* from, void* to) {
-  const bool single = transform.precision == Precision::float32;
-  if (transform.kind == Kind::real_to_complex) {
-    return single ? plan_type(transform, from, to, CUFFT_R2C, cufftExecR2C)
-                  : plan_type(transform, from, to, CUFFT_D2Z, cufftExecD2Z);
+  const tools::Shape axes = tools::axes_of(transform);
+  const auto along_axes = [&axes](const tools::Shape& shape) {
+    std::vector<long long> lengths;
+    for (const std::size_t axis : axes) lengths.push_back(static_cast<long long>(shape[axis]));
+    return lengths;
+  };
+  std::size_t before = transform.batch;
+  std::size_t after = 1;
+  for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
+    if (!tools::is_transformed(transform, axis))
+      (axis < axes.front() ? before : after) *= transform.shape[axis];
   }
-  if (transform.kind == Kind::complex_to_real) {
-    return single ? plan_type(transform, from, to, CUFFT_C2R, cufftExecC2R)
-                  : plan_type(transform, from, to, CUFFT_Z2D, cufftExecZ2D);
+  if (axes.size() > 3) throw Refusal("more than 3 axes");
+  if (!std::ranges::is_sorted(axes) || axes.back() - axes.front() >= axes.size() ||
+      (before > 1 && after > 1)) {
+    throw Refusal("its layouts have no such axes");
   }
+
+  const Operands sides = operands(transform);
+  std::vector<long long> lengths = along_axes(transform.shape);
+  std::vector<long long> input = along_axes(sides.input.shape);
+  std::vector<long long> output = along_axes(sides.output.shape);
+  // Without embedding arrays the layout is the default one, with padded rows in place.
+  const bool strided = after > 1;
+  const auto distance = [&](const Operand& side) -> long long {
+    return strided ? 1 : axes.front() == 0 ? side.batch_stride : side.strides[axes.front() - 1];
+  };
+  const auto stride = static_cast<long long>(after);
+  const auto handle = std::make_shared<Handle>();
+  std::size_t work_bytes = 0;
+  check(cufftXtMakePlanMany(
+            handle->get(), static_cast<int>(lengths.size()), lengths.data(),
+            strided ? input.data() : nullptr, stride, distance(sides.input),
+            type_of(sides.input.type, sides.input.complex), strided ? output.data() : nullptr,
+            stride, distance(sides.output), type_of(sides.output.type, sides.output.complex),
+            static_cast<long long>(before) * stride, &work_bytes, type_of(sides.input.type, true)),
+        "cufftXtMakePlanMany");
   const int sign = direction == Direction::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
-  return single ? plan_type(transform, from, to, CUFFT_C2C, cufftExecC2C, sign)
-                : plan_type(transform, from, to, CUFFT_Z2Z, cufftExecZ2Z, sign);
+  return [=] { check(cufftXtExec(handle->get(), from, to, sign), "cufftXtExec"); };
 }
 
 /// The lengths that cuFFT's manual recommends are made of 2, 3, 5 and 7.
@@ -207,12 +223,12 @@ class Pipeline {
 Launch plan(const CudaWorkspace& space, const Problem& problem) {
   const Transform& transform = problem.transform;
   require_fourier(transform);
-  require_all_axes(transform, 3);
-  if (is_plain(transform)) {
+  if (is_plain(transform) || (has_half_storage(transform) && transform.kind == Kind::complex)) {
     return plan_plain(transform, problem.direction(), space.at(Workspace::input),
                       space.at(result_slot(transform)));
   }
-  if (transform.kind == Kind::complex_to_real ||
+  require_all_axes(transform, 3);
+  if (transform.kind == Kind::complex_to_real || has_half_storage(transform) ||
       (transform.filter && (transform.filter->correlate || !transform.input.shape.empty()))) {
     throw Refusal("the benchmark has no kernels to do this with it");
   }
