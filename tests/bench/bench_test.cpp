@@ -151,6 +151,25 @@ TEST_CASE("bench: the reference agrees with FFTW, along every way through its li
   CHECK(measure({transform}, {fftw}, signal, 1).results[0].error.value_or(1) < 1e-6);
 }
 
+TEST_CASE("bench: FFTW is not the imitation that MKL exports") {
+  CHECK(honest().version.starts_with("3."));
+}
+
+TEST_CASE("bench: the batch and the other axes as one loop") {
+  const auto loop_of = [](const Transform& transform) {
+    const auto [count, input, output, is_innermost] = require_one_loop(transform, 2);
+    return std::tuple(count, input, output, is_innermost);
+  };
+  const Kind real = Kind::real_to_complex;
+  CHECK(loop_of({.shape = {4, 8}, .batch = 3, .kind = real}) == std::tuple(3U, 32, 20, false));
+  CHECK(loop_of({.shape = {4, 8}, .axes = {1}, .batch = 3, .kind = real}) ==
+        std::tuple(12U, 8, 5, false));
+  CHECK(loop_of({.shape = {4, 8, 5}, .axes = {0}}) == std::tuple(40U, 1, 1, true));
+  CHECK_THROWS_AS(loop_of({.shape = {4, 8}, .axes = {0}, .batch = 3}), Refusal);
+  CHECK_THROWS_AS(loop_of({.shape = {4, 8, 5}, .axes = {0, 2}}), Refusal);
+  CHECK_THROWS_AS(loop_of({.shape = {4, 8, 5}}), Refusal);
+}
+
 /// Holds whatever result it is given.
 struct FixedResult final : Workspace {
   std::vector<std::byte> bytes;

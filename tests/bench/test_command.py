@@ -79,6 +79,22 @@ def test_half_storage_meets_the_bound_of_its_arithmetic():
     assert 0 < row["results"]["fftsmith"]["error"] <= row["error_bound"] < 1e-6
 
 
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--batch 3 --inverse --precision double",
+        "--batch 3 --real --in-place",
+        "--batch 3 --real --inverse",
+        "--batch 1 --real --axes 0",
+    ],
+)
+def test_mkl_is_given_the_same_problem(flags):
+    done = bench("12x10", *flags.split(), "--peers", "mkl", "--effort", "quick", "--json")
+    if 'no peer "mkl"' in done.stderr:
+        pytest.skip("the build found no MKL")
+    assert json.loads(done.stdout)["rows"][0]["results"]["MKL"]["status"] == "ok"
+
+
 def test_a_row_that_fftsmith_fails_is_reported_and_fails_the_run():
     done = bench("16", "--batch", "1", "--peers", "none", "--profile", "nonesuch", "--json")
     assert done.returncode == 1

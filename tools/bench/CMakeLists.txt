@@ -1,5 +1,5 @@
 # The benchmark is a program of its own, so that nothing else depends on its peers.
-set(FFTSMITH_BENCH_PEERS "cufft;vkfft;clfft" CACHE STRING
+set(FFTSMITH_BENCH_PEERS "cufft;mkl;vkfft;clfft" CACHE STRING
     "The benchmark's peers beside FFTW; each is built in if it is found")
 
 set(fftw_libraries)
@@ -41,6 +41,15 @@ if(cufft IN_LIST FFTSMITH_BENCH_PEERS)
   if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static AND TARGET CUDA::nvrtc)
     fftsmith_add_peer(cufft LIBRARIES CUDA::cufft CUDA::cudart_static CUDA::nvrtc)
     target_sources(fftsmith_bench_core PRIVATE libraries/cuda.cpp)
+  endif()
+endif()
+
+if(mkl IN_LIST FFTSMITH_BENCH_PEERS)
+  set(MKL_THREADING intel_thread)
+  find_package(MKL 2026.2 CONFIG QUIET)
+  if(TARGET MKL::MKL)
+    # MKL exports FFTW's names too, so it has to follow FFTW in the order of linking.
+    fftsmith_add_peer(mkl LIBRARIES MKL::MKL)
   endif()
 endif()
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -72,6 +73,8 @@ struct Library {
   // Only fftsmith has these.
   std::function<Launch(const Problem&)> plan_with_events{};
   std::function<Memory(const Problem&)> memory{};
+  /// How long its threads may spin after a run, taking the cores from the next library.
+  std::chrono::milliseconds spin{};
 };
 
 }  // namespace fftsmith::bench

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <thread>
 
 #include "tools/bench/reference.hpp"
 #include "tools/common/errors.hpp"
@@ -103,6 +104,7 @@ class Contestant {
       for (std::size_t run = 0; run < runs; ++run) launch_();
       workspace_.finish();
     });
+    std::this_thread::sleep_for(library_.spin);
     return total / static_cast<double>(runs);
   }
 

@@ -41,6 +41,7 @@ STYLES = {
     "fftsmith": ("#0072b2", "o"),
     "cuFFT": ("#009e73", "s"),
     "FFTW": ("#009e73", "P"),
+    "MKL": ("#d55e00", "v"),
     "VkFFT": ("#e69f00", "^"),
     "clFFT": ("#cc79a7", "D"),
 }

@@ -69,45 +69,30 @@ cudaDataType type_of(Scalar type, bool complex) {
   return complex ? CUDA_C_64F : CUDA_R_64F;
 }
 
-/// cuFFT computes in the type that it stores, and has one loop. The axes that are not transformed
-/// are that loop, so they all come before the others, with the batch, or all after them.
+/// cuFFT computes in the type that it stores.
 Launch plan_plain(const Transform& transform, Direction direction, void* from, void* to) {
-  const tools::Shape axes = tools::axes_of(transform);
-  const auto along_axes = [&axes](const tools::Shape& shape) {
+  const Loop loop = require_one_loop(transform, 3);
+  const auto along_axes = [&transform](const tools::Shape& shape) {
     std::vector<long long> lengths;
-    for (const std::size_t axis : axes) lengths.push_back(static_cast<long long>(shape[axis]));
+    for (const std::size_t axis : tools::axes_of(transform))
+      lengths.push_back(static_cast<long long>(shape[axis]));
     return lengths;
   };
-  std::size_t before = transform.batch;
-  std::size_t after = 1;
-  for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
-    if (!tools::is_transformed(transform, axis))
-      (axis < axes.front() ? before : after) *= transform.shape[axis];
-  }
-  if (axes.size() > 3) throw Refusal("more than 3 axes");
-  if (!std::ranges::is_sorted(axes) || axes.back() - axes.front() >= axes.size() ||
-      (before > 1 && after > 1)) {
-    throw Refusal("its layouts have no such axes");
-  }
-
   const Operands sides = operands(transform);
   std::vector<long long> lengths = along_axes(transform.shape);
   std::vector<long long> input = along_axes(sides.input.shape);
   std::vector<long long> output = along_axes(sides.output.shape);
-  // Without embedding arrays the layout is the default one, with padded rows in place.
-  const bool strided = after > 1;
-  const auto distance = [&](const Operand& side) -> long long {
-    return strided ? 1 : axes.front() == 0 ? side.batch_stride : side.strides[axes.front() - 1];
-  };
-  const auto stride = static_cast<long long>(after);
+  const auto count = static_cast<long long>(loop.count);
+  const long long stride = loop.is_innermost ? count : 1;
   const auto handle = std::make_shared<Handle>();
   std::size_t work_bytes = 0;
-  check(cufftXtMakePlanMany(
-            handle->get(), static_cast<int>(lengths.size()), lengths.data(),
-            strided ? input.data() : nullptr, stride, distance(sides.input),
-            type_of(sides.input.type, sides.input.complex), strided ? output.data() : nullptr,
-            stride, distance(sides.output), type_of(sides.output.type, sides.output.complex),
-            static_cast<long long>(before) * stride, &work_bytes, type_of(sides.input.type, true)),
+  // Without embedding arrays the layout is the default one, with padded rows in place.
+  check(cufftXtMakePlanMany(handle->get(), static_cast<int>(lengths.size()), lengths.data(),
+                            loop.is_innermost ? input.data() : nullptr, stride, loop.input_distance,
+                            type_of(sides.input.type, sides.input.complex),
+                            loop.is_innermost ? output.data() : nullptr, stride,
+                            loop.output_distance, type_of(sides.output.type, sides.output.complex),
+                            count, &work_bytes, type_of(sides.input.type, true)),
         "cufftXtMakePlanMany");
   const int sign = direction == Direction::forward ? CUFFT_FORWARD : CUFFT_INVERSE;
   return [=] { check(cufftXtExec(handle->get(), from, to, sign), "cufftXtExec"); };

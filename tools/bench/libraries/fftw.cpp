@@ -4,9 +4,8 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstring>
-#include <thread>
 
+#include "tools/bench/libraries/host_workspace.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 
 namespace fftsmith::bench {
@@ -80,37 +79,6 @@ auto make_plan(const Problem& problem, Real* input, Real* output, unsigned rigou
   }
 }
 
-class HostWorkspace final : public Workspace {
- public:
-  explicit HostWorkspace(std::size_t capacity) {
-    for (auto& buffer : buffers_) buffer.resize(capacity / sizeof(CacheLine) + 1);
-  }
-
-  template <class Element = std::byte>
-  Element* at(Slot slot) {
-    return reinterpret_cast<Element*>(buffers_[slot].data());
-  }
-
-  void restore_input(std::size_t bytes) override { std::memcpy(at(input), at(pristine), bytes); }
-  void poison_output(std::size_t bytes) override { std::memset(at(output), nan_byte, bytes); }
-  void read(Slot slot, std::size_t offset, std::span<std::byte> to) override {
-    std::memcpy(to.data(), at(slot) + offset, to.size());
-  }
-  void finish() override {}
-
- private:
-  /// FFTW's vector code needs aligned arrays.
-  struct alignas(64) CacheLine {
-    std::array<std::byte, 64> bytes;
-  };
-
-  void write(Slot slot, std::span<const std::byte> from) override {
-    std::memcpy(at(slot), from.data(), from.size());
-  }
-
-  std::array<std::vector<CacheLine>, slot_count> buffers_;
-};
-
 template <class Real>
 Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads, unsigned rigour) {
   require_plain(problem.transform);
@@ -142,9 +110,7 @@ Library library_of(const char* name, const Platform& platform, std::size_t threa
 }  // namespace
 
 Library make_fftw(const Platform& platform) {
-  const std::size_t threads = platform.device.type == "cpu" ? platform.device.compute_units
-                                                            : std::thread::hardware_concurrency();
-  return library_of("FFTW", platform, threads, FFTW_MEASURE);
+  return library_of("FFTW", platform, platform.host_threads(), FFTW_MEASURE);
 }
 
 Library make_fftw_estimate(const Platform& platform) {

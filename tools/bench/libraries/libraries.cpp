@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "tools/bench/libraries/opencl_workspace.hpp"
 #include "tools/common/text.hpp"
@@ -23,6 +24,9 @@ std::vector<Peer> built_peers() {
       {"cufft", make_cufft, "gpu"},
 #endif
       {"fftw", make_fftw, "cpu"},   {"fftw-estimate", make_fftw_estimate, "none"},
+#ifdef FFTSMITH_BENCH_MKL
+      {"mkl", make_mkl, "cpu"},
+#endif
 #ifdef FFTSMITH_BENCH_VKFFT
       {"vkfft", make_vkfft, ""},
 #endif
@@ -37,6 +41,10 @@ bool contains(const std::vector<std::string>& names, const std::string& name) {
 }
 
 }  // namespace
+
+std::size_t Platform::host_threads() const {
+  return device.type == "cpu" ? device.compute_units : std::thread::hardware_concurrency();
+}
 
 std::vector<std::string> peer_names() {
   std::vector<std::string> names;
@@ -72,6 +80,27 @@ std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t
     }
   }
   return libraries;
+}
+
+Loop require_one_loop(const Transform& transform, std::size_t max_rank) {
+  const tools::Shape axes = tools::axes_of(transform);
+  if (axes.size() > max_rank) throw Refusal(fmt::format("more than {} axes", max_rank));
+  std::size_t before = transform.batch;
+  std::size_t after = 1;
+  for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
+    if (!tools::is_transformed(transform, axis))
+      (axis < axes.front() ? before : after) *= transform.shape[axis];
+  }
+  if (!std::ranges::is_sorted(axes) || axes.back() - axes.front() >= axes.size() ||
+      (before > 1 && after > 1)) {
+    throw Refusal("the other axes and the batch must make one loop");
+  }
+  if (after > 1) return {after, 1, 1, true};
+  const Operands sides = operands(transform);
+  const auto distance = [&](const Operand& side) {
+    return axes.front() == 0 ? side.batch_stride : side.strides[axes.front() - 1];
+  };
+  return {before, distance(sides.input), distance(sides.output)};
 }
 
 void require_all_axes(const Transform& transform, std::size_t max_rank) {
