@@ -1,5 +1,6 @@
 // For a complex_t of several lanes, in the form of complex.cl. It holds the real parts and then the
-// imaginary ones, and is no struct: Rusticl 25.0 loses copies of structs in loops that it unrolls.
+// imaginary ones. Only with sixteen lanes, too many for a vector type, is it a struct: Rusticl 25.0
+// loses copies of structs in loops that it unrolls.
 
 //> wide_vectors
 // A CPU passes vectors that are wider than its registers in parts, which is no cause for a warning.
@@ -7,16 +8,30 @@
 #pragma clang diagnostic ignored "-Wpsabi"
 #endif
 
-//> spread
-INLINE complex_t spread(pair_t a) { return (complex_t)((lane_t)(a.x), (lane_t)(a.y)); }
+//> spread complex_of
+INLINE complex_t spread(pair_t a) { return complex_of(a.x, a.y); }
 
-//> cmul_lanes
-INLINE complex_t cmul_lanes(complex_t a, complex_t b) {
-  return (complex_t)(a.lo * b.lo - a.hi * b.hi, a.lo * b.hi + a.hi * b.lo);
+//> spread_from complex_of
+// A CPU spreads a scalar as it loads it, but would shuffle the halves of a pair.
+INLINE complex_t spread_from(__global const pair_t* p) {
+  return complex_of(((__global const real_t*)p)[0], ((__global const real_t*)p)[1]);
 }
 
-//> conjugate_lanes
-INLINE complex_t conjugate_lanes(complex_t a) { return (complex_t)(a.lo, -a.hi); }
+//> scaled_lanes complex_of
+INLINE complex_t scaled_lanes(complex_t a, lane_t b) { return complex_of(a.lo * b, a.hi * b); }
+
+//> cadd_lanes complex_of
+INLINE complex_t cadd_lanes(complex_t a, complex_t b) {
+  return complex_of(a.lo + b.lo, a.hi + b.hi);
+}
+
+//> cmul_lanes complex_of
+INLINE complex_t cmul_lanes(complex_t a, complex_t b) {
+  return complex_of(a.lo * b.lo - a.hi * b.hi, a.lo * b.hi + a.hi * b.lo);
+}
+
+//> conjugate_lanes complex_of
+INLINE complex_t conjugate_lanes(complex_t a) { return complex_of(a.lo, -a.hi); }
 
 //> fetch_ahead
 // Unlike with OpenCL's own prefetch(), the element need not exist.
@@ -26,10 +41,23 @@ INLINE complex_t conjugate_lanes(complex_t a) { return (complex_t)(a.lo, -a.hi);
 #define fetch_ahead(base, at) (void)0
 #endif
 
-//> from_pairs
+//> from_pairs complex_of
 // LANES neighbouring complex values are two vectors in memory.
 INLINE complex_t from_pairs(lane_t first, lane_t last) {
-  return (complex_t)((lane_t)(first.even, last.even), (lane_t)(first.odd, last.odd));
+  return complex_of((lane_t)(first.even, last.even), (lane_t)(first.odd, last.odd));
+}
+
+//> neighbouring_pairs from_pairs vload_lanes
+INLINE complex_t neighbouring_pairs(__global const pair_t* p) {
+  __global const real_t* reals = (__global const real_t*)p;
+  return from_pairs(vload_lanes(0, reals), vload_lanes(1, reals));
+}
+
+//> spaced_pairs join_lanes
+INLINE complex_t spaced_pairs(__global const pair_t* p, index_t step) {
+  pair_t pairs[LANES];
+  UNROLL for (int lane = 0; lane < LANES; ++lane) pairs[lane] = p[lane * step];
+  return join_lanes(pairs);
 }
 
 //> first_pairs zip_low zip_high

@@ -1,5 +1,14 @@
 // What vectors.cl leaves to the number of lanes, for four.
 
+//> complex_of
+INLINE complex_t complex_of(lane_t real, lane_t imaginary) { return (complex_t)(real, imaginary); }
+
+//> vload_lanes
+#define vload_lanes vload4
+
+//> backwards complex_of
+INLINE complex_t backwards(complex_t v) { return complex_of(v.lo.s3210, v.hi.s3210); }
+
 //> zip_low
 // Shuffles stay within the halves of a vector, where they are cheap; loads and stores cross them.
 INLINE lane_t zip_low(lane_t a, lane_t b) { return (lane_t)(a.s0, b.s0, a.s2, b.s2); }

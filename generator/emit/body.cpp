@@ -82,17 +82,22 @@ std::string Body::chain(bool stores) {
 std::string Body::address(bool stores, const std::string& place,
                           const std::vector<Move>& moves) const {
   const Side& side = (stores ? output : input).side;
-  std::vector<Sum> sums(1 + side.position_strides.size(), Sum(draft.is_wide()));
-  sums.front().add(place + "." + verb(stores));
-  for (std::size_t axis = 0; axis + 1 < sums.size(); ++axis)
-    sums[axis + 1].add(place + "." + position_member(stores, axis));
-  for (const auto& [variable, pitch] : moves) {
-    sums.front().add(variable, pitch.stride);
-    if (pitch.position != 0) sums[pitch.axis + 1].add(variable, pitch.position);
-  }
-  std::string text;
-  for (const Sum& sum : sums) text += (text.empty() ? "" : ", ") + sum.text();
+  Sum at(draft.is_wide());
+  at.add(place + "." + verb(stores));
+  for (const auto& [variable, pitch] : moves) at.add(variable, pitch.stride);
+  std::string text = at.text();
+  for (std::size_t axis = 0; axis < side.position_strides.size(); ++axis)
+    text += ", " + position(stores, place, moves, axis);
   return text;
+}
+
+std::string Body::position(bool stores, const std::string& place, const std::vector<Move>& moves,
+                           std::size_t axis) const {
+  Sum sum(draft.is_wide());
+  sum.add(place + "." + position_member(stores, axis));
+  for (const auto& [variable, pitch] : moves)
+    sum.add(variable, pitch.axis == axis ? pitch.position : 0);
+  return sum.text();
 }
 
 std::string Body::load(const std::string& place, const std::vector<Move>& moves) {

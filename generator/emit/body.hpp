@@ -53,6 +53,9 @@ class Body {
   /// Its `at` and positions, for the line_t `place` moved on by `moves`.
   [[nodiscard]] std::string address(bool stores, const std::string& place,
                                     const std::vector<Move>& moves) const;
+  /// One of those positions.
+  [[nodiscard]] std::string position(bool stores, const std::string& place,
+                                     const std::vector<Move>& moves, std::size_t axis) const;
   /// Calls of the chains.
   std::string load(const std::string& place, const std::vector<Move>& moves);
   std::string store(const std::string& place, const std::vector<Move>& moves,

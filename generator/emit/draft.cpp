@@ -222,8 +222,8 @@ std::string Draft::types() const {
   out.line("typedef {} count_t;", wide_ ? "ulong" : "uint");
   if (lanes_ > 1) {
     out.line("typedef {}{} lane_t;", scalar, lanes_);
-    out.line("typedef {}{} complex_t;  // A value of each lane: real parts, then imaginary.",
-             scalar, 2 * lanes_);
+    out.line("typedef {} complex_t;  // A value of each lane: real parts, then imaginary.",
+             lanes_ > 8 ? "struct { lane_t lo, hi; }" : fmt::format("{}{}", scalar, 2 * lanes_));
     out.line("#define LANES {}", lanes_);
   } else {
     out.line("typedef real_t lane_t;\ntypedef pair_t complex_t;");

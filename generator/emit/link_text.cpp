@@ -8,6 +8,9 @@ namespace {
 
 using fmt::format;
 
+template <class Kind, class... Kinds>
+constexpr bool is_any_of = (std::is_same_v<Kind, Kinds> || ...);
+
 /// Brings a variable that is less than one period off into [0, period), and cannot overflow.
 std::string wrapping(const char* variable, Int period) {
   return format("{0} += {0} < 0 ? {1} : {0} >= {1} ? -{1} : 0;", variable, period);
@@ -16,18 +19,26 @@ std::string wrapping(const char* variable, Int period) {
 class LinkPrinter {
  public:
   LinkPrinter(Draft& draft, const Port& port, const NextLink& next)
-      : draft_(draft), port_(port), next_(next), stores_(port.stores) {}
+      : draft_(draft),
+        port_(port),
+        next_(next),
+        stores_(port.stores),
+        is_vector_(next.for_vectors != nullptr),
+        type_(is_vector_ ? "complex_t" : "pair_t"),
+        parts_(is_vector_ ? draft.parts() : Parts{}) {}
 
   LinkText operator()(const link::Scale& scale) {
     const bool conjugates = scale.forward.conjugate || scale.inverse.conjugate;
     return {"scaled",
             conjugates ? "An inverse transform is a forward one between conjugations." : "",
-            changing_value(scale_statements(draft_, scale, port_.problem.precision))};
+            changing_value(scale_statements(draft_, scale, port_.problem.precision, parts_))};
   }
 
   LinkText operator()(link::Pad pad) {
-    if (stores_) return {"cropped", "", {format("if (n < {}) {};", pad.length, next_.store())}};
-    return {"padded", "", {format("return n < {} ? {} : (pair_t)(0);", pad.length, next_.load())}};
+    return {stores_ ? "cropped" : "padded",
+            "",
+            {only_if(format("n < {}", pad.length))},
+            edges({pad.length})};
   }
 
   LinkText operator()(link::Chirp chirp) {
@@ -36,7 +47,7 @@ class LinkPrinter {
         roots("chirp", format("chirp {} {}", chirp.count, chirp.length), chirp.count, modulus,
               [=](Int n) { return multiply_mod(n, n, modulus); });
     return {"chirped", format("Multiplies by exp(-i pi n^2 / {}).", chirp.length),
-            changing_value({format("v = {}(v, {}[n]);", draft_.use("cmul"), table)})};
+            multiplying_by(table)};
   }
 
   LinkText operator()(link::Rotate by) {
@@ -45,53 +56,66 @@ class LinkPrinter {
     const std::string table =
         roots("rotation", format("rotation {} {}", by.count, angle), by.count, by.modulus,
               [=](Int n) { return (by.step * n + by.start) % by.modulus; });
-    return {"rotated", format("Multiplies by exp(-2 pi i {}).", angle),
-            changing_value({format("v = {}(v, {}[n]);", draft_.use("cmul"), table)})};
+    return {"rotated", format("Multiplies by exp(-2 pi i {}).", angle), multiplying_by(table)};
   }
 
   LinkText operator()(link::Fold fold) {
     // Where the body sees both a position and its mirror image, only the lower one counts.
+    const Int twins_apart = fold.period % 2 == 0 ? fold.period / 2 : fold.period;
     Statements text{format("const bool upper = n > {};", fold.length / 2),
-                    format("const bool twinned = (count_t)n % {} == 0;",
-                           fold.period % 2 == 0 ? fold.period / 2 : fold.period)};
-    const std::string source = format("upper ? {} - n : n", fold.length);
-    const std::string fix =
-        format("v.y = n == 0 || 2 * n == {} ? 0 : upper ? -v.y : v.y;", fold.length);
-    if (stores_) {
-      text.insert(text.end(), {fix, format("if (!upper || !twinned) {};", next_.store(source))});
+                    format("const bool twinned = (count_t)n % {} == 0;", twins_apart)};
+    Statements breaks = edges({1, ceil_div(fold.length, 2), fold.length / 2 + 1});
+    const std::string access = either("upper", {format("{} - n", fold.length), -1}, {"n", 1});
+    const std::string load = format("{} v = {};", type_, access);
+    const std::string fix = format("v.{0} = n == 0 || 2 * n == {1} ? 0 : upper ? -v.{0} : v.{0};",
+                                   parts_.imaginary, fold.length);
+    if (stores_ && is_vector_ && port_.problem.in.buffer == Buffer::local) {
+      // One work-item has both twins, so it may as well store both.
+      text = {text.front(), fix, access + ";"};
+    } else if (stores_) {
+      text.insert(text.end(), {fix, format("if (!upper || !twinned) {};", access)});
+      if (next_.step % twins_apart != 0) {
+        breaks.push_back(format("(n > {} && (count_t)(n - 1) % {} + {} >= {})", fold.length / 2,
+                                twins_apart, reach(next_.step), twins_apart - 1));
+      }
     } else if (fold.period > 1 && port_.side.callback == nullptr) {
       // A branch would make each load wait for the last; only a callback minds a second one.
-      text = {text.front(), format("pair_t v = {};", next_.load(source)), fix, "return v;"};
+      text = {text.front(), load, fix, "return v;"};
     } else {
-      text.insert(text.end(),
-                  {"if (upper && twinned) return (pair_t)(0);",
-                   format("pair_t v = {};", next_.load(source)), fix,
-                   format("return twinned && n != 0 && 2 * n != {} ? v + v : v;", fold.length)});
+      text.insert(text.end(), {format("if (upper && twinned) return {};", zero()), load, fix,
+                               format("return twinned && n != 0 && 2 * n != {} ? {} : v;",
+                                      fold.length, times("2"))});
     }
     return {"folded",
-            "Memory holds the lower half of the spectrum; the upper half is its conjugate.", text};
+            "Memory holds the lower half of the spectrum; the upper half is its conjugate.", text,
+            breaks};
   }
 
   LinkText operator()(link::EvenOdd order) {
-    return {
-        "reordered", "Even samples first, then odd samples backwards.",
-        moving_to(format("2 * n < {} ? 2 * n : {} - 2 * n", order.length, 2 * order.length - 1))};
+    return {"reordered", "Even samples first, then odd samples backwards.",
+            passing_on(either(format("2 * n < {}", order.length), {"2 * n", 2},
+                              {format("{} - 2 * n", 2 * order.length - 1), -2})),
+            edges({ceil_div(order.length, 2)})};
   }
 
   LinkText operator()(link::HalfComplex half) {
     const std::string comment = format("Position n is the reals at n and {} - n.", half.length);
     const std::string opposite = format("{} - n", half.length);
+    const Statements breaks = edges({1, ceil_div(half.length, 2), half.length / 2 + 1});
     if (stores_) {
       return {"unpacked",
               comment,
               {next_.store() + ";", format("if (n != 0 && n != {}) {};", opposite,
-                                           next_.store(opposite, "(pair_t)(-v.y, 0)"))}};
+                                           next_.store(opposite, -1, sine_part()))},
+              breaks};
     }
+    const std::string imaginary =
+        format("n == 0 ? 0 : n == {} ? x : {}", opposite, real_at(opposite, -1));
     return {"packed",
             comment,
-            {format("const real_t x = {}.x;", next_.load()),
-             format("return (pair_t)(x, n == 0 ? 0 : n == {} ? x : {}.x);", opposite,
-                    next_.load(opposite))}};
+            {format("const {} x = {};", is_vector_ ? "lane_t" : "real_t", real_at("n", 1)),
+             format("return {};", value_of("x", imaginary))},
+            breaks};
   }
 
   LinkText operator()(link::Pair pair) {
@@ -100,46 +124,55 @@ class LinkPrinter {
     if (stores_) {
       return {"unpaired",
               comment,
-              {next_.store("2 * n") + ";", next_.store(opposite, "(pair_t)(-v.y, 0)") + ";"}};
+              {next_.store("2 * n", 2) + ";", next_.store(opposite, -2, sine_part()) + ";"}};
     }
     return {"paired",
             comment,
-            {format("return (pair_t)({}.x, {}.x);", next_.load("2 * n"), next_.load(opposite))}};
+            {format("return {};", value_of(real_at("2 * n", 2), real_at(opposite, -2)))}};
   }
 
   LinkText operator()(link::Extend extend) {
     const Int n = extend.length;
     if (!extend.odd) {
       return {"extended", "The even continuation.",
-              moving_to(format("n < {} ? n : {} - n", n, 2 * n - 2))};
+              passing_on(either(format("n < {}", n), {"n", 1}, {format("{} - n", 2 * n - 2), -1})),
+              edges({n})};
     }
     return {"extended",
             "The odd continuation.",
-            {format("if (n == 0 || n == {}) return (pair_t)(0);", n + 1),
-             format("const pair_t v = {};",
-                    next_.load(format("n <= {} ? n - 1 : {} - n", n, 2 * n + 1))),
-             format("return n <= {} ? v : -v;", n)}};
+            {format("if (n == 0 || n == {}) return {};", n + 1, zero()),
+             format("const {} v = {};", type_,
+                    either(format("n <= {}", n), {"n - 1", 1}, {format("{} - n", 2 * n + 1), -1})),
+             format("return n <= {} ? v : {};", n, times("-1"))},
+            edges({1, n + 1, n + 2})};
   }
 
   LinkText operator()(link::SineBins bins) {
-    return {"sines",
-            "",
-            {format("if (n >= 1 && n <= {}) {};", bins.length,
-                    next_.store("n - 1", "(pair_t)(-v.y, 0)"))}};
+    return {
+        "sines",
+        "",
+        {format("if (n >= 1 && n <= {}) {};", bins.length, next_.store("n - 1", 1, sine_part()))},
+        edges({1, bins.length + 1})};
   }
 
   LinkText operator()(link::Reverse reverse) {
-    return {"reversed", "", moving_to(format("{} - n", reverse.length - 1))};
+    return {"reversed", "", passing_on(access({format("{} - n", reverse.length - 1), -1}))};
   }
 
   LinkText operator()(link::Alternate /*unused*/) {
-    return {"alternated", "", changing_value({"if (n & 1) v = -v;"})};
+    Statements change{format("if (n & 1) v = {};", times("-1"))};
+    if (next_.step % 2 != 0) {
+      const Statements signs(as_size(draft_.lanes() / 2), "1, -1");
+      change.push_back(format("v = {};", times(format("(lane_t)({})", fmt::join(signs, ", ")))));
+    }
+    return {"alternated", "", changing_value(change)};
   }
 
   LinkText operator()(link::Weight weight) {
     return {"weighted", "",
-            changing_value(
-                {format("if (n == {}) v *= {};", weight.position, draft_.real(weight.factor))})};
+            changing_value({format("if (n == {}) v = {};", weight.position,
+                                   times(draft_.real(weight.factor)))}),
+            edges({weight.position, weight.position + 1})};
   }
 
   LinkText operator()(const link::Lags& lags) {
@@ -148,39 +181,122 @@ class LinkPrinter {
             {format("const index_t lag = n < {} ? n : n - {};", lags.outputs, lags.period),
              format("index_t tap = lag + {};", lags.start),
              lags.wraps ? wrapping("tap", lags.inputs) : "",
-             format("if (lag <= -{} || tap < 0 || tap >= {}) return (pair_t)(0);", lags.inputs,
-                    lags.taps),
+             format("if (lag <= -{} || tap < 0 || tap >= {}) return {};", lags.inputs, lags.taps,
+                    zero()),
              format("return {};",
                     next_.load(lags.reversed ? format("{} - tap", lags.taps - 1) : "tap"))}};
   }
 
   LinkText operator()(link::Deinterleave order) {
     return {"deinterleaved", "Successive frequencies go to successive rows of the convolution.",
-            moving_to(format("n % {0} * {1} + n / {0}", order.rows, order.length))};
+            passing_on(access({format("n % {0} * {1} + n / {0}", order.rows, order.length), 1}))};
   }
 
+  /// In a vector, the lanes are at one place in different blocks.
   LinkText operator()(const link::Blocks& blocks) {
+    const std::string back = blocks.start == 0 ? "" : format(" - {}", -blocks.start);
     Statements text{
         format("const index_t block = (count_t)n / {0}, within = (count_t)n % {0};", blocks.length),
-        format("index_t m = block * {} + within{};", blocks.hop,
-               blocks.start == 0 ? "" : format(" - {}", -blocks.start))};
+        format("index_t m = block * {} + within{};", blocks.hop, back)};
     if (blocks.wraps) text.push_back(wrapping("m", blocks.count));
-    const std::string exists = format("within < {} && (count_t)m < {}", blocks.used, blocks.count);
-    text.push_back(stores_ ? format("if ({}) {};", exists, next_.store("m"))
-                           : format("return {} ? {} : (pair_t)(0);", exists, next_.load("m")));
-    return {"blocked", format("Blocks of {} that begin {} apart.", blocks.length, blocks.hop),
-            text};
+    NextLink next = next_;
+    next.step = next_.step / blocks.length * blocks.hop;
+    text.push_back(
+        LinkPrinter(draft_, port_, next)
+            .only_if(format("within < {} && (count_t)m < {}", blocks.used, blocks.count), "m"));
+    return {"blocked", format("Blocks of {} that begin {} apart.", blocks.length, blocks.hop), text,
+            edges({0, blocks.count}, next.step,
+                  format("(n / {0} * {1} + n % {0}{2})", blocks.length, blocks.hop, back))};
   }
 
  private:
+  /// A position of the next link, and how much it grows with `n`.
+  struct Target {
+    std::string position;
+    Int slope;
+  };
+
+  [[nodiscard]] std::string access(const Target& target) const {
+    return stores_ ? next_.store(target.position, target.slope)
+                   : next_.load(target.position, target.slope);
+  }
+
+  /// One call serves both, unless the lanes would lie differently.
+  [[nodiscard]] std::string either(const std::string& condition, const Target& first,
+                                   const Target& second) const {
+    if (next_.step != 0) return format("{} ? {} : {}", condition, access(first), access(second));
+    return access({format("{} ? {} : {}", condition, first.position, second.position), 0});
+  }
+
+  [[nodiscard]] Statements passing_on(const std::string& call) const {
+    return {format("{}{};", stores_ ? "" : "return ", call)};
+  }
+
+  /// Elsewhere, loads give zero and stores do nothing.
+  [[nodiscard]] std::string only_if(const std::string& condition, const char* position = "n") {
+    if (stores_) return format("if ({}) {};", condition, next_.store(position));
+    return format("return {} ? {} : {};", condition, next_.load(position), zero());
+  }
+
   [[nodiscard]] Statements changing_value(Statements change) const {
-    if (!stores_) change.insert(change.begin(), format("pair_t v = {};", next_.load()));
+    if (!stores_) change.insert(change.begin(), format("{} v = {};", type_, next_.load()));
     change.push_back(stores_ ? next_.store() + ";" : "return v;");
     return change;
   }
 
-  [[nodiscard]] Statements moving_to(const std::string& position) const {
-    return {stores_ ? next_.store(position) + ";" : format("return {};", next_.load(position))};
+  Statements multiplying_by(const std::string& table) {
+    if (!is_vector_)
+      return changing_value({format("v = {}(v, {}[n]);", draft_.use("cmul"), table)});
+    return changing_value({format("v = {}(v, {});", draft_.use("cmul_lanes"), entries(table))});
+  }
+
+  /// The `complex_t` of a table's entries at the lanes' positions.
+  std::string entries(const std::string& table) {
+    if (next_.step == 0) return draft_.spread(table + "[n]");
+    if (next_.step == 1) return format("{}({} + n)", draft_.use("neighbouring_pairs"), table);
+    if (next_.step == -1) {
+      return format("{}({}({} + n - (LANES - 1)))", draft_.use("backwards"),
+                    draft_.use("neighbouring_pairs"), table);
+    }
+    return format("{}({} + n, {})", draft_.use("spaced_pairs"), table, next_.step);
+  }
+
+  std::string value_of(const std::string& real, const std::string& imaginary) {
+    return format("{}({}, {})", is_vector_ ? draft_.use("complex_of") : "(pair_t)", real,
+                  imaginary);
+  }
+
+  std::string zero() { return is_vector_ ? value_of("0", "0") : "(pair_t)(0)"; }
+
+  /// `v` times a real number, or one for each lane.
+  std::string times(const std::string& factor) {
+    if (is_vector_) return format("{}(v, {})", draft_.use("scaled_lanes"), factor);
+    return factor == "-1" ? "-v" : "v * " + factor;
+  }
+
+  std::string sine_part() { return value_of(format("-v.{}", parts_.imaginary), "0"); }
+
+  [[nodiscard]] std::string real_at(const std::string& position, Int slope) const {
+    return format("{}.{}", next_.load(position, slope), parts_.real);
+  }
+
+  /// From a vector's first position to its last.
+  [[nodiscard]] Int reach(Int step) const { return step * (draft_.lanes() - 1); }
+
+  /// For each edge, the condition that some lanes lie below it and some do not.
+  [[nodiscard]] Statements edges(const std::set<Int>& edges) const {
+    return this->edges(edges, next_.step, "n");
+  }
+
+  [[nodiscard]] Statements edges(const std::set<Int>& edges, Int step,
+                                 const std::string& position) const {
+    Statements conditions;
+    for (const Int edge : step == 0 ? std::set<Int>{} : edges) {
+      conditions.push_back(format("({0} >= {1} && {0} < {2})", position,
+                                  edge - std::max<Int>(reach(step), 0),
+                                  edge - std::min<Int>(reach(step), 0)));
+    }
+    return conditions;
   }
 
   std::string roots(const std::string& name, const std::string& key, Int count, Int modulus,
@@ -194,6 +310,10 @@ class LinkPrinter {
   const Port& port_;
   const NextLink& next_;
   bool stores_;
+  bool is_vector_;
+  /// Of `v`.
+  const char* type_;
+  Parts parts_;
 };
 
 }  // namespace
@@ -202,22 +322,41 @@ std::string NextLink::position(std::size_t of, const std::string& own) const {
   return of == axis ? own : format("n{}", of);
 }
 
-std::string NextLink::arguments(const std::string& own) const {
-  std::string text = "io, at";
+std::string NextLink::open_call(const std::string& own, Int slope) const {
+  std::string text = (for_vectors ? for_vectors(own, step * slope) : function) + "(" + context;
   for (std::size_t of = 0; of < positions; ++of) text += ", " + position(of, own);
   return text;
 }
 
-std::string NextLink::load(const std::string& at) const {
-  return format("{}({})", function, arguments(at));
+std::string NextLink::load(const std::string& at, Int slope) const {
+  return open_call(at, slope) + ")";
 }
 
-std::string NextLink::store(const std::string& at, const std::string& value) const {
-  return format("{}({}, {})", function, arguments(at), value);
+std::string NextLink::store(const std::string& at, Int slope, const std::string& value) const {
+  return format("{}, {})", open_call(at, slope), value);
 }
 
 LinkText link_text(Draft& draft, const Port& port, const Link& link, const NextLink& next) {
   return std::visit(LinkPrinter(draft, port, next), link);
+}
+
+bool serves_vectors(const Link& link, Int step) {
+  if (const auto* blocks = std::get_if<link::Blocks>(&link)) return step % blocks->length == 0;
+  return step == 0 || !(std::holds_alternative<link::Lags>(link) ||
+                        std::holds_alternative<link::Deinterleave>(link));
+}
+
+Int positions_behind(const Link& link, Int count) {
+  using namespace link;
+  const auto behind = [count]<class Kind>(const Kind& one) -> Int {
+    if constexpr (is_any_of<Kind, Scale, Chirp, Rotate, Alternate, Weight>) return count;
+    if constexpr (is_any_of<Kind, Pad>) return std::min(count, one.length);
+    if constexpr (is_any_of<Kind, Fold>) return one.length / 2 + 1;
+    if constexpr (is_any_of<Kind, EvenOdd, HalfComplex, Pair, Extend, SineBins, Reverse>)
+      return one.length;
+    return 0;
+  };
+  return count == 0 ? 0 : std::visit(behind, link);
 }
 
 std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale,

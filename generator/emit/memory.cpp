@@ -27,9 +27,11 @@ Memory::Memory(Draft& draft, const Port& port, bool may_alias)
                                                     : "real_t";
   const std::string pointer = format("{} {}*", space_, element);
   if (side.buffer == Buffer::local) {
-    draft.add_local_array(element, name(), side.group_elements,
-                          side.element_bytes(problem.precision));
-    draft.add_field(pointer, name(), name());
+    for (int plane = 0; plane < planes(); ++plane) {
+      draft.add_local_array(element, name(plane), side.group_elements,
+                            side.element_bytes(problem.precision));
+      draft.add_field(pointer, name(plane), name(plane));
+    }
     return;
   }
   for (int plane = 0; plane < planes(); ++plane) {

@@ -30,8 +30,9 @@ struct Weights {
 
 class PassPrinter {
  public:
-  PassPrinter(Body& body, const Tile& tile, const Pass& pass)
+  PassPrinter(Body& body, const Tile& tile, const Pass& pass, const Accessor& accessor)
       : body_(body),
+        accessor_(accessor),
         draft_(body.draft),
         problem_(body.problem),
         tile_(tile),
@@ -55,7 +56,7 @@ class PassPrinter {
                     swizzled(draft_, tile_, Sum().add("r", digit_.stride).text()));
     };
     if (pass_.loads) {
-      text_.load = each_value(reads, format("v[r] = {};", body_.load("place", moves(false))));
+      text_.load = each_value(reads, format("v[r] = {};", access(false)));
       text_.loaded_values = reads;
     } else {
       add(each_value(reads, format("v[r] = {};", element())));
@@ -72,8 +73,7 @@ class PassPrinter {
       add(each_value(writes, format("v[r].{0} = -v[r].{0};", draft_.parts().imaginary)));
     }
 
-    add(each_value(
-        writes, pass_.stores ? body_.store("place", moves(true), "v[r]") : element() + " = v[r];"));
+    add(each_value(writes, pass_.stores ? access(true) : element() + " = v[r];"));
     text_.comment = comment();
     return text_;
   }
@@ -151,6 +151,11 @@ class PassPrinter {
     return moves;
   }
 
+  std::string access(bool stores) {
+    if (accessor_) return accessor_(stores, moves(stores));
+    return stores ? body_.store("place", moves(true), "v[r]") : body_.load("place", moves(false));
+  }
+
   void twiddle() {
     if (digit_.rank > 0) add(inner_twiddle(body_, digit_));
     if (!is_split_) return;
@@ -216,6 +221,7 @@ class PassPrinter {
   }
 
   Body& body_;
+  const Accessor& accessor_;
   Draft& draft_;
   const Problem& problem_;
   const Tile& tile_;
@@ -232,8 +238,8 @@ class PassPrinter {
 
 }  // namespace
 
-PassText pass_text(Body& body, const Tile& tile, const Pass& pass) {
-  return PassPrinter(body, tile, pass).print();
+PassText pass_text(Body& body, const Tile& tile, const Pass& pass, const Accessor& accessor) {
+  return PassPrinter(body, tile, pass, accessor).print();
 }
 
 }  // namespace fftsmith

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,11 @@ struct PassText {
   std::vector<std::string> statements{};
 };
 
-/// Also defines the helper functions that the pass calls.
-PassText pass_text(Body& body, const Tile& tile, const Pass& pass);
+/// For a pass that meets memory: the expression that loads an element of the line `place`, or the
+/// statement that stores `v[r]` there.
+using Accessor = std::function<std::string(bool stores, const std::vector<Move>& moves)>;
+
+/// Also defines the helper functions that the pass calls. By default, it uses the body's chains.
+PassText pass_text(Body& body, const Tile& tile, const Pass& pass, const Accessor& accessor = {});
 
 }  // namespace fftsmith

@@ -55,8 +55,9 @@ Table rader_spectrum(const Problem& problem, Int prime) {
 Statements rader_product(Draft& draft, const Tile& tile, const std::string& product) {
   const Digit top = tile.digits_of(tile.prime_sequence).front();
   return {"const complex_t sum = v[0];", product,
-          format("if (k == 0) {{\n  v[0] += {1}(tile[slot + {0}]);\n  tile[slot + {0}] += sum;\n}}",
-                 top.radix * top.stride, draft.use_for_lanes("conjugate"))};
+          format("if (k == 0) {{\n  v[0] = {0}(v[0], {1}({2}));\n  {2} = {0}({2}, sum);\n}}",
+                 draft.use_for_lanes("cadd"), draft.use_for_lanes("conjugate"),
+                 format("tile[slot + {}]", top.radix * top.stride))};
 }
 
 }  // namespace fftsmith

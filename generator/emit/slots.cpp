@@ -44,7 +44,7 @@ class Staging {
       body = stores ? get_half_spectrum() : put_half_spectrum();
     } else if (is_in_scalars(port_, tile_)) {
       const std::string scalar = format("((__local lane_t*)tile)[{}]", slot(false, 2));
-      body = {stores ? format("return (complex_t)({}, (lane_t)0);", scalar)
+      body = {stores ? format("return {}({}, 0);", draft_.use("complex_of"), scalar)
                      : format("{} = v.{};", scalar, draft_.parts().real)};
     } else {
       body = {stores ? format("return tile[{}];", slot(false))

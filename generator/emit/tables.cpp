@@ -90,6 +90,21 @@ Table root_table(const std::string& key, Int count, Int modulus, Precision preci
   return pair_table(key, count, precision, std::move(fill));
 }
 
+Table in_lanes(Table pairs, Int lanes, Precision precision) {
+  const Int size = scalar_bytes(precision);
+  return {fmt::format("{} in {} lanes", pairs.key, lanes), "complex_t", pairs.bytes,
+          [=, fill = std::move(pairs.fill)] {
+            const Bytes from = fill();
+            Bytes to(from.size());
+            for (Int i = 0; i < std::ssize(from) / size; ++i) {
+              const Int within = i % (2 * lanes);
+              const Int place = i - within + within % 2 * lanes + within / 2;
+              std::memcpy(&to[as_size(place * size)], &from[as_size(i * size)], as_size(size));
+            }
+            return to;
+          }};
+}
+
 RootTables::RootTables(Int modulus, Precision precision)
     : shift(static_cast<int>(std::bit_width(as_size(modulus))) / 2) {
   const Int step = Int{1} << shift;

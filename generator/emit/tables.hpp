@@ -18,6 +18,9 @@ Table index_table(const std::string& key, Int count, Int largest,
 Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
                  std::function<Int(Int)> exponent);
 
+/// A table of pairs as one of `complex_t`, each of which holds so many successive entries.
+Table in_lanes(Table pairs, Int lanes, Precision precision);
+
 /// exp(-2 pi i e / modulus) is coarse[e >> shift] times 1 + fine[e mod 2^shift]. Held less 1, the
 /// fine roots add next to no error.
 struct RootTables {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "generator/emit/coverage.hpp"
 #include "generator/emit/tables.hpp"
 
 namespace fftsmith {
@@ -12,6 +13,9 @@ using fmt::format;
 
 /// Tables up to this size stay in the nearest cache, where a load is cheaper than a product.
 constexpr Int cached_table_bytes = 2 * kibibyte;
+
+/// Up to this size, all the twiddles of a split stay in a CPU's caches beside the data.
+constexpr Int split_table_bytes = 512 * kibibyte;
 
 /// Every power below `radix` is one below `width` times one that is a multiple of it.
 std::vector<Int> basic_powers(Int radix, Int width) {
@@ -36,6 +40,46 @@ std::string define_root(Draft& draft, Int modulus, Precision precision) {
       format("exp(-2 pi i e / {}). The fine table holds its roots less 1, so they add next to no "
              "error.",
              modulus));
+}
+
+/// Whether the vectors of lines have few frequencies, which are known ahead of the launch.
+bool has_tabled_split(const Body& body) {
+  const Problem& problem = body.problem;
+  const std::vector<Dim>& loops = problem.loops;
+  return body.draft.lanes() > 1 && !loops.empty() && loops.front().frequency == 1 &&
+         std::ranges::count(loops, 0, &Dim::frequency) + 1 == std::ssize(loops) &&
+         !Coverage(body).straddles &&
+         (body.sharing.per_group % body.draft.lanes() == 0 ||
+          body.sharing.per_group == loops.front().length) &&
+         loops.front().length * problem.axes.front().length * complex_bytes(problem.precision) <=
+             split_table_bytes;
+}
+
+/// The table has a row for each vector of lines, in the order in which the pass reads it.
+OuterTwiddle tabled_outer_twiddle(Body& body, const Digit& digit) {
+  Draft& draft = body.draft;
+  const Problem& problem = body.problem;
+  const Int lanes = draft.lanes();
+  const Int lines = problem.loops.front().length;
+  const Int length = problem.axes.front().length;
+  const Int modulus = problem.resolved * length;
+  const bool overlaps = Coverage(body).overlaps;
+  const auto exponent = [=, radix = digit.radix, time = digit.time](Int i) {
+    const Int first = i / lanes / length * lanes;
+    const Int line = (overlaps ? std::min(first, lines - lanes) : first) + i % lanes;
+    const Int entry = i / lanes % length;
+    return std::min(line, lines - 1) * (entry / radix + entry % radix * time);
+  };
+  const std::string key =
+      format("split twiddles {} {} {} {} {}", modulus, lines, length, digit.radix, overlaps);
+  const std::string table =
+      draft.table("split_twiddles", in_lanes(root_table(key, round_up(lines, lanes) * length,
+                                                        modulus, problem.precision, exponent),
+                                             lanes, problem.precision));
+  return {{format("__global const complex_t* twiddles = {} + {} / LANES * {};", table,
+                  overlaps ? "(place->frequency + LANES - 1)" : "place->frequency", length)},
+          each_value(digit.radix, format("v[r] = {}(v[r], twiddles[n * {} + r]);",
+                                         draft.use("cmul_lanes"), digit.radix))};
 }
 
 }  // namespace
@@ -65,7 +109,8 @@ std::string inner_twiddle(Body& body, const Digit& digit) {
       format("__global const pair_t* w = {} + {};", table, Sum().add("k", k_step).text())};
   for (Int i = 0; i < std::ssize(powers); ++i) {
     text.push_back(format("const complex_t w{} = {};", powers[as_size(i)],
-                          draft.spread(format("w[{}]", i * power_step))));
+                          is_shared ? format("{}(w + {})", draft.use("spread_from"), i)
+                                    : format("w[{}]", i * power_step)));
   }
   const std::string multiply = draft.use_for_lanes("cmul");
   for (Int r = 1; r < radix; ++r) {
@@ -80,6 +125,7 @@ std::string inner_twiddle(Body& body, const Digit& digit) {
 }
 
 OuterTwiddle outer_twiddle(Body& body, const Digit& digit) {
+  if (has_tabled_split(body)) return tabled_outer_twiddle(body, digit);
   Draft& draft = body.draft;
   const Problem& problem = body.problem;
   const Int width = square_width(digit.radix);

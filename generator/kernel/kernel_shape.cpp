@@ -54,6 +54,8 @@ Access access_of(const Problem& problem, const Side& side, Pitch Dim::*pitch) {
   } else if (line_distance == 1) {
     access.pattern = Access::Pattern::across;
     access.run = axes_end->length;
+    constexpr Int way_bytes = 1 << 16;
+    access.shares_cache_set = distance(dims.front()) * access.element_bytes % way_bytes == 0;
   }
   access.aligned = access.lines_adjoin || std::ranges::all_of(dims, [&](const Dim& dim) {
                      return dim.length == 1 || distance(dim) == 1 ||

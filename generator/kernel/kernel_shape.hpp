@@ -30,6 +30,8 @@ struct Access {
   bool lines_adjoin = false;
   /// Runs begin on a memory sector.
   bool aligned = true;
+  /// Across: the elements of a column lie so that a CPU's second cache puts them in one set.
+  bool shares_cache_set = false;
   /// No link depends on positions and there is no callback, so whole vectors can move at once.
   bool uniform = true;
   /// The bytes really moved, as a share of the unpadded line's at the precision's own type.

@@ -10,7 +10,6 @@
 namespace fftsmith {
 namespace {
 
-constexpr Int few_members = 16;
 constexpr Int many_members = 64;
 /// Enough to keep any device busy.
 constexpr Int many_points = Int{1} << 26;

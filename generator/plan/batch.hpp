@@ -5,6 +5,9 @@
 // Kernels are told at each launch how many members to take, so one plan serves many batches.
 namespace fftsmith {
 
+/// The typical batch of those that are neither one member nor many.
+constexpr Int few_members = 16;
+
 /// Counts the untransformed axes that lie outermost, and that the batch continues, as more members.
 /// Their lengths become 1.
 Geometry with_outer_loops_in_batch(Geometry geometry);

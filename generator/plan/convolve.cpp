@@ -19,18 +19,6 @@ std::vector<Int> lengths_of_columns(const Planner& planner, const Problem& probl
   return lengths;
 }
 
-/// The columns of a divided axis, meeting one of the whole problem's sides.
-Problem columns_at(Problem columns, const Problem& whole, const Side& side, Pitch Dim::*pitch) {
-  const Pitch along = whole.axes.front().*pitch;
-  columns.in = side;
-  columns.filter.reset();
-  columns.axes.front().in = along * columns.loops.front().length;
-  columns.loops.front().in = along;
-  for (std::size_t i = 0; i < whole.loops.size(); ++i)
-    columns.loops[i + 1].in = whole.loops[i].*pitch;
-  return columns;
-}
-
 }  // namespace
 
 std::vector<Int> convolution_lengths(Int least, std::size_t count) {
@@ -50,28 +38,20 @@ std::vector<Int> convolution_lengths(Int least, std::size_t count) {
 // one kernel does the last forward pass, the product and the first inverse pass.
 Attempt convolve(Planner& planner, const Problem& problem) {
   Attempt best = planner.one_kernel(problem);
-  if (best && !starves_memory(planner, *best)) return best;
-
-  const bool works_in_out =
-      problem.out.holds_intermediates() &&
-      (!problem.in.shares_memory_with(problem.out) || has_one_layout(problem));
-  Problem plain = works_in_out ? mirror(problem) : problem;
-  plain.mirrored = false;
-  plain.filter.reset();
-  for (const Int length : lengths_of_columns(planner, problem)) {
-    auto [columns, rows] = divide_within_axis(
-        plain, 0, length, works_in_out ? Intermediate::at_in : Intermediate::in_scratch);
-    rows.out = rows.in;
-    rows.filter = problem.filter;
-    // The way back is the way there, mirrored, with `out` in the place of `in`.
-    Problem back = columns_at(columns, problem, problem.out, &Dim::out);
-    back.mirrored = true;
-    ++back.dither;
-    if (Attempt start = planner.one_kernel(columns_at(columns, problem, problem.in, &Dim::in))) {
-      start = joined(std::move(start), convolve(planner, without_reordering(rows)));
-      keep_better(best, joined(std::move(start), planner.one_kernel(back)));
+  if (!best || starves_memory(planner, *best)) {
+    const bool works_in_out =
+        problem.out.holds_intermediates() &&
+        (!problem.in.shares_memory_with(problem.out) || has_one_layout(problem));
+    for (const Int length : lengths_of_columns(planner, problem)) {
+      const std::vector<Problem> parts = convolution_parts(
+          problem, length, works_in_out ? Intermediate::at_out : Intermediate::in_scratch);
+      if (Attempt start = planner.one_kernel(parts[0])) {
+        start = joined(std::move(start), convolve(planner, parts[1]));
+        keep_better(best, joined(std::move(start), planner.one_kernel(parts[2])));
+      }
     }
   }
+  keep_better(best, fill_lanes(planner, problem));
   return best;
 }
 

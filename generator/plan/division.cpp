@@ -4,14 +4,16 @@
 #include <numeric>
 #include <tuple>
 
+#include "generator/model/mirror.hpp"
+
 namespace fftsmith {
 namespace {
 
 /// Packed strides for some dimensions from `stride` on, in the order that they have on the side
 /// `like`, with room for so many members. A lone member has its batch outermost. Returns
-/// the stride that would come next.
+/// the stride that would come next. Rows take an odd number of a `row_unit`, if there is one.
 Int pack(std::vector<Pitch>& pitches, const std::vector<Dim>& dims, std::size_t begin,
-         std::size_t end, const Side& like, Int members, Int stride, bool has_odd_rows = false) {
+         std::size_t end, const Side& like, Int members, Int stride, Int row_unit = 0) {
   std::vector<std::size_t> order(end - begin);
   std::iota(order.begin(), order.end(), begin);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
@@ -20,14 +22,29 @@ Int pack(std::vector<Pitch>& pitches, const std::vector<Dim>& dims, std::size_t 
   });
   for (const std::size_t i : order) {
     pitches[i] = {.stride = stride};
-    stride *= dims[i].length_for(members) | (has_odd_rows && i == order.front() ? 1 : 0);
+    const Int length = dims[i].length_for(members);
+    stride *=
+        row_unit > 0 && i == order.front() ? (ceil_div(length, row_unit) | 1) * row_unit : length;
   }
   return stride;
 }
 
+/// The columns of a divided axis, meeting one of the whole problem's sides.
+Problem columns_at(Problem columns, const Problem& whole, const Side& side, Pitch Dim::*pitch) {
+  const Pitch along = whole.axes.front().*pitch;
+  columns.in = side;
+  columns.filter.reset();
+  columns.axes.front().in = along * columns.loops.front().length;
+  columns.loops.front().in = along;
+  for (std::size_t i = 0; i < whole.loops.size(); ++i)
+    columns.loops[i + 1].in = whole.loops[i].*pitch;
+  return columns;
+}
+
 }  // namespace
 
-Division divide_axes(const Problem& problem, std::size_t count, Intermediate where, Format format) {
+Division divide_axes(const Problem& problem, std::size_t count, Intermediate where, Format format,
+                     Int lanes) {
   const std::vector<Dim> dims = problem.dims();
   std::vector<Dim> between = dims;
   for (std::size_t i = 0; i < problem.axes.size(); ++i)
@@ -49,8 +66,8 @@ Division divide_axes(const Problem& problem, std::size_t count, Intermediate whe
     std::vector<Dim> room = between;
     for (std::size_t i = count; i + 1 < rank; ++i)
       room[i].length = std::max(room[i].length, problem.held_out(i));
-    // An odd pitch keeps the elements of a column in different banks.
-    const Int elements = pack(pitches, room, 0, rank, problem.in, 1, 1, true);
+    // An odd pitch keeps the elements of a column in different banks, or sets of a cache.
+    const Int elements = pack(pitches, room, 0, rank, problem.in, 1, 1, lanes);
     pack(pitches, room, rank, dims.size(), problem.in, 1, elements);
     first.out = {.buffer = Buffer::local, .group_elements = elements, .format = format};
   } else {
@@ -80,7 +97,7 @@ Division divide_axes(const Problem& problem, std::size_t count, Intermediate whe
 }
 
 Division divide_within_axis(const Problem& problem, std::size_t index, Int factor,
-                            Intermediate where) {
+                            Intermediate where, Int lanes) {
   // Element n1 * cofactor + n2 goes to frequency k1 + factor * k2.
   const Dim axis = problem.axes[index];
   const Int cofactor = axis.length / factor;
@@ -88,7 +105,9 @@ Division divide_within_axis(const Problem& problem, std::size_t index, Int facto
   factored.axes[index] = {factor, axis.in * cofactor, axis.out};
   factored.axes.insert(factored.axes.begin() + static_cast<Int>(index) + 1,
                        {cofactor, axis.in, axis.out * factor});
-  Division parts = divide_axes(factored, index + 1, where);
+  // Planes spare the lanes their shuffles.
+  const Format format = lanes > 1 ? Format::planar : Format::interleaved;
+  Division parts = divide_axes(factored, index + 1, where, format, lanes);
 
   // The twiddle between the factors merges with one that the axis already had.
   Problem& rest = parts.rest;
@@ -99,6 +118,31 @@ Division divide_within_axis(const Problem& problem, std::size_t index, Int facto
     rest.loops[loop + 1].frequency = problem.loops[loop].frequency;
   }
   return parts;
+}
+
+std::vector<Problem> split_parts(Problem problem, Int factor, Intermediate where, Int lanes) {
+  // Real columns yield half their frequencies; the rows then produce some of the spectrum's upper
+  // half, which stands in for the missing conjugates.
+  if (problem.real) link_out(problem, link::Fold{problem.axes.front().length, factor});
+  auto [columns, rows] = divide_within_axis(problem, 0, factor, where, lanes);
+  return {std::move(columns), std::move(rows)};
+}
+
+std::vector<Problem> convolution_parts(const Problem& problem, Int factor, Intermediate where,
+                                       Int lanes) {
+  const bool at_out = where == Intermediate::at_out;
+  Problem plain = at_out ? mirror(problem) : problem;
+  plain.mirrored = false;
+  plain.filter.reset();
+  auto [columns, rows] =
+      divide_within_axis(plain, 0, factor, at_out ? Intermediate::at_in : where, lanes);
+  rows.out = rows.in;
+  rows.filter = problem.filter;
+  // The way back is the way there, mirrored, with `out` in the place of `in`.
+  Problem back = columns_at(columns, problem, problem.out, &Dim::out);
+  back.mirrored = true;
+  ++back.dither;
+  return {columns_at(columns, problem, problem.in, &Dim::in), without_reordering(rows), back};
 }
 
 bool has_one_layout(const Problem& problem) {

@@ -12,6 +12,11 @@ Int rows_of(const Solution& solution) {
   for (const Step& step : solution.steps) {
     const auto* kernel = std::get_if<FftKernel>(&step);
     if (kernel != nullptr && kernel->problem.has_users_filter()) return kernel->problem.resolved;
+    if (const auto* whole = std::get_if<FusedKernel>(&step)) {
+      for (const FftKernel& part : whole->parts) {
+        if (part.problem.has_users_filter()) return part.problem.resolved;
+      }
+    }
     const auto* general = std::get_if<GeneralKernel>(&step);
     if (general != nullptr && general->problem.has_users_filter()) return general->problem.resolved;
   }

@@ -12,19 +12,18 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-/// A problem for each axis, with groups of one member.
-std::vector<FftKernel> parts_of(const Problem& problem, Format format,
-                                const std::function<Problem(Problem)>& as_dft) {
-  std::vector<FftKernel> parts;
+/// A problem for each axis.
+std::vector<Problem> parts_of(const Problem& problem, Format format, Int lanes,
+                              const std::function<Problem(Problem)>& as_dft) {
+  std::vector<Problem> parts;
   Problem rest = problem;
   while (rest.axes.size() > 1) {
-    Division two =
-        divide_axes(rest, 1, parts.empty() ? Intermediate::on_chip : Intermediate::at_in, format);
-    parts.push_back({as_dft(std::move(two.first)), {}});
+    Division two = divide_axes(rest, 1, parts.empty() ? Intermediate::on_chip : Intermediate::at_in,
+                               format, lanes);
+    parts.push_back(as_dft(std::move(two.first)));
     rest = std::move(two.rest);
   }
-  parts.push_back({as_dft(std::move(rest)), {}});
-  to_running_order(parts, problem);
+  parts.push_back(as_dft(std::move(rest)));
   return parts;
 }
 
@@ -39,9 +38,9 @@ class Fuser {
         if (side->buffer != Buffer::local) continue;
         side->group_elements *= kernel_.members_per_group;
         side->synchronizes = whole.in.synchronizes || whole.out.synchronizes;
-        problem.local_in_use =
-            round_up(side->group_elements * side->element_bytes(whole.precision), 128) +
-            callback_local_bytes(whole);
+        const Int plane = side->group_elements * side->element_bytes(whole.precision);
+        problem.local_in_use = round_up(plane, 128) * (side->format == Format::planar ? 2 : 1) +
+                               callback_local_bytes(whole);
       }
       problem = with_tidy_loops(std::move(problem));
       shapes_.push_back(shape_of(problem));
@@ -113,25 +112,36 @@ class Fuser {
 
 }  // namespace
 
-Attempt fused(Planner& planner, const Problem& problem, Format format,
-              const std::function<Problem(Problem)>& as_dft) {
+bool may_fuse(const Planner& planner, const Problem& problem) {
   const DeviceProfile& profile = planner.profile();
-  const Int elements = product(lengths_of(problem.axes));
-  if (planner.is_general() || problem.axes.size() > most_axes_in_a_kernel ||
-      planner.passes_cap(problem) ||
-      elements > std::min(profile.local_bytes, profile.max_kernel_length) || !sides_nest(problem) ||
-      !lines_are_independent(problem))
-    return {};
+  return !planner.is_general() && problem.axes.size() <= most_axes_in_a_kernel &&
+         !planner.passes_cap(problem) &&
+         product(lengths_of(problem.axes)) <=
+             std::min(profile.local_bytes, profile.max_kernel_length) &&
+         sides_nest(problem) && lines_are_independent(problem);
+}
 
-  FusedKernel kernel{parts_of(problem, format, as_dft), problem.lines()};
+Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> parts,
+             Int most_members) {
+  to_running_order(parts, whole);
+  FusedKernel kernel{.parts = {}, .members = whole.lines()};
+  for (Problem& part : parts) kernel.parts.push_back({std::move(part), {}});
   Attempt best;
   for (Int& count = kernel.members_per_group;
-       count == 1 || (count <= kernel.members && count * elements <= ample_elements); count *= 2) {
-    Fuser fuser(planner, problem, kernel);
-    for (const Scheduler* scheduler : schedulers_for(profile))
+       count == 1 || count <= std::min(kernel.members, most_members); count *= 2) {
+    Fuser fuser(planner, whole, kernel);
+    for (const Scheduler* scheduler : schedulers_for(planner.profile()))
       keep_better(best, fuser.solve(*scheduler));
   }
   return best;
+}
+
+Attempt fused(Planner& planner, const Problem& problem, Format format,
+              const std::function<Problem(Problem)>& as_dft) {
+  if (!may_fuse(planner, problem)) return {};
+  return fuse(planner, problem,
+              parts_of(problem, format, most_lanes(problem.precision, planner.profile()), as_dft),
+              ample_elements / product(lengths_of(problem.axes)));
 }
 
 }  // namespace fftsmith

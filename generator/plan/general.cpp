@@ -74,7 +74,8 @@ bool fits_a_job(const Problem& problem) {
 
 GeneralBuild general_build(Precision precision, const DeviceProfile& profile) {
   const Scheduler& scheduler = *schedulers_for(profile).front();
-  const Int lanes = scheduler.limits(precision, profile).lanes;
+  // It moves each lane by itself, and so would gain nothing from more.
+  const Int lanes = std::min<Int>(scheduler.limits(precision, profile).lanes, 8);
   // The rest of local memory is for the tile's padding and the lines' places.
   const bool is_roomy = lanes == 1 && profile.unit_local_bytes >= 7 * tile_bytes_per_lane;
   const Int bytes =

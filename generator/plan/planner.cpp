@@ -29,7 +29,13 @@ Planner::Planner(DeviceProfile profile, Int scratch_cap, Precision general)
   is_general_ = true;
 }
 
-Attempt Planner::one_kernel(Problem problem) {
+Attempt Planner::one_kernel(const Problem& problem) {
+  Attempt best = one_body(problem);
+  if (problem.axes.size() > 1) keep_better(best, fill_lanes(*this, problem));
+  return best;
+}
+
+Attempt Planner::one_body(Problem problem) {
   if (passes_cap(problem)) return {};
   if (problem.axes.empty()) problem.axes.emplace_back();
   problem = with_tidy_loops(std::move(problem));
@@ -76,6 +82,7 @@ Attempt Planner::solve_without_slices(const Problem& problem) {
   // A line that fits on chip is split only if it is strided and leaves no room for its neighbours.
   if (!best || best->steps.size() > 1 || starves_memory(*this, *best))
     keep_better(best, split(*this, problem));
+  keep_better(best, fill_lanes(*this, problem));
   if (!best && is_smooth(problem.axes.front().length)) best = bluestein(*this, problem);
   if (!best) best = split_in_place(*this, problem);
   return best;

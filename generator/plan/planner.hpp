@@ -30,7 +30,7 @@ class Planner {
   /// The cheapest solution of any strategy.
   Attempt solve(const Problem& problem);
   /// The problem as a single kernel. Without axes, that is a copy.
-  Attempt one_kernel(Problem problem);
+  Attempt one_kernel(const Problem& problem);
 
   /// From now on, solutions have only kernels that pass the test. An empty test passes all.
   void admit_only(std::function<bool(const KernelShape&)> test, bool admits_sharing = true) {
@@ -46,6 +46,8 @@ class Planner {
 
  private:
   Attempt solve_without_slices(const Problem& problem);
+  /// A kernel that takes all axes at once.
+  Attempt one_body(Problem problem);
 
   CostModel model_;
   Int scratch_cap_;

@@ -43,15 +43,10 @@ Attempt split(Planner& planner, const Problem& problem) {
   const Int length = problem.axes.front().length;
   Attempt best;
   for (const Int columns : column_lengths(planner, problem.precision, length)) {
-    Problem whole = problem;
-    // Real columns yield half their frequencies; the rows then produce some of the spectrum's upper
-    // half, which stands in for the missing conjugates.
-    if (problem.real) link_out(whole, link::Fold{length, columns});
-    const auto [first, rest] =
-        divide_within_axis(whole, 0, columns, intermediate_within_axis(whole));
-    if (Attempt start = planner.one_kernel(first)) {
-      keep_better(best, joined(std::move(start), planner.solve(rest), problem));
-    }
+    const std::vector<Problem> parts =
+        split_parts(problem, columns, intermediate_within_axis(problem));
+    if (Attempt start = planner.one_kernel(parts[0]))
+      keep_better(best, joined(std::move(start), planner.solve(parts[1]), problem));
   }
   return best;
 }

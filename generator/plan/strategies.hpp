@@ -16,6 +16,16 @@ Attempt by_windows(Planner& planner, const Problem& problem);
 Attempt fused(Planner& planner, const Problem& problem, Format format,
               const std::function<Problem(Problem)>& as_dft);
 
+/// Whether such a kernel could take whole arrays of the problem from their loads to their stores.
+bool may_fuse(const Planner& planner, const Problem& problem);
+/// The kernel for any parts of it that meet on chip, with up to so many arrays in a group.
+Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> parts,
+             Int most_members);
+
+/// Where vectors have lanes: a fused kernel that fills them from one array, with its columns and
+/// then its rows. A single axis is split for that.
+Attempt fill_lanes(Planner& planner, const Problem& problem);
+
 /// One kernel into scratch and a copy from there, for lines that would overwrite each other.
 Attempt kernel_then_copy(Planner& planner, const Problem& problem);
 

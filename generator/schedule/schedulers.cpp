@@ -29,6 +29,13 @@ const Scheduler* scheduler_named(std::string_view name) {
   return found == all_schedulers().end() ? nullptr : *found;
 }
 
+Int most_lanes(Precision precision, const DeviceProfile& profile) {
+  Int lanes = 1;
+  for (const Scheduler* scheduler : schedulers_for(profile))
+    lanes = std::max(lanes, scheduler->limits(precision, profile).lanes);
+  return lanes;
+}
+
 Int split_threshold(Precision precision, const DeviceProfile& profile) {
   Int longest = 0;
   for (const Scheduler* scheduler : schedulers_for(profile))

@@ -16,4 +16,7 @@ const Scheduler* scheduler_named(std::string_view name);
 /// The longest complex line that fits one kernel.
 Int split_threshold(Precision precision, const DeviceProfile& profile);
 
+/// The most lines that any of them puts in a vector.
+Int most_lanes(Precision precision, const DeviceProfile& profile);
+
 }  // namespace fftsmith

@@ -79,7 +79,7 @@ TEST_CASE("Every length to 100000 has a plan that fits", "[.sweep]") {
   }
 }
 
-TEST_CASE("A smooth length is split exactly when it is above the threshold") {
+TEST_CASE("A smooth length takes one kernel up to the threshold, and is split above it") {
   const std::string profile = each_profile();
   const Precision precision = each_precision(profile);
   const Options options{
@@ -103,7 +103,12 @@ TEST_CASE("A smooth length is split exactly when it is above the threshold") {
                                   .precision = precision,
                                   .placement = placement};
         INFO(profile << ": " << describe(transform));
-        REQUIRE((solve(planner, transform).steps.size() == 1) == (length <= threshold));
+        const std::vector<Step> steps = solve(planner, transform).steps;
+        REQUIRE((steps.size() == 1 || length > threshold));
+        // Above the device's own threshold, the parts of a split may still meet on chip.
+        const bool is_on_chip = std::holds_alternative<FusedKernel>(steps.front());
+        REQUIRE(
+            (steps.size() > 1 || length <= threshold || (is_on_chip && !options.split_threshold)));
       }
     }
   }

@@ -1,9 +1,11 @@
 #include <limits>
-#include <optional>
 
+#include "generator/emit/coverage.hpp"
 #include "generator/emit/layout.hpp"
 #include "generator/emit/pass_text.hpp"
 #include "generator/schedule/lanes/lanes.hpp"
+#include "generator/schedule/lanes/prefetch.hpp"
+#include "generator/schedule/lanes/vector_chain.hpp"
 
 namespace fftsmith {
 namespace {
@@ -26,18 +28,6 @@ void pad_for_cache(Tile& tile, const Order& nesting, Int capacity) {
   assign_strides(tile, nesting, padding);
 }
 
-/// The passes ask for the next group's input, a piece for each value, so that it arrives while
-/// they run. This is the step between pieces, if a vector of lines is one run or one column.
-std::optional<Int> prefetch_step(const Body& body, const Access& access) {
-  const Problem& problem = body.problem;
-  const Int lanes = body.draft.lanes();
-  if (!access.uniform || access.is_on_chip() || problem.lines() <= lanes) return {};
-  if (access.lines_adjoin) return lanes * 2 / body.input.side.scalars();
-  if (access.pattern != Access::Pattern::across || problem.axes.size() > 1 || problem.real)
-    return {};
-  return body.input.pitch(problem.axes.front()).stride;
-}
-
 /// Spare lanes repeat the last line.
 void write_places(Body& body) {
   Statements copies{format("const line_t found = {}(io, group, line);", body.locate())};
@@ -47,11 +37,28 @@ void write_places(Body& body) {
       "void", "locate_into", "const io_t* io, line_t* place, count_t group, uint line", copies,
       "Member by member: Rusticl 25.0 loses copies of structs in loops.");
   const Sharing& sharing = body.sharing;
-  body.count_lines();
   body.out.line("line_t places[{}];", sharing.lines);
-  body.out.line("for (int line = 0; line < {}; ++line) {}(io, places + line, group, {});",
-                sharing.lines, locate_into,
-                sharing.has_spare() ? "min(line, lines_here - 1)" : "line");
+  std::string line = "group, line";
+  if (Coverage(body).overlaps) {
+    body.out.line("// The last round steps back, to have no spare lanes.");
+    body.out.line("const bool is_last = group % {} == {};", sharing.rounds(), sharing.rounds() - 1);
+    line = format("group - is_last, line + is_last * {}", sharing.per_group % sharing.lines);
+  } else if (sharing.has_spare()) {
+    body.count_lines();
+    line = "group, min(line, lines_here - 1)";
+  }
+  body.out.line("for (int line = 0; line < {}; ++line) {}(io, places + line, {});", sharing.lines,
+                locate_into, line);
+}
+
+/// Staging gathers long runs for several vectors of lines. A lone vector of neighbours can as well
+/// go from memory to the first butterflies, and from the last ones back. With several axes it is
+/// not fetched ahead, and the butterflies would wait for each load.
+bool needs_staging(Body& body, const KernelChoice& choice, bool stores) {
+  const VectorChain chain(body, stores);
+  return choice.lines > body.draft.lanes() || choice.axes.size() > 1 || !chain.exists() ||
+         !chain.meets_neighbours() || chain.may_break() || !Coverage(body).is_even() ||
+         body.memory(stores).is_halved() || choice.axes.front().is_permuted();
 }
 
 void write_pass(Writer& out, const PassText& pass, const std::string& prefetch) {
@@ -68,26 +75,23 @@ void write_pass(Writer& out, const PassText& pass, const std::string& prefetch) 
   }
   out.verbatim(prefetch);
   out.line("complex_t v[{}];", pass.values);
+  out.verbatim(pass.load);
   out.lines(pass.statements);
 }
 
-void write_passes(Body& body, const Tile& tile, std::optional<Int> step) {
-  Writer& out = body.out;
-  out.blank();
-  const auto vectors =
-      out.block("NO_UNROLL for (int line = 0; line < {}; ++line)", tile.digits[0].extent);
-  out.line("const line_t* place = places + line * LANES;");
-  std::string fetch;
-  if (step) {
-    out.line("const count_t groups = {};",
-             Sum().add("get_num_groups(0) * get_num_groups(1)", body.sharing.rounds()).text());
-    out.line("long ahead = {}(io, min(group + 1, groups - 1), line * LANES).load;", body.locate());
-    fetch = format("{}({}, ahead), ahead += {};", body.draft.use("fetch_ahead"), body.input.base(),
-                   *step);
-  }
+void write_passes(Body& body, const Tile& tile) {
+  body.out.blank();
+  const auto vectors = vector_loop(body, "NO_UNROLL ");
+  Prefetch prefetch(body, std::ssize(tile.passes));
+  const Accessor by_vectors = [&](bool stores, const std::vector<Move>& moves) {
+    return VectorChain(body, stores).access(moves, "v[r]");
+  };
   for (const Pass& pass : tile.passes) {
-    const Int pieces = ceil_div(tile.digits[pass.digit].extent, std::ssize(tile.passes));
-    write_pass(out, pass_text(body, tile, pass), step ? each_value(pieces, fetch) : "");
+    const PassText text = pass_text(body, tile, pass, by_vectors);
+    Int butterflies = 1;
+    for (const Counter& counter : text.counters)
+      butterflies *= counter.name == "line" ? 1 : counter.extent;
+    write_pass(body.out, text, prefetch.for_each_of(butterflies));
   }
 }
 
@@ -97,21 +101,24 @@ void Lanes::write(Body& body, const KernelChoice& choice, const DeviceProfile& p
   const Problem& problem = body.problem;
   const KernelShape shape = shape_of(problem);
   const Int lanes = body.draft.lanes();
-  const Int most_bytes =
-      std::min(tile_bytes(shape, workload_of(shape, choice.axes), choice.lines) * 5 / 4,
-               profile.local_bytes - shape.reserved_bytes);
-  Tile tile = tile_of(problem, choice, lanes);
+  const Int element_bytes = complex_bytes(problem.precision) * lanes;
+  const Int room = (profile.local_bytes - shape.reserved_bytes) / element_bytes;
+  const Int unpadded = tile_bytes(shape, workload_of(shape, choice.axes), choice.lines);
+  KernelChoice staged = choice;
+  staged.stage_in = needs_staging(body, choice, shape.stores(true));
+  staged.stage_out = needs_staging(body, choice, shape.stores(false));
+  Tile tile = tile_of(problem, staged, lanes);
   pad_for_cache(tile, tile_order(tile, problem, outermost, false),
-                most_bytes / (complex_bytes(problem.precision) * lanes));
+                std::min(unpadded * 5 / 4 / element_bytes, room));
   for (Pass& pass : tile.passes)
     pass.order = tile_order(tile, problem, outermost, false, pass.digit);
   body.need_tile(tile.size);
   body.place_pointer = "place";
 
   write_places(body);
-  write_lanes_staging(body, tile, false);
-  write_passes(body, tile, prefetch_step(body, shape.side(body.input.is_in)));
-  write_lanes_staging(body, tile, true);
+  if (!tile.passes.front().loads) write_lanes_staging(body, tile, false, room);
+  write_passes(body, tile);
+  if (!tile.passes.back().stores) write_lanes_staging(body, tile, true, room);
 }
 
 }  // namespace fftsmith

@@ -1,9 +1,14 @@
+#include <algorithm>
+#include <bit>
+
 #include "generator/schedule/lanes/lanes.hpp"
 
 namespace fftsmith {
 
 Limits Lanes::limits(Precision precision, const DeviceProfile& profile) const {
-  const Int lanes = profile.vector_bytes >= 8 * scalar_bytes(precision) ? 8 : 4;
+  const Int lanes = std::clamp<Int>(
+      static_cast<Int>(std::bit_floor(as_size(profile.vector_bytes / scalar_bytes(precision)))), 4,
+      widest_vector_bytes / scalar_bytes(precision));
   const Int elements = profile.local_bytes / (complex_bytes(precision) * lanes);
   return {.lanes = lanes,
           .lines_are_powers_of_two = true,

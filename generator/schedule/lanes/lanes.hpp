@@ -6,6 +6,10 @@
 
 namespace fftsmith {
 
+constexpr Int cache_line_bytes = 64;
+/// As with AVX-512.
+constexpr Int widest_vector_bytes = 64;
+
 /// For CPUs. A group is one work-item, which gives each line a lane of its vectors.
 class Lanes final : public Scheduler {
  public:
@@ -32,8 +36,12 @@ class Lanes final : public Scheduler {
   }
 };
 
-/// Writes the loops that move a group's lines between memory and the lanes of the tile. They use
-/// `places`, which locates each line, and `lines_here` if some lanes may be spare.
-void write_lanes_staging(Body& body, const Tile& tile, bool stores);
+/// Opens a loop of `line` over a group's vectors of lines, in which `place` locates the first lane.
+/// It uses `places`, which locates each line, and `lines_here` if some lanes may be spare.
+Writer::Block vector_loop(Body& body, const char* pragma = "");
+
+/// Writes such loops to move a group's lines between memory and the lanes of the tile. They may
+/// lengthen the tile, up to `room` elements in all.
+void write_lanes_staging(Body& body, const Tile& tile, bool stores, Int room);
 
 }  // namespace fftsmith

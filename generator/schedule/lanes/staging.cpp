@@ -3,17 +3,36 @@
 #include <algorithm>
 #include <numeric>
 
+#include "generator/emit/coverage.hpp"
 #include "generator/emit/link_text.hpp"
 #include "generator/emit/slots.hpp"
+#include "generator/schedule/lanes/vector_chain.hpp"
 
 namespace fftsmith {
 namespace {
 
 using fmt::format;
 
+/// A kernel's axes, the most distant in a side's memory first.
+std::vector<std::size_t> axes_by_distance(const Port& port) {
+  std::vector<std::size_t> axes(port.problem.axes.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::stable_sort(axes, std::greater{}, [&](std::size_t axis) {
+    return port.distance(port.problem.axes[axis]);
+  });
+  return axes;
+}
+
+bool lines_are_closer(const Port& port) {
+  const Problem& problem = port.problem;
+  const Dim& closest = problem.axes[axes_by_distance(port).back()];
+  return !problem.loops.empty() &&
+         (closest.length == 1 || port.distance(problem.loops.front()) < port.distance(closest));
+}
+
 class StagingWriter {
  public:
-  StagingWriter(Body& body, const Tile& tile, bool stores)
+  StagingWriter(Body& body, const Tile& tile, bool stores, Int row_length)
       : body_(body),
         out_(body.out),
         draft_(body.draft),
@@ -21,53 +40,34 @@ class StagingWriter {
         memory_(body.memory(stores)),
         stores_(stores),
         lanes_(draft_.lanes()),
+        coverage_(body),
+        chain_(body, stores, row_length > 0),
+        row_length_(row_length),
+        tile_size_(tile.size),
         element_(format("{}(io, tile, line, {}", define_staging(draft_, memory_, tile),
                         staging_indices(problem_))),
-        axes_(problem_.axes.size()) {
-    std::iota(axes_.begin(), axes_.end(), 0);
-    std::ranges::stable_sort(axes_, std::greater{}, [&](std::size_t axis) {
-      return memory_.distance(problem_.axes[axis]);
-    });
-  }
+        axes_(axes_by_distance(memory_)) {}
 
   void write() {
-    const bool is_uniform =
-        !memory_.side.has_positions() && memory_.side.callback == nullptr && !skips_spare_lanes();
-    const Dim& closest = problem_.axes[axes_.back()];
-    const bool lines_are_closer = !problem_.loops.empty() &&
-                                  (closest.length == 1 || memory_.distance(problem_.loops.front()) <
-                                                              memory_.distance(closest));
-    if (lines_are_closer) {
-      const auto loops = axis_loops(axes_.size());
-      const auto vectors = vector_loop();
-      if (is_uniform && memory_.pitch(problem_.loops.front()).stride == 1) return move_neighbours();
-      return move_one_by_one();
+    if (lines_are_closer(memory_)) {
+      const auto loops = axis_loops(0, axes_.size());
+      const auto vectors = vector_loop(body_);
+      return move_element();
     }
-    const auto vectors = vector_loop();
-    if (is_uniform && memory_.pitch(closest).stride == 1) return move_rows();
-    const auto loops = axis_loops(axes_.size());
-    move_one_by_one();
+    const auto vectors = vector_loop(body_);
+    const Pitch along = memory_.pitch(problem_.axes[axes_.back()]);
+    if (row_length_ > 0 || (chain_.exists() && !memory_.side.has_positions() && along.stride == 1))
+      return move_rows();
+    const auto loops = axis_loops(0, axes_.size());
+    move_element();
   }
 
  private:
-  /// Spare lanes repeat the last line, unless a callback would notice. Those that a load callback
-  /// left empty must not be stored either.
-  [[nodiscard]] bool skips_spare_lanes() const {
-    return body_.sharing.has_spare() &&
-           (memory_.side.callback != nullptr || body_.input.side.callback != nullptr);
-  }
-
-  Writer::Block vector_loop() {
-    auto loop = out_.block("for (int line = 0; line < {}; ++line)", body_.sharing.lines / lanes_);
-    out_.line("const line_t* place = places + line * LANES;");
-    return loop;
-  }
-
-  /// Loops over the `count` most distant axes.
-  std::vector<Writer::Block> axis_loops(std::size_t count) {
+  /// Loops over some of the axes, in the order of their distances.
+  std::vector<Writer::Block> axis_loops(std::size_t begin, std::size_t end) {
     std::vector<Writer::Block> loops;
-    loops.reserve(count);
-    for (std::size_t i = 0; i < count; ++i) {
+    loops.reserve(end - begin);
+    for (std::size_t i = begin; i < end; ++i) {
       loops.push_back(out_.block("for (int {0} = 0; {0} < {1}; ++{0})",
                                  axis_name(problem_, axes_[i]), memory_.length(axes_[i])));
     }
@@ -82,101 +82,133 @@ class StagingWriter {
     return moves;
   }
 
-  /// Moves `v` between the tile and the statements that meet memory, through the side's scaling.
-  void through_tile(const Statements& memory_statements) {
-    Statements scaling;
-    for (const AxisLink& one : memory_.side.links) {
-      std::ranges::copy(scale_statements(draft_, std::get<link::Scale>(one.link),
-                                         problem_.precision, draft_.parts()),
-                        std::back_inserter(scaling));
+  /// One element of each lane's line: as a vector, wherever that is right.
+  void move_element() {
+    if (!chain_.exists()) return move_one_by_one();
+    Statements apart;
+    if (chain_.needs_even_lanes()) {
+      if (problem_.loops.front().length < lanes_) return move_one_by_one();
+      apart = uneven_lanes();
     }
-    if (stores_) out_.line("complex_t v = {});", element_);
-    out_.lines(stores_ ? scaling : memory_statements);
-    out_.lines(stores_ ? memory_statements : scaling);
-    if (!stores_) out_.line("{}, v);", element_);
+    if (std::string breaks = chain_.breaks(moves()); !breaks.empty())
+      apart.push_back(std::move(breaks));
+    if (!apart.empty()) {
+      const auto otherwise = out_.block("if ({})", fmt::join(apart, " || "));
+      // Where few vectors come this way, unrolled links would only cost compile time.
+      move_one_by_one(memory_.side.has_positions() && !coverage_.straddles ? "NO_UNROLL"
+                                                                           : "UNROLL");
+      out_.line("continue;");
+    }
+    const std::string access = chain_.access(moves(), element_ + ")");
+    out_.verbatim(stores_ ? access : format("{}, {});", element_, access));
   }
 
-  /// Any side at all: each lane goes through the scalar chain.
-  void move_one_by_one() {
+  /// Any side at all: each lane goes through the scalar chain. Spare lanes repeat the last line,
+  /// unless a callback would notice. Those that a load callback left empty must not be stored.
+  void move_one_by_one(const char* pragma = "UNROLL") {
+    const bool skips = coverage_.has_spare_lanes &&
+                       (memory_.side.callback != nullptr || body_.input.side.callback != nullptr);
     out_.line("pair_t pairs[LANES];");
     if (stores_) out_.line("{}({}), pairs);", draft_.use("split_lanes"), element_);
     {
-      const auto lanes = out_.block("UNROLL for (int lane = 0; lane < LANES; ++lane)");
-      if (skips_spare_lanes() && !stores_) out_.line("pairs[lane] = (pair_t)(0);");
-      out_.line("{}{}", skips_spare_lanes() ? "if (line * LANES + lane < lines_here) " : "",
+      const auto lanes = out_.block("{} for (int lane = 0; lane < LANES; ++lane)", pragma);
+      if (skips && !stores_) out_.line("pairs[lane] = (pair_t)(0);");
+      out_.line("{}{}", skips ? "if (line * LANES + lane < lines_here) " : "",
                 stores_ ? body_.store("place[lane]", moves(), "pairs[lane]")
                         : format("pairs[lane] = {};", body_.load("place[lane]", moves())));
     }
     if (!stores_) out_.line("{}, {}(pairs));", element_, draft_.use("join_lanes"));
   }
 
-  /// The lines that lie side by side. All the members of an interleaved batch continue into the
+  /// The lines that lie evenly apart. All the members of an interleaved batch continue into the
   /// next loop.
-  std::string run_of_neighbours() {
+  std::string even_run() {
     const Dim& first = problem_.loops[0];
     const Dim& next = problem_.loops[1];
     if (!first.is_batch()) return std::to_string(first.length);
     std::string run = draft_.for_all_members(first.per_member);
     const Int stride = memory_.pitch(next).stride;
-    if (stride <= 0 || stride > first.length_for(problem_.members)) return run;
+    if (memory_.pitch(first) != Pitch{1} || memory_.pitch(next).position != 0 || stride <= 0 ||
+        stride > first.length_for(problem_.members))
+      return run;
     return format("{0} == {1} ? {2} : {0}", run, stride, stride * next.length);
   }
 
-  /// The lanes lie side by side in memory, unless they straddle the end of the first loop.
-  void move_neighbours() {
-    const Sharing& sharing = body_.sharing;
-    const Int run = problem_.loops.front().length_for(1);
-    Statements straddles;
-    if (sharing.has_spare()) straddles.emplace_back("line * LANES + LANES > lines_here");
-    if (problem_.loops.size() > 1 && (run % lanes_ != 0 || sharing.per_group % lanes_ != 0)) {
-      out_.line("const count_t run = {};", run_of_neighbours());
-      straddles.push_back(format("({} + line * LANES) % run + LANES > run", sharing.first_line()));
+  /// The conditions under which the lanes are not successive points of the first loop.
+  Statements uneven_lanes() {
+    Statements conditions;
+    if (coverage_.has_spare_lanes) conditions.emplace_back("line * LANES + LANES > lines_here");
+    if (coverage_.straddles) {
+      out_.line("const count_t run = {};", even_run());
+      conditions.push_back(
+          format("({} + line * LANES) % run + LANES > run", body_.sharing.first_line()));
     }
-    if (!straddles.empty()) {
-      const auto apart = out_.block("if ({})", fmt::join(straddles, " || "));
-      move_one_by_one();
-      out_.line("continue;");
-    }
-    out_.line("const index_t at = {};", body_.address(stores_, "place[0]", moves()));
-    // The two vectors of memory that hold a complex_t.
-    const bool interleaved = memory_.side.format == Format::interleaved;
-    const bool has_second = memory_.side.format != Format::real;
-    const auto plane = [&](int half) { return interleaved ? 0 : half; };
-    const auto at = [&](int half) { return interleaved && half == 1 ? "at + LANES / 2" : "at"; };
-    const auto read = [&](int half) {
-      return memory_.decoded(lanes_, memory_.read(lanes_, plane(half), at(half)));
-    };
-    const auto write = [&](int half, const char* part, const char* pairs) {
-      const std::string value = interleaved ? draft_.use(pairs) + "(v)" : part;
-      return memory_.write(lanes_, plane(half), at(half), memory_.encoded(lanes_, value));
-    };
-    if (stores_)
-      return through_tile(
-          {write(0, "v.lo", "first_pairs"), has_second ? write(1, "v.hi", "last_pairs") : ""});
-    through_tile({format("complex_t v = {}(\n    {},\n    {});",
-                         interleaved ? draft_.use("from_pairs") : "(complex_t)", read(0),
-                         has_second ? read(1) : "(lane_t)0")});
+    return conditions;
   }
 
-  /// Each lane's line is a row in memory, so blocks of them are transposed.
+  /// Each lane's line is a row in memory, so blocks of them are transposed. Links that depend on
+  /// the position then work between the tile and `rows`, which holds the transposed rows.
   void move_rows() {
-    out_.line("long rows[LANES];");
-    out_.line("UNROLL for (int lane = 0; lane < LANES; ++lane) rows[lane] = {};",
-              body_.address(stores_, "place[lane]", {}));
-    const auto outer_loops = axis_loops(axes_.size() - 1);
+    out_.line("long starts[LANES];");
+    out_.line("UNROLL for (int lane = 0; lane < LANES; ++lane) starts[lane] = place[lane].{};",
+              stores_ ? "store" : "load");
+    if (row_length_ > 0)
+      out_.line("__local lane_t* rows = (__local lane_t*)(tile + {});", tile_size_);
+    const auto outer_loops = axis_loops(0, axes_.size() - 1);
+    if (row_length_ == 0) return transpose(memory_.length(axes_.back()));
+    if (!stores_) transpose(row_length_);
+    {
+      const auto along = axis_loops(axes_.size() - 1, axes_.size());
+      move_element();
+    }
+    if (stores_) transpose(row_length_);
+  }
+
+  /// The last block steps back to end with the row.
+  void transpose(Int length) {
     const std::string name = axis_name(problem_, axes_.back());
-    const Int length = memory_.length(axes_.back());
     const Int step = lanes_ / 2 / memory_.side.scalars();
     if (length >= step) {
-      const auto blocks =
-          out_.block("for (int start = 0; start < {}; start += {})", length / step * step, step);
-      move_block(name, step);
+      const bool is_ragged = length % step != 0;
+      const auto blocks = out_.block("for (int {0} = 0; {0} < {1}; {0} += {2})",
+                                     is_ragged ? "next" : "start", length, step);
+      if (is_ragged) out_.line("const int start = min(next, {});", length - step);
+      return move_block(name, step);
     }
-    if (length % step != 0) {
-      const auto rest =
-          out_.block("for (int {0} = {1}; {0} < {2}; ++{0})", name, length / step * step, length);
-      move_one_by_one();
+    const auto elements = out_.block("for (int {0} = 0; {0} < {1}; ++{0})", name, length);
+    move_element();
+  }
+
+  /// Of the element `along` of the current row, from its line's start.
+  [[nodiscard]] std::string row_offset(const std::string& along) const {
+    Sum offset(draft_.is_wide());
+    const std::vector<Move> all = moves();
+    for (std::size_t i = 0; i + 1 < all.size(); ++i)
+      offset.add(all[i].variable, all[i].pitch.stride);
+    return offset.add(along).text();
+  }
+
+  /// Moves `v` between the statements that meet memory and `rows`; or the tile, through the side's
+  /// scaling.
+  void beside_rows(const Statements& memory_statements) {
+    Statements scaling;
+    std::string get = element_ + ")";
+    std::string put = element_ + ", v);";
+    if (row_length_ > 0) {
+      const std::string name = axis_name(problem_, axes_.back());
+      get = chain_.row_element(name);
+      put = chain_.row_element(name, "v");
+    } else {
+      for (const AxisLink& one : memory_.side.links) {
+        std::ranges::copy(scale_statements(draft_, std::get<link::Scale>(one.link),
+                                           problem_.precision, draft_.parts()),
+                          std::back_inserter(scaling));
+      }
     }
+    if (stores_) out_.line("complex_t v = {};", get);
+    out_.lines(stores_ ? scaling : memory_statements);
+    out_.lines(stores_ ? memory_statements : scaling);
+    if (!stores_) out_.verbatim(put);
   }
 
   /// Each vector of `v` is half a vector from each of two rows, until they are transposed.
@@ -184,8 +216,8 @@ class StagingWriter {
     const Int half = lanes_ / 2;
     const std::string vector = memory_.type(lanes_);
     const std::string each = format("UNROLL for (int i = 0; i < {}; ++i) {{", half);
-    const std::string low = "at + rows[i]";
-    const std::string high = format("at + rows[i + {}]", half);
+    const std::string low = "at + starts[i]";
+    const std::string high = format("at + starts[i + {}]", half);
     const std::string transpose = draft_.use("transpose_halves") + "(v);";
     const Statements text =
         stores_
@@ -200,19 +232,16 @@ class StagingWriter {
                                 memory_.read(half, plane, low), memory_.read(half, plane, high)),
                          format("  v[i] = {};", memory_.decoded(lanes_, "both")), "}", transpose};
     return draft_.define("void", stores_ ? "write_rows" : "read_rows",
-                         "const io_t* io, lane_t* v, index_t at, const long* rows", text,
+                         "const io_t* io, lane_t* v, index_t at, const long* starts", text,
                          "Scalar i of each row is its lane of v[i].");
   }
 
   void move_block(const std::string& name, Int step) {
-    Sum offset(draft_.is_wide());
-    for (const Move& move : moves())
-      offset.add(move.variable == name ? "start" : move.variable, move.pitch.stride);
     const Int half = lanes_ / 2;
     const auto transpose = [&] {
       for (int plane = 0; plane < memory_.planes(); ++plane)
-        out_.line("{}(io, block{}, {}, rows);", define_row_mover(plane),
-                  plane == 0 ? "" : format(" + {}", half), offset.text());
+        out_.line("{}(io, block{}, {}, starts);", define_row_mover(plane),
+                  plane == 0 ? "" : format(" + {}", half), row_offset("start"));
     };
     const bool interleaved = memory_.side.format == Format::interleaved;
     const std::string real = interleaved ? "block[2 * i]" : "block[i]";
@@ -226,10 +255,10 @@ class StagingWriter {
       const auto elements = out_.block("UNROLL for (int i = 0; i < {}; ++i)", step);
       out_.line("const int {} = start + i;", name);
       if (stores_) {
-        through_tile({real + " = v.lo;", imaginary.empty() ? "" : imaginary + " = v.hi;"});
+        beside_rows({real + " = v.lo;", imaginary.empty() ? "" : imaginary + " = v.hi;"});
       } else {
-        through_tile({format("complex_t v = (complex_t)({}, {});", real,
-                             imaginary.empty() ? "(lane_t)0" : imaginary)});
+        beside_rows({format("complex_t v = {}({}, {});", draft_.use("complex_of"), real,
+                            imaginary.empty() ? "0" : imaginary)});
       }
     }
     if (stores_) transpose();
@@ -242,18 +271,53 @@ class StagingWriter {
   Memory& memory_;
   bool stores_;
   Int lanes_;
+  Coverage coverage_;
+  VectorChain chain_;
+  /// The elements that pass through `rows`, which follows the tile; 0 if none do.
+  Int row_length_;
+  Int tile_size_;
   /// The call that gets or puts the tile's element, but for its end.
   std::string element_;
   /// The most distant in memory first.
   std::vector<std::size_t> axes_;
 };
 
+/// The elements of a row that a side's links reach, if they are its first so many, the same for
+/// every line, and enough for a block; otherwise 0.
+Int linked_row_length(Body& body, bool stores) {
+  const Port& port = body.memory(stores);
+  const std::size_t axis = axes_by_distance(port).back();
+  const VectorChain chain(body, stores);
+  if (!chain.exists() || chain.needs_even_lanes() || lines_are_closer(port) ||
+      port.side.position_strides != std::vector<Int>{1} ||
+      port.pitch(port.problem.axes[axis]) != Pitch{.position = 1})
+    return 0;
+  Int length = port.length(axis);
+  for (auto one = port.side.links.rbegin(); one != port.side.links.rend(); ++one)
+    length = positions_behind(one->link, length);
+  return length * port.side.scalars() >= body.draft.lanes() / 2 ? length : 0;
+}
+
 }  // namespace
 
-void write_lanes_staging(Body& body, const Tile& tile, bool stores) {
+Writer::Block vector_loop(Body& body, const char* pragma) {
+  const std::string end = Coverage(body).has_spare_vectors
+                              ? "line * LANES < lines_here"
+                              : format("line < {}", body.sharing.lines / body.draft.lanes());
+  auto loop = body.out.block("{}for (int line = 0; {}; ++line)", pragma, end);
+  body.out.line("const line_t* place = places + line * LANES;");
+  return loop;
+}
+
+void write_lanes_staging(Body& body, const Tile& tile, bool stores, Int room) {
+  Int row_length = linked_row_length(body, stores);
+  const Int needed =
+      tile.size + ceil_div(row_length, body.memory(stores).side.format == Format::real ? 2 : 1);
+  if (needed > room) row_length = 0;
+  if (row_length > 0) body.need_tile(needed);
   body.out.blank();
   body.out.line("// {}", stores ? "From the tile to memory." : "From memory to the tile.");
-  StagingWriter(body, tile, stores).write();
+  StagingWriter(body, tile, stores, row_length).write();
 }
 
 }  // namespace fftsmith
