@@ -152,9 +152,8 @@ void Draft::add_local_array(const std::string& type, const std::string& name, In
   if (count > array.count) array = {type, count, count * element_bytes};
 }
 
-void Draft::add_counters(Int group_size) {
+void Draft::add_counters() {
   has_counters_ = true;
-  has_barrier_ = has_barrier_ || group_size > 1;
   add_parameter("volatile __global uint* counters", argument::Counters{});
   add_field("volatile __global uint*", "counters", "counters");
   add_local_array("uint", "drawn", 1, 4);

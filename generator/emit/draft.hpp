@@ -73,7 +73,7 @@ class Draft : public Helpers {
   void add_local_array(const std::string& type, const std::string& name, Int count,
                        Int element_bytes);
   /// Makes it the kernel of a SharedLaunch, with `io->counters` and `drawn`, and without `group`.
-  void add_counters(Int group_size);
+  void add_counters();
   // These return the expression that functions use.
   std::string table(const std::string& name, Table table);
   std::string inverse_flag();

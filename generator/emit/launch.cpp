@@ -114,6 +114,7 @@ Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const He
 /// A function for each step, and a kernel that calls the one whose turn it is.
 Launch launch_of(SharedLaunch shared, const DeviceProfile& profile, const Heading& heading) {
   Draft draft = draft_of(shared.parts, profile);
+  draft.offer("shared_launch");
   const Int group_size = shared.parts.front().choice.group_size;
   StepOutline outline{.summary = format("{} steps in one launch.", shared.parts.size()),
                       .group_size = as_size(group_size)};
@@ -145,11 +146,13 @@ Launch launch_of(SharedLaunch shared, const DeviceProfile& profile, const Headin
                           format("(count_t)turn.slice * {} + turn.group", groups), notes));
     starts.push_back(starts.back() + groups);
   }
+  // pocl miscompiles the branches unless a barrier follows them at once.
+  if (group_size > 1) calls.verbatim(draft.barrier(true));
   loop.reset();
   notes.push_back(format("A member has {}, and each step lags by {}.",
                          counted(shared.slices, "slice"), shared.lag));
 
-  draft.add_counters(group_size);
+  draft.add_counters();
   draft.add_macros({{"STEPS", std::ssize(steps)},
                     {"FIRST_GROUPS", format("{{{}}}", fmt::join(starts, ","))},
                     {"GROUPS", starts.back()},
@@ -158,7 +161,7 @@ Launch launch_of(SharedLaunch shared, const DeviceProfile& profile, const Headin
                     {"SLOTS", shared.slots},
                     {"SPACING", SharedLaunch::counter_spacing / 4},
                     {"GROUP_SIZE", group_size}});
-  draft.offer("shared_launch");
+  draft.define("void", "wait_for_group", "void", {group_size > 1 ? draft.barrier(true) : ""});
   draft.use("next_ticket");
   // A member's first step should spread evenly over the units, so no more work-groups start than
   // one step can use.

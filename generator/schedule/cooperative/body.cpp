@@ -159,10 +159,10 @@ void Cooperative::write(Body& body, const KernelChoice& choice,
 
   Writer& out = body.out;
   // With no required group size, the compiler must be told the items' range.
+  const std::string id =
+      problem.shared ? body.draft.use("fresh_local_id") + "()" : "get_local_id(0)";
   out.line("const uint item = {};",
-           used.register_limit > 0
-               ? format("min((uint)get_local_id(0), {}U)", choice.group_size - 1)
-               : "get_local_id(0)");
+           used.register_limit > 0 ? format("min((uint){}, {}U)", id, choice.group_size - 1) : id);
   body.count_lines();
   bool is_first = true;
   const auto begin_pass = [&](bool stores) {
