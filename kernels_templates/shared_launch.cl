@@ -49,7 +49,7 @@ INLINE void count_ended(volatile __global uint* counter) {
 //> wait_for_count
 INLINE void wait_for_count(volatile __global uint* counter, uint count) {
 #ifdef FFTSMITH_PTX
-  for (uint seen = 0, tries = 0; seen < count && tries < 300000; ++tries)
+  for (uint seen = 0; seen < count;)
     __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
 #else
   while (*counter < count) {}

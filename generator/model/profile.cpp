@@ -73,7 +73,8 @@ DeviceProfile apply_options(const DeviceProfile& device, const Options& options)
   profile.max_group_size = std::min(profile.max_group_size, device.max_group_size);
   profile.local_bytes = std::min(profile.local_bytes, device.local_bytes);
   profile.max_buffer_bytes = std::min(profile.max_buffer_bytes, device.max_buffer_bytes);
-  if (!options.share_launches || device.shared_cache_bytes == 0) profile.shared_cache_bytes = 0;
+  profile.shares_launches =
+      profile.shares_launches && device.shares_launches && options.share_launches;
   if (options.schedule != Schedule::automatic) profile.schedule = options.schedule;
   lower(profile.max_kernel_length, options.split_threshold, "the split threshold", 2);
   lower(profile.local_bytes, options.max_local_bytes, "the local memory limit", 1);

@@ -55,10 +55,14 @@ struct DeviceProfile {
   double double_slowdown = 8;
   /// What a launch costs, however little it does.
   double launch_cycles = 4000;
-  /// The cache through which the steps of a SharedLaunch pass their results. With 0 there are none:
-  /// OpenCL does not promise that work-groups can wait for each other.
-  Int shared_cache_bytes = 0;
-  /// What a byte in that cache costs, over one of global memory.
+  /// What the host takes to enqueue one, where it does so while the device works.
+  double enqueue_cycles = 0;
+  /// The cache that all units have in common; 0 if it is not known.
+  Int cache_bytes = 0;
+  /// Steps may form a SharedLaunch. OpenCL does not promise that work-groups can wait for each
+  /// other.
+  bool shares_launches = false;
+  /// What a byte that such steps pass through the cache costs, over one of global memory.
   double cache_dearness = 0.5;
   /// From the end of one step's group to the start of a group that waited for it.
   double handover_cycles = 1500;
@@ -66,6 +70,8 @@ struct DeviceProfile {
   std::map<std::string, double> costs{};
 
   bool operator==(const DeviceProfile&) const = default;
+  /// An input and an output of this size stay in the cache from one launch to the next.
+  [[nodiscard]] bool caches(Int bytes) const { return 5 * bytes <= 2 * cache_bytes; }
 };
 
 /// "auto", "cooperative" or "lanes", as in stored files.

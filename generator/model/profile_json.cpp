@@ -45,7 +45,9 @@ constexpr std::array fields{Field{"name", &Profile::name},
                             Field{"bytes_per_cycle", &Profile::bytes_per_cycle, 1e-6},
                             Field{"double_slowdown", &Profile::double_slowdown, 1e-6},
                             Field{"launch_cycles", &Profile::launch_cycles, 0},
-                            Field{"shared_cache_bytes", &Profile::shared_cache_bytes, 0, 0x1p40},
+                            Field{"enqueue_cycles", &Profile::enqueue_cycles, 0},
+                            Field{"cache_bytes", &Profile::cache_bytes, 0, 0x1p40},
+                            Field{"shares_launches", &Profile::shares_launches},
                             Field{"cache_dearness", &Profile::cache_dearness, 0.0625, 1},
                             Field{"handover_cycles", &Profile::handover_cycles, 0}};
 

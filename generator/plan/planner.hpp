@@ -38,7 +38,7 @@ class Planner {
     admits_sharing_ = admits_sharing;
   }
   [[nodiscard]] bool may_share_launches() const {
-    return admits_sharing_ && !is_general_ && profile().shared_cache_bytes > 0;
+    return admits_sharing_ && !is_general_ && profile().shares_launches;
   }
   [[nodiscard]] bool admits(const KernelShape& shape) const { return !admits_ || admits_(shape); }
   /// As solve(), with every kernel admitted.

@@ -2,6 +2,7 @@
 // it saves sweeps of memory.
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "generator/plan/division.hpp"
@@ -14,9 +15,12 @@ namespace {
 /// More steps seldom agree on a group size, and take long to compile together.
 constexpr std::size_t most_parts = 4;
 
+/// Strips of columns visit every page of an array over and over, which slows memory by this much.
+constexpr double strip_slowdown = 1.25;
+
 /// Sizes that follow from that of the cache.
 struct Reach {
-  explicit Reach(const DeviceProfile& profile) : cache(profile.shared_cache_bytes) {}
+  explicit Reach(const DeviceProfile& profile) : cache(profile.cache_bytes) {}
 
   Int cache;
   Int largest_slice = cache / 3;
@@ -80,6 +84,21 @@ Int make_rings(SharedLaunch& launch, Int start, Int end) {
   return next;
 }
 
+/// What the steps pass on costs less than memory, as far as it lasts in the cache. A ring takes
+/// room there beside the input and the output.
+void price_cached_sides(SharedLaunch& launch, Int slice_bytes, bool has_ring,
+                        const DeviceProfile& profile) {
+  constexpr double lost_to_ring = 0.4;
+  const double lost =
+      as_real(slice_bytes) / as_real(Reach(profile).largest_slice) + (has_ring ? lost_to_ring : 0);
+  const double dearness = std::lerp(profile.cache_dearness, 1.0, std::min(lost, 1.0));
+  for (FftKernel& part : launch.parts) {
+    Problem& own = part.problem;
+    if (&part != &launch.parts.front()) (own.mirrored ? own.out : own.in).dearness = dearness;
+    if (&part != &launch.parts.back()) (own.mirrored ? own.in : own.out).dearness = dearness;
+  }
+}
+
 /// Each of the solution's members has so many slices, which its steps' outermost loops count.
 Attempt shared(const Planner& planner, const Problem& problem, Solution solution, Int slices) {
   const Reach reach(planner.profile());
@@ -101,19 +120,14 @@ Attempt shared(const Planner& planner, const Problem& problem, Solution solution
       launch.parts.front().problem.lines() / launch.lines_in_slice(launch.parts.front());
   if (all_slices > 1 && has_callback_in_place(problem)) return {};
   // Slices that all fit the cache would stay there between launches too.
-  if (slice_bytes <= reach.cached_slice && 2 * all_slices * slice_bytes > reach.cache) {
-    for (FftKernel& part : launch.parts) {
-      const double dearness = planner.profile().cache_dearness;
-      Problem& own = part.problem;
-      if (&part != &launch.parts.front()) (own.mirrored ? own.out : own.in).dearness = dearness;
-      if (&part != &launch.parts.back()) (own.mirrored ? own.in : own.out).dearness = dearness;
-    }
-  }
+  const bool has_ring = solution.scratch_bytes > problem.scratch_in_use;
+  if (slice_bytes <= reach.cached_slice && !planner.profile().caches(all_slices * slice_bytes))
+    price_cached_sides(launch, slice_bytes, has_ring, planner.profile());
 
   // Every slice in flight needs a slot, or a group could wait for one that has not started.
   launch.lag = std::min(
       {ceil_div(reach.lag, slice_bytes), all_slices - 1, SharedLaunch::most_slots / (2 * steps)});
-  if (solution.scratch_bytes > problem.scratch_in_use) {
+  if (has_ring) {
     launch.slots = std::min((steps - 1) * launch.lag + ceil_div(reach.in_flight, slice_bytes),
                             SharedLaunch::most_slots);
     solution.scratch_bytes = make_rings(launch, problem.scratch_in_use, solution.scratch_bytes);
@@ -127,21 +141,24 @@ Attempt shared(const Planner& planner, const Problem& problem, Solution solution
   return solution;
 }
 
+bool has_columns(const Problem& problem, const Dim& loop) {
+  return problem.in.distance(loop.in) == 1 || problem.out.distance(loop.out) == 1;
+}
+
 /// The lines of a loop that make a slice: for columns a wide strip, and otherwise as few as will
-/// do.
+/// do. Returns 0 if only strips would fit that waste much of each memory transaction.
 Int lines_for_slice(const Problem& problem, const Dim& loop, const Reach& reach) {
   constexpr Int wide_strip_bytes = 256;
-  const bool has_columns = problem.in.distance(loop.in) == 1 || problem.out.distance(loop.out) == 1;
+  const Int wide_strip =
+      has_columns(problem, loop) ? wide_strip_bytes / complex_bytes(problem.precision) : 1;
   const Int bytes = line_bytes(problem);
-  const Int wanted =
-      std::max(reach.ample_slice / bytes,
-               has_columns ? wide_strip_bytes / complex_bytes(problem.precision) : 1);
+  const Int wanted = std::max(reach.ample_slice / bytes, wide_strip);
   Int lines = 1;
   for (const Int divisor : divisors(loop.length_for(1))) {
     if (divisor <= wanted && divisor * bytes <= reach.cached_slice)
       lines = std::max(lines, divisor);
   }
-  return lines;
+  return 2 * lines >= wide_strip ? lines : 0;
 }
 
 }  // namespace
@@ -163,6 +180,8 @@ Attempt in_slices(Planner& planner, const Problem& whole) {
   std::vector<Dim>& loops = problem.loops;
   if (problem.has_batch() && !loops.back().is_batch()) return {};
   const Int lines = lines_for_slice(problem, loops.front(), reach);
+  if (lines == 0) return {};
+  const double slowdown = has_columns(problem, loops.front()) ? strip_slowdown : 1;
   Dim within = loops.front();
   within.length = lines;
   within.per_member = 0;
@@ -178,7 +197,10 @@ Attempt in_slices(Planner& planner, const Problem& whole) {
   const Attempt steps = problem.axes.size() > 1                  ? by_axes(planner, problem)
                         : is_smooth(problem.axes.front().length) ? split(planner, problem)
                                                                  : bluestein(planner, problem);
-  return steps ? shared(planner, problem, *steps, problem.member_lines() / lines) : Attempt{};
+  Attempt sliced =
+      steps ? shared(planner, problem, *steps, problem.member_lines() / lines) : Attempt{};
+  if (sliced) sliced->cycles *= slowdown;
+  return sliced;
 }
 
 }  // namespace fftsmith

@@ -21,14 +21,19 @@ struct Option {
 
 using Combination = std::vector<const Option*>;
 
+/// With room set aside for the ticket.
+KernelShape shape_as_part(Problem problem) {
+  problem.shared = Needs{};
+  return shape_of(problem);
+}
+
 /// A part, and what it might do if it were alone.
 class Part {
  public:
   Part(const SharedLaunch& launch, const FftKernel& kernel, const CostModel& model)
       : model_(model),
-        shape_(shape_of(kernel.problem)),
+        shape_(shape_as_part(kernel.problem)),
         slice_lines_(launch.lines_in_slice(kernel)) {
-    shape_.shared = Needs{};
     KernelShape slice = shape_;
     slice.lines = slice_lines_;
     for_each_choice(slice, model.profile(), [&](const KernelChoice& choice, const Workload& work) {

@@ -151,6 +151,11 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
   problem.members = members;
   add_scaling(problem, transform, geometry, directions);
   const auto or_shared = [&](Attempt separate) {
+    // Small steps wait for the host to enqueue the next.
+    if (separate && separate->steps.size() > 1) {
+      separate->cycles = std::max(separate->cycles, as_real(std::ssize(separate->steps)) *
+                                                        planner.profile().enqueue_cycles);
+    }
     keep_better(separate, in_one_launch(planner, problem, separate));
     return separate;
   };

@@ -106,8 +106,7 @@ class Checker {
     const std::size_t bytes = state_.outline().scratch_bytes;
     if (bytes == 0) return;
     bound.uses_own_scratch = view.memory() == nullptr && state_.scratch;
-    bound.scratch = bound.uses_own_scratch ? Binding{state_.scratch.get()}
-                                           : bind_bytes("scratch", view, bytes, true);
+    if (!bound.uses_own_scratch) bound.scratch = bind_bytes("scratch", view, bytes, true);
   }
 
   void claim(const char* name, Binding binding, const Array& array, Use use) {

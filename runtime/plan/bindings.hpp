@@ -19,6 +19,7 @@ struct Bindings {
 
   Side input{}, output{};
   Binding scratch{}, spectrum{};
+  /// The plan is yet to lend it.
   bool uses_own_scratch = false;
 
   [[nodiscard]] const Binding& of(argument::Memory memory) const;

@@ -4,9 +4,14 @@
 #include <string_view>
 
 #include "fftsmith/error.hpp"
+#include "generator/plan/planner.hpp"
 
 namespace fftsmith {
 namespace {
+
+/// With more scratch, an event is a small part of a transform's time, and not worth a second copy.
+constexpr std::size_t small_scratch_bytes = std::size_t{64} << 20;
+constexpr std::size_t most_counter_sets = 64;
 
 bool uses_more_local_than(const Program& program, Int bytes) {
   return std::ranges::any_of(program.lists, [&](const LaunchList& list) {
@@ -18,9 +23,20 @@ bool uses_more_local_than(const Program& program, Int bytes) {
 
 void allocate(Plan::State& state, const Options& options, const DiskCache& disk,
               TableContents begun) {
-  if (state.outline().scratch_bytes > 0 && !options.caller_scratch)
-    state.scratch = state.device.context.allocate(state.outline().scratch_bytes);
-  if (state.program.shares_launches) state.counter_sets.prepare(state.device.context);
+  const driver::Context& context = state.device.context;
+  if (const std::size_t bytes = state.outline().scratch_bytes;
+      bytes > 0 && !options.caller_scratch) {
+    const bool has_room =
+        bytes <= small_scratch_bytes && 2 * bytes <= as_size(scratch_cap_of(options));
+    state.scratch.emplace([&context, bytes] { return context.allocate(bytes); }, has_room ? 2 : 1);
+  }
+  if (state.program.shares_launches) {
+    state.counters.emplace(
+        [&context] {
+          return context.upload(std::vector<std::byte>(SharedLaunch::counter_bytes), true);
+        },
+        most_counter_sets);
+  }
   bind_tables(state, state.tables, disk, std::move(begun));
 }
 

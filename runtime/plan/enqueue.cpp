@@ -121,7 +121,7 @@ Event run(Plan::State& state, const Request& request) {
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
   if (members == 0) return queue.marker_after(waits);
 
-  const Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
+  Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
   const bool in_order = queue.is_in_order();
   const std::size_t steps = list.launches.size();
   const auto piece_from = [&](Int first, std::size_t step) {
@@ -130,17 +130,22 @@ Event run(Plan::State& state, const Request& request) {
   };
 
   const std::lock_guard lock(state.enqueue_mutex);
-  const CounterSets::Loan counters =
-      state.program.shares_launches
-          ? state.counter_sets.borrow(state.device.context, queue, in_order)
-          : CounterSets::Loan{};
+
   // Whoever comes next must know when this enqueue is done with what they share.
   std::vector<driver::ScratchOrder*> orders;
-  if (bound.uses_own_scratch) orders.push_back(&state.scratch_order);
-  if (counters.order != nullptr) orders.push_back(counters.order);
-  const Arguments arguments{
-      state,          route, bound, request.buffers, request.direction == Direction::inverse,
-      counters.memory};
+  const auto borrow = [&](std::optional<BufferPool>& pool) -> cl_mem {
+    if (!pool) return nullptr;
+    const auto [memory, order] = pool->borrow(queue, in_order);
+    if (order != nullptr) orders.push_back(order);
+    return memory;
+  };
+  if (bound.uses_own_scratch) bound.scratch = {borrow(state.scratch)};
+  const Arguments arguments{state,
+                            route,
+                            bound,
+                            request.buffers,
+                            request.direction == Direction::inverse,
+                            borrow(state.counters)};
   // An argument that the driver refuses must not leave the transform half done.
   for (std::size_t step = 0; step < steps; ++step) arguments.set(step, piece_from(0, step));
   for (driver::ScratchOrder* order : orders)
@@ -218,7 +223,10 @@ Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buff
 void warm_up(Plan::State& state) {
   const driver::Queue queue = state.device.new_queue();
   const driver::DriverTraits& traits = state.device.traits;
-  const Bindings bound{.scratch = {state.scratch.get()}};
+  const auto first_of = [](const std::optional<BufferPool>& pool) {
+    return pool ? pool->first() : nullptr;
+  };
+  const Bindings bound{.scratch = {first_of(state.scratch)}};
   const Buffers none;
   for (std::size_t list = 0; list < state.kernels.size(); ++list) {
     for (std::size_t step = 0; step < state.kernels[list].size(); ++step) {
@@ -228,7 +236,7 @@ void warm_up(Plan::State& state) {
       const Int groups =
           ceil_div(is_cold ? traits.warm_up_items : 1, static_cast<Int>(launch.outline.group_size));
       const Piece nothing{0, 0, std::min(groups, launch.most_groups_in_a_row)};
-      const Arguments arguments{state, list, bound, none, false, state.counter_sets.first()};
+      const Arguments arguments{state, list, bound, none, false, first_of(state.counters)};
       arguments.set(step, nothing);
       arguments.launch(queue, step, nothing, {}, is_cold).wait();
       state.cache->note_launch(launch.code);

@@ -10,8 +10,7 @@
 #include "fftsmith/plan.hpp"
 #include "generator/program.hpp"
 #include "runtime/caches/program_cache.hpp"
-#include "runtime/driver/scratch_order.hpp"
-#include "runtime/plan/counter_sets.hpp"
+#include "runtime/plan/buffer_pool.hpp"
 
 namespace fftsmith {
 
@@ -35,7 +34,6 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// For each list, a kernel for each launch, with its tables already set as arguments.
   std::vector<std::vector<driver::Kernel>> kernels;
   DeviceTables tables;
-  driver::Memory scratch;
   bool accepts_write_only_output = false;
   bool folds_pieces = false;
   /// By list. They hold each kernel's source once for each piece, so they are made on demand.
@@ -49,11 +47,11 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   std::shared_ptr<State> successor;
   std::atomic<bool> has_successor = false;
 
-  /// Guards the kernels' arguments, `scratch_order`, `counter_sets`, `unfolded_outlines` and
+  /// Guards the kernels' arguments, `scratch`, `counters`, `unfolded_outlines` and
   /// `cycles_to_repay`.
   std::mutex enqueue_mutex;
-  driver::ScratchOrder scratch_order;
-  CounterSets counter_sets;
+  std::optional<BufferPool> scratch;
+  std::optional<BufferPool> counters;
 
   static State& of(const Plan& plan) { return *plan.state_; }
 

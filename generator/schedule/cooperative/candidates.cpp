@@ -101,8 +101,9 @@ void Cooperative::for_each_launch(const KernelShape& shape, KernelChoice& choice
 
 Needs Cooperative::needs(const KernelShape& shape, const KernelChoice& choice, const Workload& work,
                          const DeviceProfile& profile) const {
+  constexpr Int ticket_registers = 3;
   const Footprint used = footprint(shape, choice, work, profile);
-  return {used.local_bytes, used.registers};
+  return {used.local_bytes, used.registers + ticket_registers};
 }
 
 Int Cooperative::resident_groups(const KernelShape& shape, const KernelChoice& choice,

@@ -60,6 +60,15 @@ struct Costs {
   // A copy's time over that of its bytes, and the share of a gain beyond a copy that still counts.
   double copy = given("copy", 1.15);
   double beyond_copy = given("beyond_copy", 0.1);
+
+  // Where the data stay in the cache: the burst, and factors on loads and on an item's waits.
+  double cached_burst = given("cached_burst", 9);
+  double cached_load = given("cached_load", 0.52);
+  double cached_latency = given("cached_latency", 0.65);
+  double cached_serial = given("cached_serial", 0.5);
+  // In a shared launch: each ticket, and each place in the queue for the first ones.
+  double ticket = given("ticket", 90);
+  double ticket_queue = given("ticket_queue", 5.8);
 };
 
 /// Items' runs of this size cost nothing of their own, and tiles of this size mix fully.
@@ -80,11 +89,17 @@ struct Estimate {
   const KernelShape& shape;
   const KernelChoice& choice;
   const Workload& work;
+  Int groups;
   Footprint used = footprint(shape, choice, work, profile);
   Int points = product(shape.lengths);
   Int value_bytes = complex_bytes(shape.precision);
   /// Padding cannot keep its tile wholly free of bank conflicts, and its runs end inside sectors.
   bool is_odd = points % 16 != 0;
+  bool is_cached = profile.caches(shape.lines * points * value_bytes / (shape.real ? 2 : 1));
+
+  [[nodiscard]] double dearness(bool is_in) const {
+    return is_cached && !shape.stores(is_in) ? cost.cached_load : 1;
+  }
 
   [[nodiscard]] double paid_bytes(bool is_in) const {
     const Access& access = shape.side(is_in);
@@ -101,7 +116,8 @@ struct Estimate {
     if (stores && group_run <= sector_bytes) gap += cost.short_store;
     // Butterflies that meet half a spectrum themselves walk it both ways.
     if (shape.has_half_spectrum() && !is_in && !choice.stage_out) gap += cost.two_way_gap;
-    return bytes * (1 + (stores ? cost.store_gap : cost.load_gap) / group_run + gap / item_run);
+    return dearness(is_in) * bytes *
+           (1 + (stores ? cost.store_gap : cost.load_gap) / group_run + gap / item_run);
   }
 
   [[nodiscard]] double memory_cycles() const {
@@ -171,10 +187,11 @@ struct Estimate {
             serial};
   }
 
-  [[nodiscard]] double cycles(Int groups) const {
+  [[nodiscard]] double cycles() const {
     const auto [compute, serial] = compute_cycles();
-    const double share =
-        std::max(std::min(as_real(profile.compute_units) / as_real(groups), cost.burst), 1.0);
+    const double share = std::max(std::min(as_real(profile.compute_units) / as_real(groups),
+                                           is_cached ? cost.cached_burst : cost.burst),
+                                  1.0);
     const double memory = memory_cycles() / share;
 
     const Int in_flight = butterflies_in_flight(1, value_bytes);
@@ -182,8 +199,10 @@ struct Estimate {
                           ? 0
                           : ceil_div(loaded_values(shape, choice, work),
                                      std::max(in_flight + in_flight / 8, work.most_points));
-    const double alone = cost.memory_latency * as_real(trips) + serial +
-                         cost.exposed_memory * memory + cost.exposed_compute * compute;
+    const double alone =
+        (is_cached ? cost.cached_latency : 1) * cost.memory_latency * as_real(trips) +
+        (is_cached ? cost.cached_serial : 1) * serial + cost.exposed_memory * memory +
+        cost.exposed_compute * compute;
     // Resident groups hide each other's waits.
     const Int waves = ceil_div(groups, profile.compute_units);
     const double exposed =
@@ -194,10 +213,16 @@ struct Estimate {
                           soft_maximum({memory, compute, exposed, cost.least_cycles});
 
     // However light the kernel, it does not beat a copy.
-    const double bytes =
-        traffic_of(shape, choice.lines, true).bytes + traffic_of(shape, choice.lines, false).bytes;
+    const double bytes = dearness(true) * traffic_of(shape, choice.lines, true).bytes +
+                         dearness(false) * traffic_of(shape, choice.lines, false).bytes;
     const double copy = cost.copy * bytes / (profile.bytes_per_cycle * share);
-    return std::max(cycles, copy + (cycles - copy) * cost.beyond_copy);
+    return std::max(cycles, copy + (cycles - copy) * cost.beyond_copy) + ticket_cycles(waves);
+  }
+
+  [[nodiscard]] double ticket_cycles(Int waves) const {
+    if (!shape.shared) return 0;
+    const Int first_tickets = std::min(groups, profile.compute_units * used.most_resident_groups);
+    return cost.ticket + cost.ticket_queue * as_real(first_tickets) / as_real(waves);
   }
 };
 
@@ -206,7 +231,7 @@ struct Estimate {
 GroupCycles Cooperative::cost_model(const DeviceProfile& profile, const Coefficients& given) const {
   return [profile, costs = Costs{given}](const KernelShape& shape, const KernelChoice& choice,
                                          const Workload& work, Int groups) {
-    return Estimate{costs, profile, shape, choice, work}.cycles(groups);
+    return Estimate{costs, profile, shape, choice, work, groups}.cycles();
   };
 }
 

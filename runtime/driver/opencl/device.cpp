@@ -112,7 +112,7 @@ DeviceProfile profile_of(cl_device_id device) {
   profile.limits_registers = profile.limits_registers && driver.limits_registers;
   // Of CPUs, only those with the memory order of x86 have been tried.
   if (!driver.shares_launches || !driver.is_verified(identity) || profile.architecture.empty())
-    profile.shared_cache_bytes = 0;
+    profile.shares_launches = false;
   // CPUs say the same, but there the cooperative schedule stands in for a usual GPU's.
   profile.local_is_global = identity.is_gpu && device_info<cl_device_local_mem_type>(
                                                    device, CL_DEVICE_LOCAL_MEM_TYPE) == CL_GLOBAL;
