@@ -103,12 +103,12 @@ TEST_CASE("A smooth length takes one kernel up to the threshold, and is split ab
                                   .precision = precision,
                                   .placement = placement};
         INFO(profile << ": " << describe(transform));
-        const std::vector<Step> steps = solve(planner, transform).steps;
-        REQUIRE((steps.size() == 1 || length > threshold));
+        const Solution solution = solve(planner, transform);
+        REQUIRE((solution.sweeps() == 1 || length > threshold));
         // Above the device's own threshold, the parts of a split may still meet on chip.
-        const bool is_on_chip = std::holds_alternative<FusedKernel>(steps.front());
-        REQUIRE(
-            (steps.size() > 1 || length <= threshold || (is_on_chip && !options.split_threshold)));
+        const bool is_on_chip = std::holds_alternative<FusedKernel>(solution.steps.front());
+        REQUIRE((solution.sweeps() > 1 || length <= threshold ||
+                 (is_on_chip && !options.split_threshold)));
       }
     }
   }

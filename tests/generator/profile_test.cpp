@@ -52,8 +52,10 @@ std::string log_of(const DeviceProfile& believed, const DeviceProfile& truth) {
 }  // namespace
 
 TEST_CASE("The first version of the profile format opens whole, and is planned with") {
-  CHECK(Json::parse(print_profile(named_profile(first_version))) ==
-        Json::parse(text_in(first_version)));
+  const Json opened = Json::parse(print_profile(named_profile(first_version)));
+  const Json stored = Json::parse(text_in(first_version));
+  for (const auto& field : stored.items()) CHECK(opened.at(field.key()) == field.value());
+  CHECK(opened.at("shares_launches") == false);
   const Outline plan = outline(thousands, {.profile = first_version});
   CHECK(plan.device == "Example GPU");
   CHECK(plan.split_threshold == 2048);

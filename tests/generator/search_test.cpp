@@ -49,10 +49,12 @@ class Formula final : public Stopwatch {
   PipelineTiming time(const Pipeline& pipeline) {
     PipelineTiming timing;
     for (const Step& step : pipeline.solution.steps) {
-      const auto& kernel = std::get<FftKernel>(step);
-      const KernelShape shape = shape_of(kernel.problem);
-      timing.steps.push_back(model_.cycles(shape, kernel.choice) / 2000 * quirk_(kernel) *
-                             noise_(random_));
+      const auto* shared = std::get_if<SharedLaunch>(&step);
+      double cycles = 0;
+      for (const FftKernel& kernel :
+           shared ? shared->parts : std::vector{std::get<FftKernel>(step)})
+        cycles += model_.cycles(shape_of(kernel.problem), kernel.choice) * quirk_(kernel);
+      timing.steps.push_back(cycles / 2000 * noise_(random_));
       timing.total += timing.steps.back();
     }
     return timing;
@@ -128,11 +130,20 @@ TEST_CASE("The search finds other splits and strategies") {
   };
   for (const Transform& transform : {millions, Transform{.shape = {1009}, .batch = 50000}}) {
     Pipeline usual = tune(transform, as_modelled, 0).before;
-    const Int length = kernels_of(usual).front()->problem.axes.front().length;
+    const Int length = kernels_of(usual, true).front()->problem.axes.front().length;
     Tuned tuned = tune(transform, dislikes(length), 40);
-    for (const FftKernel* kernel : kernels_of(tuned.after))
+    for (const FftKernel* kernel : kernels_of(tuned.after, true))
       CHECK(kernel->problem.axes.front().length != length);
   }
+}
+
+TEST_CASE("The search finds out whether steps should share a launch, and its record replays it") {
+  const auto dislikes_sharing = [](const FftKernel& kernel) {
+    return kernel.problem.shared ? 2.0 : 1.0;
+  };
+  const Tuned tuned = tune(millions, dislikes_sharing, 40);
+  CHECK(tuned.before.solution.steps.size() < tuned.before.solution.sweeps());
+  CHECK(tuned.after.solution.steps.size() == tuned.after.solution.sweeps());
 }
 
 TEST_CASE("The search takes scratch only for a large gain, and never splits a short line") {
@@ -173,8 +184,9 @@ TEST_CASE("The model's choices are all valid, and their neighbours keep to the d
   for (const Transform& transform : assorted_transforms(Precision::float32)) {
     INFO(profile.name << ": " << describe(transform));
     const Geometry geometry = validate(transform);
-    const Options options{.default_tuning = false};
-    Pipeline pipeline = TunedPlanner(transform, geometry, profile, options).plan().front();
+    const Options options{.default_tuning = false, .share_launches = false};
+    Pipeline pipeline =
+        TunedPlanner(transform, geometry, apply_options(profile, options), options).plan().front();
     if (std::holds_alternative<FusedKernel>(pipeline.solution.steps.front())) continue;
     FftKernel kernel = *kernels_of(pipeline).front();
     const KernelShape shape = shape_of(kernel.problem);

@@ -35,6 +35,7 @@ std::size_t declared_local_bytes(const std::string& source, Precision precision)
       {"real_t", pair / 2},
       {"pair_t", pair},
       {"complex_t", pair * (lanes.empty() ? 1 : std::stoul(lanes))},
+      {"uint", 4},
       {"long16", 128}};
   std::size_t bytes = 0;
   std::istringstream lines(source.substr(source.find("__kernel")));
@@ -136,7 +137,7 @@ TEST_CASE("No kernel keeps values in a struct, whose copies Rusticl loses") {
     const std::string source = outline(transform, options).steps.front().source;
     for (std::sregex_iterator found(source.begin(), source.end(), definition), end; found != end;
          ++found)
-      CHECK(std::set<std::string>{"io_t", "line_t"}.contains((*found)[1]));
+      CHECK(std::set<std::string>{"io_t", "line_t", "turn_t"}.contains((*found)[1]));
   }
 }
 
@@ -371,7 +372,7 @@ TEST_CASE("The JSON holds every field but the source") {
     "input_shape": [], "output_shape": [], "spectrum_bytes": 0, "filter_steps": [],
     "steps": [{"kernel": "k", "summary": "s", "lengths": [6, 7], "radices": [[3, 2], [7]],
                "reads": "input", "writes": "scratch", "transforms_per_group": 8, "group_size": 9,
-               "groups": 10, "local_bytes": 11}]})")
+               "groups": 10, "local_bytes": 11, "shares_launch": false}]})")
                                                            .dump());
 }
 

@@ -9,7 +9,7 @@ fftsmith_add_test(runtime_test
   SOURCES axes_test.cpp batch_test.cpp callback_test.cpp complex_test.cpp concurrency_test.cpp
           errors_test.cpp quick_test.cpp
           features_test.cpp fixture.cpp limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp
-          self_test_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp wide_test.cpp
+          self_test_test.cpp sharing_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp wide_test.cpp
   LIBRARIES fftsmith_verify nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
 # Few machines have a decimal-comma locale installed. localedef's status is 1 here, because this
@@ -38,6 +38,12 @@ foreach(profile gpu cpu tiny-gpu tiny-cpu)
   add_test(NAME "Random quick problems as for ${profile}"
     COMMAND fftsmith_command check --effort quick --profile ${profile} --random 150 --max-length 3000
             --max-elements 10000 --seed 3 --features plain,types,padding,convolution)
+endforeach()
+
+foreach(schedule cooperative lanes)
+  add_test(NAME "Random problems in shared launches: ${schedule}"
+    COMMAND fftsmith_command check --profile tiny-shared --schedule ${schedule} --random 10
+            --max-length 300 --max-elements 8000 --seed 3 --features plain,padding,convolution)
 endforeach()
 
 foreach(topic check limits)

@@ -21,6 +21,28 @@ TEST_CASE("A plan allocates what it reports and no more") {
   expect_passed(trial.judge(queue(), forward));
 }
 
+TEST_CASE("Further queues have one more copy of a small scratch between them, within the cap") {
+  Problem problem = multi_pass_problem();
+  const std::size_t bytes = outline(problem.transform, problem.options).scratch_bytes;
+  const std::size_t copies = GENERATE(1U, 2U);
+  problem.options.max_scratch_bytes = (copies + 1) * bytes - 1;
+  const Plan plan = bake(problem);
+  std::vector<Trial> trials;
+  for (problem.seed = 0; problem.seed < 4; ++problem.seed) trials.emplace_back(context(), problem);
+
+  const Spy spy;
+  cl::UserEvent gate(context());
+  std::vector<Event> done;
+  done.reserve(trials.size());
+  for (const Trial& trial : trials)
+    done.push_back(
+        plan.enqueue(cl::CommandQueue(context(), device()), forward, trial.buffers(), {gate}));
+  gate.setStatus(CL_COMPLETE);
+  CHECK(spy.allocated_bytes == (copies - 1) * bytes);
+  for (const Event& event : done) event.wait();
+  for (Trial& trial : trials) expect_passed(trial.judge(queue(), forward));
+}
+
 TEST_CASE("A large real transform in place hides no memory") {
   const Spy spy;
   const Outline baked =
