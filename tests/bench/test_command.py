@@ -142,3 +142,24 @@ def test_waits_are_reported_for_each_batch_and_length():
         bakes, results = report[name]["bake_seconds"], report[name]["first_result_seconds"]
         assert len(bakes) == count
         assert all(0 < bake < result for bake, result in zip(bakes, results, strict=True))
+
+
+def test_advice_is_judged_by_the_times_of_its_sizes(tmp_path):
+    saved = tmp_path / "advice.json"
+    flags = ["--requests", "3", "--input-size", "1M", "--groups", "1", "--effort", "quick"]
+    done = bench("--advice", *flags, "--seed", "1", "--json-file", saved)
+    assert done.returncode == 0, done.stderr
+    report = json.loads(saved.read_text())
+    assert {"--crop" in row["request"] for row in report["rows"]} == {False, True}
+    for row in report["rows"]:
+        request = row["request"].split()
+        ask = [os.environ["FFTSMITH"], "advise", "recommend", "--count", "10", "--json"]
+        advice = json.loads(run(*ask, *request, "--effort", "quick").stdout)
+        assert [size["shape"] for size in row["sizes"]] == [each["shape"] for each in advice]
+        power = 2 if "--crop" in request else 0
+        scores = [size["seconds"] / math.prod(size["shape"]) ** power for size in row["sizes"]]
+        assert math.isclose(row["first_over_best"], scores[0] / min(scores))
+    close = sum(row["first_over_best"] <= 1.15 for row in report["rows"])
+    assert report["within_tolerance"] == close
+    assert f"within 15% of the best for {close} of 3" in done.stdout
+    assert bench("--requests", "3").returncode == 2

@@ -18,7 +18,7 @@ add_library(fftsmith_bench_reference OBJECT expected.cpp reference.cpp waits.cpp
 target_link_libraries(fftsmith_bench_reference PRIVATE fftsmith_verify nlohmann_json::nlohmann_json)
 
 add_library(fftsmith_bench_core STATIC
-  host.cpp json.cpp measure.cpp results.cpp run.cpp signal.cpp suites.cpp table.cpp
+  advice.cpp host.cpp json.cpp measure.cpp results.cpp run.cpp signal.cpp suites.cpp table.cpp
   libraries/fftsmith.cpp libraries/fftw.cpp libraries/libraries.cpp)
 target_include_directories(fftsmith_bench_core SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE_DIR})
 target_link_libraries(fftsmith_bench_core

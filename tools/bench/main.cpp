@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "tools/bench/advice.hpp"
 #include "tools/bench/host.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/run.hpp"
@@ -43,8 +44,8 @@ void add_row_flags(CLI::App& app, Settings& settings) {
       fmt::format("Of {} (default: by device)", fmt::join(tools::words_of(suite_names), ", ")),
       settings.suites,
       [](const std::string& text) { return tools::parse_words(text, suite_names); });
-  tools::add_parsed(app, "--seed", "N", "Of the random suite (default: 1)", settings.seed,
-                    tools::parse_count);
+  tools::add_parsed(app, "--seed", "N", "Of the random suite, or of --advice (default: 1)",
+                    settings.seed, tools::parse_count);
   app.add_option("--match", settings.match, "Only rows with one of these shapes or words of a kind")
       ->type_name("LIST");
   tools::add_parsed(app, "--input-size", "BYTES",
@@ -67,8 +68,7 @@ void add_run_flags(CLI::App& app, Settings& settings) {
 
 /// A measurement that takes the place of the table.
 CLI::Option* add_mode(CLI::App& app, const char* name, const char* help) {
-  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--seed", "--match",
-                                                         "--peers", "--json-file");
+  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--match", "--peers");
 }
 
 }  // namespace
@@ -84,14 +84,25 @@ int main(int argc, char** argv) {
   bench::add_run_flags(app, settings);
   tools::add_planner_flags(app, settings.request.problem.options);
   tools::add_bake_flags(app, settings.request.problem.options);
-  const CLI::Option* const host = bench::add_mode(
-      app, "--host", "Time a batch of host arrays (default: 1GiB) beside its pinned transfers");
+  const CLI::Option* const host =
+      bench::add_mode(app, "--host",
+                      "Time a batch of host arrays (default: 1GiB) beside its pinned transfers")
+          ->excludes("--seed", "--json-file");
   const CLI::Option* const waits =
       bench::add_mode(app, "--waits", "Time the first results of 12 batches, and of 30 lengths")
-          ->excludes("--host", "--input-size", "--groups");
+          ->excludes("--host", "--input-size", "--groups", "--seed", "--json-file");
+  CLI::Option* const advice =
+      bench::add_mode(app, "--advice", "Time the sizes that the advisor gives for random requests")
+          ->excludes("--host", "--waits");
+  tools::add_parsed(app, "--requests", "N", "For --advice (default: 50)", settings.requests,
+                    tools::parse_positive)
+      ->needs(advice);
   app.footer(bench::examples);
-  app.callback([&settings, host, waits] {
-    (*host ? bench::run_host : *waits ? bench::run_waits : bench::run)(settings);
+  app.callback([&settings, host, waits, advice] {
+    (*host     ? bench::run_host
+     : *waits  ? bench::run_waits
+     : *advice ? bench::run_advice
+               : bench::run)(settings);
   });
   return tools::parse_and_run(app, argc, argv);
 }

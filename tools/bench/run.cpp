@@ -102,17 +102,20 @@ std::size_t largest_side(const Problems& problems) {
 
 /// Shows a piece of the table and saves the report so far, so that a run cut short is not lost.
 void publish(const Settings& settings, const Report& report, const std::string& piece) {
-  if (!settings.json_file.empty()) {
-    auto file = fmt::output_file(settings.json_file,
-                                 fmt::file::WRONLY | fmt::file::CREATE | fmt::file::TRUNC);
-    file.print("{}", to_json(report));
-    file.close();
-  }
+  save_json(settings, to_json(report));
   if (!settings.json) fmt::print("{}", piece);
   tools::flush_output();
 }
 
 }  // namespace
+
+void save_json(const Settings& settings, const std::string& json) {
+  if (settings.json_file.empty()) return;
+  auto file = fmt::output_file(settings.json_file,
+                               fmt::file::WRONLY | fmt::file::CREATE | fmt::file::TRUNC);
+  file.print("{}", json);
+  file.close();
+}
 
 void run(const Settings& settings) {
   const bool is_chosen = !settings.device.empty() || std::getenv("FFTSMITH_DEVICE") != nullptr;

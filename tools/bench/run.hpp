@@ -19,6 +19,8 @@ struct Settings {
   tools::Request request{.problem = {{.batch = filling_batch}}};
   std::vector<Suite> suites{};
   std::uint64_t seed = 1;
+  /// For the advisor.
+  std::size_t requests = 50;
   std::string match{};
   std::optional<std::size_t> input_bytes{};
   std::vector<std::string> peers{"all"};
@@ -26,6 +28,9 @@ struct Settings {
   bool json = false;
   std::string json_file{};
 };
+
+/// Replaces the contents of the JSON file, if there is one.
+void save_json(const Settings& settings, const std::string& json);
 
 /// Measures and prints. Throws afterwards if fftsmith did not pass every row.
 void run(const Settings& settings);

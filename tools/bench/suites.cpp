@@ -19,15 +19,14 @@ std::size_t random_length(Random& random, double longest, bool smooth) {
   return length;
 }
 
-tools::Shape random_shape(Random& random, std::size_t third) {
-  if (third < 2) return {random_length(random, 1 << 20, third == 0)};
-  tools::Shape shape(random.chance(0.5) ? 2 : 3);
-  const bool smooth = random.chance(0.5);
-  for (std::size_t& length : shape) {
-    length = random_length(random, shape.size() == 2 ? 2048 : 256, smooth);
-  }
+tools::Shape random_shape(Random& random, std::size_t rank, bool smooth) {
+  const double longest = rank == 1 ? 1 << 20 : rank == 2 ? 2048 : 256;
+  tools::Shape shape(rank);
+  for (std::size_t& length : shape) length = random_length(random, longest, smooth);
   return shape;
 }
+
+std::size_t two_or_three(Random& random) { return random.chance(0.5) ? 2 : 3; }
 
 Problems random_suite(std::uint64_t seed) {
   constexpr std::size_t rows_in_a_third = 20;
@@ -35,7 +34,9 @@ Problems random_suite(std::uint64_t seed) {
   Problems problems(3 * rows_in_a_third);
   for (std::size_t row = 0; row < problems.size(); ++row) {
     Transform& transform = problems[row].transform;
-    transform.shape = random_shape(random, row / rows_in_a_third);
+    const std::size_t third = row / rows_in_a_third;
+    const std::size_t rank = third < 2 ? 1 : two_or_three(random);
+    transform.shape = random_shape(random, rank, third < 2 ? third == 0 : random.chance(0.5));
     transform.batch = filling_batch;
     const bool inverse = random.chance(0.5);
     if (inverse) problems[row].options.only_direction = Direction::inverse;
@@ -76,6 +77,24 @@ Problems make_suite(Suite suite, std::uint64_t seed, std::size_t input_bytes, bo
                                                : tools::listed_suite(name, filling_batch);
   for (Problem& problem : problems) fill_batch(problem.transform, input_bytes);
   return problems;
+}
+
+std::vector<AdviceRequest> advice_requests(std::size_t count, std::uint64_t seed,
+                                           std::size_t input_bytes, bool has_double) {
+  Random random(seed);
+  std::vector<AdviceRequest> requests(count);
+  for (auto& [transform, crop] : requests) {
+    transform.shape = random_shape(random, random.chance(0.5) ? 1 : two_or_three(random), false);
+    if (random.chance(0.5)) transform.kind = Kind::real_to_complex;
+    if (random.chance(0.25) && has_double) transform.precision = Precision::float64;
+    crop = random.chance(1.0 / 3);
+    transform.batch = filling_batch;
+    fill_batch(transform, input_bytes);
+    const double share = random.chance(1.0 / 3) ? 0 : random.uniform();
+    transform.batch = static_cast<std::size_t>(
+        std::lround(std::pow(static_cast<double>(transform.batch), share)));
+  }
+  return requests;
 }
 
 void fill_batch(Transform& transform, std::size_t input_bytes) {

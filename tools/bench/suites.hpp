@@ -28,6 +28,18 @@ inline constexpr std::size_t filling_batch = 0;
 std::vector<Problem> make_suite(Suite suite, std::uint64_t seed, std::size_t input_bytes,
                                 bool on_gpu = false);
 
+/// A forward transform to ask the advisor about.
+struct AdviceRequest {
+  Transform transform;
+  bool crop = false;
+};
+
+/// Shapes of any lengths, half of them 1-D. A third have a batch of 1, and the others one that
+/// fills up to `input_bytes`, each octave as likely as the next. A lower count gives the first
+/// ones.
+std::vector<AdviceRequest> advice_requests(std::size_t count, std::uint64_t seed,
+                                           std::size_t input_bytes, bool has_double);
+
 /// Replaces `filling_batch` by as many members as fit in `input_bytes`, and at least one. Unless
 /// the transform is plain, its larger side has to fit.
 void fill_batch(Transform& transform, std::size_t input_bytes);
