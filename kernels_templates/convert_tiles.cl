@@ -33,14 +33,14 @@ INLINE void load_vectors(const io_t* io, __local in_t* tile, index_t from, uint 
   FOR_EACH(work, IN_WIDTH * TILE_Y) {
     const uint n = work % IN_WIDTH, y = work / IN_WIDTH;
     const index_t row = from + in_point(0, 0, min(y, rows - 1));
-    const uint head = HEAD(io->in, row, IN_BOUNDARY), x = n < head ? n : columns - IN_WIDTH + n;
+    const uint head = HEAD(io->in, row, IN_WIDTH), x = n < head ? n : columns - IN_WIDTH + n;
     // Where the rows differ, loading what some do not need is cheaper than a branch.
-    if (head > 0 || in_point(0, 0, 1) % IN_BOUNDARY != 0) tile[y * PITCH + x] = load(io, row + x);
+    if (head > 0 || in_point(0, 0, 1) % IN_WIDTH != 0) tile[y * PITCH + x] = load(io, row + x);
   }
   FOR_EACH(work, TILE_X / IN_WIDTH * TILE_Y) {
     const uint y = work * IN_WIDTH / TILE_X;
     const index_t row = from + in_point(0, 0, min(y, rows - 1));
-    const uint head = HEAD(io->in, row, IN_BOUNDARY);
+    const uint head = HEAD(io->in, row, IN_WIDTH);
     const uint last = (columns - head - IN_WIDTH) & -IN_WIDTH;
     const uint x = head + min(work * IN_WIDTH % TILE_X, last);
     union { loaded_t vector; in_t elements[IN_WIDTH]; } loaded;
@@ -62,7 +62,7 @@ INLINE void store_vectors(const io_t* io, __local in_t* tile, index_t to, uint c
   FOR_EACH(work, TILE_Y / OUT_WIDTH * TILE_X) {
     const uint x = work * OUT_WIDTH / TILE_Y;
     const index_t column = to + out_point(0, min(x, columns - 1), 0);
-    const uint y = HEAD(io->out, column, OUT_BOUNDARY) + work * OUT_WIDTH % TILE_Y;
+    const uint y = HEAD(io->out, column, OUT_WIDTH) + work * OUT_WIDTH % TILE_Y;
     if (x >= columns || y + OUT_WIDTH > rows) continue;
     __local const in_t* top = tile + y * PITCH + x;
     union { unconverted_t vector; in_t elements[OUT_WIDTH]; } gathered;
@@ -72,13 +72,9 @@ INLINE void store_vectors(const io_t* io, __local in_t* tile, index_t to, uint c
   FOR_EACH(work, OUT_WIDTH * TILE_X) {
     const uint n = work % OUT_WIDTH, x = work / OUT_WIDTH;
     const index_t column = to + out_point(0, min(x, columns - 1), 0);
-    const uint head = HEAD(io->out, column, OUT_BOUNDARY), y = n < head ? n : rows - OUT_WIDTH + n;
+    const uint head = HEAD(io->out, column, OUT_WIDTH), y = n < head ? n : rows - OUT_WIDTH + n;
     if (x < columns && head > 0) store(io, column + y, convert(io, tile[y * PITCH + x]));
   }
-}
-
-INLINE void wait_for_group(void) {
-  if (GROUP_SIZE > 1) barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 // Tiles follow each other along y, so that those which write to one cache line run together.
@@ -92,17 +88,16 @@ INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
 
   // Two planes may be out of step, so that no element begins a vector in both.
   if (IN_WIDTH > 1 && columns > IN_WIDTH && columns % IN_WIDTH == 0 &&
-      input_is_aligned(io, from + HEAD(io->in, from, IN_BOUNDARY))) {
+      input_is_aligned(io, from + HEAD(io->in, from, IN_WIDTH))) {
     load_vectors(io, tile, from, columns, rows);
   } else {
     load_elements(io, tile, from, columns, rows);
   }
-  wait_for_group();
+  barrier(CLK_LOCAL_MEM_FENCE);
   if (OUT_WIDTH > 1 && rows % OUT_WIDTH == 0 &&
-      output_is_aligned(io, to + HEAD(io->out, to, OUT_BOUNDARY))) {
+      output_is_aligned(io, to + HEAD(io->out, to, OUT_WIDTH))) {
     store_vectors(io, tile, to, columns, rows);
   } else {
     store_elements(io, tile, to, columns, rows);
   }
-  if (IS_SHARED) wait_for_group();
 }

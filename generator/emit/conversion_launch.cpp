@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generator/emit/casts.hpp"
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {
@@ -89,6 +90,27 @@ Launch finish(Draft& draft, const Heading& heading, const Conversion& step, Grou
                       std::move(groups), {}, {format("{}(&io, {}group);", function, tile)});
 }
 
+/// Defines what convert_blocks.cl expects, beside its constants.
+void define_block_helpers(Draft& draft, const TileConversion& step) {
+  const Problem& problem = step.problem;
+  draft.use("fetch_ahead");
+  for (const auto& [name, buffer, side] : {std::tuple("fetch_input", "in", &problem.in),
+                                           std::tuple("fetch_output", "out", &problem.out)}) {
+    Statements fetches{format("fetch_ahead(io->{}, at);", buffer)};
+    if (side->format == Format::planar)
+      fetches.push_back(format("fetch_ahead(io->{}_imag, at);", buffer));
+    draft.define("void", name, "const io_t* io, index_t at", fetches);
+  }
+  if (step.in_width == 1) return;
+  // A complex element is zipped as one number.
+  const Scalar bits = step.in_width == 2   ? Scalar::uint64
+                      : step.in_width == 4 ? Scalar::uint32
+                      : step.in_width == 8 ? Scalar::uint16
+                                           : Scalar::uint8;
+  draft.declare(format("typedef {0} bits_t;\n#define as_bits(v) as_{0}(v)",
+                       memory_type(bits, static_cast<int>(step.in_width))));
+}
+
 }  // namespace
 
 Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const Heading& heading) {
@@ -107,25 +129,34 @@ Launch launch_of(const RowConversion& step, const DeviceProfile& profile, const 
 Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const Heading& heading) {
   const Problem& problem = step.problem;
   Draft draft({&problem}, profile, 1, overrun);
-  const bool aligns = step.minds_alignment;
+
   define_elements(draft, step, step.in_width, step.out_width);
   define_offsets(draft, "point", "index_t z, index_t x, index_t y", problem.axes, {"z", "x", "y"});
   if (step.group_size > 1) draft.note_barrier();
   const Int planes = problem.in.format == Format::planar ? 2 : 1;
   draft.add_local_array("in_t", "tile", step.local_elements(),
                         planes * problem.in.element_bytes(problem.precision));
-  return finish(draft, heading, step, groups_of(step),
-                {{"DEPTH", step.z().length},
-                 {"LENGTH_X", points_text(draft, {step.x()})},
-                 {"LENGTH_Y", points_text(draft, {step.y()})},
-                 {"TILE_X", step.tile_x},
-                 {"TILE_Y", step.tile_y},
-                 {"IS_SHARED", step.most_groups > 0 ? 1 : 0},
-                 {"IN_WIDTH", step.in_width},
-                 {"OUT_WIDTH", step.out_width},
-                 {"IN_BOUNDARY", aligns ? step.in_width : 1},
-                 {"OUT_BOUNDARY", aligns ? step.out_width : 1}},
-                "convert_tiles", true, "transpose",
+  Constants constants{{"DEPTH", step.z().length},
+                      {"LENGTH_X", points_text(draft, {step.x()})},
+                      {"LENGTH_Y", points_text(draft, {step.y()})},
+                      {"TILE_X", step.tile_x},
+                      {"TILE_Y", step.tile_y}};
+  if (step.by_blocks) {
+    define_block_helpers(draft, step);
+    constants.insert(constants.end(), {{"PITCH", step.column_pitch()},
+                                       {"BLOCK", step.in_width},
+                                       {"OUT_WIDTH", step.out_width},
+                                       {"IN_LINE", step.in_line},
+                                       {"OUT_LINE", step.out_line},
+                                       {"HAS_RUNS", step.has_runs() ? 1 : 0},
+                                       {"AHEAD", getenv("AI") ? atol(getenv("AI")) : 16},
+                                       {"AHEAD_OUT", getenv("AO") ? atol(getenv("AO")) : 8},
+                                       {"ORDER", getenv("OR") ? atol(getenv("OR")) : 0}});
+  } else {
+    constants.insert(constants.end(), {{"IN_WIDTH", step.in_width}, {"OUT_WIDTH", step.out_width}});
+  }
+  return finish(draft, heading, step, groups_of(step), std::move(constants),
+                step.by_blocks ? "convert_blocks" : "convert_tiles", true, "transpose",
                 format("transposing tiles of {} x {}", step.tile_y, step.tile_x));
 }
 

@@ -41,12 +41,30 @@ struct TileConversion : Conversion {
   /// The elements in a vector.
   Int in_width = 1;
   Int out_width = 1;
+  /// For a group of one item: squares of `in_width` are turned in registers on their way into the
+  /// tile, which is then in the output's order.
+  bool by_blocks = false;
+  /// With blocks, the elements in a cache line of each side.
+  Int in_line = 1;
+  Int out_line = 1;
 
   [[nodiscard]] const Dim& z() const { return problem.axes[0]; }
   [[nodiscard]] const Dim& x() const { return problem.axes[1]; }
   [[nodiscard]] const Dim& y() const { return problem.axes[2]; }
-  /// An odd pitch keeps the elements of a column in different banks.
-  [[nodiscard]] Int local_elements() const { return z().length * (tile_x | 1) * tile_y; }
+  /// With blocks, from one column to the next. An even number of cache lines is made odd, so that
+  /// the columns do not evict each other.
+  [[nodiscard]] Int column_pitch() const {
+    const Int length = z().length * tile_y;
+    return length % (2 * in_line) == 0 ? length + in_line : length;
+  }
+  /// Without blocks, an odd pitch keeps the elements of a column in different banks.
+  [[nodiscard]] Int local_elements() const {
+    return by_blocks ? tile_x * column_pitch() : z().length * (tile_x | 1) * tile_y;
+  }
+  /// Whether the output is packed along z and y.
+  [[nodiscard]] bool has_runs() const {
+    return (z().length == 1 || z().out.stride == 1) && y().out.stride == z().length;
+  }
   [[nodiscard]] Int pieces() const {
     return problem.lines() * ceil_div(x().length, tile_x) * ceil_div(y().length, tile_y);
   }

@@ -47,9 +47,10 @@ struct Movement {
   /// The accesses that a work-item has in flight along a row, and the most in a tile.
   Range row_batch;
   Int tile_batch;
-  /// Of a tile that transposes: its size, its vectors' elements, and its height over its width.
+  /// Of a tile that transposes: its size, the most elements in a vector, and its height over its
+  /// width.
   Int tile_bytes;
-  Range tile_vector;
+  Int tile_vector;
   Int tile_aspect;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -16,6 +17,11 @@ constexpr std::size_t as_size(Int value) { return static_cast<std::size_t>(value
 constexpr double as_real(Int value) { return static_cast<double>(value); }
 constexpr Int ceil_div(Int value, Int divisor) { return (value + divisor - 1) / divisor; }
 constexpr Int round_up(Int value, Int multiple) { return ceil_div(value, multiple) * multiple; }
+
+/// At least 1.
+constexpr Int floor_power_of_two(Int n) {
+  return static_cast<Int>(std::bit_floor(as_size(n < 1 ? 1 : n)));
+}
 
 Int product(const std::vector<Int>& values);
 

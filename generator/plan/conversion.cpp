@@ -17,9 +17,6 @@ constexpr Int cache_line_bytes = 128;
 /// Below this many elements, a row or a plane is too little work for a group.
 constexpr Int few_elements = 1024;
 
-Int floor_power_of_two(Int n) {
-  return static_cast<Int>(std::bit_floor(as_size(std::max<Int>(n, 1))));
-}
 Int ceil_power_of_two(Int n) { return static_cast<Int>(std::bit_ceil(as_size(n))); }
 
 /// Chooses the kernel for a problem whose sides do not overwrite each other.
@@ -99,10 +96,23 @@ class Tiler {
   [[nodiscard]] Int tile_width(const TileConversion& step, Int length, Int stride,
                                Int widest) const {
     if (step.z().length > 1 || stride != 1) return 1;
-    const Int width =
-        floor_power_of_two(std::clamp(widest, likes_.tile_vector.least, likes_.tile_vector.most));
+    const Int width = floor_power_of_two(std::min(widest, likes_.tile_vector));
     // A tile has vectors only if they fill it, and a short axis is all one tile.
     return length > 32 * width ? width : std::gcd(width, length);
+  }
+
+  /// A block's row is 16 bytes: wider registers are slow to zip across their halves.
+  void choose_blocks(TileConversion& step) const {
+    constexpr Int block_bytes = 16;
+    constexpr Int cpu_line_bytes = 64;
+    const Int side = block_bytes / loaded_bytes_;
+    const bool has_blocks = step.z().length == 1 && step.x().in.stride == 1 &&
+                            std::min(step.x().length, step.y().length) >= side;
+    step.by_blocks = true;
+    step.tile_x = step.tile_y = step.in_width = has_blocks ? side : 1;
+    step.in_line = cpu_line_bytes / loaded_bytes_;
+    step.out_line = cpu_line_bytes / out_bytes_;
+    step.out_width = std::min({step.out_line, likes_.tile_vector, most_scalars / parts_});
   }
 
   /// Takes z, x and y from the loops, if the sides' fastest dimensions differ.
@@ -131,14 +141,17 @@ class Tiler {
 
   /// Doubles one side or the other, for as long as the tile fits.
   void grow_tile(TileConversion& step) const {
-    const Int budget = std::min(likes_.tile_bytes, profile_.local_bytes) / loaded_bytes_;
+    const Int budget = std::min(getenv("TB") ? 1024 * atol(getenv("TB")) : likes_.tile_bytes,
+                                profile_.local_bytes) /
+                       loaded_bytes_;
     const Int length_x = round_up(step.x().length, step.in_width);
-    const Int length_y = round_up(step.y().length, step.out_width);
+    const Int length_y = round_up(step.y().length, step.by_blocks ? 1 : step.out_width);
     while (step.tile_x < length_x || step.tile_y < length_y) {
       TileConversion larger = step;
       // Stores gain more from long runs than loads do, once a run of loads is a few sectors long.
-      const Int wanted_x = std::max(std::min<Int>(step.tile_y, 32 * step.in_width),
-                                    step.tile_y / likes_.tile_aspect);
+      const Int wanted_x = std::max(
+          std::min<Int>(step.tile_y, 32 * step.in_width),
+          (getenv("AS") ? step.tile_y * 2 / atol(getenv("AS")) : step.tile_y / likes_.tile_aspect));
       if (step.tile_y == length_y || (step.tile_x < length_x && step.tile_x < wanted_x)) {
         larger.tile_x = std::min(2 * step.tile_x, length_x);
       } else {
@@ -159,10 +172,14 @@ class Tiler {
     if (!take_tile_axes(step.problem, std::min(in_bytes_, out_bytes_))) return {};
     // The cache gathers a small plane as well as local memory would.
     if (product(lengths_of(step.problem.axes)) < few_elements) return {};
-    step.tile_x = step.in_width =
-        tile_width(step, step.x().length, step.x().in.stride, 4 / in_bytes_);
-    step.tile_y = step.out_width =
-        tile_width(step, step.y().length, step.y().out.stride, 8 / out_bytes_);
+    if (group_size_ == 1) {
+      choose_blocks(step);
+    } else {
+      step.tile_x = step.in_width =
+          tile_width(step, step.x().length, step.x().in.stride, 4 / in_bytes_);
+      step.tile_y = step.out_width =
+          tile_width(step, step.y().length, step.y().out.stride, 8 / out_bytes_);
+    }
     if (step.local_elements() * loaded_bytes_ > profile_.local_bytes) return {};
     grow_tile(step);
     const Int loads = step.z().length * step.tile_x * step.tile_y / step.in_width;

@@ -22,8 +22,6 @@ constexpr double staging_operations = 60;
 constexpr double pass_operations = 30;
 constexpr double gap_bytes = 48;
 
-Int floor_power_of_two(Int n) { return static_cast<Int>(std::bit_floor(as_size(n))); }
-
 std::vector<Int> radices_of(Int length, const GeneralBuild& build) {
   std::vector<Int> radices;
   for (const Int radix : GeneralBuild::radices) {

@@ -1,7 +1,6 @@
 #include "generator/plan/planner.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <utility>
 
@@ -102,7 +101,7 @@ Int scratch_cap_of(const Options& options) {
 
 Int coarse_count(Int count) {
   if (count <= 16) return count;
-  return static_cast<Int>(std::bit_floor(as_size(std::min(count, Int{1} << 24))));
+  return floor_power_of_two(std::min(count, Int{1} << 24));
 }
 
 KernelShape coarse_shape(KernelShape shape) {

@@ -15,9 +15,6 @@ namespace {
 /// More steps seldom agree on a group size, and take long to compile together.
 constexpr std::size_t most_parts = 4;
 
-/// Strips of columns visit every page of an array over and over, which slows memory by this much.
-constexpr double strip_slowdown = 1.25;
-
 /// Sizes that follow from that of the cache.
 struct Reach {
   explicit Reach(const DeviceProfile& profile) : cache(profile.cache_bytes) {}
@@ -141,16 +138,12 @@ Attempt shared(const Planner& planner, const Problem& problem, Solution solution
   return solution;
 }
 
-bool has_columns(const Problem& problem, const Dim& loop) {
-  return problem.in.distance(loop.in) == 1 || problem.out.distance(loop.out) == 1;
-}
-
 /// The lines of a loop that make a slice: for columns a wide strip, and otherwise as few as will
 /// do. Returns 0 if only strips would fit that waste much of each memory transaction.
 Int lines_for_slice(const Problem& problem, const Dim& loop, const Reach& reach) {
   constexpr Int wide_strip_bytes = 256;
-  const Int wide_strip =
-      has_columns(problem, loop) ? wide_strip_bytes / complex_bytes(problem.precision) : 1;
+  const bool has_columns = problem.in.distance(loop.in) == 1 || problem.out.distance(loop.out) == 1;
+  const Int wide_strip = has_columns ? wide_strip_bytes / complex_bytes(problem.precision) : 1;
   const Int bytes = line_bytes(problem);
   const Int wanted = std::max(reach.ample_slice / bytes, wide_strip);
   Int lines = 1;
@@ -181,7 +174,6 @@ Attempt in_slices(Planner& planner, const Problem& whole) {
   if (problem.has_batch() && !loops.back().is_batch()) return {};
   const Int lines = lines_for_slice(problem, loops.front(), reach);
   if (lines == 0) return {};
-  const double slowdown = has_columns(problem, loops.front()) ? strip_slowdown : 1;
   Dim within = loops.front();
   within.length = lines;
   within.per_member = 0;
@@ -197,10 +189,7 @@ Attempt in_slices(Planner& planner, const Problem& whole) {
   const Attempt steps = problem.axes.size() > 1                  ? by_axes(planner, problem)
                         : is_smooth(problem.axes.front().length) ? split(planner, problem)
                                                                  : bluestein(planner, problem);
-  Attempt sliced =
-      steps ? shared(planner, problem, *steps, problem.member_lines() / lines) : Attempt{};
-  if (sliced) sliced->cycles *= slowdown;
-  return sliced;
+  return steps ? shared(planner, problem, *steps, problem.member_lines() / lines) : Attempt{};
 }
 
 }  // namespace fftsmith

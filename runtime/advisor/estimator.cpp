@@ -19,7 +19,9 @@ DataSize::DataSize(const Transform& transform) {
 }
 
 void describe(Advice& advice, const Outline& outline) {
-  advice.kernels = launch_order(outline.steps).size();
+  advice.kernels = 0;
+  for (const StepOutline& step : outline.steps)
+    advice.kernels += step.shares_launch ? 0 : step.repeats;
   advice.scratch_bytes = outline.scratch_bytes;
   advice.memory_bytes =
       DataSize(advice.transform).total + outline.scratch_bytes + outline.table_bytes;

@@ -5,7 +5,9 @@
 namespace fftsmith {
 
 BufferPool::BufferPool(std::function<driver::Memory()> make, std::size_t most_copies)
-    : make_(std::move(make)), most_copies_(most_copies), copies_{{make_()}} {}
+    : make_(std::move(make)), most_copies_(most_copies) {
+  copies_.push_back({make_()});
+}
 
 BufferPool::Loan BufferPool::borrow(const driver::Queue& queue, bool in_order) {
   if (loans_++ == 0 && in_order && most_copies_ > 1) owner_ = queue.retained();

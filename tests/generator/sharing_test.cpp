@@ -30,7 +30,7 @@ TEST_CASE("Steps share a launch where the profile and the options allow it") {
   CHECK(launches_of(shared) == 1);
   for (const Options& options :
        {Options{.profile = "hopper", .share_launches = false}, Options{.profile = "gpu"},
-        Options{.effort = Effort::quick, .profile = "hopper"}}) {
+        Options{.profile = "hopper", .effort = Effort::quick}}) {
     const Outline separate = outline(transform, options);
     CHECK(launches_of(separate) == separate.steps.size());
   }

@@ -9,6 +9,7 @@
 #include <limits>
 #include <span>
 
+#include "fftsmith/fftsmith.hpp"
 #include "tools/bench/parallel.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/errors.hpp"

@@ -66,7 +66,7 @@ Movement Cooperative::movement() const {
           .row_batch = {2, 8},
           .tile_batch = 16,
           .tile_bytes = 17 * kibibyte,
-          .tile_vector = {1, 4},
+          .tile_vector = 4,
           .tile_aspect = 4};
 }
 

@@ -1,14 +1,13 @@
 #include <algorithm>
-#include <bit>
 
 #include "generator/schedule/lanes/lanes.hpp"
 
 namespace fftsmith {
 
 Limits Lanes::limits(Precision precision, const DeviceProfile& profile) const {
-  const Int lanes = std::clamp<Int>(
-      static_cast<Int>(std::bit_floor(as_size(profile.vector_bytes / scalar_bytes(precision)))), 4,
-      widest_vector_bytes / scalar_bytes(precision));
+  const Int lanes =
+      std::clamp<Int>(floor_power_of_two(profile.vector_bytes / scalar_bytes(precision)), 4,
+                      widest_vector_bytes / scalar_bytes(precision));
   const Int elements = profile.local_bytes / (complex_bytes(precision) * lanes);
   return {.lanes = lanes,
           .lines_are_powers_of_two = true,
@@ -28,7 +27,7 @@ Movement Lanes::movement() const {
           .row_batch = {4, 4},
           .tile_batch = 1,
           .tile_bytes = 130 * kibibyte,
-          .tile_vector = {8, 8},
+          .tile_vector = 16,
           .tile_aspect = 1};
 }
 
