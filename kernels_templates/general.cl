@@ -102,14 +102,14 @@ INLINE void store(const io_t* io, element_t e, bool by_pairs, complex_t v) {
   }
 }
 
-// A batch's reads are all under way before the first is needed. Spare ones repeat the last.
+// A batch's reads are all under way before the first is needed. Spare ones repeat the first.
 INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores, bool by_pairs) {
   const complex_t factors = spread(io->tables[io->job->sides[stores].factor_table + io->inverse]);
   NO_UNROLL for (uint first = get_local_id(0); first < walk->count; first += BATCH * GROUP_SIZE) {
     element_t e[BATCH];
     complex_t v[BATCH];
     UNROLL for (int b = 0; b < BATCH; ++b) {
-      e[b] = element(walk, min(first + b * GROUP_SIZE, walk->count - 1));
+      e[b] = element(walk, first + b * GROUP_SIZE < walk->count ? first + b * GROUP_SIZE : first);
       v[b] = stores ? tile[slot_of(io, e[b], true)] : load(io, e[b], by_pairs);
     }
     UNROLL for (int b = 0; b < BATCH; ++b) {

@@ -146,7 +146,7 @@ Launch launch_of(SharedLaunch shared, const DeviceProfile& profile, const Headin
                           format("(count_t)turn.slice * {} + turn.group", groups), notes));
     starts.push_back(starts.back() + groups);
   }
-  // pocl miscompiles the branches unless a barrier follows them at once.
+  // The whole group must have ended before its ticket counts.
   if (group_size > 1) calls.verbatim(draft.barrier(true));
   loop.reset();
   notes.push_back(format("A member has {}, and each step lags by {}.",

@@ -79,6 +79,10 @@ DeviceProfile apply_options(const DeviceProfile& device, const Options& options)
   lower(profile.max_kernel_length, options.split_threshold, "the split threshold", 2);
   lower(profile.local_bytes, options.max_local_bytes, "the local memory limit", 1);
   lower(profile.max_group_size, options.max_group_size, "the work-group limit", 1);
+  // Compilers for CPUs get barriers in branches wrong, and a shared launch has them there.
+  if (device.schedule == Schedule::lanes && profile.schedule != Schedule::lanes &&
+      profile.max_group_size > 1)
+    profile.shares_launches = false;
   return profile;
 }
 

@@ -30,13 +30,6 @@ void allocate(Plan::State& state, const Options& options, const DiskCache& disk,
         bytes <= small_scratch_bytes && 2 * bytes <= as_size(scratch_cap_of(options));
     state.scratch.emplace([&context, bytes] { return context.allocate(bytes); }, has_room ? 2 : 1);
   }
-  if (state.program.shares_launches) {
-    state.counters.emplace(
-        [&context] {
-          return context.upload(std::vector<std::byte>(SharedLaunch::counter_bytes), true);
-        },
-        most_counter_sets);
-  }
   bind_tables(state, state.tables, disk, std::move(begun));
 }
 
@@ -66,6 +59,13 @@ bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache
       if (const Int excess = kernel.local_bytes - local_limit; excess > 0)
         local_bytes = std::min(local_bytes, static_cast<Int>(launch.outline.local_bytes) - excess);
     }
+  }
+  if (state.program.shares_launches) {
+    state.counters.emplace(
+        [&context = state.device.context] {
+          return context.upload(std::vector<std::byte>(SharedLaunch::counter_bytes), true);
+        },
+        most_counter_sets);
   }
   const bool fits = group_size == profile.max_group_size && local_bytes == profile.local_bytes;
   profile.max_group_size = group_size;

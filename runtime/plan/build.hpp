@@ -19,8 +19,8 @@ void build(Plan::State& state, DeviceProfile& profile, const Options& options,
 bool build_like(Plan::State& state, const Plan::State& sibling, const Options& options,
                 const DiskCache& disk);
 
-/// Makes the kernels of the plan's program. If they allow less than was planned, it lowers the
-/// profile's limits to that and returns false.
+/// Makes the kernels of the plan's program, and any counters. If they allow less than was planned,
+/// it lowers the profile's limits to that and returns false.
 bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache& disk = {});
 
 /// Compiling is most of a bake, so builds get a thread each where the driver allows.

@@ -104,6 +104,8 @@ TEST_CASE("A plan stays usable after a failure of any call of an enqueue") {
 TEST_CASE("An enqueue that fails half way still keeps other queues off the plan's scratch") {
   Client client;
   const Plan plan = client.bake_split();
+  // The first queue has scratch to itself.
+  plan.enqueue(new_queue(client.context.get(), client.device), forward, {client.data});
   driver.doomed_function = "clEnqueueNDRangeKernel";
   driver.calls_to_failure = 2;
   CHECK_THROWS_AS(plan.enqueue(client.queue, forward, {client.data}), Error);

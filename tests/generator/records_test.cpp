@@ -74,19 +74,23 @@ TEST_CASE("The first version of the tuning format opens whole, and its records a
   CHECK(split.steps.at(0).lengths == Radices{512});
   CHECK(split.steps.at(1).lengths == Radices{2048});
 
+  // The limit rules out Bluestein's algorithm, which the model would prefer.
   options.profile = "cpu";
+  options.split_threshold = 256;
   const Transform real{
       .shape = {202}, .batch = 3, .kind = Kind::real_to_complex, .precision = Precision::float64};
   CHECK_THAT(outline(real, options).steps.at(0).summary, ContainsSubstring("4 x 5 x 5"));
 
   options.profile = "gpu";
+  options.split_threshold.reset();
   CHECK(radices_of({.shape = {64}}, options) != Radices{2, 2, 16});
   options.max_group_size = 64;
   CHECK(radices_of({.shape = {64}}, options) == Radices{2, 2, 16});
 }
 
 TEST_CASE("A kernel's record serves every plan with that kernel, and no other") {
-  const Options options = on_hopper({record()});
+  Options options = on_hopper({record()});
+  options.share_launches = false;
   CHECK(radices_of({.shape = {1000}, .batch = 9999, .placement = in_place}, options) ==
         recorded_radices);
   const Outline plane = outline({.shape = {256, 1000}, .batch = 64}, options);

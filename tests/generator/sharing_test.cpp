@@ -18,7 +18,7 @@ const Transform long_lines{.shape = {65536}, .batch = 1000, .placement = in_plac
 
 TEST_CASE("Steps share a launch where the profile and the options allow it") {
   const Transform transform =
-      GENERATE(long_lines, Transform{.shape = {256, 256}},
+      GENERATE(Transform(long_lines), Transform{.shape = {256, 256}},
                Transform{.shape = {360, 360}, .batch = 1000, .kind = Kind::complex_to_real},
                Transform{.shape = {100003}, .batch = 500},
                Transform{.shape = {256, 256},
@@ -37,7 +37,9 @@ TEST_CASE("Steps share a launch where the profile and the options allow it") {
 }
 
 TEST_CASE("A device that is not known to bear shared launches gets none under any profile") {
-  CHECK(apply_options(named_profile("cpu"), {.profile = "hopper"}).shares_launches);
+  const DeviceProfile cpu = named_profile("cpu");
+  CHECK(apply_options(cpu, {.schedule = Schedule::lanes, .profile = "hopper"}).shares_launches);
+  CHECK_FALSE(apply_options(cpu, {.profile = "hopper"}).shares_launches);
   CHECK_FALSE(apply_options(named_profile("amd"), {.profile = "hopper"}).shares_launches);
 }
 

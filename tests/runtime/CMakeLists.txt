@@ -42,8 +42,8 @@ endforeach()
 
 foreach(schedule cooperative lanes)
   add_test(NAME "Random problems in shared launches: ${schedule}"
-    COMMAND fftsmith_command check --profile tiny-shared --schedule ${schedule} --random 10
-            --max-length 300 --max-elements 8000 --seed 3 --features plain,padding,convolution)
+    COMMAND fftsmith_command check --profile tiny-shared --schedule ${schedule} --max-group-size 1
+            --random 10 --max-length 300 --max-elements 8000 --seed 3 --features plain,padding,convolution)
 endforeach()
 
 foreach(topic check limits)

@@ -70,7 +70,8 @@ TEST_CASE("Lengths up to the threshold are not split") {
   };
   const std::size_t longest = std::bit_floor(outline_of(2).split_threshold);
   CHECK(outline_of(longest).steps.size() == 1);
-  CHECK(outline_of(2 * longest).steps.size() > 1);
+  // A lone line that fills the lanes may be as long as all of them together.
+  CHECK(outline_of((options.profile == "cpu" ? 16 : 2) * longest).steps.size() > 1);
 }
 
 TEST_CASE("Lengths on either side of a GPU's threshold are right") {

@@ -9,10 +9,15 @@
 namespace fftsmith::test {
 namespace {
 
+/// A CPU shares launches only where they need no barriers.
+Options sharing(Schedule schedule) {
+  Options options{.schedule = schedule, .only_direction = forward, .profile = "tiny-shared"};
+  if (device().getInfo<CL_DEVICE_TYPE>() == CL_DEVICE_TYPE_CPU) options.max_group_size = 1;
+  return options;
+}
+
 Options each_sharing_schedule() {
-  return {.schedule = GENERATE(Schedule::cooperative, Schedule::lanes),
-          .only_direction = forward,
-          .profile = "tiny-shared"};
+  return sharing(GENERATE(Schedule::cooperative, Schedule::lanes));
 }
 
 bool shares(const Plan& plan) {
@@ -48,7 +53,7 @@ void stress(const Problem& problem, int rounds, int launches_in_round) {
 
 TEST_CASE("Splits, arrays, real transforms, Bluestein and convolutions share a launch") {
   const Transform transform = GENERATE(
-      through_a_ring, Transform{.shape = {20, 24}},
+      Transform(through_a_ring), Transform{.shape = {20, 24}},
       Transform{.shape = {20, 30}, .batch = 30, .kind = Kind::real_to_complex},
       Transform{.shape = {67}, .batch = 40},
       Transform{.shape = {128}, .batch = 50, .filter = Filter{{128}, ConvolutionMode::circular}});
@@ -96,10 +101,10 @@ TEST_CASE("A shared launch gives the same bits again and again") {
 }
 
 TEST_CASE("A million shared launches give the same bits", "[.stress]") {
-  stress(
-      {{.shape = {32, 32}, .placement = in_place, .norm = Norm::ortho}, {.profile = "tiny-shared"}},
-      1000, 1000);
-  stress({through_a_ring, {.profile = "tiny-shared"}}, 100, 1000);
+  stress({{.shape = {32, 32}, .placement = in_place, .norm = Norm::ortho},
+          sharing(Schedule::cooperative)},
+         1000, 1000);
+  stress({through_a_ring, sharing(Schedule::cooperative)}, 100, 1000);
 }
 
 TEST_CASE("Shared launches of a GPU's own sizes give the same bits", "[.stress][gpu]") {

@@ -7,7 +7,7 @@ from command import CommandTest
 
 class FitTest(CommandTest):
     def test_a_fitted_profile_is_planned_with_and_can_be_fitted_again(self):
-        result = self.run_command("fit Mine.json --shapes 2 --budget 0 --input-size 64KiB --jobs 2")
+        result = self.run_command("fit Mine.json --shapes 2 --budget 0 --input-size 2MiB --jobs 2")
         self.assertEqual(result.returncode, 0, result.stderr)
         text = (self.folder / "Mine.json").read_text()
         profile = json.loads(text)

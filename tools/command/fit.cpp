@@ -136,6 +136,8 @@ void run(Settings settings) {
   settings.options.effort = Effort::measure;
   settings.options.caller_scratch = true;
   settings.options.default_tuning = false;
+  // Only a kernel that has a launch to itself can be timed.
+  settings.options.share_launches = false;
   std::size_t done = 0;
   if (!run_tuning_jobs(
           std::min(settings.jobs, settings.shapes),
