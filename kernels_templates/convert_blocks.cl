@@ -2,7 +2,9 @@
 // output along y. At each (x, y) are DEPTH elements, which lie together on both sides.
 //
 // The tile is in the output's order. Its runs in memory are too short and too far apart for the
-// hardware to foresee, so each loop fetches the run that is AHEAD of its own.
+// hardware to foresee, so each loop fetches a run that is ahead of its own.
+#define AHEAD 8
+#define AHEAD_OUT 4
 #define TILES_X CEIL_DIV(LENGTH_X, TILE_X)
 #define TILES_Y CEIL_DIV(LENGTH_Y, TILE_Y)
 #define PIECES ((count_t)LOOPS * TILES_X * TILES_Y)
@@ -10,6 +12,7 @@
 #if BLOCK > 1
 typedef struct __attribute__((packed)) { bits_t v; } tile_bits_t;
 
+#if BLOCK_X == BLOCK_Y
 // Turns a square in registers. Each round zips its upper half with its lower.
 INLINE void load_block(const io_t* io, __local in_t* tile, index_t from) {
   bits_t rows[BLOCK], zipped[BLOCK];
@@ -27,17 +30,30 @@ INLINE void load_block(const io_t* io, __local in_t* tile, index_t from) {
   }
   UNROLL for (int n = 0; n < BLOCK; ++n) ((__local tile_bits_t*)(tile + n * PITCH))->v = rows[n];
 }
+#else
+// Along its short side, a narrow block such as one of colours is packed: in memory or in the tile.
+INLINE void load_block(const io_t* io, __local in_t* tile, index_t from) {
+  enum { VECTORS = BLOCK_X * BLOCK_Y / BLOCK };
+  union { bits_t vectors[VECTORS]; in_t elements[VECTORS * BLOCK]; } rows, columns;
+  UNROLL for (int n = 0; n < VECTORS; ++n)
+    rows.vectors[n] = as_bits(load_vector(io, from + (BLOCK_X < BLOCK ? n * BLOCK : in_point(0, 0, n)), false));
+  UNROLL for (int n = 0; n < VECTORS * BLOCK; ++n)
+    columns.elements[n] = rows.elements[n % BLOCK_Y * BLOCK_X + n / BLOCK_Y];
+  UNROLL for (int n = 0; n < VECTORS; ++n)
+    ((__local tile_bits_t*)(tile + n * (BLOCK_Y < BLOCK ? BLOCK : PITCH)))->v = columns.vectors[n];
+}
+#endif
 
 // The last block of a side overlaps the one before it.
 INLINE void load_blocks(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
-  for (uint top = 0; top < rows; top += BLOCK) {
-    for (uint left = 0; left < columns; left += BLOCK) {
+  for (uint top = 0; top < rows; top += BLOCK_Y) {
+    for (uint left = 0; left < columns; left += BLOCK_X) {
       // As much as the block reads, but row by row, which memory serves faster.
-      UNROLL for (uint k = 0; k < BLOCK * BLOCK; k += IN_LINE) {
+      UNROLL for (uint k = 0; BLOCK_X == BLOCK_Y && k < BLOCK * BLOCK; k += IN_LINE) {
         const uint n = left * BLOCK + k;
         fetch_input(io, from + in_point(0, n % TILE_X, top + AHEAD + n / TILE_X));
       }
-      const uint x = min(left, columns - BLOCK), y = min(top, rows - BLOCK);
+      const uint x = min(left, columns - BLOCK_X), y = min(top, rows - BLOCK_Y);
       load_block(io, tile + x * PITCH + y, from + in_point(0, x, y));
     }
   }
@@ -46,7 +62,7 @@ INLINE void load_blocks(const io_t* io, __local in_t* tile, index_t from, uint c
 
 INLINE void load_tile(const io_t* io, __local in_t* tile, index_t from, uint columns, uint rows) {
 #if BLOCK > 1
-  if (columns >= BLOCK && rows >= BLOCK) {
+  if (columns >= BLOCK_X && rows >= BLOCK_Y) {
     load_blocks(io, tile, from, columns, rows);
     return;
   }
@@ -92,11 +108,7 @@ INLINE void store_tile(const io_t* io, __local in_t* tile, index_t to, uint colu
 }
 
 INLINE void convert_piece(const io_t* io, __local in_t* tile, count_t piece) {
-#if ORDER
-  const count_t x = piece % TILES_X * TILE_X, y = piece / TILES_X % TILES_Y * TILE_Y;
-#else
   const count_t y = piece % TILES_Y * TILE_Y, x = piece / TILES_Y % TILES_X * TILE_X;
-#endif
   const count_t loop = piece / TILES_Y / TILES_X;
   const uint columns =
       LENGTH_X % TILE_X == 0 || x + TILE_X <= LENGTH_X ? TILE_X : LENGTH_X % TILE_X;

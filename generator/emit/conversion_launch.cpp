@@ -149,9 +149,8 @@ Launch launch_of(const TileConversion& step, const DeviceProfile& profile, const
                                        {"IN_LINE", step.in_line},
                                        {"OUT_LINE", step.out_line},
                                        {"HAS_RUNS", step.has_runs() ? 1 : 0},
-                                       {"AHEAD", getenv("AI") ? atol(getenv("AI")) : 16},
-                                       {"AHEAD_OUT", getenv("AO") ? atol(getenv("AO")) : 8},
-                                       {"ORDER", getenv("OR") ? atol(getenv("OR")) : 0}});
+                                       {"BLOCK_X", step.block_x},
+                                       {"BLOCK_Y", step.block_y}});
   } else {
     constants.insert(constants.end(), {{"IN_WIDTH", step.in_width}, {"OUT_WIDTH", step.out_width}});
   }

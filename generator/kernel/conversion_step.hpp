@@ -41,9 +41,11 @@ struct TileConversion : Conversion {
   /// The elements in a vector.
   Int in_width = 1;
   Int out_width = 1;
-  /// For a group of one item: squares of `in_width` are turned in registers on their way into the
-  /// tile, which is then in the output's order.
+  /// For a group of one item: blocks are turned in registers on their way into the tile, which is
+  /// then in the output's order. Their sides are `in_width` long, unless the array is narrower.
   bool by_blocks = false;
+  Int block_x = 1;
+  Int block_y = 1;
   /// With blocks, the elements in a cache line of each side.
   Int in_line = 1;
   Int out_line = 1;

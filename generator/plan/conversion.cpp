@@ -106,10 +106,18 @@ class Tiler {
     constexpr Int block_bytes = 16;
     constexpr Int cpu_line_bytes = 64;
     const Int side = block_bytes / loaded_bytes_;
-    const bool has_blocks = step.z().length == 1 && step.x().in.stride == 1 &&
-                            std::min(step.x().length, step.y().length) >= side;
+    const auto extent = [&](const Dim& dim) {
+      return dim.is_batch() ? side : std::min(dim.length, side);
+    };
+    const Int columns = extent(step.x());
+    const Int rows = extent(step.y());
+    const bool fills_vectors = columns == side || (rows == side && step.y().in.stride == columns);
     step.by_blocks = true;
-    step.tile_x = step.tile_y = step.in_width = has_blocks ? side : 1;
+    if (step.z().length == 1 && step.x().in.stride == 1 && fills_vectors) {
+      step.in_width = side;
+      step.tile_x = step.block_x = columns;
+      step.tile_y = step.block_y = rows;
+    }
     step.in_line = cpu_line_bytes / loaded_bytes_;
     step.out_line = cpu_line_bytes / out_bytes_;
     step.out_width = std::min({step.out_line, likes_.tile_vector, most_scalars / parts_});
@@ -141,17 +149,14 @@ class Tiler {
 
   /// Doubles one side or the other, for as long as the tile fits.
   void grow_tile(TileConversion& step) const {
-    const Int budget = std::min(getenv("TB") ? 1024 * atol(getenv("TB")) : likes_.tile_bytes,
-                                profile_.local_bytes) /
-                       loaded_bytes_;
-    const Int length_x = round_up(step.x().length, step.in_width);
+    const Int budget = std::min(likes_.tile_bytes, profile_.local_bytes) / loaded_bytes_;
+    const Int length_x = round_up(step.x().length, step.by_blocks ? 1 : step.in_width);
     const Int length_y = round_up(step.y().length, step.by_blocks ? 1 : step.out_width);
     while (step.tile_x < length_x || step.tile_y < length_y) {
       TileConversion larger = step;
       // Stores gain more from long runs than loads do, once a run of loads is a few sectors long.
-      const Int wanted_x = std::max(
-          std::min<Int>(step.tile_y, 32 * step.in_width),
-          (getenv("AS") ? step.tile_y * 2 / atol(getenv("AS")) : step.tile_y / likes_.tile_aspect));
+      const Int wanted_x = std::max(std::min<Int>(step.tile_y, 32 * step.in_width),
+                                    step.tile_y / likes_.tile_aspect);
       if (step.tile_y == length_y || (step.tile_x < length_x && step.tile_x < wanted_x)) {
         larger.tile_x = std::min(2 * step.tile_x, length_x);
       } else {

@@ -55,6 +55,13 @@ TEST_CASE("conversion: a transposition is right at any alignment and at its edge
   }
 }
 
+TEST_CASE("conversion: colours are taken apart and put together") {
+  const Options options = each_schedule();
+  expect_right({conversion({3, 701}, {.strides = {1, 3}, .type = uint8}, {}), options});
+  expect_right(
+      {conversion({701, 3}, {.strides = {1, 704}, .type = uint8}, {.type = uint8}), options});
+}
+
 TEST_CASE("conversion: in place, only elements that move take scratch") {
   Problem problem{conversion({40, 30}, {.type = int16}, {.type = float16})};
   problem.transform.placement = in_place;

@@ -25,9 +25,10 @@ TEST_CASE("The self-test reaches every template and every way to memory in both 
   };
   expect_reached("gpu",
                  {"#define IN_WIDTH 2\n", "swizzled(", ", from memory", ", to memory", "vload"});
-  expect_reached("cpu", {"#define IN_WIDTH 8\n", "#define LANES 4\n", "#define LANES 8\n",
-                         "read_rows(", "write_rows(", "v = (complex_t)(\n", "v = from_pairs(",
-                         "vstore8(first_pairs(", "join_lanes(pairs)", "fetch_ahead(io"});
+  expect_reached("cpu",
+                 {"#define BLOCK_Y 8\n", "#define BLOCK_X 3\n", "next_ticket(", "#define LANES 4\n",
+                  "#define LANES 8\n", "read_rows(", "write_rows(", "v = from_pairs(",
+                  "vstore8(first_pairs(", "join_lanes(pairs)", "fetch_ahead(io"});
 }
 
 }  // namespace fftsmith::test
