@@ -25,7 +25,7 @@ TEST_CASE("Steps share a launch where the profile and the options allow it") {
                          .batch = 1000,
                          .filter = Filter{{256, 256}, ConvolutionMode::circular}});
   INFO(describe(transform));
-  const Outline shared = outline(transform, {.profile = "hopper"});
+  const Outline shared = outline(transform, {.profile = "hopper", .default_tuning = false});
   CHECK(shared.steps.size() > 1);
   CHECK(launches_of(shared) == 1);
   for (const Options& options :

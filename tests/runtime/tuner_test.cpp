@@ -63,11 +63,9 @@ TEST_CASE("A measuring bake is right, tells its progress, and leaves records tha
 }
 
 TEST_CASE("A candidate is dropped if it stores one wrong value, or does not compile") {
-  const Transform transform{.shape = {6}, .batch = 5, .input = {.strides = {2}}};
-  Options no_trials = measuring();
-  no_trials.budget_seconds = 0;
-  const std::string usual =
-      bake(context(), device(), transform, no_trials).outline().steps.at(0).source;
+  // The batch is typical of its class, so the search starts from the usual kernel.
+  const Transform transform{.shape = {6}, .batch = 16, .input = {.strides = {2}}};
+  const std::string usual = outline(device(), transform, measuring()).steps.at(0).source;
   const std::size_t begin = usual.find("typedef");
   const std::string functions = usual.substr(begin, usual.find("__kernel") - begin);
   const bool compiles = GENERATE(true, false);
