@@ -94,6 +94,14 @@ Attempt Planner::solve_freely(const Problem& problem) {
   return best;
 }
 
+Attempt Planner::without_fusing(const std::function<Attempt()>& solver) {
+  auto test = std::move(admits_);
+  admits_ = [&](const KernelShape& shape) { return !shape.is_fused() && (!test || test(shape)); };
+  Attempt best = solver();
+  admits_ = std::move(test);
+  return best;
+}
+
 Int scratch_cap_of(const Options& options) {
   const std::size_t no_cap = as_size(std::numeric_limits<Int>::max());
   return static_cast<Int>(std::min(options.max_scratch_bytes.value_or(no_cap), no_cap));

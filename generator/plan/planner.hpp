@@ -43,6 +43,8 @@ class Planner {
   [[nodiscard]] bool admits(const KernelShape& shape) const { return !admits_ || admits_(shape); }
   /// As solve(), with every kernel admitted.
   Attempt solve_freely(const Problem& problem);
+  /// What `solver` finds while no FusedKernel is admitted.
+  Attempt without_fusing(const std::function<Attempt()>& solver);
 
  private:
   Attempt solve_without_slices(const Problem& problem);

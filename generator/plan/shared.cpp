@@ -156,9 +156,20 @@ Int lines_for_slice(const Problem& problem, const Dim& loop, const Reach& reach)
 
 }  // namespace
 
-Attempt in_one_launch(Planner& planner, const Problem& problem, const Attempt& separate) {
-  if (!separate || !planner.may_share_launches() || problem.members > 1) return {};
-  return shared(planner, problem, *separate, 1);
+Attempt or_in_one_launch(Planner& planner, const Problem& problem,
+                         const std::function<Attempt()>& solver) {
+  Attempt best = solver();
+  if (!best || best->steps.size() < 2) return best;
+  // Small steps wait for the host to enqueue the next.
+  best->cycles =
+      std::max(best->cycles, as_real(std::ssize(best->steps)) * planner.profile().enqueue_cycles);
+  if (!planner.may_share_launches() || problem.members > 1) return best;
+
+  const bool fuses = std::ranges::any_of(
+      best->steps, [](const Step& step) { return std::holds_alternative<FusedKernel>(step); });
+  if (const Attempt plain = fuses ? planner.without_fusing(solver) : best)
+    keep_better(best, shared(planner, problem, *plain, 1));
+  return best;
 }
 
 Attempt in_slices(Planner& planner, const Problem& whole) {

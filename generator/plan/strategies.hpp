@@ -60,8 +60,9 @@ Attempt conversion(Planner& planner, const Problem& problem);
 Attempt convolution(Planner& planner, const Problem& sides, const Geometry& geometry,
                     const Filter& filter, const Side& filter_side);
 
-/// A solution's steps in one launch, with each member of the batch as a slice.
-Attempt in_one_launch(Planner& planner, const Problem& problem, const Attempt& separate);
+/// What `solver` finds for a whole transform, with all its steps in one launch if that is cheaper.
+Attempt or_in_one_launch(Planner& planner, const Problem& problem,
+                         const std::function<Attempt()>& solver);
 
 /// The same where members outgrow the cache, with planes, rows or strips of columns as the slices.
 Attempt in_slices(Planner& planner, const Problem& problem);

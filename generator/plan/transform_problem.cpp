@@ -150,14 +150,8 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
       transform.filter ? sides_of(transform, geometry) : problem_of(transform, geometry);
   problem.members = members;
   add_scaling(problem, transform, geometry, directions);
-  const auto or_shared = [&](Attempt separate) {
-    // Small steps wait for the host to enqueue the next.
-    if (separate && separate->steps.size() > 1) {
-      separate->cycles = std::max(separate->cycles, as_real(std::ssize(separate->steps)) *
-                                                        planner.profile().enqueue_cycles);
-    }
-    keep_better(separate, in_one_launch(planner, problem, separate));
-    return separate;
+  const auto or_shared = [&](const std::function<Attempt()>& solver) {
+    return or_in_one_launch(planner, problem, solver);
   };
   if (const std::optional<Filter>& filter = transform.filter) {
     Side side =
@@ -165,20 +159,21 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
     side.writable = false;
     const link::Scale::Effect effect{filter->layout.scale, filter->correlate};
     add_scale(side, {effect, effect});
-    return or_shared(convolution(planner, problem, geometry, *filter, side));
+    return or_shared([&] { return convolution(planner, problem, geometry, *filter, side); });
   }
   if (geometry.axes.empty() && !transform.load_callback && !transform.store_callback)
     return conversion(planner, problem);
   if (is_trigonometric(transform.kind)) {
     const bool forward = directions.front() == Direction::forward;
-    return or_shared(trigonometric(planner, problem,
-                                   forward ? transform.kind : inverse_of(transform.kind),
-                                   transform.norm == Norm::ortho));
+    return or_shared([&] {
+      return trigonometric(planner, problem, forward ? transform.kind : inverse_of(transform.kind),
+                           transform.norm == Norm::ortho);
+    });
   }
-  if (transform.kind == Kind::complex_to_real) return or_shared(planner.solve(mirror(problem)));
-  Attempt best = or_shared(planner.solve(problem));
-  if (!problem.real && (!best || best->sweeps() > 1))
-    keep_better(best, or_shared(planner.solve(mirror(problem))));
+  const auto mirrored = [&] { return planner.solve(mirror(problem)); };
+  if (transform.kind == Kind::complex_to_real) return or_shared(mirrored);
+  Attempt best = or_shared([&] { return planner.solve(problem); });
+  if (!problem.real && (!best || best->sweeps() > 1)) keep_better(best, or_shared(mirrored));
   return best;
 }
 

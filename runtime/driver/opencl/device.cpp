@@ -95,6 +95,7 @@ DeviceProfile profile_of(cl_device_id device) {
   DeviceProfile profile = named_profile(family);
   profile.name = identity.device;
   profile.architecture = architecture_of(device, family, identity.is_cpu);
+  if (profile.architecture == "avx512") profile.vector_bytes = 64;
   profile.has_double = has_extension(device, "cl_khr_fp64");
   profile.compute_units =
       std::max<Int>(device_info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
