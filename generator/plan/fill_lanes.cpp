@@ -51,7 +51,13 @@ Attempt fill_lanes(Planner& planner, const Problem& problem) {
   Attempt best = problem.axes.size() > 1 ? fused(planner, problem, Format::planar, std::identity{})
                                          : split_on_chip(planner, problem, lanes);
   // The class of a few members is priced at a count that fills any kernel's lanes, but begins at 2.
-  if (best && problem.has_batch() && problem.lines() <= few_members)
+  // Lines that are too long for a lane have no such rival.
+  const Int longest = schedulers_for(planner.profile())
+                          .front()
+                          ->limits(problem.precision, planner.profile())
+                          .longest_line;
+  if (best && problem.has_batch() && problem.lines() <= few_members &&
+      product(lengths_of(problem.axes)) <= longest * (problem.real ? 2 : 1))
     best->cycles = (best->cycles + planner.profile().launch_cycles) / 2;
   return best;
 }
