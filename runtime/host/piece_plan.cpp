@@ -5,26 +5,16 @@
 #include "runtime/host/devices.hpp"
 
 namespace fftsmith::host {
-namespace {
-
-/// The caller has no buffer to give as scratch, and never sees the outline.
-Options for_pieces(Options options) {
-  options.caller_scratch = false;
-  options.fold_pieces = true;
-  return options;
-}
-
-}  // namespace
 
 PiecePlan::PiecePlan(const Transform& whole, Staging staging, const DeviceInfo& info,
                      const HostOptions& options)
     : device(shared_device(info.id)),
       pieces(Pieces::fitting(whole, staging, info, options,
                              [&](const Transform& piece) {
-                               return outline(info.id, piece, for_pieces(options.bake));
+                               return outline(info.id, piece, for_own_use(options.bake));
                              })),
-      plan_(bake(device.context, device, pieces.transform(), for_pieces(options.bake))) {
-  if (whole.filter) spectrum_ = device.context.allocate(plan_.outline().spectrum_bytes);
+      plan_(bake(device.context, device, pieces.transform(), for_own_use(options.bake))) {
+  if (whole.filter) spectrum_ = device.context.allocate(plan().outline().spectrum_bytes);
 }
 
 void PiecePlan::set_filter(std::span<const std::byte> filter) {
@@ -34,22 +24,21 @@ void PiecePlan::set_filter(std::span<const std::byte> filter) {
   const driver::Memory values = device.context.upload(filter);
   const driver::Queue queue = device.new_queue();
   const BufferView first(values, taps.bytes_below() / taps.element_bytes);
-  plan_.enqueue_filter(queue, {.input = first, .spectrum = spectrum_}).wait();
+  plan().enqueue_filter(queue, {.input = first, .spectrum = spectrum_}).wait();
   filter_.assign(filter.begin(), filter.end());
 }
 
 Event PiecePlan::enqueue(const driver::Queue& queue, Direction direction, const Piece& piece,
                          BufferView input, BufferView output) const {
-  return plan_.enqueue(queue, direction,
-                       {.input = input,
-                        .output = pieces.in_place() ? BufferView() : output,
-                        .spectrum = spectrum_,
-                        .batch = piece.batch});
+  return plan().enqueue(queue, direction,
+                        {.input = input,
+                         .output = pieces.in_place() ? BufferView() : output,
+                         .spectrum = spectrum_,
+                         .batch = piece.batch});
 }
 
 std::size_t PiecePlan::held_bytes() const {
-  const Outline& planned = plan_.outline();
-  return planned.scratch_bytes + planned.table_bytes + planned.spectrum_bytes;
+  return plan_.held_bytes() + plan().outline().spectrum_bytes;
 }
 
 }  // namespace fftsmith::host

@@ -6,6 +6,7 @@
 #include "fftsmith/plan.hpp"
 #include "runtime/driver/driver.hpp"
 #include "runtime/host/pieces.hpp"
+#include "runtime/host/weighed_plan.hpp"
 
 namespace fftsmith::host {
 
@@ -22,12 +23,13 @@ class PiecePlan {
                               BufferView input, BufferView output) const;
   /// Scratch, tables and spectrum.
   [[nodiscard]] std::size_t held_bytes() const;
+  [[nodiscard]] const Plan& plan() const { return plan_.get(); }
 
   const driver::Device& device;
   const Pieces pieces;
 
  private:
-  Plan plan_;
+  WeighedPlan plan_;
   driver::Memory spectrum_;
   std::vector<std::byte> filter_;
 };

@@ -23,6 +23,7 @@ class Pipeline {
            const Mover& fill, const Mover& empty);
 
   [[nodiscard]] const Pieces& pieces() const { return plan_.pieces; }
+  [[nodiscard]] const Plan& plan() const { return plan_.plan(); }
   /// On the device.
   [[nodiscard]] std::size_t held_bytes() const;
 

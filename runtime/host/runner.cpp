@@ -66,6 +66,10 @@ std::size_t Runner::held_bytes() {
   return (zero_copy_ ? zero_copy_->held_bytes() : 0) + (pipeline_ ? pipeline_->held_bytes() : 0);
 }
 
+const Plan& Runner::plan() const {
+  return zero_copy_ ? zero_copy_->plan() : pipeline_.value().plan();
+}
+
 }  // namespace host
 
 UntypedHostPlan::UntypedHostPlan(const Transform& transform, const HostOptions& options)
@@ -73,6 +77,10 @@ UntypedHostPlan::UntypedHostPlan(const Transform& transform, const HostOptions& 
 
 void UntypedHostPlan::run(Direction direction, const HostArrays& arrays) const {
   runner_->run(direction, arrays);
+}
+
+const Outline& UntypedHostPlan::outline(Direction direction) const {
+  return runner_->plan().outline(direction);
 }
 
 const Transform& UntypedHostPlan::transform() const { return runner_->transform; }

@@ -16,6 +16,8 @@ class Runner {
   void run(Direction direction, const HostArrays& arrays);
   /// On the device.
   [[nodiscard]] std::size_t held_bytes();
+  /// Of a piece, on the way that was chosen first.
+  [[nodiscard]] const Plan& plan() const;
 
   const Transform transform;
 

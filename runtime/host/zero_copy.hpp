@@ -18,6 +18,7 @@ class ZeroCopy {
   void run(const Call& call);
 
   [[nodiscard]] std::size_t held_bytes() const { return plan_.held_bytes(); }
+  [[nodiscard]] const Plan& plan() const { return plan_.plan(); }
 
  private:
   void run_piece(const driver::Queue& queue, const Call& call, const Piece& piece) const;

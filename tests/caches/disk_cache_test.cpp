@@ -41,6 +41,20 @@ TEST_CASE("Cache: memory keeps what was used last, within its weight") {
   CHECK(!recent.find("b"));
   CHECK(recent.insert("too heavy", 4, 11) == 4);
   CHECK(!recent.find("too heavy"));
+  CHECK(recent.items().size() == 2);
+}
+
+TEST_CASE("Cache: memory follows a weight that changes, and limits that do") {
+  Recent<int> recent(10, 3);
+  for (const char* key : {"a", "b", "c", "d"}) recent.insert(key, 1, 2);
+  CHECK(!recent.find("a"));
+  recent.insert("b", 1, 7);
+  CHECK(!recent.find("c"));
+  CHECK(recent.items().size() == 2);
+  recent.set_limits({.weight = 10, .count = 1});
+  REQUIRE(recent.items().size() == 1);
+  CHECK(recent.items().front().key == "b");
+  CHECK(recent.items().front().weight == 7);
 }
 
 TEST_CASE_METHOD(Folder, "Cache: the folder is the option's, the variable's, or none") {

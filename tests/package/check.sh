@@ -31,9 +31,9 @@ check_symbols() {
   exports "$libraries/libfftsmith.so" > native
   declared fftsmith_ <(cat "$PREFIX"/include/fftsmith/*.h) | diff - <(grep ^fftsmith_ native)
   # What is left must belong to a class or function that a public header exports.
-  local public for_drop_in=detail::accepting_write_only_output
+  local public for_own_clients='detail::(accepting_write_only_output|recent_plans)'
   public=$(grep -rhoP 'class FFTSMITH_EXPORT \K\w+|^FFTSMITH_EXPORT .*?\K\w+(?=\()' "$PREFIX/include" | paste -sd'|')
-  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_(0|CXX_2)$|([a-z ]+ for )?fftsmith::((detail::)?($public)|$for_drop_in)\\b)" native)
+  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_(0|CXX_2)$|([a-z ]+ for )?fftsmith::((detail::)?($public)|$for_own_clients)\\b)" native)
 }
 
 check_find_package() {

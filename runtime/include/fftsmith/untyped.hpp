@@ -15,6 +15,7 @@
 #include "fftsmith/error.hpp"
 #include "fftsmith/export.hpp"
 #include "fftsmith/options.hpp"
+#include "fftsmith/outline.hpp"
 #include "fftsmith/transform.hpp"
 
 namespace fftsmith {
@@ -55,6 +56,8 @@ class FFTSMITH_EXPORT UntypedHostPlan {
   /// Returns once the output is complete. If it refuses an argument, it has written nothing.
   void run(Direction direction, const HostArrays& arrays) const;
 
+  /// The steps and kernel text for one piece of the arrays.
+  [[nodiscard]] const Outline& outline(Direction direction) const;
   [[nodiscard]] const Transform& transform() const;
 
  private:

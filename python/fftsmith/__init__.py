@@ -1,0 +1,77 @@
+"""FFTs on any OpenCL device.
+
+`numpy_fft`, `scipy_fft` and `signal` stand in for their namesakes. `Plan` is the whole library.
+Importing starts no driver.
+"""
+
+import os as _os
+
+from fftsmith import _native, numpy_fft, scipy_fft, signal
+from fftsmith._advisor import benchmark_variants, find_sizes, outline, recommend_sizes
+from fftsmith._defaults import default_device, defaults, set_defaults
+from fftsmith._errors import ArgumentError, Error, UnsupportedError
+from fftsmith._native import (
+    Advice,
+    CachedPlan,
+    CacheInfo,
+    Callback,
+    Device,
+    Filter,
+    Layout,
+    Options,
+    Outline,
+    SizeSearch,
+    StepOutline,
+    Timing,
+    Transform,
+    Tuning,
+    VariantSearch,
+    cache_clear,
+    cache_info,
+    cache_limit,
+    devices,
+    profile_names,
+)
+from fftsmith._plan import Plan, Spectrum
+
+__all__ = [
+    "Advice",
+    "ArgumentError",
+    "CacheInfo",
+    "CachedPlan",
+    "Callback",
+    "Device",
+    "Error",
+    "Filter",
+    "Layout",
+    "Options",
+    "Outline",
+    "Plan",
+    "SizeSearch",
+    "Spectrum",
+    "StepOutline",
+    "Timing",
+    "Transform",
+    "Tuning",
+    "UnsupportedError",
+    "VariantSearch",
+    "benchmark_variants",
+    "cache_clear",
+    "cache_info",
+    "cache_limit",
+    "default_device",
+    "defaults",
+    "devices",
+    "find_sizes",
+    "numpy_fft",
+    "outline",
+    "profile_names",
+    "recommend_sizes",
+    "scipy_fft",
+    "set_defaults",
+    "signal",
+]
+__version__: str = _native.version
+
+if hasattr(_os, "register_at_fork"):
+    _os.register_at_fork(after_in_child=_native.note_fork)

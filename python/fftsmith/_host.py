@@ -1,0 +1,49 @@
+"""NumPy's arrays, which go through the library's host interface."""
+
+import numpy as np
+
+from fftsmith import _defaults, _native
+from fftsmith._family import Array, Family
+from fftsmith._layouts import DType, Form, Job, Shape
+
+
+class Host(Family):
+    def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
+        return np.ndarray(shape, dtype, strides=strides)
+
+    def zeros(self, like: Array, shape: Shape, dtype: DType) -> Array:
+        return np.zeros(shape, dtype)
+
+    def assign(self, target: Array, source: Array) -> None:
+        np.copyto(target, source, casting="same_kind")
+
+    def conjugate(self, array: Array) -> None:
+        np.conjugate(array, out=array)
+
+    def is_aligned(self, array: Array) -> bool:
+        # The library stages what is not.
+        return True
+
+    def is_writable(self, array: Array) -> bool:
+        return bool(array.flags.writeable)
+
+    def may_overlap(self, one: Array, other: Array) -> bool:
+        return np.may_share_memory(one, other)
+
+    def begin_together(self, one: Array, other: Array) -> bool:
+        return one is other or bool(one.ctypes.data == other.ctypes.data)
+
+    def run(self, job: Job, source: Array, target: Array, taps: Array | None = None) -> None:
+        options = _defaults.current().host
+        _native.run_recent(job.transform, job.direction, options, source, target, taps)
+
+
+HOST = Host()
+
+
+def allocate(form: Form) -> Array:
+    """An array with any strides."""
+    if 0 in form.shape or form == Form.packed(form.shape, form.dtype):
+        return np.empty(form.shape, form.dtype)
+    below, size = form.reach()
+    return np.ndarray(form.shape, form.dtype, np.empty(size, np.uint8), below, form.strides)

@@ -1,0 +1,110 @@
+"""From NumPy's words for an array, which pyopencl shares, to the library's."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Self
+
+import numpy as np
+
+from fftsmith import _native
+from fftsmith._errors import UnsupportedError
+
+Shape = tuple[int, ...]
+DType = np.dtype[Any]
+Direction = Literal["forward", "inverse"]
+
+FLOAT32 = np.dtype(np.float32)
+FLOAT64 = np.dtype(np.float64)
+MAX_RANK = 32
+
+
+def real_of(dtype: DType) -> DType:
+    return np.dtype(f"f{dtype.itemsize // 2}") if dtype.kind == "c" else dtype
+
+
+def complex_of(dtype: DType) -> DType:
+    return np.promote_types(dtype, np.complex64)
+
+
+def scalar_of(dtype: DType) -> Any:
+    """The library's name for the type, or for that of its parts."""
+    return real_of(dtype).name
+
+
+def precision_of(dtype: DType) -> DType:
+    """The real type in which values are computed: single for half and single, or else double."""
+    if dtype.kind not in "fc":
+        return FLOAT64
+    real = real_of(dtype)
+    if real.itemsize > FLOAT64.itemsize:
+        raise UnsupportedError(
+            f"no OpenCL device computes in long double; convert the {dtype.name} array to "
+            f"{'complex128' if dtype.kind == 'c' else 'float64'} if that is precise enough"
+        )
+    return FLOAT64 if real.itemsize == FLOAT64.itemsize else FLOAT32
+
+
+def packed_strides(shape: Shape, itemsize: int) -> Shape:
+    return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+class Form(NamedTuple):
+    """An array without its memory. Its strides count bytes."""
+
+    shape: Shape
+    strides: Shape
+    dtype: DType
+
+    @classmethod
+    def of(cls, array: Any) -> Self:
+        return cls(array.shape, array.strides, array.dtype)
+
+    @classmethod
+    def packed(cls, shape: Shape, dtype: DType) -> Self:
+        return cls(shape, packed_strides(shape, dtype.itemsize), dtype)
+
+    def steps(self) -> Shape:
+        """The strides, with 0 for those that are never taken."""
+        return tuple(s if n > 1 else 0 for n, s in zip(self.shape, self.strides, strict=True))
+
+    def is_addressable(self) -> bool:
+        """Whether kernels can load its elements as they lie."""
+        return (
+            self.dtype.kind in "iufc"
+            and self.dtype.isnative
+            and all(step % self.dtype.itemsize == 0 for step in self.steps())
+        )
+
+    def parts(self) -> "Form":
+        """Complex values as reals, along a further axis."""
+        real = real_of(self.dtype)
+        return Form((*self.shape, 2), (*self.strides, real.itemsize), real)
+
+    def reach(self) -> tuple[int, int]:
+        """The bytes from its lowest element to its first, and those of the whole."""
+        spans = [(n - 1) * step for n, step in zip(self.shape, self.steps(), strict=True)]
+        return -sum(span for span in spans if span < 0), sum(map(abs, spans)) + self.dtype.itemsize
+
+    def layout(self, shape: Sequence[int] = (), scale: float = 1) -> _native.Layout:
+        """`shape` is its own where that is not the transform's."""
+        if len(self.shape) > MAX_RANK:
+            raise UnsupportedError(
+                f"this takes {len(self.shape)} axes, and the limit is {MAX_RANK}; reshape the array"
+            )
+        steps = self.steps()
+        is_packed = steps == Form.packed(self.shape, self.dtype).steps()
+        return _native.Layout(
+            () if is_packed else [step // self.dtype.itemsize for step in steps],
+            shape=shape,
+            type=scalar_of(self.dtype),
+            scale=scale,
+        )
+
+
+class Job(NamedTuple):
+    """A transform for arrays of given forms, and the bytes that each side's offset counts in."""
+
+    transform: _native.Transform
+    direction: Direction
+    input_unit: int
+    output_unit: int

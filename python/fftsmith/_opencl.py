@@ -1,0 +1,204 @@
+"""pyopencl's arrays. All handles come from them, since pyopencl may have a loader of its own."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+import pyopencl.array
+
+from fftsmith import _defaults, _native
+from fftsmith._errors import ArgumentError, UnsupportedError
+from fftsmith._family import Array, Family
+from fftsmith._layouts import DType, Form, Job, Shape, packed_strides, real_of
+
+_Array: Any = pyopencl.array.Array
+_Event: Any = cl.Event
+_BYTE = np.dtype(np.uint8)
+
+
+def view_of(array: Array, unit: int) -> tuple[int, int]:
+    """The library's BufferView, whose offset counts elements of `unit` bytes."""
+    offset, rest = divmod(array.offset, unit)
+    if rest:
+        raise ArgumentError(f"an array begins at byte {array.offset}, no multiple of {unit}")
+    try:
+        return array.base_data.int_ptr, offset
+    except AttributeError:
+        raise UnsupportedError("the array must lie in a pyopencl Buffer, not in SVM") from None
+
+
+def queue_of(array: Array) -> Any:
+    if array.queue is None:
+        raise ArgumentError("the array has no queue; give it one by array.with_queue(queue)")
+    return array.queue
+
+
+def event_at(address: int) -> Any:
+    """Takes over the reference that an enqueue returned."""
+    return _Event.from_int_ptr(address, False)
+
+
+def supersede(array: Array, awaited: Sequence[Any], event: Any) -> None:
+    """Gives the array an event in place of those that it waited for.
+
+    Array.add_event() would keep them all, and block once there are a dozen.
+    """
+    events = array.events
+    events.append(event)
+    for earlier in awaited:
+        # Views share the list, and another thread may have taken it out.
+        try:  # noqa: SIM105 (contextlib.suppress takes half a microsecond)
+            events.remove(earlier)
+        except ValueError:
+            pass
+
+
+def allocate(queue: Any, allocator: Any, form: Form) -> Array:
+    """An array with any strides."""
+    if form.strides == packed_strides(form.shape, form.dtype.itemsize) or 0 in form.shape:
+        return _new_array(queue.context, queue, allocator, *form)
+    below, size = form.reach()
+    return _seen_as(_Array(queue, size, _BYTE, allocator=allocator), form, below)
+
+
+def _new_array(
+    context: Any, queue: Any, allocator: Any, shape: Shape, strides: Shape, dtype: DType
+) -> Array:
+    # The constructor that checks its arguments takes several times as long as an enqueue.
+    return _Array(
+        None,
+        shape,
+        dtype,
+        allocator=allocator,
+        strides=strides,
+        _fast=True,
+        _size=math.prod(shape),
+        _context=context,
+        _queue=queue,
+    )
+
+
+def new_spectrum(
+    plan: _native.QueuePlan,
+    queue: Any,
+    taps: tuple[int, int],
+    awaited: Sequence[Any],
+    **others: Any,
+) -> Array:
+    """Queues the transform of a convolution's filter. `others` are fields of Buffers."""
+    spectrum = _Array(queue, plan.spectrum_bytes, _BYTE)
+    buffers = _native.Buffers(taps, spectrum=view_of(spectrum, 1), **others)
+    waits = [event.int_ptr for event in awaited]
+    spectrum.add_event(event_at(plan.enqueue_filter(queue.int_ptr, buffers, waits)))
+    return spectrum
+
+
+def _seen_as(array: Array, form: Form, further: int = 0) -> Array:
+    return _Array(
+        array.queue or array.context,
+        form.shape,
+        form.dtype,
+        data=array.base_data,
+        offset=array.offset + further,
+        strides=form.strides,
+        events=array.events,
+        allocator=array.allocator,
+    )
+
+
+def _part(array: Array, index: int) -> Array:
+    """The real or the imaginary parts, which pyopencl's own attributes would copy."""
+    real = real_of(array.dtype)
+    return _seen_as(array, Form(array.shape, array.strides, real), index * real.itemsize)
+
+
+class OpenCL(Family):
+    def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
+        return _new_array(like.context, like.queue, like.allocator, shape, strides, dtype)
+
+    def zeros(self, like: Array, shape: Shape, dtype: DType) -> Array:
+        array = self.empty(like, *Form.packed(shape, dtype))
+        if array.size:
+            zero = _BYTE.type(0)
+            array.add_event(
+                cl.enqueue_fill_buffer(queue_of(like), array.base_data, zero, 0, array.nbytes)
+            )
+        return array
+
+    def assign(self, target: Array, source: Array) -> None:
+        if target.shape != source.shape:
+            raise ArgumentError(f"out has the shape {target.shape}, and the result {source.shape}")
+        if not np.can_cast(source.dtype, target.dtype, "same_kind"):
+            raise TypeError(f"an array of {target.dtype} cannot hold values of {source.dtype}")
+        if not target.size:
+            return
+        if source.dtype.kind == "c":
+            # As reals, the values need be aligned to their parts alone.
+            self._convert(*(_seen_as(side, Form.of(side).parts()) for side in (source, target)))
+        elif target.dtype.kind == "c":
+            self._convert(source, _part(target, 0))
+            real = real_of(target.dtype)
+            repeated = Form(target.shape, (0,) * len(target.shape), real)
+            self._convert(_seen_as(self.zeros(source, (1,), real), repeated), _part(target, 1))
+        else:
+            self._convert(source, target)
+
+    def conjugate(self, array: Array) -> None:
+        imaginary = _part(array, 1)
+        self._convert(imaginary, imaginary, scale=-1)
+
+    def _convert(self, source: Array, target: Array, scale: float = 1) -> None:
+        forms = Form.of(source), Form.of(target)
+        for form in forms:
+            if not form.is_addressable() and form.dtype != np.bool_:
+                raise UnsupportedError(
+                    f"a device array of {form.dtype} with the strides {form.strides} cannot be "
+                    "read; it needs numbers in the host's byte order, at multiples of their size"
+                )
+        is_double = any(form.dtype == np.float64 for form in forms)
+        transform = _native.Transform(
+            source.shape,
+            axes=(),
+            kind="real",
+            precision="float64" if is_double else "float32",
+            placement="in_place" if source is target else "out_of_place",
+            input=forms[0].layout(scale=scale),
+            output=forms[1].layout(),
+        )
+        units = source.dtype.itemsize, target.dtype.itemsize
+        self.run(Job(transform, "forward", *units), source, target)
+
+    def is_aligned(self, array: Array) -> bool:
+        return not array.offset % array.dtype.itemsize
+
+    def is_writable(self, array: Array) -> bool:
+        return bool(array.base_data.flags & (cl.mem_flags.READ_ONLY | cl.mem_flags.WRITE_ONLY) == 0)
+
+    def may_overlap(self, one: Array, other: Array) -> bool:
+        # The library refuses sub-buffers that overlap.
+        return bool(one.base_data == other.base_data)
+
+    def begin_together(self, one: Array, other: Array) -> bool:
+        return bool(one.base_data == other.base_data and one.offset == other.offset)
+
+    def run(self, job: Job, source: Array, target: Array, taps: Array | None = None) -> None:
+        transform, direction, input_unit, output_unit = job
+        queue = queue_of(source).int_ptr
+        plan = _native.recent_plan(queue, transform, direction, _defaults.current().options)
+        awaited = target.events[:]
+        waits = [event.int_ptr for event in source.events + awaited]
+        spectrum = (0, 0)
+        if taps is not None:
+            view = view_of(taps, taps.dtype.itemsize)
+            filled = new_spectrum(plan, source.queue, view, taps.events)
+            spectrum = view_of(filled, 1)
+            waits.append(filled.events[0].int_ptr)
+        buffers = _native.Buffers(
+            view_of(source, input_unit), output=view_of(target, output_unit), spectrum=spectrum
+        )
+        supersede(target, awaited, event_at(plan.enqueue(queue, direction, buffers, waits)))
+
+
+OPENCL = OpenCL()

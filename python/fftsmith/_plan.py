@@ -1,0 +1,144 @@
+"""A transform that is baked once and called many times."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from fftsmith._defaults import DeviceChoice, choice_text
+from fftsmith._errors import ArgumentError
+from fftsmith._family import Array
+from fftsmith._host_plan import HostPlan
+from fftsmith._layouts import Direction
+from fftsmith._native import HostOptions, Options, Outline, Transform
+
+if TYPE_CHECKING:
+    from fftsmith._queue_plan import QueuePlan
+
+_OPTIONS = Options()
+
+
+class Spectrum:
+    """A filter as `Plan.spectrum` transformed it, for that plan alone."""
+
+    def __init__(self, plan: "Plan", array: Array) -> None:
+        self._plan = plan
+        self._array = array
+
+
+class Plan:
+    """A Transform baked for NumPy's arrays, or with a `queue` for pyopencl's in its context.
+
+    An array has the shape, type and strides of its side of the transform, after an optional first
+    axis for any batch up to the plan's. A planar side is a pair of real arrays. Any thread may
+    call a plan.
+
+    On a queue, a call returns at once, and its event is the last of the result's `events`. It
+    follows the arrays' events and those in `wait_for`. `scratch`, `load_data` and `store_data` are
+    device arrays, for Options.caller_scratch and for the callbacks.
+    """
+
+    def __init__(
+        self,
+        transform: Transform,
+        options: Options = _OPTIONS,
+        *,
+        queue: Any = None,
+        device: DeviceChoice | None = None,
+        max_device_bytes: int | None = None,
+    ) -> None:
+        self._calls: HostPlan | QueuePlan
+        if queue is None:
+            host = HostOptions(choice_text(device), max_device_bytes=max_device_bytes, bake=options)
+            self._calls = HostPlan(transform, host)
+        elif device is not None or max_device_bytes is not None:
+            raise ArgumentError("`device` and `max_device_bytes` are for plans without a `queue`")
+        else:
+            from fftsmith import _queue_plan
+
+            self._calls = _queue_plan.QueuePlan(queue, transform, options)
+        self._transform = transform
+        self._first_direction = options.only_direction or self._calls.sides.directions[0]
+
+    @property
+    def transform(self) -> Transform:
+        return self._transform
+
+    def outline(self, direction: Direction | None = None) -> Outline:
+        """The steps, each with its kernel's `source`; by default, of the first direction."""
+        return self._calls.baked.outline(direction or self._first_direction)
+
+    def forward(
+        self,
+        x: Array,
+        out: Array | None = None,
+        *,
+        wait_for: Sequence[Any] = (),
+        scratch: Array | None = None,
+        load_data: Array | None = None,
+        store_data: Array | None = None,
+    ) -> Array:
+        """Returns `out`, which by default is a new array, or in place is `x`."""
+        self._calls.sides.check_no_filter()
+        return self._call("forward", x, out, None, wait_for, scratch, load_data, store_data)
+
+    def inverse(
+        self,
+        x: Array,
+        out: Array | None = None,
+        *,
+        wait_for: Sequence[Any] = (),
+        scratch: Array | None = None,
+        load_data: Array | None = None,
+        store_data: Array | None = None,
+    ) -> Array:
+        """As `forward`, in the other direction."""
+        self._calls.sides.check_no_filter()
+        return self._call("inverse", x, out, None, wait_for, scratch, load_data, store_data)
+
+    def convolve(
+        self,
+        x: Array,
+        filter: Array | Spectrum,
+        out: Array | None = None,
+        *,
+        wait_for: Sequence[Any] = (),
+        scratch: Array | None = None,
+        load_data: Array | None = None,
+        store_data: Array | None = None,
+    ) -> Array:
+        """As `forward`, for a Transform with a filter."""
+        if isinstance(filter, Spectrum):
+            if filter._plan is not self:
+                raise ArgumentError("the spectrum is another plan's, and in that plan's order")
+            filter = filter._array
+        elif not isinstance(self._calls, HostPlan):
+            filter = self._calls.spectrum(filter, wait_for, scratch)
+        return self._call("forward", x, out, filter, wait_for, scratch, load_data, store_data)
+
+    def spectrum(
+        self, filter: Array, *, wait_for: Sequence[Any] = (), scratch: Array | None = None
+    ) -> Spectrum:
+        """Transforms a filter once, for many calls of `convolve` on a queue.
+
+        A plan for NumPy's arrays needs none: it keeps the spectrum while the values stay the same.
+        """
+        if isinstance(self._calls, HostPlan):
+            raise ArgumentError("only a plan with a `queue` takes spectra; pass the filter itself")
+        return Spectrum(self, self._calls.spectrum(filter, wait_for, scratch))
+
+    def _call(
+        self,
+        direction: Direction,
+        x: Array,
+        out: Array | None,
+        taps: Array | None,
+        wait_for: Sequence[Any],
+        scratch: Array | None,
+        load_data: Array | None,
+        store_data: Array | None,
+    ) -> Array:
+        calls = self._calls
+        if not isinstance(calls, HostPlan):
+            return calls.call(direction, x, out, taps, wait_for, scratch, load_data, store_data)
+        if wait_for or any(array is not None for array in (scratch, load_data, store_data)):
+            raise ArgumentError("events, scratch and callbacks' data are for plans with a `queue`")
+        return calls.call(direction, x, out, taps)

@@ -1,0 +1,136 @@
+"""The calls of a Plan for pyopencl's arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyopencl as cl
+
+from fftsmith import _native
+from fftsmith._arrays import family_of
+from fftsmith._errors import ArgumentError
+from fftsmith._family import Array
+from fftsmith._layouts import Direction
+from fftsmith._opencl import OPENCL, allocate, event_at, new_spectrum, supersede, view_of
+from fftsmith._side import Side, Sides
+
+_UNSET = (0, 0)
+
+
+class QueuePlan:
+    def __init__(self, queue: Any, transform: _native.Transform, options: _native.Options) -> None:
+        if not isinstance(queue, cl.CommandQueue):
+            raise TypeError(f"`queue` must be a pyopencl.CommandQueue, not {type(queue).__name__}")
+        self.sides = Sides(transform)
+        self.baked = _native.QueuePlan(queue.int_ptr, transform, options)
+        self._queue = queue
+        self._batch = transform.batch
+        self._loads = transform.load_callback is not None
+        self._stores = transform.store_callback is not None
+        self._may_overwrite = transform.may_overwrite_input
+
+    def call(
+        self,
+        direction: Direction,
+        x: Array,
+        out: Array | None,
+        spectrum: Array | None,
+        wait_for: Sequence[Any],
+        scratch: Array | None,
+        load_data: Array | None,
+        store_data: Array | None,
+    ) -> Array:
+        source, target = self.sides.input, self.sides.output
+        read = source.planes(OPENCL, x)
+        queue = read[0].queue or self._queue
+        members = self._members(read, out)
+        if out is None:
+            out = self._output(x, read[0].allocator, queue, members)
+        written = target.planes(OPENCL, out)
+        # What lies behind a callback is the callback's affair.
+        for plane in () if self._loads else read[1:]:
+            source.check(plane, members)
+        for plane in () if self._stores else written:
+            target.check(plane, members)
+        if members == 0:
+            return out
+
+        buffers = _native.Buffers(
+            _view(source, read[0], self._loads),
+            output=_view(target, written[0], self._stores),
+            input_imag=_view(source, read[1], self._loads) if source.is_planar else _UNSET,
+            output_imag=_view(target, written[1], self._stores) if target.is_planar else _UNSET,
+            scratch=_UNSET if scratch is None else _bytes("scratch", scratch),
+            load_data=0 if load_data is None else _data("load_data", load_data),
+            store_data=0 if store_data is None else _data("store_data", store_data),
+            spectrum=_UNSET if spectrum is None else view_of(spectrum, 1),
+            batch=members or 1,
+        )
+        changed = [array for array in (*written, scratch, store_data) if array is not None]
+        if self._may_overwrite:
+            changed += read
+        awaited = _events(wait_for, *read, spectrum, load_data, *changed)
+        waits = [event.int_ptr for event in awaited]
+        event = event_at(self.baked.enqueue(queue.int_ptr, direction, buffers, waits))
+        for array in changed:
+            supersede(array, awaited, event)
+        return out
+
+    def spectrum(self, taps: Array, wait_for: Sequence[Any], scratch: Array | None) -> Array:
+        side = self.sides.filter
+        planes = side.planes(OPENCL, taps)
+        for plane in planes:
+            side.members(plane)
+        spectrum = new_spectrum(
+            self.baked,
+            planes[0].queue or self._queue,
+            view_of(planes[0], side.unit),
+            input_imag=view_of(planes[1], side.unit) if side.is_planar else _UNSET,
+            scratch=_UNSET if scratch is None else _bytes("scratch", scratch),
+            awaited=(awaited := _events(wait_for, *planes, scratch)),
+        )
+        if scratch is not None:
+            supersede(scratch, awaited, spectrum.events[0])
+        return spectrum
+
+    def _members(self, read: tuple[Array, ...], out: Array | None) -> int | None:
+        if not self._loads:
+            return self.sides.input.members(read[0])
+        if out is not None and not self._stores:
+            return self.sides.output.members(self.sides.output.planes(OPENCL, out)[0])
+        return self._batch if self._batch > 1 else None
+
+    def _output(self, x: Array, allocator: Any, queue: Any, members: int | None) -> Array:
+        if self.sides.in_place:
+            return self.sides.in_place_output(x, members)
+        form = self.sides.output.form(members)
+        if self.sides.output.is_planar:
+            return allocate(queue, allocator, form), allocate(queue, allocator, form)
+        return allocate(queue, allocator, form)
+
+
+def _view(side: Side, array: Array, has_callback: bool) -> tuple[int, int]:
+    """A callback's index counts the elements of whatever array it is given."""
+    return view_of(array, array.dtype.itemsize if has_callback else side.unit)
+
+
+def _bytes(name: str, array: Array) -> tuple[int, int]:
+    if family_of(array.__class__) is not OPENCL:
+        raise TypeError(f"`{name}` must be a pyopencl array, not {type(array).__name__}")
+    if not array.flags.forc:
+        raise ArgumentError(f"`{name}` has gaps; give a contiguous array")
+    return view_of(array, 1) if array.size else _UNSET
+
+
+def _data(name: str, array: Array) -> int:
+    memory, offset = _bytes(name, array)
+    if offset:
+        raise ArgumentError(f"a callback sees its whole buffer, so `{name}` must have no offset")
+    return memory
+
+
+def _events(given: Sequence[Any], *arrays: Array | None) -> list[Any]:
+    events = [*given]
+    for array in arrays:
+        if array is not None:
+            events += array.events
+    return events

@@ -1,0 +1,109 @@
+"""The arrays that a plan's input, output and filter may be."""
+
+import functools
+
+import numpy as np
+
+from fftsmith import _native
+from fftsmith._arrays import family_of
+from fftsmith._errors import ArgumentError
+from fftsmith._family import Array, Family
+from fftsmith._layouts import DType, Form, Shape, complex_of
+
+
+class Side:
+    def __init__(self, name: str, operand: _native.Operand, batch: int | None) -> None:
+        """A filter has no `batch`."""
+        self.name = name
+        self.unit = operand.element_bytes
+        self.is_planar = operand.planar
+        self._batch = batch
+        self._batch_stride = operand.batch_stride * self.unit
+        scalar = np.dtype("uint16" if operand.type == "bfloat16" else operand.type)
+        member = Form(operand.shape, tuple(s * self.unit for s in operand.strides), scalar)
+        if operand.complex and not operand.planar:
+            if operand.type in ("float32", "float64"):
+                member = member._replace(dtype=complex_of(scalar))
+            else:
+                member = Form((*member.shape, 2), (*member.strides, scalar.itemsize), scalar)
+        self._member = member
+
+    def form(self, members: int | None) -> Form:
+        """Of an array with an axis for so many members of the batch, or of one member alone."""
+        if members is None:
+            return self._member
+        shape, strides, dtype = self._member
+        return Form((members, *shape), (self._batch_stride, *strides), dtype)
+
+    def planes(self, family: Family, given: Array) -> tuple[Array, ...]:
+        if self.is_planar and not (isinstance(given, tuple | list) and len(given) == 2):
+            raise TypeError(f"the {self.name} is planar, so it is a pair of real arrays")
+        planes = tuple(given) if self.is_planar else (given,)
+        for plane in planes:
+            if family_of(plane.__class__) is not family or not hasattr(plane, "strides"):
+                raise TypeError(
+                    f"the {self.name} is a {type(plane).__name__}; a plan with a `queue` takes "
+                    "pyopencl's arrays, and any other NumPy's"
+                )
+        return planes
+
+    def members(self, array: Array) -> int | None:
+        """What `form` takes for this array. Raises if the plan is not for it."""
+        return _members(self, array.shape, array.strides, array.dtype)
+
+    def check(self, array: Array, members: int | None) -> None:
+        if self.members(array) != members:
+            raise ArgumentError(
+                f"the {self.name} has the shape {array.shape}, but this call needs "
+                f"{self.form(members).shape}"
+            )
+
+
+@functools.lru_cache(maxsize=256)
+def _members(side: Side, shape: Shape, strides: Shape, dtype: DType) -> int | None:
+    batch, member = side._batch, side.form(None)
+    members = shape[0] if batch is not None and len(shape) > len(member.shape) else None
+    wanted = side.form(members)
+    if shape != wanted.shape or (members or 0) > (batch or 0):
+        batches = "" if batch in (None, 1) else f", or up to {batch} of those along a first axis"
+        raise ArgumentError(
+            f"the {side.name} has the shape {shape}, but the plan is for {member.shape}{batches}"
+        )
+    if dtype != wanted.dtype:
+        raise ArgumentError(f"the {side.name} holds {dtype}, but the plan is for {wanted.dtype}")
+    if members != 0 and Form(shape, strides, dtype).steps() != wanted.steps():
+        raise ArgumentError(
+            f"the {side.name} has the strides {strides}, but the plan is for {wanted.strides}; "
+            "copy the array, or give the plan a Layout with its strides"
+        )
+    return members
+
+
+class Sides:
+    def __init__(self, transform: _native.Transform) -> None:
+        operands = _native.operands(transform)
+        self.input = Side("input", operands.input, transform.batch)
+        self.output = Side("output", operands.output, transform.batch)
+        self._filter = None if operands.filter is None else Side("filter", operands.filter, None)
+        self.directions = operands.directions
+        self.in_place = transform.placement == "in_place"
+
+    @property
+    def filter(self) -> Side:
+        if self._filter is None:
+            raise ArgumentError("the transform has no filter; call forward() or inverse()")
+        return self._filter
+
+    def check_no_filter(self) -> None:
+        if self._filter is not None:
+            raise ArgumentError("the transform has a filter; call convolve()")
+
+    def in_place_output(self, x: Array, members: int | None) -> Array:
+        """For a call without `out`."""
+        if self.input.form(members) != self.output.form(members):
+            shape, strides, dtype = self.output.form(members)
+            raise ArgumentError(
+                f"this transform in place needs `out`: the input's memory as {dtype}, with the "
+                f"shape {shape} and the strides {strides}"
+            )
+        return x

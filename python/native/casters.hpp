@@ -1,0 +1,161 @@
+#pragma once
+
+// How the library's small types look in Python: enumerators are strings, and handles integers.
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "fftsmith/fftsmith.hpp"
+
+namespace fftsmith::python {
+
+namespace nb = nanobind;
+
+template <std::size_t Size>
+struct Word {
+  constexpr Word(const char (&given)[Size]) { std::copy_n(given, Size, text); }
+  char text[Size]{};
+};
+
+/// The words are in the order of the enumerators, up to `Last`.
+template <auto Last, Word... Words>
+struct EnumCaster {
+  static_assert(static_cast<std::size_t>(Last) + 1 == sizeof...(Words));
+  static constexpr std::array<std::string_view, sizeof...(Words)> words{Words.text...};
+
+  using Value = decltype(Last);
+  template <class T>
+  using Cast = nb::detail::movable_cast_t<T>;
+  static constexpr auto Name =
+      nb::detail::const_name("typing.Literal[") +
+      nb::detail::concat(nb::detail::const_name("'") + nb::detail::const_name(Words.text) +
+                         nb::detail::const_name("'")...) +
+      nb::detail::const_name("]");
+  template <class>
+  static constexpr bool can_cast() {
+    return true;
+  }
+
+  bool from_python(nb::handle source, std::uint32_t, nb::detail::cleanup_list*) noexcept {
+    std::string_view word;
+    if (!nb::try_cast(source, word)) return false;
+    const auto found = std::ranges::find(words, word);
+    value = static_cast<Value>(found - words.begin());
+    return found != words.end();
+  }
+
+  static nb::handle from_cpp(Value given, nb::rv_policy, nb::detail::cleanup_list*) noexcept {
+    return PyUnicode_FromString(words[static_cast<std::size_t>(given)].data());
+  }
+
+  explicit operator Value&() { return value; }
+  explicit operator Value&&() { return std::move(value); }
+
+  Value value{};
+};
+
+}  // namespace fftsmith::python
+
+namespace nanobind::detail {
+
+#define FFTSMITH_WORDS(last, ...)              \
+  template <>                                  \
+  struct type_caster<decltype(fftsmith::last)> \
+      : fftsmith::python::EnumCaster<fftsmith::last, __VA_ARGS__> {}
+
+FFTSMITH_WORDS(Precision::float64, "float32", "float64");
+FFTSMITH_WORDS(Direction::inverse, "forward", "inverse");
+FFTSMITH_WORDS(Placement::in_place, "out_of_place", "in_place");
+FFTSMITH_WORDS(Norm::none, "backward", "ortho", "forward", "none");
+FFTSMITH_WORDS(Kind::real, "complex", "real_to_complex", "complex_to_real", "dct1", "dct2", "dct3",
+               "dct4", "dst1", "dst2", "dst3", "dst4", "real");
+FFTSMITH_WORDS(Scalar::uint64, "bool", "int8", "uint8", "int16", "uint16", "int32", "int64",
+               "float16", "bfloat16", "float32", "float64", "uint32", "uint64");
+FFTSMITH_WORDS(ConvolutionMode::circular, "full", "same", "valid", "circular");
+FFTSMITH_WORDS(Schedule::lanes, "automatic", "cooperative", "lanes");
+FFTSMITH_WORDS(Effort::adaptive, "estimate", "measure", "quick", "adaptive");
+FFTSMITH_WORDS(ErrorCode::wrong_results, "invalid_transform", "invalid_argument", "invalid_buffer",
+               "no_double", "does_not_fit", "build_failed", "opencl_failed", "invalid_tuning",
+               "wrong_results");
+
+#undef FFTSMITH_WORDS
+
+/// Lengths, strides and the like are tuples, as NumPy's are.
+template <std::integral Number>
+struct type_caster<std::vector<Number>> : list_caster<std::vector<Number>, Number> {
+  static constexpr auto Name = io_name("collections.abc.Sequence[int]", "tuple[int, ...]");
+
+  static handle from_cpp(const std::vector<Number>& numbers, rv_policy policy,
+                         cleanup_list* cleanup) noexcept {
+    const object items =
+        steal(list_caster<std::vector<Number>, Number>::from_cpp(numbers, policy, cleanup));
+    return items ? PyList_AsTuple(items.ptr()) : nullptr;
+  }
+};
+
+/// None is all of them.
+template <>
+struct type_caster<fftsmith::Axes> {
+  using Listed = make_caster<std::optional<std::vector<std::size_t>>>;
+  NB_TYPE_CASTER(fftsmith::Axes, Listed::Name)
+
+  bool from_python(handle source, std::uint32_t flags, cleanup_list* cleanup) noexcept {
+    Listed listed;
+    if (!listed.from_python(source, flags, cleanup)) return false;
+    if (listed.value) value = std::move(*listed.value);
+    return true;
+  }
+
+  static handle from_cpp(const Value& axes, rv_policy policy, cleanup_list* cleanup) noexcept {
+    if (axes == Value()) return none().release();
+    return make_caster<std::vector<std::size_t>>::from_cpp(axes.of_rank(0), policy, cleanup);
+  }
+};
+
+/// The `int_ptr` of a pyopencl object.
+template <class Raw>
+struct type_caster<fftsmith::Borrowed<Raw>> {
+  NB_TYPE_CASTER(fftsmith::Borrowed<Raw>, const_name("int"))
+
+  bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
+    std::intptr_t address = 0;
+    if (!try_cast(source, address)) return false;
+    value = reinterpret_cast<Raw>(address);  // NOLINT(performance-no-int-to-ptr)
+    return true;
+  }
+
+  static handle from_cpp(Value borrowed, rv_policy, cleanup_list*) noexcept {
+    return PyLong_FromVoidPtr(borrowed.get());
+  }
+};
+
+/// A buffer and an offset.
+template <>
+struct type_caster<fftsmith::BufferView> {
+  using Pair = std::pair<fftsmith::Borrowed<cl_mem>, std::size_t>;
+  NB_TYPE_CASTER(fftsmith::BufferView, make_caster<Pair>::Name)
+
+  bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
+    Pair pair;
+    if (!try_cast(source, pair)) return false;
+    value = {pair.first.get(), pair.second};
+    return true;
+  }
+
+  static handle from_cpp(Value view, rv_policy policy, cleanup_list* cleanup) noexcept {
+    return make_caster<Pair>::from_cpp(Pair(view.memory(), view.offset()), policy, cleanup);
+  }
+};
+
+}  // namespace nanobind::detail
