@@ -2,7 +2,6 @@
 
 import functools
 import sys
-from typing import Any
 
 import numpy as np
 
@@ -22,6 +21,6 @@ def family_of(kind: type) -> Family:
     return HOST
 
 
-def adopt(values: Any) -> tuple[Family, Array]:
+def adopt(values: Array) -> tuple[Family, Array]:
     family = family_of(values.__class__)
     return family, np.asarray(values) if family is HOST else values

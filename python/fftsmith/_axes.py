@@ -10,11 +10,12 @@ from fftsmith._layouts import Shape
 Indices = SupportsIndex | Iterable[SupportsIndex] | None
 
 
-def integers(given: Any, name: str) -> Shape | None:
+def integers(given: Indices, name: str) -> Shape | None:
     if given is None:
         return None
+    listed: Any = (given,) if isinstance(given, numbers.Number) else given
     try:
-        return tuple(map(operator.index, (given,) if isinstance(given, numbers.Number) else given))
+        return tuple(map(operator.index, listed))
     except TypeError:
         raise ValueError(f"`{name}` takes an integer or several, not {given!r}") from None
 

@@ -7,6 +7,10 @@ from fftsmith._layouts import DType, Form, Job, Shape
 
 # Of any family. It has NumPy's shape, strides, dtype and size, and its basic slicing.
 Array = Any
+# pyopencl's, which need not be installed.
+Queue = Any
+Event = Any
+Allocator = Any
 
 
 class Family(ABC):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from fftsmith._errors import UnsupportedError
 Shape = tuple[int, ...]
 DType = np.dtype[Any]
 Direction = Literal["forward", "inverse"]
+# One of the strings that stand for an enumerator, which the native module checks.
+Word = Any
 
 FLOAT32 = np.dtype(np.float32)
 FLOAT64 = np.dtype(np.float64)
@@ -26,7 +28,7 @@ def complex_of(dtype: DType) -> DType:
     return np.promote_types(dtype, np.complex64)
 
 
-def scalar_of(dtype: DType) -> Any:
+def scalar_of(dtype: DType) -> Word:
     """The library's name for the type, or for that of its parts."""
     return real_of(dtype).name
 
@@ -48,6 +50,12 @@ def packed_strides(shape: Shape, itemsize: int) -> Shape:
     return tuple(itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
+class Shaped(Protocol):
+    shape: Shape
+    strides: Shape
+    dtype: DType
+
+
 class Form(NamedTuple):
     """An array without its memory. Its strides count bytes."""
 
@@ -56,7 +64,7 @@ class Form(NamedTuple):
     dtype: DType
 
     @classmethod
-    def of(cls, array: Any) -> Self:
+    def of(cls, array: Shaped) -> Self:
         return cls(array.shape, array.strides, array.dtype)
 
     @classmethod

@@ -10,12 +10,14 @@ import pyopencl.array
 
 from fftsmith import _defaults, _native
 from fftsmith._errors import ArgumentError, UnsupportedError
-from fftsmith._family import Array, Family
+from fftsmith._family import Allocator, Array, Event, Family, Queue
 from fftsmith._layouts import DType, Form, Job, Shape, packed_strides, real_of
 
 _Array: Any = pyopencl.array.Array
 _Event: Any = cl.Event
 _BYTE = np.dtype(np.uint8)
+# The BufferView of no buffer.
+UNSET = (0, 0)
 
 
 def view_of(array: Array, unit: int) -> tuple[int, int]:
@@ -29,18 +31,18 @@ def view_of(array: Array, unit: int) -> tuple[int, int]:
         raise UnsupportedError("the array must lie in a pyopencl Buffer, not in SVM") from None
 
 
-def queue_of(array: Array) -> Any:
+def queue_of(array: Array) -> Queue:
     if array.queue is None:
         raise ArgumentError("the array has no queue; give it one by array.with_queue(queue)")
     return array.queue
 
 
-def event_at(address: int) -> Any:
+def event_at(address: int) -> Event:
     """Takes over the reference that an enqueue returned."""
     return _Event.from_int_ptr(address, False)
 
 
-def supersede(array: Array, awaited: Sequence[Any], event: Any) -> None:
+def supersede(array: Array, awaited: Sequence[Event], event: Event) -> None:
     """Gives the array an event in place of those that it waited for.
 
     Array.add_event() would keep them all, and block once there are a dozen.
@@ -55,7 +57,7 @@ def supersede(array: Array, awaited: Sequence[Any], event: Any) -> None:
             pass
 
 
-def allocate(queue: Any, allocator: Any, form: Form) -> Array:
+def allocate(queue: Queue, allocator: Allocator, form: Form) -> Array:
     """An array with any strides."""
     if form.strides == packed_strides(form.shape, form.dtype.itemsize) or 0 in form.shape:
         return _new_array(queue.context, queue, allocator, *form)
@@ -64,7 +66,12 @@ def allocate(queue: Any, allocator: Any, form: Form) -> Array:
 
 
 def _new_array(
-    context: Any, queue: Any, allocator: Any, shape: Shape, strides: Shape, dtype: DType
+    context: cl.Context,
+    queue: Queue,
+    allocator: Allocator,
+    shape: Shape,
+    strides: Shape,
+    dtype: DType,
 ) -> Array:
     # The constructor that checks its arguments takes several times as long as an enqueue.
     return _Array(
@@ -82,14 +89,17 @@ def _new_array(
 
 def new_spectrum(
     plan: _native.QueuePlan,
-    queue: Any,
+    queue: Queue,
     taps: tuple[int, int],
-    awaited: Sequence[Any],
-    **others: Any,
+    awaited: Sequence[Event],
+    input_imag: tuple[int, int] = UNSET,
+    scratch: tuple[int, int] = UNSET,
 ) -> Array:
-    """Queues the transform of a convolution's filter. `others` are fields of Buffers."""
+    """Queues the transform of a convolution's filter."""
     spectrum = _Array(queue, plan.spectrum_bytes, _BYTE)
-    buffers = _native.Buffers(taps, spectrum=view_of(spectrum, 1), **others)
+    buffers = _native.Buffers(
+        taps, spectrum=view_of(spectrum, 1), input_imag=input_imag, scratch=scratch
+    )
     waits = [event.int_ptr for event in awaited]
     spectrum.add_event(event_at(plan.enqueue_filter(queue.int_ptr, buffers, waits)))
     return spectrum
@@ -121,7 +131,7 @@ class OpenCL(Family):
     def zeros(self, like: Array, shape: Shape, dtype: DType) -> Array:
         array = self.empty(like, *Form.packed(shape, dtype))
         if array.size:
-            zero = _BYTE.type(0)
+            zero = np.zeros(1, _BYTE)
             array.add_event(
                 cl.enqueue_fill_buffer(queue_of(like), array.base_data, zero, 0, array.nbytes)
             )
@@ -189,7 +199,7 @@ class OpenCL(Family):
         plan = _native.recent_plan(queue, transform, direction, _defaults.current().options)
         awaited = target.events[:]
         waits = [event.int_ptr for event in source.events + awaited]
-        spectrum = (0, 0)
+        spectrum = UNSET
         if taps is not None:
             view = view_of(taps, taps.dtype.itemsize)
             filled = new_spectrum(plan, source.queue, view, taps.events)

@@ -1,11 +1,11 @@
 """A transform that is baked once and called many times."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fftsmith._defaults import DeviceChoice, choice_text
 from fftsmith._errors import ArgumentError
-from fftsmith._family import Array
+from fftsmith._family import Array, Event, Queue
 from fftsmith._host_plan import HostPlan
 from fftsmith._layouts import Direction
 from fftsmith._native import HostOptions, Options, Outline, Transform
@@ -41,7 +41,7 @@ class Plan:
         transform: Transform,
         options: Options = _OPTIONS,
         *,
-        queue: Any = None,
+        queue: Queue = None,
         device: DeviceChoice | None = None,
         max_device_bytes: int | None = None,
     ) -> None:
@@ -71,7 +71,7 @@ class Plan:
         x: Array,
         out: Array | None = None,
         *,
-        wait_for: Sequence[Any] = (),
+        wait_for: Sequence[Event] = (),
         scratch: Array | None = None,
         load_data: Array | None = None,
         store_data: Array | None = None,
@@ -85,7 +85,7 @@ class Plan:
         x: Array,
         out: Array | None = None,
         *,
-        wait_for: Sequence[Any] = (),
+        wait_for: Sequence[Event] = (),
         scratch: Array | None = None,
         load_data: Array | None = None,
         store_data: Array | None = None,
@@ -100,7 +100,7 @@ class Plan:
         filter: Array | Spectrum,
         out: Array | None = None,
         *,
-        wait_for: Sequence[Any] = (),
+        wait_for: Sequence[Event] = (),
         scratch: Array | None = None,
         load_data: Array | None = None,
         store_data: Array | None = None,
@@ -115,7 +115,7 @@ class Plan:
         return self._call("forward", x, out, filter, wait_for, scratch, load_data, store_data)
 
     def spectrum(
-        self, filter: Array, *, wait_for: Sequence[Any] = (), scratch: Array | None = None
+        self, filter: Array, *, wait_for: Sequence[Event] = (), scratch: Array | None = None
     ) -> Spectrum:
         """Transforms a filter once, for many calls of `convolve` on a queue.
 
@@ -131,7 +131,7 @@ class Plan:
         x: Array,
         out: Array | None,
         taps: Array | None,
-        wait_for: Sequence[Any],
+        wait_for: Sequence[Event],
         scratch: Array | None,
         load_data: Array | None,
         store_data: Array | None,

@@ -1,23 +1,22 @@
 """The calls of a Plan for pyopencl's arrays."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pyopencl as cl
 
 from fftsmith import _native
 from fftsmith._arrays import family_of
 from fftsmith._errors import ArgumentError
-from fftsmith._family import Array
+from fftsmith._family import Allocator, Array, Event, Queue
 from fftsmith._layouts import Direction
-from fftsmith._opencl import OPENCL, allocate, event_at, new_spectrum, supersede, view_of
+from fftsmith._opencl import OPENCL, UNSET, allocate, event_at, new_spectrum, supersede, view_of
 from fftsmith._side import Side, Sides
-
-_UNSET = (0, 0)
 
 
 class QueuePlan:
-    def __init__(self, queue: Any, transform: _native.Transform, options: _native.Options) -> None:
+    def __init__(
+        self, queue: Queue, transform: _native.Transform, options: _native.Options
+    ) -> None:
         if not isinstance(queue, cl.CommandQueue):
             raise TypeError(f"`queue` must be a pyopencl.CommandQueue, not {type(queue).__name__}")
         self.sides = Sides(transform)
@@ -34,7 +33,7 @@ class QueuePlan:
         x: Array,
         out: Array | None,
         spectrum: Array | None,
-        wait_for: Sequence[Any],
+        wait_for: Sequence[Event],
         scratch: Array | None,
         load_data: Array | None,
         store_data: Array | None,
@@ -57,12 +56,12 @@ class QueuePlan:
         buffers = _native.Buffers(
             _view(source, read[0], self._loads),
             output=_view(target, written[0], self._stores),
-            input_imag=_view(source, read[1], self._loads) if source.is_planar else _UNSET,
-            output_imag=_view(target, written[1], self._stores) if target.is_planar else _UNSET,
-            scratch=_UNSET if scratch is None else _bytes("scratch", scratch),
+            input_imag=_view(source, read[1], self._loads) if source.is_planar else UNSET,
+            output_imag=_view(target, written[1], self._stores) if target.is_planar else UNSET,
+            scratch=UNSET if scratch is None else _bytes("scratch", scratch),
             load_data=0 if load_data is None else _data("load_data", load_data),
             store_data=0 if store_data is None else _data("store_data", store_data),
-            spectrum=_UNSET if spectrum is None else view_of(spectrum, 1),
+            spectrum=UNSET if spectrum is None else view_of(spectrum, 1),
             batch=members or 1,
         )
         changed = [array for array in (*written, scratch, store_data) if array is not None]
@@ -75,18 +74,19 @@ class QueuePlan:
             supersede(array, awaited, event)
         return out
 
-    def spectrum(self, taps: Array, wait_for: Sequence[Any], scratch: Array | None) -> Array:
+    def spectrum(self, taps: Array, wait_for: Sequence[Event], scratch: Array | None) -> Array:
         side = self.sides.filter
         planes = side.planes(OPENCL, taps)
         for plane in planes:
             side.members(plane)
+        awaited = _events(wait_for, *planes, scratch)
         spectrum = new_spectrum(
             self.baked,
             planes[0].queue or self._queue,
             view_of(planes[0], side.unit),
-            input_imag=view_of(planes[1], side.unit) if side.is_planar else _UNSET,
-            scratch=_UNSET if scratch is None else _bytes("scratch", scratch),
-            awaited=(awaited := _events(wait_for, *planes, scratch)),
+            awaited,
+            input_imag=view_of(planes[1], side.unit) if side.is_planar else UNSET,
+            scratch=UNSET if scratch is None else _bytes("scratch", scratch),
         )
         if scratch is not None:
             supersede(scratch, awaited, spectrum.events[0])
@@ -99,7 +99,7 @@ class QueuePlan:
             return self.sides.output.members(self.sides.output.planes(OPENCL, out)[0])
         return self._batch if self._batch > 1 else None
 
-    def _output(self, x: Array, allocator: Any, queue: Any, members: int | None) -> Array:
+    def _output(self, x: Array, allocator: Allocator, queue: Queue, members: int | None) -> Array:
         if self.sides.in_place:
             return self.sides.in_place_output(x, members)
         form = self.sides.output.form(members)
@@ -118,7 +118,7 @@ def _bytes(name: str, array: Array) -> tuple[int, int]:
         raise TypeError(f"`{name}` must be a pyopencl array, not {type(array).__name__}")
     if not array.flags.forc:
         raise ArgumentError(f"`{name}` has gaps; give a contiguous array")
-    return view_of(array, 1) if array.size else _UNSET
+    return view_of(array, 1) if array.size else UNSET
 
 
 def _data(name: str, array: Array) -> int:
@@ -128,7 +128,7 @@ def _data(name: str, array: Array) -> int:
     return memory
 
 
-def _events(given: Sequence[Any], *arrays: Array | None) -> list[Any]:
+def _events(given: Sequence[Event], *arrays: Array | None) -> list[Event]:
     events = [*given]
     for array in arrays:
         if array is not None:

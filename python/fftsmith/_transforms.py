@@ -3,7 +3,7 @@
 import functools
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fftsmith import _native
 from fftsmith._family import Array, Family
@@ -13,6 +13,7 @@ from fftsmith._layouts import (
     Form,
     Job,
     Shape,
+    Word,
     complex_of,
     packed_strides,
     scalar_of,
@@ -23,7 +24,7 @@ MEMO_SIZE = 512
 
 
 class Operation(NamedTuple):
-    kind: Any
+    kind: Word
     direction: Direction
     # The complex side is conjugated, and the norm is that of the other direction.
     is_hermitian: bool = False
@@ -45,7 +46,7 @@ class Request:
     # Of the transform, and of the part of the input that it reads.
     shape: Shape
     read_shape: Shape
-    norm: Any
+    norm: Word
     scale: float
     precision: DType
     # What an input that has to be copied becomes, and whether it has to be, wherever it lies.
@@ -60,7 +61,7 @@ def request(
     source: tuple[Shape, DType],
     axes: Shape,
     lengths: Shape,
-    norm: Any,
+    norm: Word,
     precision: DType,
     *,
     real_result: DType | None = None,
@@ -99,7 +100,7 @@ def request(
 
 
 def _scaling(
-    operation: Operation, lengths: Shape, norm: Any, orthogonalize: bool | None
+    operation: Operation, lengths: Shape, norm: Word, orthogonalize: bool | None
 ) -> tuple[str, float]:
     """The library's norm, and a factor on top of that."""
     if norm not in (None, "backward", "ortho", "forward"):

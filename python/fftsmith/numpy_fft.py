@@ -7,7 +7,7 @@ import functools
 import operator
 import warnings
 from collections.abc import Iterable
-from typing import Any, Literal, SupportsIndex
+from typing import Literal, SupportsIndex
 
 import numpy as np
 from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
@@ -50,127 +50,134 @@ _AxisError: type[Exception] = getattr(np, "exceptions", np).AxisError
 
 
 def fft(
-    a: Any,
+    a: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
-    out: Any = None,
+    out: Array = None,
 ) -> Array:
     """The complex FFT along one axis, as `numpy.fft.fft`."""
     return _along_axis(FFT, a, n, axis, norm, out)
 
 
 def fft2(
-    a: Any, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Array = None
 ) -> Array:
     """The complex FFT over two axes, as `numpy.fft.fft2`."""
     return _along_axes(FFT, a, s, axes, norm, out)
 
 
-def fftn(a: Any, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Any = None) -> Array:
+def fftn(
+    a: Array, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Array = None
+) -> Array:
     """The complex FFT over any axes, as `numpy.fft.fftn`."""
     return _along_axes(FFT, a, s, axes, norm, out)
 
 
 def ifft(
-    a: Any,
+    a: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
-    out: Any = None,
+    out: Array = None,
 ) -> Array:
     """The inverse complex FFT along one axis, as `numpy.fft.ifft`."""
     return _along_axis(IFFT, a, n, axis, norm, out)
 
 
 def ifft2(
-    a: Any, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Array = None
 ) -> Array:
     """The inverse complex FFT over two axes, as `numpy.fft.ifft2`."""
     return _along_axes(IFFT, a, s, axes, norm, out)
 
 
 def ifftn(
-    a: Any, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Array = None
 ) -> Array:
     """The inverse complex FFT over any axes, as `numpy.fft.ifftn`."""
     return _along_axes(IFFT, a, s, axes, norm, out)
 
 
 def rfft(
-    a: Any,
+    a: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
-    out: Any = None,
+    out: Array = None,
 ) -> Array:
     """The half spectrum of real values along one axis, as `numpy.fft.rfft`."""
     return _along_axis(RFFT, a, n, axis, norm, out)
 
 
 def rfft2(
-    a: Any, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Array = None
 ) -> Array:
     """The half spectrum of real values over two axes, as `numpy.fft.rfft2`."""
     return _along_axes(RFFT, a, s, axes, norm, out)
 
 
 def rfftn(
-    a: Any, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Array = None
 ) -> Array:
     """The half spectrum of real values over any axes, as `numpy.fft.rfftn`."""
     return _along_axes(RFFT, a, s, axes, norm, out)
 
 
 def irfft(
-    a: Any,
+    a: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
-    out: Any = None,
+    out: Array = None,
 ) -> Array:
     """The real values of a half spectrum along one axis, as `numpy.fft.irfft`."""
     return _along_axis(IRFFT, a, n, axis, norm, out)
 
 
 def irfft2(
-    a: Any, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = (-2, -1), norm: Norm = None, out: Array = None
 ) -> Array:
     """The real values of a half spectrum over two axes, as `numpy.fft.irfft2`."""
     return _along_axes(IRFFT, a, s, axes, norm, out)
 
 
 def irfftn(
-    a: Any, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Any = None
+    a: Array, s: Lengths = None, axes: Axes = None, norm: Norm = None, out: Array = None
 ) -> Array:
     """The real values of a half spectrum over any axes, as `numpy.fft.irfftn`."""
     return _along_axes(IRFFT, a, s, axes, norm, out)
 
 
 def hfft(
-    a: Any,
+    a: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
-    out: Any = None,
+    out: Array = None,
 ) -> Array:
     """The real spectrum of half a Hermitian signal along one axis, as `numpy.fft.hfft`."""
     return _along_axis(HFFT, a, n, axis, norm, out)
 
 
 def ihfft(
-    a: Any,
+    a: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
-    out: Any = None,
+    out: Array = None,
 ) -> Array:
     """Half the Hermitian signal of a real spectrum along one axis, as `numpy.fft.ihfft`."""
     return _along_axis(IHFFT, a, n, axis, norm, out)
 
 
 def _along_axis(
-    operation: Operation, a: Any, n: SupportsIndex | None, axis: SupportsIndex, norm: Norm, out: Any
+    operation: Operation,
+    a: Array,
+    n: SupportsIndex | None,
+    axis: SupportsIndex,
+    norm: Norm,
+    out: Array,
 ) -> Array:
     family, x = adopt(a)
     length = None if n is None else operator.index(n)
@@ -179,7 +186,7 @@ def _along_axis(
 
 
 def _along_axes(
-    operation: Operation, a: Any, s: Lengths, axes: Axes, norm: Norm, out: Any
+    operation: Operation, a: Array, s: Lengths, axes: Axes, norm: Norm, out: Array
 ) -> Array:
     family, x = adopt(a)
     lengths = None if s is None else tuple(n if n is None else operator.index(n) for n in s)
@@ -267,7 +274,7 @@ def _request(
     )
 
 
-def _deliver(family: Family, wanted: Request, x: Array, out: Any) -> Array:
+def _deliver(family: Family, wanted: Request, x: Array, out: Array) -> Array:
     if out is None:
         fortran = family is HOST and x.flags.fnc
         return _transforms.compute(family, wanted, x, False, fortran)

@@ -66,7 +66,7 @@ Norm = Literal["backward", "ortho", "forward"] | None
 
 
 def fft(
-    x: Any,
+    x: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
@@ -80,7 +80,7 @@ def fft(
 
 
 def fft2(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = (-2, -1),
     norm: Norm = None,
@@ -94,7 +94,7 @@ def fft2(
 
 
 def fftn(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = None,
     norm: Norm = None,
@@ -108,7 +108,7 @@ def fftn(
 
 
 def ifft(
-    x: Any,
+    x: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
@@ -122,7 +122,7 @@ def ifft(
 
 
 def ifft2(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = (-2, -1),
     norm: Norm = None,
@@ -136,7 +136,7 @@ def ifft2(
 
 
 def ifftn(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = None,
     norm: Norm = None,
@@ -150,7 +150,7 @@ def ifftn(
 
 
 def rfft(
-    x: Any,
+    x: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
@@ -164,7 +164,7 @@ def rfft(
 
 
 def rfft2(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = (-2, -1),
     norm: Norm = None,
@@ -178,7 +178,7 @@ def rfft2(
 
 
 def rfftn(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = None,
     norm: Norm = None,
@@ -192,7 +192,7 @@ def rfftn(
 
 
 def irfft(
-    x: Any,
+    x: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
@@ -206,7 +206,7 @@ def irfft(
 
 
 def irfft2(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = (-2, -1),
     norm: Norm = None,
@@ -220,7 +220,7 @@ def irfft2(
 
 
 def irfftn(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = None,
     norm: Norm = None,
@@ -234,7 +234,7 @@ def irfftn(
 
 
 def hfft(
-    x: Any,
+    x: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
@@ -248,7 +248,7 @@ def hfft(
 
 
 def hfft2(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = (-2, -1),
     norm: Norm = None,
@@ -262,7 +262,7 @@ def hfft2(
 
 
 def hfftn(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = None,
     norm: Norm = None,
@@ -276,7 +276,7 @@ def hfftn(
 
 
 def ihfft(
-    x: Any,
+    x: Array,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
     norm: Norm = None,
@@ -290,7 +290,7 @@ def ihfft(
 
 
 def ihfft2(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = (-2, -1),
     norm: Norm = None,
@@ -304,7 +304,7 @@ def ihfft2(
 
 
 def ihfftn(
-    x: Any,
+    x: Array,
     s: Indices = None,
     axes: Indices = None,
     norm: Norm = None,
@@ -318,7 +318,7 @@ def ihfftn(
 
 
 def dct(
-    x: Any,
+    x: Array,
     type: int = 2,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
@@ -333,7 +333,7 @@ def dct(
 
 
 def dctn(
-    x: Any,
+    x: Array,
     type: int = 2,
     s: Indices = None,
     axes: Indices = None,
@@ -348,7 +348,7 @@ def dctn(
 
 
 def idct(
-    x: Any,
+    x: Array,
     type: int = 2,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
@@ -363,7 +363,7 @@ def idct(
 
 
 def idctn(
-    x: Any,
+    x: Array,
     type: int = 2,
     s: Indices = None,
     axes: Indices = None,
@@ -378,7 +378,7 @@ def idctn(
 
 
 def dst(
-    x: Any,
+    x: Array,
     type: int = 2,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
@@ -393,7 +393,7 @@ def dst(
 
 
 def dstn(
-    x: Any,
+    x: Array,
     type: int = 2,
     s: Indices = None,
     axes: Indices = None,
@@ -408,7 +408,7 @@ def dstn(
 
 
 def idst(
-    x: Any,
+    x: Array,
     type: int = 2,
     n: SupportsIndex | None = None,
     axis: SupportsIndex = -1,
@@ -423,7 +423,7 @@ def idst(
 
 
 def idstn(
-    x: Any,
+    x: Array,
     type: int = 2,
     s: Indices = None,
     axes: Indices = None,
@@ -437,17 +437,17 @@ def idstn(
     return _along_axes(operation, x, s, axes, norm, overwrite_x, workers, None, orthogonalize)
 
 
-def fht(a: Any, dln: float, mu: float, offset: float = 0.0, bias: float = 0.0) -> Array:
+def fht(a: Array, dln: float, mu: float, offset: float = 0.0, bias: float = 0.0) -> Array:
     """SciPy's fast Hankel transform, with its FFTs on the device."""
     return _on_backend("fht", a, dln, mu, offset, bias)
 
 
-def ifht(A: Any, dln: float, mu: float, offset: float = 0.0, bias: float = 0.0) -> Array:
+def ifht(A: Array, dln: float, mu: float, offset: float = 0.0, bias: float = 0.0) -> Array:
     """SciPy's inverse of `fht`, with its FFTs on the device."""
     return _on_backend("ifht", A, dln, mu, offset, bias)
 
 
-def _on_backend(name: str, values: Any, *others: float) -> Array:
+def _on_backend(name: str, values: Array, *others: float) -> Array:
     if family_of(values.__class__) is not HOST:
         raise UnsupportedError(f"{name} takes host arrays only")
     scipy_fft = importlib.import_module("scipy.fft")
@@ -467,10 +467,11 @@ _SCIPYS_OWN = (
 )
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> Callable[..., Any]:
     if name not in _SCIPYS_OWN:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module("scipy.fft"), name)
+    function: Callable[..., Any] = getattr(importlib.import_module("scipy.fft"), name)
+    return function
 
 
 __ua_domain__ = "numpy.scipy.fft"
@@ -478,12 +479,12 @@ __ua_domain__ = "numpy.scipy.fft"
 
 def __ua_function__(
     method: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-) -> Any:
+) -> Array:
     """Serves a call of `scipy.fft`, or leaves it to the next backend."""
     name = method.__name__
     if name not in __all__ or name in ("fht", "ifht"):
         return NotImplemented
-    x = args[0] if args else kwargs.get("x")
+    x: Array = args[0] if args else kwargs.get("x")
     is_on_host = family_of(x.__class__) is HOST
     if is_on_host and hasattr(x, "__dlpack__") and not isinstance(x, np.ndarray):
         return NotImplemented
@@ -501,7 +502,7 @@ def _trigonometric(name: str, number: int, direction: Direction) -> Operation:
     return Operation(f"{name}{int(number)}", direction)
 
 
-def _adopted(values: Any, workers: int | None, plan: None) -> tuple[Family, Array]:
+def _adopted(values: Array, workers: int | None, plan: None) -> tuple[Family, Array]:
     if plan is not None:
         raise UnsupportedError("`plan` must be None; to hold a plan, use fftsmith.Plan")
     if workers is not None:
@@ -514,7 +515,7 @@ def _adopted(values: Any, workers: int | None, plan: None) -> tuple[Family, Arra
 
 def _along_axis(
     operation: Operation,
-    values: Any,
+    values: Array,
     n: SupportsIndex | None,
     axis: SupportsIndex,
     norm: Norm,
@@ -533,7 +534,7 @@ def _along_axis(
 
 def _along_axes(
     operation: Operation,
-    values: Any,
+    values: Array,
     s: Indices,
     axes: Indices,
     norm: Norm,
@@ -543,6 +544,7 @@ def _along_axes(
     orthogonalize: bool | None = None,
 ) -> Array:
     family, x = _adopted(values, workers, plan)
+    _check_real(operation, x.dtype)
     wanted = _axes_request(
         operation, x.shape, x.dtype, integers(s, "s"), integers(axes, "axes"), norm, orthogonalize
     )
@@ -580,7 +582,6 @@ def _axes_request(
     orthogonalize: bool | None,
 ) -> Request | None:
     """None if there is nothing to do."""
-    _check_real(operation, dtype)
     rank = len(shape)
     if axes is None:
         if given is not None and len(given) > rank:

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -20,7 +20,7 @@ __all__ = ["correlate", "fftconvolve"]
 Mode = Literal["full", "same", "valid"]
 
 
-def fftconvolve(in1: Any, in2: Any, mode: Mode = "full", axes: Indices = None) -> Array:
+def fftconvolve(in1: Array, in2: Array, mode: Mode = "full", axes: Indices = None) -> Array:
     """The linear convolution along `axes`, as `scipy.signal.fftconvolve`.
 
     The arrays are broadcast along the other axes.
@@ -35,7 +35,7 @@ def fftconvolve(in1: Any, in2: Any, mode: Mode = "full", axes: Indices = None) -
 
 
 def correlate(
-    in1: Any, in2: Any, mode: Mode = "full", method: Literal["auto", "fft"] = "auto"
+    in1: Array, in2: Array, mode: Mode = "full", method: Literal["auto", "fft"] = "auto"
 ) -> Array:
     """The cross-correlation over all axes, as `scipy.signal.correlate` by its method "fft".
 
@@ -63,7 +63,7 @@ def correlate(
     return family.converted(result, dtype)
 
 
-def _adopted(in1: Any, in2: Any, mode: Mode) -> tuple[Family, Array, Array]:
+def _adopted(in1: Array, in2: Array, mode: Mode) -> tuple[Family, Array, Array]:
     family, x = adopt(in1)
     other, taps = adopt(in2)
     if other is not family:

@@ -46,10 +46,12 @@ void bind_devices(nb::module_& module) {
               FFTSMITH_FIELD(max_buffer_bytes), FFTSMITH_FIELD(local_bytes),
               FFTSMITH_FIELD(max_group_size), FFTSMITH_FIELD(has_double),
               FFTSMITH_FIELD(shares_host_memory))
-      .def("__eq__",
-           [](const Record& self, nb::handle other) {
-             return nb::isinstance<Record>(other) && self.id == nb::cast<const Record&>(other).id;
-           })
+      .def(
+          "__eq__",
+          [](const Record& self, nb::handle other) {
+            return nb::isinstance<Record>(other) && self.id == nb::cast<const Record&>(other).id;
+          },
+          nb::arg().none())
       .def("__hash__", [](const Record& self) { return self.index; });
   module.def("devices", &list_devices, OnDriver(), "The devices of every OpenCL platform.");
   module.def(

@@ -10,34 +10,23 @@ namespace {
 
 using namespace nb::literals;
 
-template <class Record>
-bool equals(const Record& record, nb::handle other) {
-  return nb::isinstance<Record>(other) && record == nb::cast<const Record&>(other);
-}
-
 void bind_transform(nb::module_& module) {
   {
     using Record = Layout;
     bind_argument(module, "Layout", "Where the elements of one side lie, and how they are stored.",
                   FFTSMITH_FIELD(strides), FFTSMITH_FIELD(batch_stride), FFTSMITH_FIELD(planar),
                   FFTSMITH_FIELD(shape), FFTSMITH_FIELD(type), FFTSMITH_FIELD(scale),
-                  FFTSMITH_FIELD(bias))
-        .def("__eq__", equals<Record>)
-        .attr("__hash__") = nb::none();
+                  FFTSMITH_FIELD(bias));
   }
   {
     using Record = Filter;
     bind_argument(module, "Filter", "Makes a transform a convolution.", FFTSMITH_FIELD(shape),
-                  FFTSMITH_FIELD(mode), FFTSMITH_FIELD(correlate), FFTSMITH_FIELD(layout))
-        .def("__eq__", equals<Record>)
-        .attr("__hash__") = nb::none();
+                  FFTSMITH_FIELD(mode), FFTSMITH_FIELD(correlate), FFTSMITH_FIELD(layout));
   }
   {
     using Record = Callback;
     bind_argument(module, "Callback", "OpenCL C in place of each load or store.",
-                  FFTSMITH_FIELD(name), FFTSMITH_FIELD(source), FFTSMITH_FIELD(local_bytes))
-        .def("__eq__", equals<Record>)
-        .attr("__hash__") = nb::none();
+                  FFTSMITH_FIELD(name), FFTSMITH_FIELD(source), FFTSMITH_FIELD(local_bytes));
   }
   {
     using Record = Transform;
@@ -47,9 +36,7 @@ void bind_transform(nb::module_& module) {
                   FFTSMITH_FIELD(forward_scale), FFTSMITH_FIELD(inverse_scale),
                   FFTSMITH_FIELD(input), FFTSMITH_FIELD(output),
                   FFTSMITH_FIELD(may_overwrite_input), FFTSMITH_FIELD(load_callback),
-                  FFTSMITH_FIELD(store_callback), FFTSMITH_FIELD(filter))
-        .def("__eq__", equals<Record>)
-        .attr("__hash__") = nb::none();
+                  FFTSMITH_FIELD(store_callback), FFTSMITH_FIELD(filter));
   }
 }
 
@@ -60,11 +47,13 @@ void bind_tuning(nb::module_& module) {
       .def("merge", &Tuning::merge, "other"_a, "Adds another's records.")
       .def("merge_json", &Tuning::merge_json, "text"_a, "Adds the records of to_json().")
       .def(
-          "load", [](Tuning& self, const Path& path) { self.load(path.string()); }, "path"_a,
-          Unlocked(), "Adds a file's records.")
+          "load", [](Tuning& self, const Path& path) { self.load(path.string()); },
+          nb::sig("def load(self, path: str | os.PathLike[str]) -> None"), "path"_a, Unlocked(),
+          "Adds a file's records.")
       .def(
-          "save", [](const Tuning& self, const Path& path) { self.save(path.string()); }, "path"_a,
-          Unlocked(), "Adds the records to those in a file, which need not exist.")
+          "save", [](const Tuning& self, const Path& path) { self.save(path.string()); },
+          nb::sig("def save(self, path: str | os.PathLike[str]) -> None"), "path"_a, Unlocked(),
+          "Adds the records to those in a file, which need not exist.")
       .def("to_json", &Tuning::to_json)
       .def("__len__", &Tuning::size);
 }

@@ -27,7 +27,33 @@ concept HasMoreThan = requires(Values... values) {
   Record{values..., {}};
 };
 
-/// None is accepted by the fields that default to it.
+template <class Value>
+concept Nullable = requires(Value value) {
+  value = nullptr;
+}
+&&std::is_constructible_v<bool, Value>;
+
+/// A field's type as Python is told it.
+template <class Value>
+using Shown = std::conditional_t<Nullable<Value>, std::optional<Value>, Value>;
+
+template <class Value>
+Shown<Value> shown(const Value& value) {
+  if constexpr (Nullable<Value>) {
+    if (!value) return std::nullopt;
+  }
+  return value;
+}
+
+template <class Value>
+Value taken(Shown<Value> given) {
+  if constexpr (Nullable<Value>) {
+    return given.value_or(nullptr);
+  } else {
+    return given;
+  }
+}
+
 template <class Record, class Value>
 auto argument_of(Field<Record, Value> field) {
   return nb::arg(field.name) = nb::cast(Record{}.*field.member, nb::rv_policy::copy);
@@ -36,7 +62,10 @@ auto argument_of(Field<Record, Value> field) {
 /// Adds the attributes, and a repr that shows those that differ from their defaults.
 template <class Record, class... Values>
 nb::class_<Record> add_attributes(nb::class_<Record> type, Field<Record, Values>... fields) {
-  (type.def_ro(fields.name, fields.member, nb::rv_policy::copy), ...);
+  (type.def_prop_ro(
+       fields.name, [member = fields.member](const Record& self) { return shown(self.*member); },
+       nb::rv_policy::move),
+   ...);
   const std::vector<std::string> names{fields.name...};
   type.def("__repr__", [names](nb::pointer_and_handle<Record> self) {
     const nb::object blank = nb::cast(Record{});
@@ -67,10 +96,20 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
   nb::class_<Record> type = bind_result(scope, name, doc, first, fields...);
   type.def(
       "__init__",
-      [](Record* self, First first_value, Values... values) {
-        new (self) Record{std::move(first_value), std::move(values)...};
+      [](Record* self, First first_value, Shown<Values>... values) {
+        new (self) Record{std::move(first_value), taken<Values>(std::move(values))...};
       },
       argument_of(first), nb::kw_only(), argument_of(fields)...);
+  if constexpr (std::equality_comparable<Record>) {
+    type.def(
+        "__eq__",
+        [](const Record& self, nb::handle other) {
+          return nb::isinstance<Record>(other) && self == nb::cast<const Record&>(other);
+        },
+        nb::arg().none());
+    type.def("__hash__",
+             [](nb::pointer_and_handle<Record> self) { return nb::hash(nb::repr(self.h)); });
+  }
   return type;
 }
 
