@@ -19,6 +19,9 @@ nanobind_add_stub(fftsmith_native_stub
   MODULE _native OUTPUT ${package}/_native.pyi PYTHON_PATH ${package} DEPENDS fftsmith_native)
 
 file(GLOB sources CONFIGURE_DEPENDS fftsmith/*.py fftsmith/py.typed)
+if(FFTSMITH_BUILD_TOOLS)
+  list(APPEND sources $<TARGET_FILE:fftsmith_command>)
+endif()
 add_custom_target(fftsmith_python ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${sources} ${package})
 add_dependencies(fftsmith_python fftsmith_native_stub)

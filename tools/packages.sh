@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian and Ubuntu packages of each job, and the function that installs them.
+# The Debian and Ubuntu packages of each job, and the functions that install these and PyPI's.
 # "a | b" means either: names differ between releases.
 
 library_packages=(
@@ -9,14 +9,15 @@ library_packages=(
 tool_packages=(libcli11-dev libfftw3-dev libzip-dev)
 test_packages=(
   'libcatch2-dev | catch2' dpkg-dev file git make pkg-config
-  python3-matplotlib python3-numpy python3-pytest python3-scipy
+  python3-dev python3-hypothesis python3-matplotlib python3-numpy python3-pytest python3-scipy
+  python3-venv
   libclfft-dev python3-gpyfft python3-parameterized
 )
 # Not in every release. Their tests run only where they are installed.
 optional_test_packages=(oclgrind)
 ci_packages=(
   "${optional_test_packages[@]}" clfft-client libufo-bin ufo-filters
-  clang-format-14 clang-tidy-22 libclang-rt-22-dev libvkfft-dev python3-venv shellcheck
+  clang-format-14 clang-tidy-22 libclang-rt-22-dev libvkfft-dev shellcheck
 )
 
 # Installs those of its arguments that are missing, as root or through sudo.
@@ -37,3 +38,11 @@ install_missing() {
   "${as_root[@]}" apt-get -q update || true
   "${as_root[@]}" apt-get -q --yes --no-remove --no-install-recommends satisfy "$@"
 }
+
+# Installs a file of requirements in build/venv. That is of the distribution's own Python, so that
+# one build of the package serves the NumPy of either.
+make_venv() {
+  PATH=/usr/bin:$PATH python3 -m venv build/venv
+  build/venv/bin/pip install --quiet --disable-pip-version-check --requirement "$1"
+}
+python_options=(-DFFTSMITH_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/venv/bin/python")

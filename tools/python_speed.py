@@ -6,6 +6,7 @@ It needs fftsmith, SciPy, pyFFTW and pyopencl. The contestants of a row take tur
 
 import argparse
 import functools
+import importlib
 import math
 import os
 import statistics
@@ -21,7 +22,6 @@ import numpy as np
 import pyopencl as cl
 import pyopencl.array
 import scipy.fft
-from pyfftw import interfaces
 
 import fftsmith
 
@@ -54,6 +54,7 @@ def seconds(call: Call) -> float:
 
 
 def table(input_bytes: int, turns: int) -> None:
+    interfaces = importlib.import_module("pyfftw.interfaces")  # The other parts do without it.
     interfaces.cache.enable()
     interfaces.cache.set_keepalive_time(600)
     fftw = {"workers": os.cpu_count(), "planner_effort": "FFTW_MEASURE"}

@@ -1,15 +1,25 @@
 """NumPy's arrays, which go through the library's host interface."""
 
+import math
+
 import numpy as np
 
 from fftsmith import _defaults, _native
 from fftsmith._family import Array, Family
 from fftsmith._layouts import DType, Form, Job, Shape
 
+# NumPy aligns to 16 bytes, and vector stores that straddle cache lines cost up to a third of the
+# speed. Smaller arrays gain less than it takes to align them.
+_CACHE_LINE = 64
+_LEAST_ALIGNED_BYTES = 1 << 20
+
 
 class Host(Family):
     def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
-        return np.ndarray(shape, dtype, strides=strides)
+        size = math.prod(shape) * dtype.itemsize
+        if size < _LEAST_ALIGNED_BYTES:
+            return np.ndarray(shape, dtype, strides=strides)
+        return _aligned(Form(shape, strides, dtype), 0, size)
 
     def zeros(self, like: Array, shape: Shape, dtype: DType) -> Array:
         return np.zeros(shape, dtype)
@@ -43,7 +53,13 @@ HOST = Host()
 
 def allocate(form: Form) -> Array:
     """An array with any strides."""
-    if 0 in form.shape or form == Form.packed(form.shape, form.dtype):
-        return np.empty(form.shape, form.dtype)
-    below, size = form.reach()
-    return np.ndarray(form.shape, form.dtype, np.empty(size, np.uint8), below, form.strides)
+    packed = Form.packed(form.shape, form.dtype)
+    if 0 in form.shape or form == packed:
+        return HOST.empty(None, *packed)
+    return _aligned(form, *form.reach())
+
+
+def _aligned(form: Form, below: int, size: int) -> Array:
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
+    offset = -memory.ctypes.data % _CACHE_LINE + below
+    return np.ndarray(form.shape, form.dtype, memory, offset, form.strides)

@@ -104,25 +104,6 @@ struct type_caster<std::vector<Number>> : list_caster<std::vector<Number>, Numbe
   }
 };
 
-/// None is all of them.
-template <>
-struct type_caster<fftsmith::Axes> {
-  using Listed = make_caster<std::optional<std::vector<std::size_t>>>;
-  NB_TYPE_CASTER(fftsmith::Axes, Listed::Name)
-
-  bool from_python(handle source, std::uint32_t flags, cleanup_list* cleanup) noexcept {
-    Listed listed;
-    if (!listed.from_python(source, flags, cleanup)) return false;
-    if (listed.value) value = std::move(*listed.value);
-    return true;
-  }
-
-  static handle from_cpp(const Value& axes, rv_policy policy, cleanup_list* cleanup) noexcept {
-    if (axes == Value()) return none().release();
-    return make_caster<std::vector<std::size_t>>::from_cpp(axes.of_rank(0), policy, cleanup);
-  }
-};
-
 /// The `int_ptr` of a pyopencl object.
 template <class Raw>
 struct type_caster<fftsmith::Borrowed<Raw>> {

@@ -22,6 +22,7 @@ NB_MODULE(_native, module) {
   // Daemon threads and callbacks may hold objects to the end, and that is no news to a user.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(raise_in_python);
+  Py_AtExit(wait_for_calls);
   module.attr("version") = fftsmith_version();
   module.def("note_fork", &note_fork);
   bind_descriptions(module);

@@ -27,43 +27,42 @@ concept HasMoreThan = requires(Values... values) {
   Record{values..., {}};
 };
 
+/// The type that a field has in Python, and the ways there and back.
 template <class Value>
-concept Nullable = requires(Value value) {
-  value = nullptr;
-}
-&&std::is_constructible_v<bool, Value>;
+struct Shown {
+  using Type = Value;
+  static Type from(const Value& value) { return value; }
+  static Value to(Type given) { return given; }
+};
 
-/// A field's type as Python is told it.
+/// A function or a pointer.
 template <class Value>
-using Shown = std::conditional_t<Nullable<Value>, std::optional<Value>, Value>;
+requires std::is_constructible_v<bool, Value> && std::is_assignable_v<Value&, std::nullptr_t>
+struct Shown<Value> {
+  using Type = std::optional<Value>;
+  static Type from(const Value& value) { return value ? Type(value) : std::nullopt; }
+  static Value to(const Type& given) { return given.value_or(nullptr); }
+};
 
-template <class Value>
-Shown<Value> shown(const Value& value) {
-  if constexpr (Nullable<Value>) {
-    if (!value) return std::nullopt;
-  }
-  return value;
-}
-
-template <class Value>
-Value taken(Shown<Value> given) {
-  if constexpr (Nullable<Value>) {
-    return given.value_or(nullptr);
-  } else {
-    return given;
-  }
-}
+/// None is all of them.
+template <>
+struct Shown<Axes> {
+  using Type = std::optional<std::vector<std::size_t>>;
+  static Type from(const Axes& axes) { return axes == Axes() ? Type() : axes.of_rank(0); }
+  static Axes to(const Type& given) { return given ? Axes(*given) : Axes(); }
+};
 
 template <class Record, class Value>
 auto argument_of(Field<Record, Value> field) {
-  return nb::arg(field.name) = nb::cast(Record{}.*field.member, nb::rv_policy::copy);
+  return nb::arg(field.name) = nb::cast(Shown<Value>::from(Record{}.*field.member));
 }
 
 /// Adds the attributes, and a repr that shows those that differ from their defaults.
 template <class Record, class... Values>
 nb::class_<Record> add_attributes(nb::class_<Record> type, Field<Record, Values>... fields) {
   (type.def_prop_ro(
-       fields.name, [member = fields.member](const Record& self) { return shown(self.*member); },
+       fields.name,
+       [member = fields.member](const Record& self) { return Shown<Values>::from(self.*member); },
        nb::rv_policy::move),
    ...);
   const std::vector<std::string> names{fields.name...};
@@ -96,8 +95,8 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
   nb::class_<Record> type = bind_result(scope, name, doc, first, fields...);
   type.def(
       "__init__",
-      [](Record* self, First first_value, Shown<Values>... values) {
-        new (self) Record{std::move(first_value), taken<Values>(std::move(values))...};
+      [](Record* self, First first_value, typename Shown<Values>::Type... values) {
+        new (self) Record{std::move(first_value), Shown<Values>::to(std::move(values))...};
       },
       argument_of(first), nb::kw_only(), argument_of(fields)...);
   if constexpr (std::equality_comparable<Record>) {

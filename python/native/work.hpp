@@ -1,6 +1,6 @@
 #pragma once
 
-// What surrounds a call into the library: the GIL, Ctrl-C, and the danger of a fork.
+// What surrounds a call into the library: the GIL, Ctrl-C, and the dangers of a fork and an exit.
 
 #include <memory>
 #include <utility>
@@ -13,14 +13,23 @@ namespace fftsmith::python {
 void note_fork();
 /// A driver's threads do not survive a fork, so a child that called it would wait for ever.
 bool has_lost_driver();
+/// To be called once Python has ended. Daemon threads must leave the driver before that ends too.
+void wait_for_calls();
 
-/// Throws if the driver is lost, and otherwise releases the GIL while it lives.
-class PlansCall {
+/// Releases the GIL while it lives. Unlike nanobind's guard, it does not abort the process if
+/// Python ends meanwhile.
+class LibraryCall {
+ public:
+  LibraryCall();
+  ~LibraryCall();
+  LibraryCall(const LibraryCall&) = delete;
+  LibraryCall& operator=(const LibraryCall&) = delete;
+};
+
+/// The same, for a call that touches plans. It throws if the driver is lost.
+class PlansCall : LibraryCall {
  public:
   PlansCall();
-
- private:
-  nb::gil_scoped_release unlocked_;
 };
 
 /// The same, for a call that may start the driver.
@@ -29,11 +38,11 @@ class DriverCall : PlansCall {
   DriverCall();
 };
 
-using Unlocked = nb::call_guard<nb::gil_scoped_release>;
+using Unlocked = nb::call_guard<LibraryCall>;
 using OnPlans = nb::call_guard<PlansCall>;
 using OnDriver = nb::call_guard<DriverCall>;
 
-/// Lets a signal's exception end a measurement. It needs no GIL.
+/// Lets a signal's exception end a measurement, which must run within a LibraryCall.
 Options interruptible(Options options);
 
 /// A plan for Python to own. Its end calls the driver, so it is never ended once that is lost.

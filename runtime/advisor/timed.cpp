@@ -33,7 +33,6 @@ struct Runner {
 Runner baked(const driver::Device& device, const Advice& entrant, Options options) {
   options.only_direction = entrant.direction;
   options.caller_scratch = true;
-  options.progress = nullptr;
   const auto start = Clock::now();
   return {bake(device.context, device, entrant.transform, options), entrant.direction,
           seconds_since(start)};
@@ -70,13 +69,17 @@ void race(const driver::Device& device, std::vector<Advice>& entrants, const Opt
   Workspace space{device.context, device.new_queue()};
   std::vector<Runner> runners;
   for (const Advice& entrant : entrants) {
-    Runner& runner = runners.emplace_back(baked(device, entrant, options));
+    // A measuring bake reports too, so that the caller can end it.
+    Options baking = options;
+    baking.progress = [&, before = static_cast<double>(runners.size())](double share) {
+      if (!options.progress) return;
+      options.progress(baking_share_of_progress * (before + share) /
+                       static_cast<double>(entrants.size()));
+    };
+    Runner& runner = runners.emplace_back(baked(device, entrant, baking));
     // Some drivers finish compiling at the first launch.
     runner.bake_seconds += seconds_each(space, runner, 1);
-    if (options.progress) {
-      options.progress(baking_share_of_progress * static_cast<double>(runners.size()) /
-                       static_cast<double>(entrants.size()));
-    }
+    baking.progress(1);
   }
   run_in_turns(space, runners);
 

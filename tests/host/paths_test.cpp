@@ -65,6 +65,14 @@ TEST_CASE("a host plan may start on the general kernel") {
   CHECK(is_right(plan, 7));
 }
 
+TEST_CASE("a host plan outlines one of its pieces") {
+  const Spy spy(false);
+  const UntypedHostPlan plan(many_lines, on_test_device({.piece_bytes = 2 * 100 * line_bytes}));
+  const Outline& piece = plan.outline(Direction::inverse);
+  CHECK(piece.input_bytes == 100 * line_bytes);
+  CHECK(piece.steps.at(0).source.find(piece.steps.at(0).kernel) != std::string::npos);
+}
+
 TEST_CASE("a batch larger than the device is streamed") {
   Spy spy(GENERATE(true, false));
   SECTION("by its largest buffer") {

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import scipy.signal
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from support import arrays, assert_close, l2, noise, to_device, to_host, widened
 
@@ -48,9 +48,9 @@ def test_random_convolutions(pair, mode, data):
 
 @given(pairs(), modes)
 def test_random_correlations(pair, mode):
-    # SciPy's FFTs do not round booleans, so by default it takes those directly.
-    are_boolean = all(array.dtype == bool for array in pair)
-    check("correlate", *pair, mode=mode, method="auto" if are_boolean else "fft")
+    # SciPy takes its rounding errors for True, so two boolean arrays have a test of their own.
+    assume(any(array.dtype != bool for array in pair))
+    check("correlate", *pair, mode=mode, method="fft")
 
 
 @pytest.mark.parametrize("mode", ["full", "same", "valid"])
@@ -76,6 +76,7 @@ def test_scalars_and_empty_arrays():
 
 def test_integers_are_exact_or_refused():
     assert signal.correlate([1, 2, 3], [0, 1, 2]).tolist() == [2, 5, 8, 3, 0]
+    assert signal.correlate([True] * 3, [False, True, True]).tolist() == [True] * 4 + [False]
     with pytest.raises(fftsmith.UnsupportedError, match="exact"):
         signal.correlate([2**40 + 1, 1], [2**20 + 1, 3])
 

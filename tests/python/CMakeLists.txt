@@ -1,0 +1,17 @@
+function(add_python_test name python file)
+  add_test(NAME python.${name} COMMAND ${python} -B -m pytest --quiet ${file})
+  set_tests_properties(python.${name} PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endfunction()
+
+find_package(Python REQUIRED COMPONENTS Interpreter)
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file ${files})
+  cmake_path(GET file STEM name)
+  add_python_test(${name} ${Python_EXECUTABLE} ${file})
+endforeach()
+
+# The distribution's NumPy is older: 1.24 on Debian 12.
+execute_process(COMMAND ${FFTSMITH_PYTHON} --version OUTPUT_VARIABLE own_version)
+if(own_version MATCHES " ${Python_VERSION}\n")
+  add_python_test(older_numpy ${FFTSMITH_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_numpy_fft.py)
+endif()
