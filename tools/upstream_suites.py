@@ -40,11 +40,16 @@ class Replacement:
     def pytest_configure(self) -> None:
         fftsmith.set_defaults(effort="quick")
         setattr(pytest, "raises", ignoring_wording(pytest.raises))  # noqa: B010
+        # SciPy's tests look each function up here, for the array libraries that it takes.
+        known = importlib.import_module("scipy._lib._array_api").xp_capabilities_table
         for name, ours in REPLACED.items():
             theirs = importlib.import_module(name)
             # The Hankel transforms are SciPy's own, and run on our FFTs as they are.
             for function in set(ours.__all__) & set(vars(theirs)) - {"fht", "ifht"}:
-                setattr(theirs, function, getattr(ours, function))
+                old, new = getattr(theirs, function), getattr(ours, function)
+                setattr(theirs, function, new)
+                if old in known:
+                    known[new] = known[old]
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         for item in items:
