@@ -1,31 +1,52 @@
 #!/usr/bin/env python3
-"""Runs the FFT tests of the installed NumPy and SciPy, with fftsmith's functions in their place.
+"""Runs the FFT tests of the installed NumPy or SciPy against fftsmith.
 
-Arguments go to pytest. An exception must have the type that a test asks for, but not its wording.
+"numpy" and "scipy" put fftsmith's functions in the place of that library's alone, so that the other
+stays a reference. "backend" leaves SciPy whole, with fftsmith as its first backend. Further
+arguments go to pytest.
 """
 
+import argparse
 import functools
 import importlib
+import os
 import re
 import sys
 from collections.abc import Callable, Generator
+from types import ModuleType
 from typing import Any
 
 import pytest
+import scipy.fft
 
 import fftsmith
 
-SUITES = ["numpy.fft", "scipy.fft"]
-# Where their tests take the functions from.
-REPLACED = {
-    "numpy.fft": fftsmith.numpy_fft,
-    "scipy.fft": fftsmith.scipy_fft,
-    "scipy.fft._helper": fftsmith.scipy_fft,
-    "scipy.fft._pocketfft": fftsmith.scipy_fft,
-    "scipy.fft._pocketfft.realtransforms": fftsmith.scipy_fft,
-}
 # The tests that must fail, by a pattern of their names; docs/python.md has the same list.
-EXCEPTIONS: dict[str, str] = {}
+EXCEPTIONS: dict[str, dict[str, str]] = {"numpy": {}, "scipy": {}, "backend": {}}
+
+
+def replace(name: str, ours: ModuleType) -> None:
+    theirs = importlib.import_module(name)
+    # SciPy's tests look each function up here, for the array libraries that it takes.
+    known = importlib.import_module("scipy._lib._array_api").xp_capabilities_table
+    # The Hankel transforms are SciPy's own, and run on our FFTs as they are.
+    for function in set(ours.__all__) & set(vars(theirs)) - {"fht", "ifht"}:
+        old, new = getattr(theirs, function), getattr(ours, function)
+        setattr(theirs, function, new)
+        if old in known:
+            known[new] = known[old]
+
+
+def install(suite: str) -> None:
+    if suite == "numpy":
+        replace("numpy.fft", fftsmith.numpy_fft)
+    elif suite == "scipy":
+        # Where its tests take the functions from.
+        for part in ("", "._helper", "._pocketfft", "._pocketfft.realtransforms"):
+            replace(f"scipy.fft{part}", fftsmith.scipy_fft)
+    else:
+        scipy.fft.set_global_backend(fftsmith.scipy_fft)
+        scipy.fft.register_backend("scipy")
 
 
 def ignoring_wording(check: Callable[..., object]) -> Callable[..., object]:
@@ -36,24 +57,18 @@ def ignoring_wording(check: Callable[..., object]) -> Callable[..., object]:
     return lenient
 
 
-class Replacement:
+class Plugin:
+    def __init__(self, suite: str) -> None:
+        self.suite = suite
+
     def pytest_configure(self) -> None:
         fftsmith.set_defaults(effort="quick")
         setattr(pytest, "raises", ignoring_wording(pytest.raises))  # noqa: B010
-        # SciPy's tests look each function up here, for the array libraries that it takes.
-        known = importlib.import_module("scipy._lib._array_api").xp_capabilities_table
-        for name, ours in REPLACED.items():
-            theirs = importlib.import_module(name)
-            # The Hankel transforms are SciPy's own, and run on our FFTs as they are.
-            for function in set(ours.__all__) & set(vars(theirs)) - {"fht", "ifht"}:
-                old, new = getattr(theirs, function), getattr(ours, function)
-                setattr(theirs, function, new)
-                if old in known:
-                    known[new] = known[old]
+        install(self.suite)
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         for item in items:
-            for pattern, reason in EXCEPTIONS.items():
+            for pattern, reason in EXCEPTIONS[self.suite].items():
                 if re.search(pattern, item.nodeid):
                     item.add_marker(pytest.mark.xfail(reason=reason, strict=True))
 
@@ -62,11 +77,20 @@ class Replacement:
         try:
             return (yield)
         except fftsmith.UnsupportedError as error:
-            if "long double" in str(error):
+            if "long double" in str(error) and self.suite != "backend":
                 pytest.xfail("long double")
             raise
 
 
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", choices=EXCEPTIONS)
+    given, others = parser.parse_known_args()
+    package = "numpy.fft" if given.suite == "numpy" else "scipy.fft"
+    options = ["--quiet", "--config-file", os.devnull, "-p", "no:cacheprovider"]
+    status = pytest.main([*options, "--pyargs", package, *others], [Plugin(given.suite)])
+    sys.exit(status if fftsmith.cache_info().plans else "No test has reached fftsmith")
+
+
 if __name__ == "__main__":
-    options = ["--quiet", "--config-file", "/dev/null", "-p", "no:cacheprovider"]
-    sys.exit(pytest.main([*options, "--pyargs", *SUITES, *sys.argv[1:]], [Replacement()]))
+    main()

@@ -15,6 +15,7 @@ from fftsmith._layouts import DType, Form, Job, Shape, packed_strides, real_of
 
 _Array: Any = pyopencl.array.Array
 _Event: Any = cl.Event
+_NannyEvent: Any = cl.NannyEvent
 _BYTE = np.dtype(np.uint8)
 # The BufferView of no buffer.
 UNSET = (0, 0)
@@ -50,6 +51,9 @@ def supersede(array: Array, awaited: Sequence[Event], event: Event) -> None:
     events = array.events
     events.append(event)
     for earlier in awaited:
+        # The event of a transfer guards host memory, and waits when it is dropped.
+        if earlier.__class__ is _NannyEvent:
+            continue
         # Views share the list, and another thread may have taken it out.
         try:  # noqa: SIM105 (contextlib.suppress takes half a microsecond)
             events.remove(earlier)

@@ -10,13 +10,14 @@ from collections.abc import Iterable
 from typing import Literal, SupportsIndex
 
 import numpy as np
-from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
+from numpy.fft import fftfreq, rfftfreq
 
 from fftsmith import _transforms
 from fftsmith._arrays import adopt, family_of
 from fftsmith._family import Array, Family
 from fftsmith._host import HOST
 from fftsmith._layouts import FLOAT64, DType, Shape, precision_of
+from fftsmith._shifts import fftshift, ifftshift
 from fftsmith._transforms import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Operation, Request
 
 __all__ = [

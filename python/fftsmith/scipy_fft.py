@@ -10,10 +10,10 @@ import operator
 import os
 import sys
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, Literal, SupportsIndex
 
 import numpy as np
-from numpy.fft import fftfreq, fftshift, ifftshift, rfftfreq
 
 from fftsmith import _transforms
 from fftsmith._arrays import adopt, family_of
@@ -23,6 +23,7 @@ from fftsmith._family import Array, Family
 from fftsmith._host import HOST
 from fftsmith._layouts import FLOAT64, Direction, DType, Shape, precision_of
 from fftsmith._lengths import next_fast_len, prev_fast_len
+from fftsmith._shifts import fftshift, ifftshift
 from fftsmith._transforms import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Operation, Request
 
 __all__ = [
@@ -435,6 +436,26 @@ def idstn(
     """The inverse sine transform over any axes, as `scipy.fft.idstn`."""
     operation = _trigonometric("dst", type, "inverse")
     return _along_axes(operation, x, s, axes, norm, overwrite_x, workers, None, orthogonalize)
+
+
+def fftfreq(
+    n: int, d: float = 1.0, *, xp: ModuleType | None = None, device: object = None
+) -> Array:
+    """The frequencies of `fft`, as `scipy.fft.fftfreq`: in an array of `xp`, by default NumPy."""
+    return _frequencies("fftfreq", n, d, xp, device)
+
+
+def rfftfreq(
+    n: int, d: float = 1.0, *, xp: ModuleType | None = None, device: object = None
+) -> Array:
+    """As `fftfreq`, for `rfft`."""
+    return _frequencies("rfftfreq", n, d, xp, device)
+
+
+def _frequencies(name: str, n: int, d: float, xp: ModuleType | None, device: object) -> Array:
+    function = getattr((xp or np).fft, name)
+    # NumPy 1 has no `device`.
+    return function(n, d=d) if device is None else function(n, d=d, device=device)
 
 
 def fht(a: Array, dln: float, mu: float, offset: float = 0.0, bias: float = 0.0) -> Array:

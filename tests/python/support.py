@@ -137,7 +137,9 @@ def transformed_lengths(name, x, result, given):
         usual = 2 if name[-1] == "2" else len(given.get("s", x.shape))
         axes = given.get("axes", range(-usual, 0))
         named = given.get("s", [None] * len(axes))
-    found = [n if n not in (None, -1, 0) else result.shape[a] for n, a in zip(named, axes, strict=False)]
+    found = [
+        n if n not in (None, -1, 0) else result.shape[a] for n, a in zip(named, axes, strict=False)
+    ]
     if name.startswith(("rfft", "ihfft")) and named[-1] in (None, -1):
         found[-1] = x.shape[axes[-1]]
     return [max(n, 1) for n in found]

@@ -1,5 +1,7 @@
 """The functions on pyopencl's arrays."""
 
+from pathlib import Path
+
 import numpy as np
 import pyopencl as cl
 import pyopencl.array
@@ -16,6 +18,7 @@ from support import (
     assert_mirrors,
     noise,
     queue,
+    run_python,
     to_device,
     to_host,
     widened,
@@ -101,6 +104,30 @@ def test_calls_follow_events_and_never_wait(rng):
     finally:
         gate.set_status(cl.command_execution_status.COMPLETE)
     assert_close(out.get(), scipy.fft.fft(widened(values)), [64])
+
+
+def test_a_call_does_not_wait_for_an_upload_to_its_output():
+    # In a process of its own, since that wait would hold the GIL for ever.
+    run_python(f"""
+        import sys
+        sys.path.append({str(Path(__file__).parent)!r})
+        import numpy as np, pyopencl as cl, fftsmith
+        from support import queue, to_device
+
+        x, gate = to_device(np.zeros(4, "c8")), cl.UserEvent(queue().context)
+        ones = np.ones(4, "c8")
+        x.add_event(cl.enqueue_copy(queue(), x.data, ones, wait_for=[gate], is_blocking=False))
+        assert fftsmith.scipy_fft.fft(x, overwrite_x=True) is x
+        gate.set_status(cl.command_execution_status.COMPLETE)
+        assert x.get().tolist() == [4, 0, 0, 0]
+    """)
+
+
+@pytest.mark.parametrize(("name", "axes"), [("fftshift", None), ("ifftshift", -1)])
+def test_shifts(rng, name, axes):
+    for x in (noise(rng, (1, 4, 5), "c8"), np.empty((0, 3), "c8")):
+        found = getattr(scipy_fft, name)(to_device(x), axes)
+        np.testing.assert_array_equal(to_host(found), getattr(np.fft, name)(x, axes), strict=True)
 
 
 def test_each_context_gets_its_own_plan(rng):

@@ -57,7 +57,7 @@ def test_random_calls(data):
 
 
 def test_it_has_every_name_and_argument():
-    assert set(numpy_fft.__all__) == {name for name in np.fft.__all__}
+    assert set(numpy_fft.__all__) == set(np.fft.__all__)
     for name in NAMES:
         ours = inspect.signature(getattr(numpy_fft, name)).parameters
         theirs = inspect.signature(getattr(np.fft, name)).parameters

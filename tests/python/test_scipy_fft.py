@@ -96,7 +96,9 @@ def test_the_orthonormal_dst_is_orthonormal(number):
 
 def test_complex_values_are_orthogonalized_as_their_parts_are(rng):
     x = noise(rng, 9, "c16")
-    real, imaginary = (scipy.fft.dct(widened(part), orthogonalize=True) for part in (x.real, x.imag))
+    real, imaginary = (
+        scipy.fft.dct(widened(part), orthogonalize=True) for part in (x.real, x.imag)
+    )
     assert_close(scipy_fft.dct(x, orthogonalize=True), real + 1j * imaginary, [9], doubled=True)
 
 
