@@ -14,6 +14,6 @@ sound = np.sin(2 * np.pi * 440 * time) + np.random.default_rng(1).normal(0, 5, t
 spectrum = fft.rfft(sound)
 print(f"rfft:  {fft.rfftfreq(sound.size, 1 / rate)[np.argmax(abs(spectrum))]:.0f} Hz")
 
-with scipy.fft.set_backend(fftsmith.scipy_fft):
+with scipy.fft.set_backend(fftsmith.scipy_fft):  # type: ignore[arg-type]
     frequencies, power = scipy.signal.welch(sound, rate, nperseg=4800)
 print(f"welch: {frequencies[np.argmax(power)]:.0f} Hz")

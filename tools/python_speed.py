@@ -70,15 +70,17 @@ def table(input_bytes: int, turns: int) -> None:
     for shape, is_real, is_double in rows():
         dtype = np.dtype(f"{'f' if is_real else 'c'}{4 * (2 - is_real) * (1 + is_double)}")
         batch = max(input_bytes // (math.prod(shape) * dtype.itemsize), 1)
-        x = rng.standard_normal((batch, *shape)).astype(dtype)
+        parts = rng.standard_normal((2, batch, *shape))
+        x = (parts[0] if is_real else parts[0] + 1j * parts[1]).astype(dtype)
         name, axes = "rfftn" if is_real else "fftn", tuple(range(1, x.ndim))
         calls: list[Call] = [
             functools.partial(getattr(module, name), x, axes=axes, **keywords)
             for module, keywords in modules
         ]
         calls.append(fftsmith.defaults(effort="quick")(calls[0]))
-        np.testing.assert_allclose(*(np.asarray(call())[-1] for call in calls[:2]), atol=1e-2)
         warm_up(calls)
+        ours, theirs = (np.asarray(call()) for call in calls[:2])
+        assert np.linalg.norm(ours - theirs) < 10 * np.finfo(dtype).eps * np.linalg.norm(theirs)
         samples = [[seconds(call) for call in calls] for _ in range(turns)]
         times = [statistics.median(column) for column in zip(*samples, strict=True)]
         ratios.append([other / times[0] for other in times])
