@@ -30,6 +30,7 @@ from fftsmith._native import (
     cache_info,
     cache_limit,
     devices,
+    next_fast_length,
     profile_names,
 )
 from fftsmith._plan import Plan, Spectrum
@@ -63,6 +64,7 @@ __all__ = [
     "defaults",
     "devices",
     "find_sizes",
+    "next_fast_length",
     "numpy_fft",
     "outline",
     "profile_names",

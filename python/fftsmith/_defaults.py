@@ -4,10 +4,9 @@ import contextlib
 import operator
 from collections.abc import Iterator
 from contextvars import ContextVar
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from fftsmith import _native
-from fftsmith._errors import ArgumentError
 
 Effort = Literal["adaptive", "quick", "estimate", "measure"]
 DeviceChoice = _native.Device | int | str
@@ -29,8 +28,6 @@ def choice_text(device: DeviceChoice | None) -> str:
 
 
 def _made(device: str, effort: Effort) -> Defaults:
-    if effort not in get_args(Effort):
-        raise ArgumentError(f"the effort is {effort!r}; choose from {', '.join(get_args(Effort))}")
     options = _native.Options(effort=effort)
     return Defaults(_native.HostOptions(device, bake=options), options)
 

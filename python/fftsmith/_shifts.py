@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Iterable
-from typing import SupportsIndex
 
 from numpy.fft import fftshift as host_fftshift
 from numpy.fft import ifftshift as host_ifftshift
@@ -13,7 +12,7 @@ from fftsmith._family import Array, Family
 from fftsmith._host import HOST
 from fftsmith._layouts import Form
 
-Axes = int | Iterable[SupportsIndex] | None
+Axes = int | Iterable[int] | None
 
 
 def fftshift(x: Array, axes: Axes = None) -> Array:
@@ -28,9 +27,9 @@ def ifftshift(x: Array, axes: Axes = None) -> Array:
 
 def _shifted(values: Array, axes: Axes, sign: int) -> Array:
     family, x = adopt(values)
-    named = integers(axes, "axes")
     if family is HOST:
-        return (host_fftshift if sign > 0 else host_ifftshift)(values, named)
+        return (host_fftshift if sign > 0 else host_ifftshift)(values, axes)
+    named = integers(axes, "axes")
     shifts = [0] * len(x.shape)
     for axis in range(len(x.shape)) if named is None else named:
         shifts[axis] += sign * (x.shape[axis] // 2)

@@ -61,6 +61,8 @@ void bind_devices(nb::module_& module) {
 
 void bind_advisor(nb::module_& module) {
   bind_records(module);
+  module.def("next_fast_length", &next_fast_length, "length"_a,
+             "The least length from this one on with no prime factor above 7.");
   module.def("outline", nb::overload_cast<const Transform&, const Options&>(&outline), Unlocked());
   module.def(
       "outline",

@@ -65,9 +65,26 @@ struct EnumCaster {
   Value value{};
 };
 
+/// Any object, which signatures show as a `Type`. Its taker converts it, and so can say which
+/// argument is wrong.
+template <class Type>
+struct Unchecked {
+  nb::handle object;
+};
+
 }  // namespace fftsmith::python
 
 namespace nanobind::detail {
+
+template <class Type>
+struct type_caster<fftsmith::python::Unchecked<Type>> {
+  NB_TYPE_CASTER(fftsmith::python::Unchecked<Type>, make_caster<Type>::Name)
+
+  bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept {
+    value.object = source;
+    return true;
+  }
+};
 
 #define FFTSMITH_WORDS(last, ...)              \
   template <>                                  \

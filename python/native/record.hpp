@@ -1,7 +1,7 @@
 #pragma once
 
 // A structure of the library as an immutable Python class. Its constructor, defaults, attributes,
-// repr and type stub all come from one list of its fields.
+// repr, pickle and type stub all come from one list of its fields.
 
 #include <string>
 #include <tuple>
@@ -57,6 +57,43 @@ auto argument_of(Field<Record, Value> field) {
   return nb::arg(field.name) = nb::cast(Shown<Value>::from(Record{}.*field.member));
 }
 
+/// What to do about a wrong value of this type.
+template <class Type>
+std::string remedy(std::type_identity<Type>) {
+  if constexpr (std::is_enum_v<Type>) {
+    std::string text;
+    for (const std::string_view word : nb::detail::make_caster<Type>::words)
+      text.append(text.empty() ? "choose from '" : ", '").append(word).append("'");
+    return text;
+  } else if constexpr (std::is_same_v<Type, std::size_t>) {
+    return "give an integer that is not negative";
+  } else if constexpr (std::is_same_v<Type, std::vector<std::size_t>>) {
+    return "give a sequence of integers that are not negative";
+  } else {
+    return "help() on the class gives each field's type";
+  }
+}
+
+template <class Type>
+std::string remedy(std::type_identity<std::optional<Type>>) {
+  return remedy(std::type_identity<Type>());
+}
+
+template <class Value>
+using Argument = Unchecked<typename Shown<Value>::Type>;
+
+template <class Record, class Value>
+void assign(Record& record, Field<Record, Value> field, nb::handle given) {
+  using Type = typename Shown<Value>::Type;
+  Type value{};
+  if (!nb::try_cast(given, value)) {
+    throw Error(ErrorCode::invalid_argument, std::string("`") + field.name + "` cannot be " +
+                                                 nb::repr(given).c_str() + "; " +
+                                                 remedy(std::type_identity<Type>()));
+  }
+  record.*field.member = Shown<Value>::to(std::move(value));
+}
+
 /// Adds the attributes, and a repr that shows those that differ from their defaults.
 template <class Record, class... Values>
 nb::class_<Record> add_attributes(nb::class_<Record> type, Field<Record, Values>... fields) {
@@ -95,10 +132,23 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
   nb::class_<Record> type = bind_result(scope, name, doc, first, fields...);
   type.def(
       "__init__",
-      [](Record* self, First first_value, typename Shown<Values>::Type... values) {
-        new (self) Record{std::move(first_value), Shown<Values>::to(std::move(values))...};
+      [=](Record* self, Argument<First> first_value, Argument<Values>... values) {
+        Record record{};
+        assign(record, first, first_value.object);
+        (assign(record, fields, values.object), ...);
+        new (self) Record(std::move(record));
       },
       argument_of(first), nb::kw_only(), argument_of(fields)...);
+  const std::vector<const char*> names{first.name, fields.name...};
+  type.def(
+      "__reduce__",
+      [names](nb::pointer_and_handle<Record> self) {
+        const nb::dict keywords;
+        for (const char* field : names) keywords[field] = self.h.attr(field);
+        const nb::object partial = nb::module_::import_("functools").attr("partial");
+        return nb::make_tuple(partial(self.h.type(), **keywords), nb::tuple());
+      },
+      nb::sig("def __reduce__(self) -> tuple[object, ...]"));
   if constexpr (std::equality_comparable<Record>) {
     type.def(
         "__eq__",

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import numpy as np
 import pyopencl as cl
@@ -40,8 +41,24 @@ def test_descriptions_are_values():
     assert (Transform([4]).axes, Transform([4], axes=[]).axes) == (None, ())
     with pytest.raises(AttributeError):
         made().batch = 2
-    with pytest.raises(TypeError, match="real_to_complex"):
-        Transform([4], kind="r2c")
+    assert pickle.loads(pickle.dumps(made())) == made()
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda: Transform([4], kind="r2c"), "`kind` cannot be 'r2c'; choose from 'complex', "),
+        (lambda: Transform(4), "`shape` cannot be 4; give a sequence"),
+        (lambda: Transform([4], axes=[-1]), r"`axes` cannot be \[-1\]; .* not negative"),
+        (lambda: Transform([4], batch=1.5), "`batch` cannot be 1.5; give an integer"),
+        (lambda: Transform([4], input=[2]), "`input` cannot be"),
+        (lambda: Layout(type=np.int16), "`type` cannot be .* 'int16'"),
+        (lambda: Options(progress=3), "`progress` cannot be 3"),
+    ],
+)
+def test_a_wrong_field_is_named(make, words):
+    with pytest.raises(fftsmith.ArgumentError, match=words):
+        make()
 
 
 def test_each_field_of_the_options_keeps_its_value():
@@ -242,6 +259,7 @@ def test_an_outline_and_advice_for_a_profile():
 
 
 def test_the_advisor_on_a_device():
+    assert fftsmith.next_fast_length(1009) == 1024
     transform = Transform([1009], batch=16)
     assert fftsmith.outline(transform).device == fftsmith.default_device().name
     assert fftsmith.recommend_sizes(transform)[0].timing is None
