@@ -54,7 +54,12 @@ struct Shown<Axes> {
 
 template <class Record, class Value>
 auto argument_of(Field<Record, Value> field) {
-  return nb::arg(field.name) = nb::cast(Shown<Value>::from(Record{}.*field.member));
+  const nb::object usual = nb::cast(Shown<Value>::from(Record{}.*field.member));
+  if constexpr (requires { &Shown<Value>::Type::has_value; }) {
+    return nb::arg(field.name).none() = usual;
+  } else {
+    return nb::arg(field.name) = usual;
+  }
 }
 
 /// What to do about a wrong value of this type.
@@ -80,7 +85,7 @@ std::string remedy(std::type_identity<std::optional<Type>>) {
 }
 
 template <class Value>
-using Argument = Unchecked<typename Shown<Value>::Type>;
+using Argument = Unchecked<nb::detail::remove_opt_mono_t<typename Shown<Value>::Type>>;
 
 template <class Record, class Value>
 void assign(Record& record, Field<Record, Value> field, nb::handle given) {
