@@ -52,19 +52,28 @@ struct Shown<Axes> {
   static Axes to(const Type& given) { return given ? Axes(*given) : Axes(); }
 };
 
+template <class Type>
+Type without_none(const Type&);
+template <class Type>
+Type without_none(const std::optional<Type>&);
+
+/// What a field may be besides None.
+template <class Value>
+using Bare = decltype(without_none(std::declval<typename Shown<Value>::Type>()));
+
 template <class Record, class Value>
 auto argument_of(Field<Record, Value> field) {
   const nb::object usual = nb::cast(Shown<Value>::from(Record{}.*field.member));
-  if constexpr (requires { &Shown<Value>::Type::has_value; }) {
-    return nb::arg(field.name).none() = usual;
-  } else {
+  if constexpr (std::is_same_v<Bare<Value>, typename Shown<Value>::Type>) {
     return nb::arg(field.name) = usual;
+  } else {
+    return nb::arg(field.name).none() = usual;
   }
 }
 
 /// What to do about a wrong value of this type.
 template <class Type>
-std::string remedy(std::type_identity<Type>) {
+std::string remedy() {
   if constexpr (std::is_enum_v<Type>) {
     std::string text;
     for (const std::string_view word : nb::detail::make_caster<Type>::words)
@@ -79,22 +88,13 @@ std::string remedy(std::type_identity<Type>) {
   }
 }
 
-template <class Type>
-std::string remedy(std::type_identity<std::optional<Type>>) {
-  return remedy(std::type_identity<Type>());
-}
-
-template <class Value>
-using Argument = Unchecked<nb::detail::remove_opt_mono_t<typename Shown<Value>::Type>>;
-
 template <class Record, class Value>
 void assign(Record& record, Field<Record, Value> field, nb::handle given) {
-  using Type = typename Shown<Value>::Type;
-  Type value{};
+  typename Shown<Value>::Type value{};
   if (!nb::try_cast(given, value)) {
     throw Error(ErrorCode::invalid_argument, std::string("`") + field.name + "` cannot be " +
                                                  nb::repr(given).c_str() + "; " +
-                                                 remedy(std::type_identity<Type>()));
+                                                 remedy<Bare<Value>>());
   }
   record.*field.member = Shown<Value>::to(std::move(value));
 }
@@ -137,7 +137,7 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
   nb::class_<Record> type = bind_result(scope, name, doc, first, fields...);
   type.def(
       "__init__",
-      [=](Record* self, Argument<First> first_value, Argument<Values>... values) {
+      [=](Record* self, Unchecked<Bare<First>> first_value, Unchecked<Bare<Values>>... values) {
         Record record{};
         assign(record, first, first_value.object);
         (assign(record, fields, values.object), ...);
