@@ -32,7 +32,7 @@ struct Word {
 template <auto Last, Word... Words>
 struct EnumCaster {
   static_assert(static_cast<std::size_t>(Last) + 1 == sizeof...(Words));
-  static constexpr std::array<std::string_view, sizeof...(Words)> words{Words.text...};
+  static constexpr std::array<const char*, sizeof...(Words)> words{Words.text...};
 
   using Value = decltype(Last);
   template <class T>
@@ -50,13 +50,13 @@ struct EnumCaster {
   bool from_python(nb::handle source, std::uint32_t, nb::detail::cleanup_list*) noexcept {
     std::string_view word;
     if (!nb::try_cast(source, word)) return false;
-    const auto found = std::ranges::find(words, word);
+    const auto found = std::find(words.begin(), words.end(), word);
     value = static_cast<Value>(found - words.begin());
     return found != words.end();
   }
 
   static nb::handle from_cpp(Value given, nb::rv_policy, nb::detail::cleanup_list*) noexcept {
-    return PyUnicode_FromString(words[static_cast<std::size_t>(given)].data());
+    return PyUnicode_FromString(words[static_cast<std::size_t>(given)]);
   }
 
   explicit operator Value&() { return value; }
