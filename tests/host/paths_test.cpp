@@ -67,9 +67,9 @@ TEST_CASE("a host plan may start on the general kernel") {
 
 TEST_CASE("a host plan outlines one of its pieces") {
   const Spy spy(false);
-  const UntypedHostPlan plan(many_lines, on_test_device({.piece_bytes = 2 * 100 * line_bytes}));
+  const UntypedHostPlan plan(many_lines, on_test_device({.piece_bytes = 2 * 101 * line_bytes}));
   const Outline& piece = plan.outline(Direction::inverse);
-  CHECK(piece.input_bytes == 100 * line_bytes);
+  CHECK(piece.input_bytes == 101 * line_bytes);
   CHECK(piece.steps.at(0).source.find(piece.steps.at(0).kernel) != std::string::npos);
 }
 

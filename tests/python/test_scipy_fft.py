@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import MEMORIES, NORMS, arguments, arrays, assert_close, assert_mirrors, noise, widened
 
 import fftsmith
-from fftsmith import scipy_fft
+from fftsmith import _defaults, scipy_fft
 
 NAMES = [name for name in scipy_fft.__all__ if not name.endswith(("freq", "shift", "len", "fht"))]
 FOURIER = [name for name in NAMES if "fft" in name]
@@ -178,3 +178,28 @@ def test_too_many_axes_are_left_to_scipy():
         scipy_fft.fft(x)
     with scipy.fft.set_backend(scipy_fft):
         assert scipy.fft.fft(x).ravel().tolist() == [4, 0, 0, 0]
+
+
+def test_double_is_refused_or_left_to_scipy_where_the_device_lacks_it(rng, monkeypatch):
+    mali = fftsmith.Options(profile="mali")
+    host = fftsmith._native.HostOptions(bake=mali)
+    monkeypatch.setattr(_defaults, "_of_process", _defaults.Defaults(host, mali))
+    x = noise(rng, 12, "f8")
+    with pytest.raises(fftsmith.UnsupportedError, match="double") as caught:
+        scipy_fft.rfft(x)
+    assert caught.value.code == "no_double"
+    with scipy.fft.set_backend(scipy_fft):
+        found = scipy.fft.rfft(x)
+    np.testing.assert_array_equal(found, scipy.fft.rfft(x), strict=True)
+
+
+def test_the_helpers():
+    x = np.arange(15).reshape(3, 5)
+    for name, given in [
+        ("fftfreq", {"n": 5, "d": 0.5}),
+        ("rfftfreq", {"n": 6, "xp": np}),
+        ("fftshift", {"x": x}),
+        ("ifftshift", {"x": x, "axes": 1}),
+    ]:
+        found, expected = (getattr(module, name)(**given) for module in (scipy_fft, scipy.fft))
+        np.testing.assert_array_equal(found, expected, strict=True)
