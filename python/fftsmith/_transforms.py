@@ -157,6 +157,10 @@ def compute(
     """The result in a new array, of Fortran's order if asked, or else in `x` if that is allowed."""
     shape, strides, dtype = wanted.output
     if wanted.is_empty:
+        if 0 not in shape:
+            # Padding alone needs no plan, but the library may still refuse its lengths.
+            kind = wanted.operation.kind
+            _native.operands(_native.Transform(wanted.shape, axes=wanted.axes, kind=kind))
         return family.zeros(x, shape, dtype)
     if fortran:
         strides = packed_strides(shape[::-1], dtype.itemsize)[::-1]

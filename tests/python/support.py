@@ -151,10 +151,13 @@ def assert_mirrors(theirs, ours, x, given, exact=None):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
         try:
-            expected = theirs(before.copy(), **given)
+            # In the byte order of the host, since SciPy fails on big-endian halves.
+            expected = theirs(before.astype(before.dtype.newbyteorder("=")), **given)
         except (ValueError, TypeError, IndexError, RuntimeError) as error:
             # With two wrong arguments, either may be the one that is named.
-            with pytest.raises(type(error) if given.get("norm") in NORMS else Exception):
+            is_unreal = isinstance(error, TypeError) and np.iscomplexobj(before)
+            may_be_two = is_unreal or given.get("norm") not in NORMS
+            with pytest.raises(Exception if may_be_two else type(error)):
                 ours(x, **given)
             return
         found = ours(x, **given)

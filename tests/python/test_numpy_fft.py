@@ -126,6 +126,13 @@ def test_what_is_no_number_is_refused():
         numpy_fft.fft(np.ones(4), 4.0)
 
 
+@pytest.mark.parametrize("module", [numpy_fft, fftsmith.scipy_fft])
+@pytest.mark.parametrize("name", ["rfft", "rfftn", "ihfft"])
+def test_a_real_transform_refuses_complex_values(module, name):
+    with pytest.raises(TypeError, match="real values"):
+        getattr(module, name)(np.ones(4, complex))
+
+
 @pytest.mark.parametrize("memory", sorted(set(MEMORIES) - {"broadcast", "read-only"}))
 @pytest.mark.parametrize("name", ["fft", "rfft2", "irfftn", "hfft", "ihfft"])
 def test_out(rng, name, memory):

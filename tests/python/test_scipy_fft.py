@@ -77,6 +77,11 @@ def test_types(rng, name, dtype):
     check(name, noise(rng, 8, dtype).tolist())
 
 
+def test_a_dct_of_type_1_needs_two_values():
+    for x in (np.ones(1), np.ones(0), np.ones((0, 1))):
+        check("dct", x, type=1, n=1)
+
+
 def test_where_it_differs_from_numpy(rng):
     x = noise(rng, (4, 6), "f8")
     check("fftn", x, axes=(1, 0, 1))
