@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the Python package: the CPU table, a call on a device array, and new lengths.
+"""Times the Python package: the CPU table, single lines, a call on a device array, new lengths.
 
 It needs fftsmith, SciPy, pyFFTW and pyopencl. The contestants of a row take turns.
 """
@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,11 @@ def seconds(call: Call) -> float:
     return time.perf_counter() - start
 
 
+def medians_of(calls: Sequence[Call], turns: int) -> list[float]:
+    samples = [[seconds(call) for call in calls] for _ in range(turns)]
+    return [statistics.median(column) for column in zip(*samples, strict=True)]
+
+
 def table(input_bytes: int, turns: int) -> None:
     interfaces = importlib.import_module("pyfftw.interfaces")  # The other parts do without it.
     interfaces.cache.enable()
@@ -81,8 +86,7 @@ def table(input_bytes: int, turns: int) -> None:
         warm_up(calls)
         ours, theirs = (np.asarray(call()) for call in calls[:2])
         assert np.linalg.norm(ours - theirs) < 10 * np.finfo(dtype).eps * np.linalg.norm(theirs)
-        samples = [[seconds(call) for call in calls] for _ in range(turns)]
-        times = [statistics.median(column) for column in zip(*samples, strict=True)]
+        times = medians_of(calls, turns)
         ratios.append([other / times[0] for other in times])
         figures = " | ".join(f"{1e3 * median:.1f}" for median in times)
         print(f"| {'x'.join(map(str, shape))} | {dtype} | {figures} |", flush=True)
@@ -98,6 +102,16 @@ def warm_up(calls: list[Call]) -> None:
     end = time.perf_counter() + 10
     while time.perf_counter() < end:
         calls[0]()
+
+
+def single_lines() -> None:
+    fftsmith.set_defaults(effort="estimate")
+    print("| length | fftsmith, microseconds | SciPy |\n|--:|--:|--:|")
+    for length in (64, 1024, 16384, 262144):
+        x = np.ones(length, np.complex128)
+        calls = [functools.partial(fft, x) for fft in (fftsmith.scipy_fft.fft, scipy.fft.fft)]
+        figures = " | ".join(f"{1e6 * median:.0f}" for median in medians_of(calls, 500))
+        print(f"| {length} | {figures} |")
 
 
 def overhead() -> None:
@@ -148,14 +162,14 @@ def new_lengths() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["table", "overhead", "lengths"])
+    parser.add_argument("part", choices=["table", "lines", "overhead", "lengths"])
     parser.add_argument("--mebibytes", type=int, default=64, help="what a row's batch fills")
     parser.add_argument("--turns", type=int, default=15, help="of which a row takes the median")
     given = parser.parse_args()
     if given.part == "table":
         table(given.mebibytes << 20, given.turns)
     else:
-        overhead() if given.part == "overhead" else new_lengths()
+        {"lines": single_lines, "overhead": overhead, "lengths": new_lengths}[given.part]()
 
 
 if __name__ == "__main__":
