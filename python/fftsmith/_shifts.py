@@ -1,7 +1,7 @@
 """`fftshift` and its inverse, which NumPy and SciPy define alike."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from numpy.fft import fftshift as host_fftshift
 from numpy.fft import ifftshift as host_ifftshift
@@ -12,7 +12,7 @@ from fftsmith._family import Array, Family
 from fftsmith._host import HOST
 from fftsmith._layouts import Form
 
-Axes = int | Iterable[int] | None
+Axes = int | Sequence[int] | None
 
 
 def fftshift(x: Array, axes: Axes = None) -> Array:

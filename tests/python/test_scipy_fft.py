@@ -200,11 +200,11 @@ def test_double_is_refused_or_left_to_scipy_where_the_device_lacks_it(rng, monke
 
 def test_the_helpers():
     x = np.arange(15).reshape(3, 5)
-    for name, given in [
+    for name, keywords in [
         ("fftfreq", {"n": 5, "d": 0.5}),
         ("rfftfreq", {"n": 6, "xp": np}),
         ("fftshift", {"x": x}),
         ("ifftshift", {"x": x, "axes": 1}),
     ]:
-        found, expected = (getattr(module, name)(**given) for module in (scipy_fft, scipy.fft))
+        found, expected = (getattr(module, name)(**keywords) for module in (scipy_fft, scipy.fft))
         np.testing.assert_array_equal(found, expected, strict=True)
