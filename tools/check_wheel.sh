@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the last commit's Python package in each way that the manual names, each in a new
 # environment outside the checkout, and tries it there. The repaired wheel is left in build/wheels.
-# It compiles the library once, which takes about ten minutes of one core.
+# It compiles the library once, which takes about a quarter of an hour of one core.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source tools/packages.sh

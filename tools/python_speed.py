@@ -68,7 +68,7 @@ def table(input_bytes: int, turns: int) -> None:
         (scipy.fft, {"workers": -1}),
         (interfaces.scipy_fft, fftw),
     ]
-    print("| shape | kind | fftsmith, ms | SciPy | pyFFTW | fftsmith, quick kernels |")
+    print("| shape | kind | fftsmith | SciPy | pyFFTW | fftsmith, quick kernels |")
     print("|---|---|--:|--:|--:|--:|")
     rng = np.random.default_rng(0)
     ratios = []
