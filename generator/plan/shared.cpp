@@ -115,7 +115,9 @@ Attempt shared(const Planner& planner, const Problem& problem, Solution solution
 
   const Int all_slices =
       launch.parts.front().problem.lines() / launch.lines_in_slice(launch.parts.front());
-  if (all_slices > 1 && has_callback_in_place(problem)) return {};
+  // Each slice is a wait, which is long on a busy CPU, so only the cache makes up for several.
+  if (all_slices > 1 && (planner.profile().cache_dearness >= 1 || has_callback_in_place(problem)))
+    return {};
   // Slices that all fit the cache would stay there between launches too.
   const bool has_ring = solution.scratch_bytes > problem.scratch_in_use;
   if (slice_bytes <= reach.cached_slice && !planner.profile().caches(all_slices * slice_bytes))

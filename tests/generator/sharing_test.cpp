@@ -43,6 +43,14 @@ TEST_CASE("A device that is not known to bear shared launches gets none under an
   CHECK_FALSE(apply_options(named_profile("amd"), {.profile = "hopper"}).shares_launches);
 }
 
+TEST_CASE("A CPU shares a launch to save launches, and not over a batch") {
+  const Options cpu{.profile = "cpu", .default_tuning = false};
+  const Outline one = outline({.shape = {480000}, .kind = Kind::real_to_complex}, cpu);
+  CHECK((one.steps.size() > 1 && launches_of(one) == 1));
+  const Outline many = outline({.shape = {1 << 18}, .batch = 100}, cpu);
+  CHECK((many.steps.size() > 1 && launches_of(many) == many.steps.size()));
+}
+
 TEST_CASE("Two of three steps share a launch where an array outgrows the cache") {
   const Outline plan =
       outline({.shape = {768, 768, 768}, .kind = Kind::real_to_complex}, {.profile = "hopper"});
@@ -59,7 +67,7 @@ TEST_CASE("The scratch of a shared launch is a ring that does not grow with the 
 }
 
 TEST_CASE("A slot is used again only by a slice whose tickets come after all of its last user's") {
-  const DeviceProfile profile = named_profile(GENERATE("hopper", "cpu", "tiny-shared"));
+  const DeviceProfile profile = named_profile(GENERATE("hopper", "tiny-shared"));
   const Options options;
   int seen = 0;
   for (Transform transform : assorted_transforms(Precision::float32)) {

@@ -13,6 +13,8 @@ struct Costs {
 
   double vector_operations_per_cycle = given("vector_operations_per_cycle", 2);
   double group_cycles = given("group_cycles", 200);
+  // In a shared launch, the counters pass from core to core.
+  double ticket = given("ticket", 600);
   // Operations for each point of a pass, by the level of cache that holds a vector of lines.
   double first_level = given("first_level", 2);
   double second_level = given("second_level", 3);
@@ -123,7 +125,7 @@ GroupCycles Lanes::cost_model(const DeviceProfile& profile, const Coefficients& 
     const double operations =
         vector_operations(cost, work, line_bytes * lanes, points_in_registers) +
         staging * as_real(work.elements);
-    return cost.group_cycles + bytes / profile.bytes_per_cycle +
+    return cost.group_cycles + (shape.shared ? cost.ticket : 0) + bytes / profile.bytes_per_cycle +
            as_real(choice.lines / lanes) * operations / cost.vector_operations_per_cycle;
   };
 }
