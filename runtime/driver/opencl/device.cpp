@@ -99,6 +99,8 @@ DeviceProfile profile_of(cl_device_id device) {
   profile.has_double = has_extension(device, "cl_khr_fp64");
   profile.compute_units =
       std::max<Int>(device_info<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+  // A launch wakes every core: sixteen take about 40 microseconds.
+  if (identity.is_cpu) profile.launch_cycles *= std::max(as_real(profile.compute_units) / 8, 1.0);
   profile.max_buffer_bytes =
       static_cast<Int>(device_info<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE));
 
