@@ -2,25 +2,33 @@
 
 import functools
 import sys
-
-import numpy as np
+from collections.abc import Callable
 
 from fftsmith._family import Array, Family
 from fftsmith._host import HOST
 
 
 @functools.lru_cache(maxsize=64)
-def family_of(kind: type) -> Family:
-    """Whatever is no device array is left to NumPy to convert."""
+def _finder(kind: type) -> Callable[[Array], Family]:
     # Whoever has such an array has imported its module.
     opencl = sys.modules.get("pyopencl.array")
     if opencl is not None and issubclass(kind, opencl.Array):
         from fftsmith._opencl import OPENCL
 
-        return OPENCL
-    return HOST
+        return lambda _: OPENCL
+    torch = sys.modules.get("torch")
+    if torch is not None and issubclass(kind, torch.Tensor):
+        from fftsmith._tensors import tensor_family
+
+        return tensor_family
+    return lambda _: HOST
+
+
+def family_of(values: Array) -> Family:
+    """Whatever is neither a device array nor a tensor is left to NumPy to convert."""
+    return _finder(values.__class__)(values)
 
 
 def adopt(values: Array) -> tuple[Family, Array]:
-    family = family_of(values.__class__)
-    return family, np.asarray(values) if family is HOST else values
+    family = _finder(values.__class__)(values)
+    return family, family.adopt(values)

@@ -14,6 +14,14 @@ Allocator = Any
 
 
 class Family(ABC):
+    def adopt(self, values: Array, is_written: bool = False) -> Array:
+        """A caller's argument as the other methods take it."""
+        return values
+
+    def release(self, array: Array) -> Array:
+        """A result as the caller gets it."""
+        return array
+
     @abstractmethod
     def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
         """A new array without gaps, where `like` is."""

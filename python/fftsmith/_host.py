@@ -1,6 +1,7 @@
-"""NumPy's arrays, which go through the library's host interface."""
+"""NumPy's arrays, and the way of any in the host's memory through the library's host interface."""
 
 import math
+from abc import abstractmethod
 
 import numpy as np
 
@@ -14,7 +15,43 @@ _CACHE_LINE = 64
 _LEAST_ALIGNED_BYTES = 1 << 20
 
 
-class Host(Family):
+class OnHost(Family):
+    @abstractmethod
+    def memory(self, array: Array, is_written: bool = False) -> Array:
+        """Its elements where they lie, in an object with Python's buffer protocol."""
+
+    @abstractmethod
+    def allocate(self, like: Array, form: Form) -> Array:
+        """An array with any strides."""
+
+    def is_aligned(self, array: Array) -> bool:
+        # The library stages what is not.
+        return True
+
+    def run(self, job: Job, source: Array, target: Array, taps: Array | None = None) -> None:
+        _native.run_recent(
+            job.transform,
+            job.direction,
+            _defaults.current().host,
+            self.memory(source),
+            self.memory(target, is_written=True),
+            None if taps is None else self.memory(taps),
+        )
+
+
+class Host(OnHost):
+    def adopt(self, values: Array, is_written: bool = False) -> Array:
+        return values if is_written else np.asarray(values)
+
+    def memory(self, array: Array, is_written: bool = False) -> Array:
+        return array
+
+    def allocate(self, like: Array, form: Form) -> Array:
+        packed = Form.packed(form.shape, form.dtype)
+        if 0 in form.shape or form == packed:
+            return self.empty(like, *packed)
+        return _aligned(form, *form.reach())
+
     def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
         size = math.prod(shape) * dtype.itemsize
         if size < _LEAST_ALIGNED_BYTES:
@@ -30,10 +67,6 @@ class Host(Family):
     def conjugate(self, array: Array) -> None:
         np.conjugate(array, out=array)
 
-    def is_aligned(self, array: Array) -> bool:
-        # The library stages what is not.
-        return True
-
     def is_writable(self, array: Array) -> bool:
         return bool(array.flags.writeable)
 
@@ -43,20 +76,8 @@ class Host(Family):
     def begin_together(self, one: Array, other: Array) -> bool:
         return one is other or bool(one.ctypes.data == other.ctypes.data)
 
-    def run(self, job: Job, source: Array, target: Array, taps: Array | None = None) -> None:
-        options = _defaults.current().host
-        _native.run_recent(job.transform, job.direction, options, source, target, taps)
-
 
 HOST = Host()
-
-
-def allocate(form: Form) -> Array:
-    """An array with any strides."""
-    packed = Form.packed(form.shape, form.dtype)
-    if 0 in form.shape or form == packed:
-        return HOST.empty(None, *packed)
-    return _aligned(form, *form.reach())
 
 
 def _aligned(form: Form, below: int, size: int) -> Array:

@@ -1,31 +1,41 @@
-"""The calls of a Plan for NumPy's arrays."""
+"""The calls of a Plan for arrays in the host's memory."""
 
 from fftsmith import _native
+from fftsmith._arrays import family_of
 from fftsmith._errors import ArgumentError
 from fftsmith._family import Array
-from fftsmith._host import HOST, allocate
-from fftsmith._layouts import Direction
+from fftsmith._host import HOST, OnHost
+from fftsmith._layouts import BFLOAT16, Direction
 from fftsmith._side import Sides
 
 
 class HostPlan:
     def __init__(self, transform: _native.Transform, options: _native.HostOptions) -> None:
         self.sides = sides = Sides(transform)
+        self._tensor_sides = Sides(transform, BFLOAT16)
         is_planar = sides.input.is_planar or sides.output.is_planar
         if is_planar or transform.load_callback or transform.store_callback:
             raise ArgumentError("callbacks and planar sides need device arrays; give a `queue`")
         self.baked = _native.HostPlan(transform, options)
 
     def call(self, direction: Direction, x: Array, out: Array | None, taps: Array | None) -> Array:
-        sides = self.sides
-        members = sides.input.members(*sides.input.planes(HOST, x))
+        found = family_of(x)
+        # The sides refuse whatever is not of the family.
+        family = found if isinstance(found, OnHost) else HOST
+        sides = self.sides if family is HOST else self._tensor_sides
+        (x,) = sides.input.planes(family, x, is_written=sides.in_place)
+        members = sides.input.members(x)
         if taps is not None:
-            sides.filter.members(*sides.filter.planes(HOST, taps))
+            (taps,) = sides.filter.planes(family, taps)
+            sides.filter.members(taps)
+            taps = family.memory(taps)
         if out is not None:
-            sides.output.check(sides.output.planes(HOST, out)[0], members)
+            (out,) = sides.output.planes(family, out, is_written=True)
+            sides.output.check(out, members)
         elif sides.in_place:
             out = sides.in_place_output(x, members)
         else:
-            out = allocate(sides.output.form(members))
-        self.baked.run(direction, x, out, taps, 1 if members is None else members)
-        return out
+            out = family.allocate(x, sides.output.form(members))
+        written = family.memory(out, is_written=True)
+        self.baked.run(direction, family.memory(x), written, taps, 1 if members is None else members)
+        return family.release(out)

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Protocol, Self
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Protocol, Self, cast
 
 import numpy as np
 
@@ -18,6 +19,30 @@ Word = Any
 FLOAT32 = np.dtype(np.float32)
 FLOAT64 = np.dtype(np.float64)
 MAX_RANK = 32
+
+
+@dataclass(frozen=True, eq=False)
+class _Foreign:
+    """A type that tensors have and NumPy lacks, with as much of a dtype as the package reads."""
+
+    name: str
+    kind: str
+    itemsize: int
+    isnative: bool = True
+
+    def __str__(self) -> str:
+        return self.name
+
+
+BFLOAT16 = cast(DType, _Foreign("bfloat16", "f", 2))
+COMPLEX32 = cast(DType, _Foreign("complex32", "c", 4))
+_WIDENED: dict[DType, DType] = {BFLOAT16: FLOAT32, COMPLEX32: np.dtype(np.complex64)}
+
+
+def promoted(one: DType, other: DType) -> DType:
+    if one is other and one in _WIDENED:
+        return one
+    return np.promote_types(_WIDENED.get(one, one), _WIDENED.get(other, other))
 
 
 def real_of(dtype: DType) -> DType:

@@ -114,7 +114,7 @@ def _view(side: Side, array: Array, has_callback: bool) -> tuple[int, int]:
 
 
 def _bytes(name: str, array: Array) -> tuple[int, int]:
-    if family_of(array.__class__) is not OPENCL:
+    if family_of(array) is not OPENCL:
         raise TypeError(f"`{name}` must be a pyopencl array, not {type(array).__name__}")
     if not array.flags.forc:
         raise ArgumentError(f"`{name}` has gaps; give a contiguous array")

@@ -33,7 +33,7 @@ def _shifted(values: Array, axes: Axes, sign: int) -> Array:
     shifts = [0] * len(x.shape)
     for axis in range(len(x.shape)) if named is None else named:
         shifts[axis] += sign * (x.shape[axis] // 2)
-    return _rolled(family, x, shifts)
+    return family.release(_rolled(family, x, shifts))
 
 
 def _rolled(family: Family, x: Array, shifts: list[int]) -> Array:

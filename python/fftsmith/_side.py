@@ -10,16 +10,18 @@ from fftsmith._errors import ArgumentError
 from fftsmith._family import Array, Family
 from fftsmith._layouts import DType, Form, Shape, complex_of
 
+_UINT16 = np.dtype(np.uint16)
+
 
 class Side:
-    def __init__(self, name: str, operand: _native.Operand, batch: int | None) -> None:
+    def __init__(self, name: str, operand: _native.Operand, batch: int | None, bfloat16: DType) -> None:
         """A filter has no `batch`."""
         self.name = name
         self.unit = operand.element_bytes
         self.is_planar = operand.planar
         self._batch = batch
         self._batch_stride = operand.batch_stride * self.unit
-        scalar = np.dtype("uint16" if operand.type == "bfloat16" else operand.type)
+        scalar = bfloat16 if operand.type == "bfloat16" else np.dtype(operand.type)
         member = Form(operand.shape, tuple(s * self.unit for s in operand.strides), scalar)
         if operand.complex and not operand.planar:
             if operand.type in ("float32", "float64"):
@@ -35,17 +37,17 @@ class Side:
         shape, strides, dtype = self._member
         return Form((members, *shape), (self._batch_stride, *strides), dtype)
 
-    def planes(self, family: Family, given: Array) -> tuple[Array, ...]:
+    def planes(self, family: Family, given: Array, is_written: bool = False) -> tuple[Array, ...]:
         if self.is_planar and not (isinstance(given, tuple | list) and len(given) == 2):
             raise TypeError(f"the {self.name} is planar, so it is a pair of real arrays")
         planes = tuple(given) if self.is_planar else (given,)
         for plane in planes:
-            if family_of(plane.__class__) is not family or not hasattr(plane, "strides"):
+            if family_of(plane) is not family or not hasattr(plane, "shape"):
                 raise TypeError(
                     f"the {self.name} is a {type(plane).__name__}; a plan with a `queue` takes "
-                    "pyopencl's arrays, and any other NumPy's"
+                    "pyopencl's arrays, and any other either NumPy's or tensors"
                 )
-        return planes
+        return planes if self.is_planar else (family.adopt(given, is_written),)
 
     def members(self, array: Array) -> int | None:
         """What `form` takes for this array. Raises if the plan is not for it."""
@@ -80,11 +82,12 @@ def _members(side: Side, shape: Shape, strides: Shape, dtype: DType) -> int | No
 
 
 class Sides:
-    def __init__(self, transform: _native.Transform) -> None:
+    def __init__(self, transform: _native.Transform, bfloat16: DType = _UINT16) -> None:
+        """`bfloat16` is the type of the arrays that hold that."""
         operands = _native.operands(transform)
-        self.input = Side("input", operands.input, transform.batch)
-        self.output = Side("output", operands.output, transform.batch)
-        self._filter = None if operands.filter is None else Side("filter", operands.filter, None)
+        self.input = Side("input", operands.input, transform.batch, bfloat16)
+        self.output = Side("output", operands.output, transform.batch, bfloat16)
+        self._filter = None if operands.filter is None else Side("filter", operands.filter, None, bfloat16)
         self.directions = operands.directions
         self.in_place = transform.placement == "in_place"
 

@@ -1,4 +1,4 @@
-"""The transforms behind `numpy_fft` and `scipy_fft`, once their arguments are settled."""
+"""The transforms behind `numpy_fft`, `scipy_fft` and `torch_fft`, once their arguments are settled."""
 
 import functools
 import math
@@ -64,22 +64,23 @@ def request(
     norm: Word,
     precision: DType,
     *,
-    real_result: DType | None = None,
+    result: DType | None = None,
     orthogonalize: bool | None = None,
 ) -> Request:
-    """`axes` are distinct and not negative, and `lengths` at least 1."""
+    """`axes` are distinct and not negative, and `lengths` at least 1.
+
+    `result` is the output's type, where that is not the precision's.
+    """
     source_shape, source_dtype = source
     kind = operation.kind
-    along = dict(zip(axes, lengths, strict=True))
-    shape = tuple(along.get(axis, n) for axis, n in enumerate(source_shape))
-    half = tuple(n // 2 + 1 if axis == axes[-1] else n for axis, n in enumerate(shape))
-    wanted = half if kind == "complex_to_real" else shape
+    shape, wanted, result_shape = shapes(operation, source_shape, axes, lengths)
 
     is_complex = source_dtype.kind == "c"
     is_trigonometric = kind.startswith(("dct", "dst"))
     takes_complex = is_complex if is_trigonometric else kind != "real_to_complex"
     gives_complex = is_complex if is_trigonometric else kind != "complex_to_real"
-    real_result = precision if real_result is None else real_result
+    if result is None:
+        result = complex_of(precision) if gives_complex else precision
     norm, scale = _scaling(operation, lengths, norm, orthogonalize)
     return Request(
         operation,
@@ -91,11 +92,22 @@ def request(
         precision,
         input_dtype=complex_of(precision) if takes_complex else precision,
         needs_copy=takes_complex and (not is_complex or operation.is_hermitian),
-        output=Form.packed(
-            half if kind == "real_to_complex" else shape,
-            complex_of(precision) if gives_complex else real_result,
-        ),
+        output=Form.packed(result_shape, result),
         is_empty=0 in source_shape,
+    )
+
+
+def shapes(
+    operation: Operation, source: Shape, axes: Shape, lengths: Shape
+) -> tuple[Shape, Shape, Shape]:
+    """Of the transform, of its input once that is padded or cropped, and of its output."""
+    along = dict(zip(axes, lengths, strict=True))
+    shape = tuple(along.get(axis, n) for axis, n in enumerate(source))
+    half = tuple(n // 2 + 1 if axis == axes[-1] else n for axis, n in enumerate(shape))
+    return (
+        shape,
+        half if operation.kind == "complex_to_real" else shape,
+        half if operation.kind == "real_to_complex" else shape,
     )
 
 

@@ -1,4 +1,4 @@
-"""`numpy.fft` on an OpenCL device, for NumPy's arrays and pyopencl's.
+"""`numpy.fft` on an OpenCL device, for NumPy's arrays, pyopencl's and tensors.
 
 Results have the types that the installed NumPy gives them.
 """
@@ -183,7 +183,7 @@ def _along_axis(
     family, x = adopt(a)
     length = None if n is None else operator.index(n)
     wanted = _request(operation, x.shape, x.dtype, (length,), (operator.index(axis),), norm)
-    return _deliver(family, wanted, x, out)
+    return family.release(_deliver(family, wanted, x, out))
 
 
 def _along_axes(
@@ -199,7 +199,7 @@ def _along_axes(
     for number, (step, along, over) in enumerate(passes, 1):
         wanted = _request(step, x.shape, x.dtype, along, over, norm)
         x = _deliver(family, wanted, x, out if number == len(passes) else None)
-    return x
+    return family.release(x)
 
 
 _Pass = tuple[Operation, tuple[int | None, ...], Shape]
@@ -263,7 +263,7 @@ def _request(
     if dtype.kind == "c" and operation.kind == "real_to_complex":
         raise TypeError(f"this transform takes real values, not {dtype}")
     precision = precision_of(dtype)
-    stays_half = _IS_NUMPY_2 and dtype.type is np.float16 and len(axes) == 1
+    stays_half = _IS_NUMPY_2 and dtype.name == "float16" and len(axes) == 1
     return _transforms.request(
         operation,
         (shape, dtype),
@@ -271,7 +271,7 @@ def _request(
         lengths,
         norm,
         precision if _IS_NUMPY_2 else FLOAT64,
-        real_result=np.dtype(np.float16) if stays_half else None,
+        result=np.dtype(np.float16) if stays_half and operation.kind == "complex_to_real" else None,
     )
 
 
@@ -279,10 +279,11 @@ def _deliver(family: Family, wanted: Request, x: Array, out: Array) -> Array:
     if out is None:
         fortran = family is HOST and x.flags.fnc
         return _transforms.compute(family, wanted, x, False, fortran)
-    if family_of(out.__class__) is not family or (
+    if family_of(out) is not family or (
         family is HOST and not isinstance(out, np.ndarray)
     ):
         raise TypeError(f"`out` must be an array of the input's kind, not {type(out).__name__}")
+    out = family.adopt(out, is_written=True)
     shape = wanted.output.shape
     # As with any ufunc, a result may be broadcast along the axes that are only looped over.
     if out.shape != shape and (

@@ -1,4 +1,4 @@
-"""`scipy.fft` on an OpenCL device, for NumPy's arrays and pyopencl's.
+"""`scipy.fft` on an OpenCL device, for NumPy's arrays, pyopencl's and tensors.
 
 The module is also a backend: `scipy.fft.set_backend(fftsmith.scipy_fft)`. `workers` is checked and
 has no effect, since the driver decides on threads.
@@ -469,8 +469,8 @@ def ifht(A: Array, dln: float, mu: float, offset: float = 0.0, bias: float = 0.0
 
 
 def _on_backend(name: str, values: Array, *others: float) -> Array:
-    if family_of(values.__class__) is not HOST:
-        raise UnsupportedError(f"{name} takes host arrays only")
+    if family_of(values) is not HOST:
+        raise UnsupportedError(f"{name} takes NumPy's arrays only")
     scipy_fft = importlib.import_module("scipy.fft")
     with scipy_fft.set_backend(sys.modules[__name__]):
         return getattr(scipy_fft, name)(values, *others)
@@ -506,13 +506,13 @@ def __ua_function__(
     if name not in __all__ or name in ("fht", "ifht"):
         return NotImplemented
     x: Array = args[0] if args else kwargs.get("x")
-    is_on_host = family_of(x.__class__) is HOST
-    if is_on_host and hasattr(x, "__dlpack__") and not isinstance(x, np.ndarray):
+    # SciPy has its own rules for the arrays of other libraries, tensors among them.
+    if hasattr(x, "__dlpack__") and not isinstance(x, np.ndarray):
         return NotImplemented
     try:
         return globals()[name](*args, **kwargs)
     except UnsupportedError:
-        if not is_on_host:
+        if family_of(x) is not HOST:
             raise
         return NotImplemented
 
@@ -550,7 +550,7 @@ def _along_axis(
     wanted = _axis_request(
         operation, x.shape, x.dtype, length, operator.index(axis), norm, orthogonalize
     )
-    return _transforms.compute(family, wanted, x, overwrite)
+    return family.release(_transforms.compute(family, wanted, x, overwrite))
 
 
 def _along_axes(
@@ -569,7 +569,7 @@ def _along_axes(
     wanted = _axes_request(
         operation, x.shape, x.dtype, integers(s, "s"), integers(axes, "axes"), norm, orthogonalize
     )
-    return x if wanted is None else _transforms.compute(family, wanted, x, overwrite)
+    return family.release(x if wanted is None else _transforms.compute(family, wanted, x, overwrite))
 
 
 @functools.lru_cache(maxsize=_transforms.MEMO_SIZE)

@@ -1,23 +1,20 @@
 """Convolution and correlation as in `scipy.signal`, on the library's fused kernels."""
 
-import functools
 import math
 from typing import Literal
 
 import numpy as np
 
-from fftsmith import _native
+from fftsmith import _convolutions
 from fftsmith._arrays import adopt
 from fftsmith._axes import Indices, distinct_axes, integers
+from fftsmith._convolutions import Mode
 from fftsmith._errors import UnsupportedError
 from fftsmith._family import Array, Family
 from fftsmith._host import HOST
-from fftsmith._layouts import DType, Form, Job, Shape, complex_of, precision_of, scalar_of
-from fftsmith._transforms import MEMO_SIZE
+from fftsmith._layouts import Shape, complex_of, precision_of, promoted
 
 __all__ = ["correlate", "fftconvolve"]
-
-Mode = Literal["full", "same", "valid"]
 
 
 def fftconvolve(in1: Array, in2: Array, mode: Mode = "full", axes: Indices = None) -> Array:
@@ -27,11 +24,11 @@ def fftconvolve(in1: Array, in2: Array, mode: Mode = "full", axes: Indices = Non
     """
     family, x, taps = _adopted(in1, in2, mode)
     if x.size == 0 or taps.size == 0:
-        return family.zeros(x, (0,), np.dtype(float))
+        return family.release(family.zeros(x, (0,), np.dtype(float)))
     named = integers(axes, "axes")
     if named == () and x.shape:
         raise ValueError("`axes` is empty; a convolution needs at least one")
-    return _convolve(family, x, taps, mode, named, correlates=False)
+    return family.release(_convolve(family, x, taps, mode, named, correlates=False))
 
 
 def correlate(
@@ -49,45 +46,38 @@ def correlate(
     if x.size == 0 or taps.size == 0:
         raise ValueError("an empty array has no correlation")
     if mode == "valid":
-        _check_nested(x.shape, taps.shape, tuple(range(len(x.shape))))
-    dtype = np.promote_types(x.dtype, taps.dtype)
+        _convolutions.check_nested(x.shape, taps.shape, tuple(range(len(x.shape))))
+    dtype = promoted(x.dtype, taps.dtype)
     is_integral = dtype.kind in "biu"
     if is_integral:
         _check_exact(family, x, taps)
     result = _convolve(family, x, taps, mode, None, correlates=True)
     if result.dtype == dtype:
-        return result
+        return family.release(result)
     if is_integral:
         # By way of int64, a sum that is too large for its type wraps round as NumPy's would.
         return np.rint(result).astype(np.int64).astype(dtype)
-    return family.converted(result, dtype)
+    return family.release(family.converted(result, dtype))
 
 
 def _adopted(in1: Array, in2: Array, mode: Mode) -> tuple[Family, Array, Array]:
     family, x = adopt(in1)
     other, taps = adopt(in2)
     if other is not family:
-        raise TypeError("one array is on a device and the other is not; move one of them")
-    if len(x.shape) != len(taps.shape):
-        raise ValueError(
-            f"the arrays have {len(x.shape)} and {len(taps.shape)} axes; give both the same"
+        raise TypeError(
+            f"the arrays are a {type(in1).__name__} and a {type(in2).__name__}; give two of one "
+            "library, on one device"
         )
-    if mode not in ("full", "same", "valid"):
-        raise ValueError(f"the mode is {mode!r}; choose from 'full', 'same' and 'valid'")
+    _convolutions.check(x.shape, taps.shape, mode)
     for array in (x, taps):
         if array.dtype.kind not in "biufc":
             raise TypeError(f"a convolution takes numbers, not values of {array.dtype}")
     return family, x, taps
 
 
-def _check_nested(one: Shape, other: Shape, axes: Shape) -> None:
-    if any(one[a] < other[a] for a in axes) and any(one[a] > other[a] for a in axes):
-        raise ValueError(f"in the mode 'valid', one of {one} and {other} must hold the other")
-
-
 def _check_exact(family: Family, x: Array, taps: Array) -> None:
     if family is not HOST:
-        raise UnsupportedError("on a device, correlate takes floats; convert the integers")
+        raise UnsupportedError("correlate takes integers in NumPy's arrays only; convert them to floats")
     # The worst error of a value is this product times a few eps for each halving of the length.
     norms = math.prod(float(np.linalg.norm(array.astype(float))) for array in (x, taps))
     if norms * 8 * math.log2(2 * x.size * taps.size) * math.ulp(1.0) >= 0.5:
@@ -102,64 +92,9 @@ def _convolve(
 ) -> Array:
     rank = len(x.shape)
     named = tuple(range(rank)) if named is None or rank == 0 else distinct_axes(named, rank)
-    # Against a length of 1, a convolution is a product.
-    axes = tuple(sorted(a for a in named if x.shape[a] > 1 and taps.shape[a] > 1))
-    for axis, (n, m) in enumerate(zip(x.shape, taps.shape, strict=True)):
-        if axis not in axes and n != m and 1 not in (n, m):
-            raise ValueError(f"{x.shape} and {taps.shape} cannot be broadcast along axis {axis}")
-    if mode == "valid":
-        _check_nested(x.shape, taps.shape, axes)
-    if rank > 0 and (correlates or mode == "same"):
-        pairs = zip(x.shape, taps.shape, strict=True)
-        taps = taps[
-            tuple(_facing_one(m, mode, correlates) if n == 1 else slice(None) for n, m in pairs)
-        ]
+    taps, axes = _convolutions.settle(x, taps, mode, named, correlates)
     if not axes and family is HOST:
         return x * (taps.conj() if correlates else taps)
-    if mode != "same" and not correlates and taps.size > x.size:
-        x, taps = taps, x
-
     precision = np.promote_types(precision_of(x.dtype), precision_of(taps.dtype))
     dtype = complex_of(precision) if "c" in (x.dtype.kind, taps.dtype.kind) else precision
-    x, taps = (_readable(family, array, dtype) for array in (x, taps))
-    job, output = _job(Form.of(x), Form.of(taps), axes, mode, correlates, dtype)
-    out = family.empty(x, *output)
-    family.run(job, x, out, taps)
-    return out
-
-
-def _facing_one(length: int, mode: Mode, correlates: bool) -> slice:
-    """The filter's values that a signal of one value is multiplied by, in the result's order."""
-    if mode != "same":
-        return slice(None, None, -1)
-    middle = length // 2 if correlates else (length - 1) // 2
-    return slice(middle, middle + 1)
-
-
-def _readable(family: Family, array: Array, dtype: DType) -> Array:
-    is_of_kind = (array.dtype.kind == "c") == (dtype.kind == "c")
-    if is_of_kind and Form.of(array).is_addressable() and family.is_aligned(array):
-        return array
-    return family.converted(array, dtype)
-
-
-@functools.lru_cache(maxsize=MEMO_SIZE)
-def _job(
-    x: Form, taps: Form, axes: Shape, mode: Mode, correlates: bool, dtype: DType
-) -> tuple[Job, Form]:
-    rank = len(x.shape)
-    # The library broadcasts the filter, and a stride of 0 does so for the signal.
-    shape = tuple(m if n == 1 else n for n, m in zip(x.shape, taps.shape, strict=True))
-    x = Form(shape, x.steps(), x.dtype)
-    if not axes:
-        x, taps = (Form((*f.shape, 1), (*f.strides, 0), f.dtype) for f in (x, taps))
-    transform = _native.Transform(
-        x.shape,
-        axes=axes or (rank,),
-        kind="complex" if dtype.kind == "c" else "real",
-        precision=scalar_of(dtype),
-        input=x.layout(),
-        filter=_native.Filter(taps.shape, mode=mode, correlate=correlates, layout=taps.layout()),
-    )
-    output = Form.packed(_native.operands(transform).output.shape[:rank], dtype)
-    return Job(transform, "forward", x.dtype.itemsize, dtype.itemsize), output
+    return _convolutions.compute(family, x, taps, axes, mode, correlates, dtype)

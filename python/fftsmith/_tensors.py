@@ -1,0 +1,137 @@
+"""torch's tensors. Another kind of device is a subclass of `Tensors`, and a line in `_FAMILIES`."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import torch
+from torch.autograd import forward_ad
+
+from fftsmith._errors import ArgumentError, UnsupportedError
+from fftsmith._family import Array, Family
+from fftsmith._host import OnHost
+from fftsmith._layouts import BFLOAT16, COMPLEX32, DType, Form, Shape
+
+_SHARED_NAMES = (
+    *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
+    *("float16", "float32", "float64", "complex64", "complex128"),
+)
+DTYPES: dict[torch.dtype, DType] = {
+    getattr(torch, dtype.name): dtype
+    for dtype in (*map(np.dtype, _SHARED_NAMES), BFLOAT16, COMPLEX32)
+}
+_TORCH_DTYPES = {ours: theirs for theirs, ours in DTYPES.items()}
+
+
+class View:
+    """A tensor in NumPy's words. Its memory holds its values: no conjugation or sign is pending."""
+
+    __slots__ = ("dtype", "shape", "size", "strides", "tensor")
+
+    def __init__(self, tensor: torch.Tensor) -> None:
+        self.tensor = tensor = tensor.resolve_conj().resolve_neg()
+        self.dtype = DTYPES[tensor.dtype]
+        self.shape = tuple(tensor.shape)
+        self.strides = tuple(step * self.dtype.itemsize for step in tensor.stride())
+        self.size = tensor.numel()
+
+    def __getitem__(self, index: tuple[slice, ...]) -> "View":
+        """A tensor has no negative strides, so `::-1` makes a copy."""
+        flipped = [axis for axis, part in enumerate(index) if part.step == -1]
+        part = self.tensor[tuple(slice(None) if part.step == -1 else part for part in index)]
+        return View(part.flip(flipped) if flipped else part)
+
+
+class Tensors(Family):
+    """All that is the same on any device."""
+
+    def adopt(self, values: Array, is_written: bool = False) -> Array:
+        if is_differentiated(values):
+            raise ArgumentError(
+                "the tensor requires a gradient, and only fftsmith.torch_fft gives one; use that, "
+                "or detach() the tensor"
+            )
+        if is_written and (values.is_conj() or values.is_neg()):
+            raise ArgumentError("a conjugated or negated view cannot be written; give a plain one")
+        return View(values)
+
+    def release(self, array: Array) -> Array:
+        return array.tensor
+
+    def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
+        steps = [stride // dtype.itemsize for stride in strides]
+        return View(like.tensor.new_empty_strided(shape, steps, dtype=_TORCH_DTYPES[dtype]))
+
+    def zeros(self, like: Array, shape: Shape, dtype: DType) -> Array:
+        return View(like.tensor.new_zeros(shape, dtype=_TORCH_DTYPES[dtype]))
+
+    def assign(self, target: Array, source: Array) -> None:
+        if not torch.can_cast(source.tensor.dtype, target.tensor.dtype):
+            raise TypeError(f"a tensor of {target.dtype} cannot hold values of {source.dtype}")
+        target.tensor.copy_(source.tensor)
+
+    def conjugate(self, array: Array) -> None:
+        array.tensor.conj_physical_()
+
+    def is_writable(self, array: Array) -> bool:
+        return True
+
+    def may_overlap(self, one: Array, other: Array) -> bool:
+        distance: int = other.tensor.data_ptr() - one.tensor.data_ptr()
+        return -Form.of(other).reach()[1] < distance < Form.of(one).reach()[1]
+
+    def begin_together(self, one: Array, other: Array) -> bool:
+        return bool(one.tensor.data_ptr() == other.tensor.data_ptr())
+
+
+class HostTensors(Tensors, OnHost):
+    def allocate(self, like: Array, form: Form) -> Array:
+        if any(stride < 0 for stride in form.strides):
+            raise UnsupportedError(f"a tensor cannot have the negative strides {form.strides}")
+        return self.empty(like, *form)
+
+    def memory(self, array: Array, is_written: bool = False) -> Array:
+        if not array.size:
+            return bytearray()
+        address = array.tensor.data_ptr()
+        if not address:
+            raise UnsupportedError(f"this {type(array.tensor).__name__} has no memory of its own")
+        if is_written:
+            # So that autograd notices, if it has saved the tensor for some gradient.
+            torch.autograd.graph.increment_version(array.tensor)
+        # Tensor.numpy() lacks two of the types, and forbids the tensor ever to be resized.
+        interface = {
+            "version": 3,
+            "data": (address, not is_written),
+            "shape": array.shape,
+            "strides": array.strides,
+            "typestr": f"|V{array.dtype.itemsize}",
+        }
+        return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
+
+
+_FAMILIES: dict[str, Tensors] = {"cpu": HostTensors()}
+
+
+def tensor_family(*tensors: torch.Tensor) -> Tensors:
+    """That of the tensors of one call. Raises if there is none."""
+    device = tensors[0].device
+    for tensor in tensors:
+        if tensor.device != device:
+            raise ArgumentError(
+                f"the tensors are on two devices, {device} and {tensor.device}; move one of them"
+            )
+        if tensor.layout != torch.strided or tensor.is_nested:
+            raise UnsupportedError("the tensor is sparse or nested; give a dense one")
+        if tensor.dtype not in DTYPES:
+            raise UnsupportedError(f"fftsmith cannot read {tensor.dtype}; convert the tensor")
+    if device.type not in _FAMILIES:
+        raise UnsupportedError(
+            f"the tensor is on the device '{device}', which fftsmith cannot serve; move it to "
+            + " or ".join(f"'{name}'" for name in _FAMILIES)
+        )
+    return _FAMILIES[device.type]
+
+
+def is_differentiated(tensor: torch.Tensor) -> bool:
+    """In either mode of autograd."""
+    return tensor.requires_grad or forward_ad.unpack_dual(tensor).tangent is not None

@@ -1,0 +1,199 @@
+"""The transforms as torch's operators, with their derivatives.
+
+Each is linear, and its adjoint is the opposite transform between weights, so that derivatives of
+any order are made of the same operator.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from fftsmith import _transforms
+from fftsmith._layouts import Direction, Shape, precision_of
+from fftsmith._tensors import DTYPES, View, tensor_family
+from fftsmith._transforms import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Operation, Request
+
+_PREFIXES: dict[str, Direction] = {"": "forward", "i": "inverse"}
+OPERATIONS = {"fft": FFT, "ifft": IFFT, "rfft": RFFT, "irfft": IRFFT, "hfft": HFFT, "ihfft": IHFFT}
+OPERATIONS |= {
+    f"{prefix}{name}{number}": Operation(f"{name}{number}", direction)
+    for prefix, direction in _PREFIXES.items()
+    for name in ("dct", "dst")
+    for number in (1, 2, 3, 4)
+}
+_OPPOSITE_NORMS = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
+
+# A DCT or DST that is not orthonormal counts the values at some ends half as much as the rest.
+# These are such ends of its input. Those of its output are the opposite transform's.
+_LIGHT_ENDS = {
+    "dct1": (0, -1),
+    "idct1": (0, -1),
+    "dct3": (0,),
+    "idct2": (0,),
+    "dst3": (-1,),
+    "idst2": (-1,),
+}
+
+_REALS = {
+    torch.complex32: torch.float16,
+    torch.complex64: torch.float32,
+    torch.complex128: torch.float64,
+}
+_COMPLEXES = {real: both for both, real in _REALS.items()} | {torch.bfloat16: torch.complex64}
+
+
+def floating(dtype: torch.dtype) -> torch.dtype:
+    return dtype if dtype.is_floating_point or dtype.is_complex else torch.get_default_dtype()
+
+
+def result_dtype(name: str, dtype: torch.dtype) -> torch.dtype:
+    """For an input of `dtype`."""
+    dtype, kind = floating(dtype), OPERATIONS[name].kind
+    if kind == "complex_to_real":
+        return _REALS.get(dtype, dtype)
+    return _COMPLEXES.get(dtype, dtype) if kind in ("complex", "real_to_complex") else dtype
+
+
+def result_shape(x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int]) -> Shape:
+    return _transforms.shapes(OPERATIONS[name], x.shape, tuple(dims), tuple(lengths))[2]
+
+
+@functools.lru_cache(maxsize=_transforms.MEMO_SIZE)
+def _request(
+    name: str,
+    shape: Shape,
+    source: torch.dtype,
+    dims: Shape,
+    lengths: Shape,
+    norm: str,
+    dtype: torch.dtype,
+) -> Request:
+    result = DTYPES[dtype]
+    return _transforms.request(
+        OPERATIONS[name],
+        (shape, DTYPES[source]),
+        dims,
+        lengths,
+        norm,
+        precision_of(result),
+        result=result,
+    )
+
+
+@torch.library.custom_op("fftsmith::transform", mutates_args=())
+def _operator(
+    x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, dtype: torch.dtype
+) -> Tensor:
+    family, source = tensor_family(x), View(x)
+    wanted = _request(name, source.shape, x.dtype, tuple(dims), tuple(lengths), norm, dtype)
+    result: View = _transforms.compute(family, wanted, source)
+    return result.tensor
+
+
+@_operator.register_fake
+def _fake(
+    x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, dtype: torch.dtype
+) -> Tensor:
+    return x.new_empty(result_shape(x, name, dims, lengths), dtype=dtype)
+
+
+@torch.library.custom_op("fftsmith::transform_into", mutates_args=("out",))
+def transform_into(
+    out: Tensor,
+    x: Tensor,
+    name: str,
+    dims: Sequence[int],
+    lengths: Sequence[int],
+    norm: str,
+    dtype: torch.dtype,
+) -> None:
+    """Without derivatives. `out` has the result's shape."""
+    family, source, target = tensor_family(x, out), View(x), View(out)
+    wanted = _request(name, source.shape, x.dtype, tuple(dims), tuple(lengths), norm, dtype)
+    _transforms.compute_into(family, wanted, source, target)
+    if target.tensor is not out:
+        out.copy_(target.tensor)
+
+
+class _Transform(torch.autograd.Function):
+    """An operator alone cannot have forward derivatives, or serve torch.func."""
+
+    @staticmethod
+    def forward(x: Tensor, *arguments: Any) -> Tensor:
+        result: Tensor = _operator(x, *arguments)
+        return result
+
+    @staticmethod
+    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        x, *ctx.arguments = inputs
+        ctx.shape, ctx.dtype = x.shape, x.dtype
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+        (grad,) = grads
+        name, dims, lengths, norm, _ = ctx.arguments
+        opposite = name[1:] if name.startswith("i") else f"i{name}"
+        grad = _weighted(grad, opposite, dims, lengths, norm, -1)
+        # The real part is taken afterwards, where a real input was taken for complex.
+        is_complex = OPERATIONS[opposite].kind in ("complex", "real_to_complex")
+        dtype = _COMPLEXES.get(ctx.dtype, ctx.dtype) if is_complex else ctx.dtype
+        grad = transform(grad, opposite, dims, lengths, _OPPOSITE_NORMS[norm], dtype)
+        grad = _weighted(grad, name, dims, lengths, norm, 1)
+        grad = padded(grad, [(0, n - m) for n, m in zip(ctx.shape, grad.shape, strict=True)])
+        return as_gradient_of(ctx.dtype, grad), None, None, None, None, None
+
+    @staticmethod
+    def jvp(ctx: Any, *tangents: Tensor) -> Tensor:
+        return transform(tangents[0], *ctx.arguments)
+
+    @staticmethod
+    def vmap(info: Any, in_dims: Any, *inputs: Any) -> tuple[Tensor, int]:
+        x, name, dims, *others = inputs
+        return transform(x.movedim(in_dims[0], 0), name, [dim + 1 for dim in dims], *others), 0
+
+
+_operator.register_autograd(_Transform.backward, setup_context=_Transform.setup_context)
+
+
+# Dynamo would break the graph at a Function with `jvp`. The stages after it trace through.
+@torch.compiler.allow_in_graph
+def transform(
+    x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, dtype: torch.dtype
+) -> Tensor:
+    """`dims` are distinct and not negative. The precision is that of `dtype`, the result's."""
+    result: Tensor = _Transform.apply(x, name, dims, lengths, norm, dtype)
+    return result
+
+
+def _weighted(
+    values: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, power: int
+) -> Tensor:
+    """Values in the place of that transform's input, times a power of how much it counts each."""
+    if OPERATIONS[name].kind == "complex_to_real":
+        # These stand for their mirror images as well.
+        return _scaled(values, dims[-1], [slice(1, (lengths[-1] + 1) // 2)], 2.0**power)
+    if norm != "ortho" and name in _LIGHT_ENDS:
+        for dim in dims:
+            values = _scaled(values, dim, _LIGHT_ENDS[name], 0.5**power)
+    return values
+
+
+def _scaled(values: Tensor, dim: int, places: Sequence[int | slice], factor: float) -> Tensor:
+    real = _REALS.get(values.dtype, values.dtype)
+    weights = torch.ones(values.shape[dim], dtype=real, device=values.device)
+    for place in places:
+        weights[place] = factor
+    return values * weights.reshape(-1, *[1] * (values.ndim - dim - 1))
+
+
+def padded(values: Tensor, margins: Sequence[tuple[int, int]]) -> Tensor:
+    """With so many zeros before and after, along each dimension. A negative margin crops."""
+    flat = [margin for pair in reversed(margins) for margin in pair]
+    return torch.constant_pad_nd(values, flat) if any(margin != 0 for margin in flat) else values
+
+
+def as_gradient_of(dtype: torch.dtype, grad: Tensor) -> Tensor:
+    return (grad if dtype.is_complex else torch.real(grad)).to(dtype)

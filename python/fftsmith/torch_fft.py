@@ -1,0 +1,249 @@
+"""`torch.fft` on an OpenCL device, with DCTs, DSTs and convolution.
+
+Everything has derivatives of any order, and works under `torch.compile`.
+"""
+
+import operator
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import torch
+from torch import Tensor
+from torch.fft import fftfreq, fftshift, ifftshift, rfftfreq
+
+from fftsmith import _convolutions
+from fftsmith._convolutions import Mode
+from fftsmith._errors import ArgumentError
+from fftsmith._layouts import Shape
+from fftsmith._tensors import is_differentiated, tensor_family
+from fftsmith._torch_convolution import convolve
+from fftsmith._torch_transform import OPERATIONS, floating, result_dtype, result_shape, transform, transform_into
+
+__all__ = ['dct', 'dctn', 'dst', 'dstn', 'fft', 'fft2', 'fftconvolve', 'fftfreq', 'fftn', 'fftshift', 'hfft', 'hfft2', 'hfftn', 'idct', 'idctn', 'idst', 'idstn', 'ifft', 'ifft2', 'ifftn', 'ifftshift', 'ihfft', 'ihfft2', 'ihfftn', 'irfft', 'irfft2', 'irfftn', 'rfft', 'rfft2', 'rfftfreq', 'rfftn']
+
+Norm = Literal["backward", "ortho", "forward"] | None
+Integers = int | Sequence[int] | None
+
+def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The complex FFT along one dimension, as `torch.fft.fft`."""
+    return _along_dim("fft", input, n, dim, norm, out)
+
+def fft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The complex FFT over two dimensions, as `torch.fft.fft2`."""
+    return _along_dims("fft", input, s, dim, norm, out)
+
+def fftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The complex FFT over any dimensions, as `torch.fft.fftn`."""
+    return _along_dims("fft", input, s, dim, norm, out)
+
+def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse complex FFT along one dimension, as `torch.fft.ifft`."""
+    return _along_dim("ifft", input, n, dim, norm, out)
+
+def ifft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse complex FFT over two dimensions, as `torch.fft.ifft2`."""
+    return _along_dims("ifft", input, s, dim, norm, out)
+
+def ifftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse complex FFT over any dimensions, as `torch.fft.ifftn`."""
+    return _along_dims("ifft", input, s, dim, norm, out)
+
+def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The half spectrum of real values along one dimension, as `torch.fft.rfft`."""
+    return _along_dim("rfft", input, n, dim, norm, out)
+
+def rfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The half spectrum of real values over two dimensions, as `torch.fft.rfft2`."""
+    return _along_dims("rfft", input, s, dim, norm, out)
+
+def rfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The half spectrum of real values over any dimensions, as `torch.fft.rfftn`."""
+    return _along_dims("rfft", input, s, dim, norm, out)
+
+def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The real values of a half spectrum along one dimension, as `torch.fft.irfft`."""
+    return _along_dim("irfft", input, n, dim, norm, out)
+
+def irfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The real values of a half spectrum over two dimensions, as `torch.fft.irfft2`."""
+    return _along_dims("irfft", input, s, dim, norm, out)
+
+def irfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The real values of a half spectrum over any dimensions, as `torch.fft.irfftn`."""
+    return _along_dims("irfft", input, s, dim, norm, out)
+
+def hfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The real spectrum of half a Hermitian signal along one dimension, as `torch.fft.hfft`."""
+    return _along_dim("hfft", input, n, dim, norm, out)
+
+def hfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The real spectrum of half a Hermitian signal over two dimensions, as `torch.fft.hfft2`."""
+    return _along_dims("hfft", input, s, dim, norm, out)
+
+def hfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The real spectrum of half a Hermitian signal over any dimensions, as `torch.fft.hfftn`."""
+    return _along_dims("hfft", input, s, dim, norm, out)
+
+def ihfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """Half the Hermitian signal of a real spectrum along one dimension, as `torch.fft.ihfft`."""
+    return _along_dim("ihfft", input, n, dim, norm, out)
+
+def ihfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """Half the Hermitian signal of a real spectrum over two dimensions, as `torch.fft.ihfft2`."""
+    return _along_dims("ihfft", input, s, dim, norm, out)
+
+def ihfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """Half the Hermitian signal of a real spectrum over any dimensions, as `torch.fft.ihfftn`."""
+    return _along_dims("ihfft", input, s, dim, norm, out)
+
+def dct(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The cosine transform along one dimension, as `scipy.fft.dct`."""
+    return _along_dim(_of_type("dct", type), input, n, dim, norm, out)
+
+def dctn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The cosine transform over any dimensions, as `scipy.fft.dctn`."""
+    return _along_dims(_of_type("dct", type), input, s, dim, norm, out)
+
+def idct(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse cosine transform along one dimension, as `scipy.fft.idct`."""
+    return _along_dim(_of_type("idct", type), input, n, dim, norm, out)
+
+def idctn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse cosine transform over any dimensions, as `scipy.fft.idctn`."""
+    return _along_dims(_of_type("idct", type), input, s, dim, norm, out)
+
+def dst(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The sine transform along one dimension, as `scipy.fft.dst`."""
+    return _along_dim(_of_type("dst", type), input, n, dim, norm, out)
+
+def dstn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The sine transform over any dimensions, as `scipy.fft.dstn`."""
+    return _along_dims(_of_type("dst", type), input, s, dim, norm, out)
+
+def idst(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse sine transform along one dimension, as `scipy.fft.idst`."""
+    return _along_dim(_of_type("idst", type), input, n, dim, norm, out)
+
+def idstn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+    """The inverse sine transform over any dimensions, as `scipy.fft.idstn`."""
+    return _along_dims(_of_type("idst", type), input, s, dim, norm, out)
+
+def fftconvolve(input: Tensor, other: Tensor, mode: Mode = "full", dim: Integers = None) -> Tensor:
+    """The linear convolution along `dim`, by default all, as `scipy.signal.fftconvolve`.
+
+    The tensors are broadcast along the other dimensions. In the mode "same", the result has the
+    shape of `input` along those too.
+    """
+    _check_tensors(input, other)
+    _convolutions.check(input.shape, other.shape, mode)
+    named = tuple(range(input.ndim)) if dim is None else _dims(dim, input.ndim)
+    if not named and input.ndim:
+        raise ArgumentError("`dim` is empty; a convolution needs at least one")
+    for each in named:
+        if input.shape[each] == 0 or other.shape[each] == 0:
+            raise ArgumentError(f"there are no values to convolve along dimension {each}")
+    taps, dims = _convolutions.settle(input, other, mode, named)
+    dtype = floating(torch.promote_types(input.dtype, other.dtype))
+    return convolve(input, taps, dims, mode, False, dtype)
+
+
+def _of_type(name: str, number: int) -> str:
+    number = operator.index(number)
+    if number not in (1, 2, 3, 4):
+        raise ArgumentError(f"the type of a DCT or DST is 1, 2, 3 or 4, not {number}")
+    return f"{name}{number}"
+
+
+def _check_tensors(*tensors: Tensor) -> None:
+    for tensor in tensors:
+        if not isinstance(tensor, Tensor):
+            raise TypeError(f"fftsmith.torch_fft takes tensors, not {type(tensor).__name__}")
+    tensor_family(*tensors)
+
+
+def _length(given: Any) -> Any:
+    # operator.index would pin a symbolic length to one value, and each other would compile anew.
+    return given if isinstance(given, (int, torch.SymInt)) else operator.index(given)
+
+
+def _listed(given: Integers) -> Sequence[Any]:
+    return given if isinstance(given, Sequence) else (given,)
+
+
+def _dims(given: Integers, rank: int) -> Shape:
+    """Counted from the front."""
+    named = [operator.index(dim) for dim in _listed(given)]
+    for dim in named:
+        if not -rank <= dim < rank:
+            raise IndexError(f"there is no dimension {dim} in a tensor of {rank} dimensions")
+    dims = tuple(dim % rank for dim in named)
+    if len(set(dims)) < len(dims):
+        raise ArgumentError(f"the dimensions {given} name one twice")
+    return dims
+
+
+def _along_dim(name: str, x: Tensor, n: int | None, dim: int, norm: Norm, out: Tensor | None) -> Tensor:
+    _check_input(name, x, out)
+    return _deliver(name, x, [n if n is None else _length(n)], _dims((dim,), x.ndim), norm, out)
+
+
+def _along_dims(name: str, x: Tensor, s: Integers, dim: Integers, norm: Norm, out: Tensor | None) -> Tensor:
+    _check_input(name, x, out)
+    given = None if s is None else [_length(n) for n in _listed(s)]
+    if dim is not None:
+        dims = _dims(dim, x.ndim)
+    elif given is not None and len(given) > x.ndim:
+        raise ArgumentError(f"`s` has {len(given)} lengths, for a tensor of {x.ndim} dimensions")
+    else:
+        dims = tuple(range(0 if given is None else x.ndim - len(given), x.ndim))
+    if given is None:
+        given = [-1] * len(dims)
+    if len(given) != len(dims):
+        raise ArgumentError(f"`s` has {len(given)} lengths, for {len(dims)} dimensions")
+    if not dims and OPERATIONS[name].kind in ("real_to_complex", "complex_to_real"):
+        raise ArgumentError("a real transform needs at least one dimension")
+    return _deliver(name, x, [None if n == -1 else n for n in given], dims, norm, out)
+
+
+def _check_input(name: str, x: Tensor, out: Tensor | None) -> None:
+    _check_tensors(x, x if out is None else out)
+    if x.is_complex() and OPERATIONS[name].kind == "real_to_complex":
+        raise ArgumentError(f"this transform takes real values, not {x.dtype}")
+
+
+def _deliver(name: str, x: Tensor, given: list[int | None], dims: Shape, norm: Norm, out: Tensor | None) -> Tensor:
+    lengths = [x.shape[dim] if n is None else n for n, dim in zip(given, dims, strict=True)]
+    if OPERATIONS[name].kind == "complex_to_real" and given[-1] is None:
+        lengths[-1] = 2 * (lengths[-1] - 1)
+    for length, dim in zip(lengths, dims, strict=True):
+        if length < 1:
+            raise ArgumentError(
+                f"the transform's length along dimension {dim} is {length}; the least is 1"
+            )
+    if norm not in (None, "backward", "ortho", "forward"):
+        raise (ArgumentError if isinstance(norm, str) else TypeError)(
+            f"the norm is {norm!r}; choose from 'backward', 'ortho' and 'forward'"
+        )
+    dtype = result_dtype(name, x.dtype)
+    arguments = name, dims, lengths, norm or "backward", dtype
+    if out is None:
+        return transform(x, *arguments) if dims else x.to(dtype, copy=True)
+    _prepare(out, x, result_shape(x, name, dims, lengths) if dims else x.shape, dtype)
+    if not dims:
+        return out.copy_(x)
+    transform_into(out, x, *arguments)
+    return out
+
+
+def _prepare(out: Tensor, x: Tensor, shape: Shape, dtype: torch.dtype) -> None:
+    """By torch's rules for `out`."""
+    if torch.is_grad_enabled() and (is_differentiated(x) or is_differentiated(out)):
+        raise ArgumentError("a call with `out` has no gradient, but a tensor requires one")
+    if not (out.is_complex() if dtype.is_complex else out.is_floating_point()):
+        raise ArgumentError(f"`out` holds {out.dtype}, and the result is of {dtype}")
+    if out.shape != shape:
+        if out.numel():
+            message = f"`out` is resized from {tuple(out.shape)} to {shape}; give an empty one"
+            warnings.warn(message, UserWarning, stacklevel=5)
+        out.resize_(shape)
