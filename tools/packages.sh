@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The Debian and Ubuntu packages of each job, and the functions that install these and PyPI's.
+# The Debian and Ubuntu packages of each job, and the functions that install these and others.
 # "a | b" means either: names differ between releases.
 
 library_packages=(
@@ -46,3 +46,12 @@ make_venv() {
   build/venv/bin/pip install --quiet --disable-pip-version-check --requirement "$1"
 }
 python_options=(-DFFTSMITH_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/venv/bin/python")
+
+# Installs torch in build/torch, after make_venv and with its version of Python. It comes from
+# conda-forge, since PyPI's brings gigabytes of CUDA.
+make_torch_env() {
+  local version
+  version=$(build/venv/bin/python -c 'import sysconfig; print(sysconfig.get_python_version())')
+  micromamba create --yes --quiet --prefix "$PWD/build/torch" --override-channels \
+    --channel conda-forge "python=$version" 'pytorch=2.13.0=cpu_generic*' hypothesis pytest scipy
+}

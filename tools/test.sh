@@ -9,6 +9,7 @@ install_missing "${library_packages[@]}" "${tool_packages[@]}" "${test_packages[
 install_missing "${optional_test_packages[@]}" ||
   echo "Going on without the tests that need: ${optional_test_packages[*]}"
 make_venv tests/python/requirements.txt
+make_torch_env || echo "Going on without the tests of torch, which need micromamba"
 # Unlike -G, the variable leaves an existing build folder with the generator that it has.
 CMAKE_GENERATOR=Ninja cmake -S . -B build -DBUILD_TESTING=ON -DFFTSMITH_QUICK_BUILD=ON \
   "${python_options[@]}" "$@"

@@ -1,10 +1,14 @@
 """FFTs on any OpenCL device.
 
-`numpy_fft`, `scipy_fft` and `signal` stand in for their namesakes. `Plan` is the whole library.
-Importing starts no driver.
+`numpy_fft`, `scipy_fft`, `signal` and `torch_fft` stand in for their namesakes. `Plan` is the whole
+library. Importing starts no driver, and only `torch_fft` imports torch.
 """
 
 import os as _os
+
+# Before the native module, so that conda's NumPy loads conda's C++ library. The system's may be
+# too old for whatever is imported later, such as torch.
+import numpy as _numpy  # noqa: F401
 
 from fftsmith import _native, numpy_fft, scipy_fft, signal
 from fftsmith._advisor import benchmark_variants, find_sizes, outline, recommend_sizes

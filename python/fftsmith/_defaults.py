@@ -50,8 +50,8 @@ def current() -> Defaults:
 def set_defaults(*, device: DeviceChoice | None = None, effort: Effort | None = None) -> None:
     """Changes the defaults of the whole process. None leaves one as it is.
 
-    `device` is for NumPy arrays: a Device, an index, "gpu", "cpu", part of a name, or "" for the
-    library's choice. `effort` is that of `numpy_fft`, `scipy_fft` and `signal`. It starts as
+    `device` is for NumPy arrays and CPU tensors: a Device, an index, "gpu", "cpu", part of a name,
+    or "" for the library's choice. `effort` is that of everything but a `Plan`. It starts as
     "adaptive"; with "estimate" or "quick", the same call always gives the same bits.
     """
     global _of_process

@@ -37,5 +37,7 @@ class HostPlan:
         else:
             out = family.allocate(x, sides.output.form(members))
         written = family.memory(out, is_written=True)
-        self.baked.run(direction, family.memory(x), written, taps, 1 if members is None else members)
+        self.baked.run(
+            direction, family.memory(x), written, taps, 1 if members is None else members
+        )
         return family.release(out)

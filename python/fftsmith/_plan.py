@@ -25,7 +25,7 @@ class Spectrum:
 
 
 class Plan:
-    """A Transform baked for NumPy's arrays and CPU tensors, or with a `queue` for pyopencl's arrays.
+    """A Transform baked for NumPy's arrays and CPU tensors, or with a `queue` for pyopencl's.
 
     An array has the shape, type and strides of its side of the transform, after an optional first
     axis for any batch up to the plan's. A planar side is a pair of real arrays. Any thread may

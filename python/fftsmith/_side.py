@@ -14,7 +14,9 @@ _UINT16 = np.dtype(np.uint16)
 
 
 class Side:
-    def __init__(self, name: str, operand: _native.Operand, batch: int | None, bfloat16: DType) -> None:
+    def __init__(
+        self, name: str, operand: _native.Operand, batch: int | None, bfloat16: DType
+    ) -> None:
         """A filter has no `batch`."""
         self.name = name
         self.unit = operand.element_bytes
@@ -87,7 +89,9 @@ class Sides:
         operands = _native.operands(transform)
         self.input = Side("input", operands.input, transform.batch, bfloat16)
         self.output = Side("output", operands.output, transform.batch, bfloat16)
-        self._filter = None if operands.filter is None else Side("filter", operands.filter, None, bfloat16)
+        self._filter = (
+            None if operands.filter is None else Side("filter", operands.filter, None, bfloat16)
+        )
         self.directions = operands.directions
         self.in_place = transform.placement == "in_place"
 

@@ -5,7 +5,7 @@ does both.
 """
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -13,7 +13,7 @@ from torch import Tensor
 from fftsmith import _convolutions
 from fftsmith._layouts import Shape
 from fftsmith._tensors import DTYPES, View, tensor_family
-from fftsmith._torch_transform import as_gradient_of, padded
+from fftsmith._torch_transform import Given, as_gradient_of, padded
 
 
 def _result_shape(x: Tensor, taps: Tensor, dims: Sequence[int], mode: str) -> Shape:
@@ -52,23 +52,25 @@ class _Convolution(torch.autograd.Function):
     """An operator alone cannot have forward derivatives, or serve torch.func."""
 
     @staticmethod
-    def forward(x: Tensor, taps: Tensor, *arguments: Any) -> Tensor:
+    def forward(x: Tensor, taps: Tensor, *arguments: Given) -> Tensor:
         result: Tensor = _operator(x, taps, *arguments)
         return result
 
     @staticmethod
-    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    def setup_context(ctx: Given, inputs: tuple[Given, ...], output: Tensor) -> None:
         x, taps, *ctx.arguments = inputs
         ctx.save_for_backward(x, taps)
         ctx.save_for_forward(x, taps)
 
     @staticmethod
-    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Given, *grads: Tensor) -> tuple[Tensor | None, ...]:
         (grad,) = grads
         x, taps = ctx.saved_tensors
         dims, _, correlates, _ = ctx.arguments
         # Each mode keeps the middle of the full result.
-        cuts = [n - m for n, m in zip(_result_shape(x, taps, dims, "full"), grad.shape, strict=True)]
+        cuts = [
+            n - m for n, m in zip(_result_shape(x, taps, dims, "full"), grad.shape, strict=True)
+        ]
         grad = padded(grad, [(cut // 2, cut - cut // 2) for cut in cuts])
         of_x = of_taps = None
         if ctx.needs_input_grad[0]:
@@ -79,7 +81,7 @@ class _Convolution(torch.autograd.Function):
         return of_x, of_taps, None, None, None, None
 
     @staticmethod
-    def jvp(ctx: Any, *tangents: Tensor | None) -> Tensor:
+    def jvp(ctx: Given, *tangents: Tensor | None) -> Tensor:
         x, taps = ctx.saved_tensors
         pairs = (tangents[0], taps), (x, tangents[1])
         terms = [
@@ -90,7 +92,7 @@ class _Convolution(torch.autograd.Function):
         return sum(terms[1:], terms[0])
 
     @staticmethod
-    def vmap(info: Any, in_dims: Any, *inputs: Any) -> tuple[Tensor, int]:
+    def vmap(info: Given, in_dims: Given, *inputs: Given) -> tuple[Tensor, int]:
         x, taps = (
             tensor.unsqueeze(0) if dim is None else tensor.movedim(dim, 0)
             for tensor, dim in zip(inputs[:2], in_dims[:2], strict=True)

@@ -16,6 +16,9 @@ from fftsmith._layouts import Direction, Shape, precision_of
 from fftsmith._tensors import DTYPES, View, tensor_family
 from fftsmith._transforms import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Operation, Request
 
+# What torch hands to the methods of a Function, for which it has no types.
+Given = Any
+
 _PREFIXES: dict[str, Direction] = {"": "forward", "i": "inverse"}
 OPERATIONS = {"fft": FFT, "ifft": IFFT, "rfft": RFFT, "irfft": IRFFT, "hfft": HFFT, "ihfft": IHFFT}
 OPERATIONS |= {
@@ -122,17 +125,17 @@ class _Transform(torch.autograd.Function):
     """An operator alone cannot have forward derivatives, or serve torch.func."""
 
     @staticmethod
-    def forward(x: Tensor, *arguments: Any) -> Tensor:
+    def forward(x: Tensor, *arguments: Given) -> Tensor:
         result: Tensor = _operator(x, *arguments)
         return result
 
     @staticmethod
-    def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+    def setup_context(ctx: Given, inputs: tuple[Given, ...], output: Tensor) -> None:
         x, *ctx.arguments = inputs
         ctx.shape, ctx.dtype = x.shape, x.dtype
 
     @staticmethod
-    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Given, *grads: Tensor) -> tuple[Tensor | None, ...]:
         (grad,) = grads
         name, dims, lengths, norm, _ = ctx.arguments
         opposite = name[1:] if name.startswith("i") else f"i{name}"
@@ -146,11 +149,11 @@ class _Transform(torch.autograd.Function):
         return as_gradient_of(ctx.dtype, grad), None, None, None, None, None
 
     @staticmethod
-    def jvp(ctx: Any, *tangents: Tensor) -> Tensor:
+    def jvp(ctx: Given, *tangents: Tensor) -> Tensor:
         return transform(tangents[0], *ctx.arguments)
 
     @staticmethod
-    def vmap(info: Any, in_dims: Any, *inputs: Any) -> tuple[Tensor, int]:
+    def vmap(info: Given, in_dims: Given, *inputs: Given) -> tuple[Tensor, int]:
         x, name, dims, *others = inputs
         return transform(x.movedim(in_dims[0], 0), name, [dim + 1 for dim in dims], *others), 0
 

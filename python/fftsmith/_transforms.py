@@ -1,4 +1,4 @@
-"""The transforms behind `numpy_fft`, `scipy_fft` and `torch_fft`, once their arguments are settled."""
+"""The transforms behind `numpy_fft`, `scipy_fft` and `torch_fft`, with arguments settled."""
 
 import functools
 import math

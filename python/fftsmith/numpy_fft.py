@@ -279,9 +279,7 @@ def _deliver(family: Family, wanted: Request, x: Array, out: Array) -> Array:
     if out is None:
         fortran = family is HOST and x.flags.fnc
         return _transforms.compute(family, wanted, x, False, fortran)
-    if family_of(out) is not family or (
-        family is HOST and not isinstance(out, np.ndarray)
-    ):
+    if family_of(out) is not family or (family is HOST and not isinstance(out, np.ndarray)):
         raise TypeError(f"`out` must be an array of the input's kind, not {type(out).__name__}")
     out = family.adopt(out, is_written=True)
     shape = wanted.output.shape

@@ -569,7 +569,9 @@ def _along_axes(
     wanted = _axes_request(
         operation, x.shape, x.dtype, integers(s, "s"), integers(axes, "axes"), norm, orthogonalize
     )
-    return family.release(x if wanted is None else _transforms.compute(family, wanted, x, overwrite))
+    return family.release(
+        x if wanted is None else _transforms.compute(family, wanted, x, overwrite)
+    )
 
 
 @functools.lru_cache(maxsize=_transforms.MEMO_SIZE)

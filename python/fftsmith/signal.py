@@ -77,7 +77,9 @@ def _adopted(in1: Array, in2: Array, mode: Mode) -> tuple[Family, Array, Array]:
 
 def _check_exact(family: Family, x: Array, taps: Array) -> None:
     if family is not HOST:
-        raise UnsupportedError("correlate takes integers in NumPy's arrays only; convert them to floats")
+        raise UnsupportedError(
+            "correlate takes integers in NumPy's arrays only; convert them to floats"
+        )
     # The worst error of a value is this product times a few eps for each halving of the length.
     norms = math.prod(float(np.linalg.norm(array.astype(float))) for array in (x, taps))
     if norms * 8 * math.log2(2 * x.size * taps.size) * math.ulp(1.0) >= 0.5:

@@ -18,116 +18,372 @@ from fftsmith._errors import ArgumentError
 from fftsmith._layouts import Shape
 from fftsmith._tensors import is_differentiated, tensor_family
 from fftsmith._torch_convolution import convolve
-from fftsmith._torch_transform import OPERATIONS, floating, result_dtype, result_shape, transform, transform_into
+from fftsmith._torch_transform import (
+    OPERATIONS,
+    floating,
+    result_dtype,
+    result_shape,
+    transform,
+    transform_into,
+)
 
-__all__ = ['dct', 'dctn', 'dst', 'dstn', 'fft', 'fft2', 'fftconvolve', 'fftfreq', 'fftn', 'fftshift', 'hfft', 'hfft2', 'hfftn', 'idct', 'idctn', 'idst', 'idstn', 'ifft', 'ifft2', 'ifftn', 'ifftshift', 'ihfft', 'ihfft2', 'ihfftn', 'irfft', 'irfft2', 'irfftn', 'rfft', 'rfft2', 'rfftfreq', 'rfftn']
+__all__ = [
+    "dct",
+    "dctn",
+    "dst",
+    "dstn",
+    "fft",
+    "fft2",
+    "fftconvolve",
+    "fftfreq",
+    "fftn",
+    "fftshift",
+    "hfft",
+    "hfft2",
+    "hfftn",
+    "idct",
+    "idctn",
+    "idst",
+    "idstn",
+    "ifft",
+    "ifft2",
+    "ifftn",
+    "ifftshift",
+    "ihfft",
+    "ihfft2",
+    "ihfftn",
+    "irfft",
+    "irfft2",
+    "irfftn",
+    "rfft",
+    "rfft2",
+    "rfftfreq",
+    "rfftn",
+]
 
 Norm = Literal["backward", "ortho", "forward"] | None
 Integers = int | Sequence[int] | None
 
-def fft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def fft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The complex FFT along one dimension, as `torch.fft.fft`."""
     return _along_dim("fft", input, n, dim, norm, out)
 
-def fft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def fft2(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The complex FFT over two dimensions, as `torch.fft.fft2`."""
     return _along_dims("fft", input, s, dim, norm, out)
 
-def fftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def fftn(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The complex FFT over any dimensions, as `torch.fft.fftn`."""
     return _along_dims("fft", input, s, dim, norm, out)
 
-def ifft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def ifft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse complex FFT along one dimension, as `torch.fft.ifft`."""
     return _along_dim("ifft", input, n, dim, norm, out)
 
-def ifft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def ifft2(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse complex FFT over two dimensions, as `torch.fft.ifft2`."""
     return _along_dims("ifft", input, s, dim, norm, out)
 
-def ifftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def ifftn(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse complex FFT over any dimensions, as `torch.fft.ifftn`."""
     return _along_dims("ifft", input, s, dim, norm, out)
 
-def rfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def rfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The half spectrum of real values along one dimension, as `torch.fft.rfft`."""
     return _along_dim("rfft", input, n, dim, norm, out)
 
-def rfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def rfft2(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The half spectrum of real values over two dimensions, as `torch.fft.rfft2`."""
     return _along_dims("rfft", input, s, dim, norm, out)
 
-def rfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def rfftn(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The half spectrum of real values over any dimensions, as `torch.fft.rfftn`."""
     return _along_dims("rfft", input, s, dim, norm, out)
 
-def irfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def irfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real values of a half spectrum along one dimension, as `torch.fft.irfft`."""
     return _along_dim("irfft", input, n, dim, norm, out)
 
-def irfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def irfft2(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real values of a half spectrum over two dimensions, as `torch.fft.irfft2`."""
     return _along_dims("irfft", input, s, dim, norm, out)
 
-def irfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def irfftn(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real values of a half spectrum over any dimensions, as `torch.fft.irfftn`."""
     return _along_dims("irfft", input, s, dim, norm, out)
 
-def hfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def hfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real spectrum of half a Hermitian signal along one dimension, as `torch.fft.hfft`."""
     return _along_dim("hfft", input, n, dim, norm, out)
 
-def hfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def hfft2(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real spectrum of half a Hermitian signal over two dimensions, as `torch.fft.hfft2`."""
     return _along_dims("hfft", input, s, dim, norm, out)
 
-def hfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def hfftn(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The real spectrum of half a Hermitian signal over any dimensions, as `torch.fft.hfftn`."""
     return _along_dims("hfft", input, s, dim, norm, out)
 
-def ihfft(input: Tensor, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def ihfft(
+    input: Tensor,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """Half the Hermitian signal of a real spectrum along one dimension, as `torch.fft.ihfft`."""
     return _along_dim("ihfft", input, n, dim, norm, out)
 
-def ihfft2(input: Tensor, s: Integers = None, dim: Integers = (-2, -1), norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def ihfft2(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = (-2, -1),
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """Half the Hermitian signal of a real spectrum over two dimensions, as `torch.fft.ihfft2`."""
     return _along_dims("ihfft", input, s, dim, norm, out)
 
-def ihfftn(input: Tensor, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def ihfftn(
+    input: Tensor,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """Half the Hermitian signal of a real spectrum over any dimensions, as `torch.fft.ihfftn`."""
     return _along_dims("ihfft", input, s, dim, norm, out)
 
-def dct(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def dct(
+    input: Tensor,
+    type: int = 2,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The cosine transform along one dimension, as `scipy.fft.dct`."""
     return _along_dim(_of_type("dct", type), input, n, dim, norm, out)
 
-def dctn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def dctn(
+    input: Tensor,
+    type: int = 2,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The cosine transform over any dimensions, as `scipy.fft.dctn`."""
     return _along_dims(_of_type("dct", type), input, s, dim, norm, out)
 
-def idct(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def idct(
+    input: Tensor,
+    type: int = 2,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse cosine transform along one dimension, as `scipy.fft.idct`."""
     return _along_dim(_of_type("idct", type), input, n, dim, norm, out)
 
-def idctn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def idctn(
+    input: Tensor,
+    type: int = 2,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse cosine transform over any dimensions, as `scipy.fft.idctn`."""
     return _along_dims(_of_type("idct", type), input, s, dim, norm, out)
 
-def dst(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def dst(
+    input: Tensor,
+    type: int = 2,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The sine transform along one dimension, as `scipy.fft.dst`."""
     return _along_dim(_of_type("dst", type), input, n, dim, norm, out)
 
-def dstn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def dstn(
+    input: Tensor,
+    type: int = 2,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The sine transform over any dimensions, as `scipy.fft.dstn`."""
     return _along_dims(_of_type("dst", type), input, s, dim, norm, out)
 
-def idst(input: Tensor, type: int = 2, n: int | None = None, dim: int = -1, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def idst(
+    input: Tensor,
+    type: int = 2,
+    n: int | None = None,
+    dim: int = -1,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse sine transform along one dimension, as `scipy.fft.idst`."""
     return _along_dim(_of_type("idst", type), input, n, dim, norm, out)
 
-def idstn(input: Tensor, type: int = 2, s: Integers = None, dim: Integers = None, norm: Norm = None, *, out: Tensor | None = None) -> Tensor:
+
+def idstn(
+    input: Tensor,
+    type: int = 2,
+    s: Integers = None,
+    dim: Integers = None,
+    norm: Norm = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
     """The inverse sine transform over any dimensions, as `scipy.fft.idstn`."""
     return _along_dims(_of_type("idst", type), input, s, dim, norm, out)
+
 
 def fftconvolve(input: Tensor, other: Tensor, mode: Mode = "full", dim: Integers = None) -> Tensor:
     """The linear convolution along `dim`, by default all, as `scipy.signal.fftconvolve`.
@@ -162,7 +418,7 @@ def _check_tensors(*tensors: Tensor) -> None:
     tensor_family(*tensors)
 
 
-def _length(given: Any) -> Any:
+def _length(given: int) -> int:
     # operator.index would pin a symbolic length to one value, and each other would compile anew.
     return given if isinstance(given, (int, torch.SymInt)) else operator.index(given)
 
@@ -183,12 +439,16 @@ def _dims(given: Integers, rank: int) -> Shape:
     return dims
 
 
-def _along_dim(name: str, x: Tensor, n: int | None, dim: int, norm: Norm, out: Tensor | None) -> Tensor:
+def _along_dim(
+    name: str, x: Tensor, n: int | None, dim: int, norm: Norm, out: Tensor | None
+) -> Tensor:
     _check_input(name, x, out)
     return _deliver(name, x, [n if n is None else _length(n)], _dims((dim,), x.ndim), norm, out)
 
 
-def _along_dims(name: str, x: Tensor, s: Integers, dim: Integers, norm: Norm, out: Tensor | None) -> Tensor:
+def _along_dims(
+    name: str, x: Tensor, s: Integers, dim: Integers, norm: Norm, out: Tensor | None
+) -> Tensor:
     _check_input(name, x, out)
     given = None if s is None else [_length(n) for n in _listed(s)]
     if dim is not None:
@@ -212,7 +472,9 @@ def _check_input(name: str, x: Tensor, out: Tensor | None) -> None:
         raise ArgumentError(f"this transform takes real values, not {x.dtype}")
 
 
-def _deliver(name: str, x: Tensor, given: list[int | None], dims: Shape, norm: Norm, out: Tensor | None) -> Tensor:
+def _deliver(
+    name: str, x: Tensor, given: list[int | None], dims: Shape, norm: Norm, out: Tensor | None
+) -> Tensor:
     lengths = [x.shape[dim] if n is None else n for n, dim in zip(given, dims, strict=True)]
     if OPERATIONS[name].kind == "complex_to_real" and given[-1] is None:
         lengths[-1] = 2 * (lengths[-1] - 1)

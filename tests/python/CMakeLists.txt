@@ -10,6 +10,16 @@ foreach(file ${files})
   add_python_test(${name} ${Python_EXECUTABLE} ${file})
 endforeach()
 
+find_program(FFTSMITH_TORCH_PYTHON python PATHS ${PROJECT_BINARY_DIR}/torch/bin NO_DEFAULT_PATH
+  DOC "A Python of the package's version, with torch")
+if(FFTSMITH_TORCH_PYTHON)
+  file(GLOB files CONFIGURE_DEPENDS tensors/test_*.py)
+  foreach(file ${files})
+    cmake_path(GET file STEM name)
+    add_python_test(${name} ${FFTSMITH_TORCH_PYTHON} ${file})
+  endforeach()
+endif()
+
 # The distribution's NumPy is older: 1.24 on Debian 12.
 execute_process(COMMAND ${FFTSMITH_PYTHON} --version OUTPUT_VARIABLE own_version)
 if(own_version MATCHES " ${Python_VERSION}\n")
