@@ -8,6 +8,7 @@ from fftsmith import _native
 from fftsmith._arrays import family_of
 from fftsmith._errors import ArgumentError
 from fftsmith._family import Array, Family
+from fftsmith._host import HOST
 from fftsmith._layouts import DType, Form, Shape, complex_of
 
 _UINT16 = np.dtype(np.uint16)
@@ -44,7 +45,7 @@ class Side:
             raise TypeError(f"the {self.name} is planar, so it is a pair of real arrays")
         planes = tuple(given) if self.is_planar else (given,)
         for plane in planes:
-            if family_of(plane) is not family or not hasattr(plane, "shape"):
+            if family_of(plane) is not family or (family is HOST and not hasattr(plane, "strides")):
                 raise TypeError(
                     f"the {self.name} is a {type(plane).__name__}; a plan with a `queue` takes "
                     "pyopencl's arrays, and any other either NumPy's or tensors"

@@ -134,4 +134,6 @@ def tensor_family(*tensors: torch.Tensor) -> Tensors:
 
 def is_differentiated(tensor: torch.Tensor) -> bool:
     """In either mode of autograd."""
-    return tensor.requires_grad or forward_ad.unpack_dual(tensor).tangent is not None
+    if tensor.requires_grad and torch.is_grad_enabled():
+        return True
+    return forward_ad.unpack_dual(tensor).tangent is not None  # type: ignore[no-untyped-call]

@@ -4,7 +4,7 @@ Those of a convolution are correlations, and those of a correlation are one of e
 does both.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 import torch
@@ -104,14 +104,16 @@ _operator.register_fake(_fake)
 _operator.register_autograd(_Convolution.backward, setup_context=_Convolution.setup_context)
 
 
-# Dynamo would break the graph at a Function with `jvp`. The stages after it trace through.
-@torch.compiler.allow_in_graph
 def convolve(
     x: Tensor, taps: Tensor, dims: Sequence[int], mode: str, correlates: bool, dtype: torch.dtype
 ) -> Tensor:
     """Both are longer than 1 along `dims`. The precision is that of `dtype`, the result's."""
-    result: Tensor = _Convolution.apply(x, taps, dims, mode, correlates, dtype)
-    return result
+    apply: Callable[..., Tensor] = _Convolution.apply
+    return apply(x, taps, dims, mode, correlates, dtype)
+
+
+# Dynamo would break the graph at a Function with `jvp`. The stages after it trace through.
+torch.compiler.allow_in_graph(convolve)  # type: ignore[no-untyped-call]
 
 
 def _gradient(

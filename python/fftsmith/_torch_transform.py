@@ -5,7 +5,7 @@ any order are made of the same operator.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -113,12 +113,10 @@ def transform_into(
     norm: str,
     dtype: torch.dtype,
 ) -> None:
-    """Without derivatives. `out` has the result's shape."""
+    """Without derivatives. `out` has the result's shape, and is no conjugated or negated view."""
     family, source, target = tensor_family(x, out), View(x), View(out)
     wanted = _request(name, source.shape, x.dtype, tuple(dims), tuple(lengths), norm, dtype)
     _transforms.compute_into(family, wanted, source, target)
-    if target.tensor is not out:
-        out.copy_(target.tensor)
 
 
 class _Transform(torch.autograd.Function):
@@ -161,14 +159,16 @@ class _Transform(torch.autograd.Function):
 _operator.register_autograd(_Transform.backward, setup_context=_Transform.setup_context)
 
 
-# Dynamo would break the graph at a Function with `jvp`. The stages after it trace through.
-@torch.compiler.allow_in_graph
 def transform(
     x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, dtype: torch.dtype
 ) -> Tensor:
     """`dims` are distinct and not negative. The precision is that of `dtype`, the result's."""
-    result: Tensor = _Transform.apply(x, name, dims, lengths, norm, dtype)
-    return result
+    apply: Callable[..., Tensor] = _Transform.apply
+    return apply(x, name, dims, lengths, norm, dtype)
+
+
+# Dynamo would break the graph at a Function with `jvp`. The stages after it trace through.
+torch.compiler.allow_in_graph(transform)  # type: ignore[no-untyped-call]
 
 
 def _weighted(

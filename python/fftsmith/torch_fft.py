@@ -491,17 +491,21 @@ def _deliver(
     arguments = name, dims, lengths, norm or "backward", dtype
     if out is None:
         return transform(x, *arguments) if dims else x.to(dtype, copy=True)
-    _prepare(out, x, result_shape(x, name, dims, lengths) if dims else x.shape, dtype)
+    if is_differentiated(x) or is_differentiated(out):
+        raise ArgumentError("a call with `out` has no gradient, but a tensor requires one")
+    x = x.detach()  # It keeps its shape, even if it is `out`.
+    _prepare(out, result_shape(x, name, dims, lengths) if dims else x.shape, dtype)
     if not dims:
         return out.copy_(x)
+    # torch cannot hand such a view to our operator, and the compiler cannot tell whether it is one.
+    if torch.compiler.is_compiling() or out.is_conj() or out.is_neg():
+        return out.copy_(transform(x, *arguments))
     transform_into(out, x, *arguments)
     return out
 
 
-def _prepare(out: Tensor, x: Tensor, shape: Shape, dtype: torch.dtype) -> None:
+def _prepare(out: Tensor, shape: Shape, dtype: torch.dtype) -> None:
     """By torch's rules for `out`."""
-    if torch.is_grad_enabled() and (is_differentiated(x) or is_differentiated(out)):
-        raise ArgumentError("a call with `out` has no gradient, but a tensor requires one")
     if not (out.is_complex() if dtype.is_complex else out.is_floating_point()):
         raise ArgumentError(f"`out` holds {out.dtype}, and the result is of {dtype}")
     if out.shape != shape:

@@ -68,19 +68,16 @@ def test_mirrors_torch(name, x, data):
 @given(st.sampled_from(TRIGONOMETRIC), st.sampled_from(["", "n"]), st.integers(1, 4), st.data())
 def test_cosines_and_sines_are_scipys(name, suffix, number, data):
     name += suffix
-    x = data.draw(tensors(("f4", "f8", "c8")))
-    arguments = data.draw(support.arguments(name, x.ndim))
+    x = data.draw(tensors(("f4", "f8", "c8")).filter(torch.numel))
+    arguments = data.draw(support.arguments(name, x.ndim).filter(lambda it: it.get("axes") != []))
     theirs, values = getattr(scipy.fft, name), exact(x)
     try:
         # Part by part, since SciPy leaves out the orthonormal weights for complex values.
         expected = theirs(values.real, number, **arguments)
         expected = expected + 1j * theirs(values.imag, number, **arguments)
     except (ValueError, IndexError, RuntimeError):
-        if arguments.get("axes") != [] and x.numel():
-            with pytest.raises((fftsmith.ArgumentError, IndexError)):
-                getattr(torch_fft, name)(x, number, **in_torchs_words(arguments))
-        return
-    if arguments.get("axes") == [] or not x.numel():
+        with pytest.raises((fftsmith.ArgumentError, IndexError)):
+            getattr(torch_fft, name)(x, number, **in_torchs_words(arguments))
         return
     found = getattr(torch_fft, name)(x, number, **in_torchs_words(arguments))
     assert found.dtype == x.dtype
@@ -134,7 +131,10 @@ def test_out_may_be_resized_or_narrower_or_overlap():
     assert torch.equal(torch_fft.fft(x, out=narrow), expected.to(narrow.dtype))
     moved = x.clone()
     torch.testing.assert_close(torch_fft.fft(moved[:3], out=moved[1:]), expected[:3])
-    torch.testing.assert_close(torch_fft.fft(x, out=x), expected)
+    same = x.clone()
+    torch.testing.assert_close(torch_fft.fft(same, out=same), expected)
+    with pytest.warns(UserWarning, match="resized"):
+        torch.testing.assert_close(torch_fft.fft(same, 9, out=same), torch.fft.fft(expected, 9))
 
 
 def test_integers_take_the_default_type():
