@@ -26,11 +26,11 @@ def exact(tensor):
     return widened(double.clone().numpy(force=True))
 
 
-def assert_close(found, expected, lengths, doubled=False, size=None):
+def assert_close(found, expected, lengths, doubled=False):
     """A result of half precision is one of single precision, rounded."""
     assert tuple(found.shape) == expected.shape
     is_double = found.dtype in (torch.float64, torch.complex128)
-    allowed = bound("f8" if is_double else "f4", lengths, doubled) * (size or l2(expected))
+    allowed = bound("f8" if is_double else "f4", lengths, doubled) * l2(expected)
     if found.dtype in HALVES:
         allowed += torch.finfo(found.dtype).eps / 2 * l2(expected)
     assert l2(exact(found) - expected) <= allowed

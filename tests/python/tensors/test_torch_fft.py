@@ -1,6 +1,5 @@
 """The values, types and exceptions of fftsmith.torch_fft."""
 
-import numpy as np
 import pytest
 import scipy.fft
 import scipy.signal
@@ -196,10 +195,9 @@ def test_convolution_is_scipys(mode, rank, data):
         return
     found = torch_fft.fftconvolve(x, taps, mode, dim)
     assert found.dtype == torch.result_type(x, taps)
-    assert found.shape == expected.shape
-    # Errors are relative to the whole signal, and a few values scatter too much for the bound.
-    size = support.l2(exact(x)) * support.l2(exact(taps))
-    assert np.abs(exact(found) - expected).max() <= support.bound(dtypes[0], [16], True) * size
+    # As for `signal`: three transforms, whose errors are relative to the whole of the full result.
+    whole = scipy.signal.fftconvolve(exact(x), exact(taps), "full", dim)
+    support.assert_close(found.numpy(), expected, [whole.size], times=3, size=support.l2(whole))
 
 
 @pytest.mark.parametrize("mode", MODES)
