@@ -27,7 +27,7 @@ Attempt sharing_an_axis(Planner& planner, const Problem& problem, std::size_t in
     if (factor == 1 || factor == lengths[index] || total / first_elements > threshold) continue;
     const bool needs_slices = first_elements > threshold * (problem.real ? 2 : 1);
     // Only long real rows have no other way: their spectra's columns don't divide into strips.
-    if (needs_slices && !(problem.real && index == 1 && planner.may_share_launches())) break;
+    if (needs_slices && (!problem.real || index != 1 || !planner.may_share_launches())) break;
     const auto [first, rest] =
         divide_within_axis(problem, index, factor, intermediate_within_axis(problem));
     if (Attempt start = needs_slices ? in_slices(planner, first) : planner.one_kernel(first)) {

@@ -65,7 +65,7 @@ Attempt or_in_one_launch(Planner& planner, const Problem& problem,
                          const std::function<Attempt()>& solver);
 
 /// The same where members outgrow the cache, with planes, rows or strips of columns as the slices.
-Attempt in_slices(Planner& planner, const Problem& problem);
+Attempt in_slices(Planner& planner, const Problem& whole);
 
 /// The promising lengths for the columns of a split, among the divisors of `length`.
 std::vector<Int> column_lengths(const Planner& planner, Precision precision, Int length);

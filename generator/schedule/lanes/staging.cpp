@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "generator/emit/coverage.hpp"
 #include "generator/emit/link_text.hpp"
@@ -293,8 +294,8 @@ Int linked_row_length(Body& body, bool stores) {
       port.pitch(port.problem.axes[axis]) != Pitch{.position = 1})
     return 0;
   Int length = port.length(axis);
-  for (auto one = port.side.links.rbegin(); one != port.side.links.rend(); ++one)
-    length = positions_behind(one->link, length);
+  for (const auto& one : std::views::reverse(port.side.links))
+    length = positions_behind(one.link, length);
   return length * port.side.scalars() >= body.draft.lanes() / 2 ? length : 0;
 }
 
