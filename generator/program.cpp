@@ -15,10 +15,6 @@
 namespace fftsmith {
 namespace {
 
-std::vector<std::size_t> shape_of(const Array& array) {
-  return {array.shape.begin() + 1, array.shape.end()};
-}
-
 void check_device(const Transform& transform, const Geometry& geometry,
                   const DeviceProfile& profile) {
   const bool needs_double = transform.precision == Precision::float64 ||
@@ -44,15 +40,17 @@ std::string title_of(const Transform& transform, const Geometry& geometry) {
                                     "DST-II",
                                     "DST-III",
                                     "DST-IV"};
-  const char* const what = transform.filter ? "convolution"
-                           : geometry.axes.empty()
-                               ? "conversion"
+  const char* const what = transform.filter        ? "convolution"
+                           : geometry.axes.empty() ? "conversion"
+                           : !transform.axis_kinds.empty()
+                               ? "transform with mixed kinds"
                                : kinds.at(static_cast<std::size_t>(transform.kind));
   std::vector<Int> lengths;
   for (std::size_t dim = 1; dim < geometry.lengths.size(); ++dim) {
     if (geometry.is_axis(dim)) lengths.push_back(geometry.lengths[dim]);
   }
-  return fmt::format("a {}{}{}", what, lengths.empty() ? "" : " of ", fmt::join(lengths, " x "));
+  return fmt::format("a {}{}{}{}", transform.stft ? "short-time " : "", what,
+                     lengths.empty() ? "" : " of ", fmt::join(lengths, " x "));
 }
 
 std::vector<Launch> launches_of(const std::vector<Step>& steps, const DeviceProfile& profile,
@@ -88,8 +86,8 @@ void set_batch(Program& program, const Transform& transform, const Geometry& geo
   program.geometry = geometry;
   program.by_members = with_outer_loops_in_batch(geometry);
   Outline whole = program.common;
-  whole.input_shape = shape_of(geometry.input);
-  whole.output_shape = shape_of(geometry.output);
+  whole.input_shape = geometry.for_users<std::size_t>(geometry.input, &Array::shape);
+  whole.output_shape = geometry.for_users<std::size_t>(geometry.output, &Array::shape);
   whole.input_bytes = as_size(geometry.input.end_byte());
   whole.output_bytes = as_size(geometry.output.end_byte());
   if (transform.placement == Placement::in_place)

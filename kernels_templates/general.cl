@@ -20,30 +20,51 @@ INLINE void locate(const io_t* io, count_t number, __local line_t* place) {
   place->frequency = frequency, place->spectrum = spectrum;
 }
 
-// Element n of a vector of lines, through the links. Lanes that share a position share its tie.
-INLINE void move_by_links(const io_t* io, __local const line_t* place, long n, bool stores,
-                          pair_t* values) {
+INLINE real_t measured(const io_t* io, __constant side_t* side, pair_t v) {
+  const real_t factor = io->tables[side->quantity_table].x;
+  if (side->quantity == POWER) return (v.x * v.x + v.y * v.y) * factor;
+  const real_t magnitude = hypot(v.x, v.y);
+  return (side->quantity == DECIBELS ? 20 * log10(magnitude) : magnitude) * factor;
+}
+
+// A place in a frame as a sample of the signal, which may lie outside it.
+INLINE long sample_of(__constant side_t* side, long frame, long within) {
+  const long m = frame + within - side->lead;
+  return !side->reflects ? m : m < 0 ? -m : m < side->samples ? m : 2 * side->samples - 2 - m;
+}
+
+// One term of element n of a vector of lines, through the links. Returns how many there are.
+// Lanes that share a position share its tie.
+INLINE int move_by_links(const io_t* io, __local const line_t* place, long n, int term, bool stores,
+                         pair_t* values) {
   __constant side_t* side = io->job->sides + stores;
   const int second = side->format == INTERLEAVED;
+  int terms = 1;
   tie_t tie;
   NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
     const long position = place[lane].position[stores];
     if (lane == 0 || position != place[lane - 1].position[stores])
-      trace(io, side, position + n * side->position, stores, &tie);
-    const long2 at = place[lane].at[stores] + n * side->stride + tie.n * side->position_stride;
+      trace(io, side, position + n * side->position, term, stores, &tie);
+    terms = max(terms, tie.terms);
+    const long2 m = side->samples ? (long2)(sample_of(side, place[lane].frequency, tie.n.x)) : tie.n;
+    const long2 at = place[lane].at[stores] + n * side->stride + m * side->position_stride;
     if (stores) {
-      const pair_t u = values[lane].x * tie.x + values[lane].y * tie.y;
+      pair_t u = values[lane].x * tie.x + values[lane].y * tie.y;
+      if (side->quantity != VALUE) u.x = measured(io, side, u);
       if (!tie.is_absent.x) write_scalar(io, side, io->out, io->out_offset + at.x, u.x);
       if (!tie.is_absent.y)
         write_scalar(io, side, io->out_imag, io->out_imag_offset + at.y + second, u.y);
     } else {
+      const bool is_within = !side->samples || (m.x >= 0 && m.x < side->samples);
       pair_t u = (pair_t)(0);
-      if (!tie.is_absent.x) u.x = read_scalar(io, side, io->in, io->in_offset + at.x);
-      if (!tie.is_absent.y)
+      if (is_within && !tie.is_absent.x) u.x = read_scalar(io, side, io->in, io->in_offset + at.x);
+      if (is_within && !tie.is_absent.y)
         u.y = read_scalar(io, side, io->in_imag, io->in_imag_offset + at.y + second);
-      values[lane] = (pair_t)(u.x * tie.x.x + u.y * tie.x.y, u.x * tie.y.x + u.y * tie.y.y);
+      u = (pair_t)(u.x * tie.x.x + u.y * tie.x.y, u.x * tie.y.x + u.y * tie.y.y);
+      values[lane] = term == 0 ? u : values[lane] + u;
     }
   }
+  return terms;
 }
 
 // One of the elements of a group's lines, which are numbered in the order of a side's memory.
@@ -130,8 +151,13 @@ INLINE void move(const io_t* io, __local complex_t* tile, const walk_t* walk, bo
     NO_UNROLL FOR_EACH(i, walk->count) {
       const element_t e = element(walk, i);
       pair_t values[LANES];
-      if (stores) split_lanes(tile[slot_of(io, e, true)], values);
-      move_by_links(io, e.place, e.n, stores, values);
+      if (stores) {
+        complex_t v = tile[slot_of(io, e, true)];
+        if (e.n == side->alias) v += tile[slot(e.first_slot + place_of_frequency(io, side->twin))];
+        split_lanes(v, values);
+      }
+      NO_UNROLL for (int term = 0, terms = 1; term < terms; ++term)
+        terms = move_by_links(io, e.place, e.n, term, stores, values);
       if (!stores) tile[slot_of(io, e, false)] = join_lanes(values);
     }
   }

@@ -2,7 +2,8 @@
 // Strides count scalars, and a table is an index in `io->tables`.
 enum { INTERLEAVED, PLANAR, REAL };
 enum { SCALE, PAD, CHIRP, ROTATE, FOLD, EVEN_ODD, HALF_COMPLEX, PAIR, EXTEND, SINE_BINS, REVERSE,
-       ALTERNATE, WEIGHT, LAGS, DEINTERLEAVE, BLOCKS };
+       ALTERNATE, WEIGHT, LAGS, DEINTERLEAVE, BLOCKS, SHIFT, TAPER, ALIAS, MEASURE, FRAMES, OVERLAP };
+enum { VALUE, MAGNITUDE, POWER, DECIBELS };
 
 // exp(-2 pi i e / modulus), as a coarse root times a fine one less 1.
 typedef struct { long coarse, fine, shift; } roots_t;
@@ -25,6 +26,13 @@ typedef struct {
   long is_twiddled;
   // A factor beside the links, as a rounded number and the rest.
   long has_fine_factor, fine_factor_table;
+  // The frequency that is stored with another added to it, or -1.
+  long alias, twin;
+  // What is stored of a value, and its factor.
+  long quantity, quantity_table;
+  // Above 0, the length of a signal whose frames the lines are. Such a kernel has no twiddles, and a
+  // line's `frequency` is where its frame begins.
+  long samples, lead, reflects;
   // From the butterflies towards memory.
   long link_count;
   link_t links[MOST_LINKS];

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <stdexcept>
 
 #include "generator/emit/tables.hpp"
 #include "generator/model/geometry.hpp"
@@ -17,6 +18,15 @@ constexpr Int small_table_bytes = 64 * kibibyte;
 
 constexpr std::array type_names{"real_t", "pair_t",    "index_t", "count_t",
                                 "lane_t", "complex_t", "io_t",    "line_t"};
+
+/// The positions that a link may go to, if they can be more than twice those that it is given.
+Int reach_of(const Link& link) {
+  if (const auto* shift = std::get_if<link::Shift>(&link)) return shift->period;
+  const auto* overlap = std::get_if<link::Overlap>(&link);
+  if (overlap == nullptr) return 0;
+  const Framing& framing = overlap->framing;
+  return std::max(framing.frames * overlap->pitch, framing.span()) + framing.hop;
+}
 
 /// A bound on every index that the kernel computes for so many members.
 Int largest_index(const Problem& problem, Int members, Int reach) {
@@ -33,6 +43,10 @@ Int largest_index(const Problem& problem, Int members, Int reach) {
       const Pitch step = dim.*pitch;
       offset += std::abs(step.stride) * (dim.length_for(members) - 1);
       if (step.position != 0) positions[step.axis] += step.position * (dim.length - 1);
+    }
+    for (const auto& [link, axis] : side->links) {
+      if (const Int farthest = reach_of(link); farthest > 0)
+        positions[axis] = std::max(positions[axis], farthest);
     }
     // Links may double a position. Padding can take its product past 64 bits; the caps keep it just
     // as far past 32.
@@ -137,9 +151,16 @@ void Draft::add_parameter(const std::string& declaration, Argument argument) {
 
 void Draft::add_field(const std::string& type, const std::string& name, const std::string& value) {
   const std::string field = fmt::format("  {} {};", type, name);
-  if (std::ranges::count(fields_, field) > 0) return;
+  const std::string start = fmt::format(".{} = {}", name, value);
+  if (const auto known = std::ranges::find(fields_, field); known != fields_.end()) {
+    // Otherwise one of them would read the other's memory.
+    if (field_values_[as_size(known - fields_.begin())] != start)
+      throw std::logic_error(fmt::format("a kernel has two fields called {}", name));
+    return;
+  }
+  field_names_.insert(name);
   fields_.push_back(field);
-  field_values_.push_back(fmt::format(".{} = {}", name, value));
+  field_values_.push_back(start);
 }
 
 void Draft::add_line_member(const std::string& name) {
@@ -176,7 +197,6 @@ std::string Draft::table(const std::string& name, Table table) {
 }
 
 std::string Draft::inverse_flag() {
-  field_names_.insert("inverse");
   add_parameter("const int inverse", argument::Inverse{});
   add_field("int", "inverse", "inverse");
   return "io->inverse";

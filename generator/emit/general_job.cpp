@@ -39,6 +39,9 @@ struct Side {
   Int is_halved = 0;
   Int is_twiddled = 0;
   Int has_fine_factor = 0, fine_factor_table = 0;
+  Int alias = -1, twin = 0;
+  Int quantity = 0, quantity_table = 0;
+  Int samples = 0, lead = 0, reflects = 0;
   Int link_count = 0;
   std::array<Link, GeneralBuild::most_links> links{};
 };
@@ -175,11 +178,13 @@ class JobWriter {
   [[nodiscard]] job::Loop loop_of(const Dim& loop, Int row) const {
     const Port from = loaded(problem_);
     const Port to = stored(problem_);
+    const Pitch step = from.pitch(loop);
+    const bool is_over_frames = step.axis > 0;
     return {.length = loop.is_batch() ? 0 : loop.length,
             .per_member = loop.per_member,
             .stride = {stride_of(from, loop), stride_of(to, loop)},
-            .position = {from.pitch(loop).position, to.pitch(loop).position},
-            .frequency = loop.frequency,
+            .position = {is_over_frames ? 0 : step.position, to.pitch(loop).position},
+            .frequency = is_over_frames ? step.position : loop.frequency,
             .spectrum = loop.spectrum + loop.frequency * row};
   }
 
@@ -205,16 +210,14 @@ class JobWriter {
                    .is_halved = flag(port.is_halved()),
                    .is_twiddled = flag(problem_.resolved > 1 && (port.is_in || problem_.filter))};
 
+    if (side.alias)
+      std::tie(made.alias, made.twin) = std::pair(side.alias->position, side.alias->twin);
+
     std::array<link::Scale::Effect, 2> scale{};
     for (std::size_t i = side.links.size(); i-- > 0;) {
       const Link& link = side.links[i].link;
+      if (stands_apart(link, made)) continue;
       const auto* one = std::get_if<link::Scale>(&link);
-      if (one != nullptr && one->is_fine) {
-        const Exact rounded = dithered(one->forward.factor, 0, problem_.precision);
-        made.has_fine_factor = 1;
-        made.fine_factor_table = add({rounded, one->forward.factor - rounded});
-        continue;
-      }
       job::Link& entry = made.links.at(as_size(made.link_count++));
       entry = std::visit([&](const auto& any) { return link_of(any); }, link);
       entry.kind = static_cast<Int>(link.index());
@@ -235,6 +238,27 @@ class JobWriter {
     return made;
   }
 
+  /// Notes a link that the kernel applies beside those that it traces, and says whether it is one.
+  bool stands_apart(const Link& link, job::Side& side) {
+    if (const auto* measure = std::get_if<link::Measure>(&link)) {
+      side.quantity = static_cast<Int>(measure->quantity);
+      side.quantity_table = add({measure->factor});
+      return true;
+    }
+    if (const auto* frames = std::get_if<link::Frames>(&link)) {
+      side.samples = frames->framing.samples;
+      side.lead = frames->framing.lead;
+      side.reflects = flag(frames->framing.reflects);
+      return true;
+    }
+    const auto* scale = std::get_if<link::Scale>(&link);
+    if (scale == nullptr || !scale->is_fine) return false;
+    const Exact rounded = dithered(scale->forward.factor, 0, problem_.precision);
+    side.has_fine_factor = 1;
+    side.fine_factor_table = add({rounded, scale->forward.factor - rounded});
+    return true;
+  }
+
   // A new link needs one of these, and a case in general_links.cl.
   job::Link link_of(const link::Scale& scale) {
     return {.table = add(factors_of(scale.forward), factors_of(scale.inverse))};
@@ -246,15 +270,31 @@ class JobWriter {
     return {.field = {by.count, by.step, by.start, by.modulus}, .roots = roots_of(by.modulus)};
   }
   job::Link link_of(link::Weight weight) {
-    return {.field = {weight.position}, .table = add({weight.factor})};
+    return {.field = {weight.position},
+            .table = add({weight.factor, weight.keeps_real ? 0 : weight.factor})};
   }
+  job::Link link_of(link::Taper taper) {
+    return {.table = add(window_table(*taper.weights, problem_.precision))};
+  }
+  job::Link link_of(const link::Overlap& overlap) {
+    const Framing& framing = overlap.framing;
+    return {.field = {framing.length, framing.hop, framing.frames, framing.lead, framing.depth(),
+                      overlap.pitch, flag(overlap.normalizes)},
+            .table = overlap.normalizes
+                         ? add(envelope_table(framing, overlap.weights, problem_.precision))
+                         : 0};
+  }
+  static job::Link link_of(link::Shift shift) { return {.field = {shift.period, shift.by}}; }
+  static job::Link link_of(link::Alias alias) { return {.field = {alias.position, alias.twin}}; }
+  static job::Link link_of(const link::Measure& /*apart*/) { return {}; }
+  static job::Link link_of(const link::Frames& /*apart*/) { return {}; }
   static job::Link link_of(link::Pad pad) { return {.field = {pad.length}}; }
   static job::Link link_of(link::Fold fold) { return {.field = {fold.length, fold.period}}; }
   static job::Link link_of(link::EvenOdd order) { return {.field = {order.length}}; }
   static job::Link link_of(link::HalfComplex half) { return {.field = {half.length}}; }
   static job::Link link_of(link::Pair pair) { return {.field = {pair.length}}; }
   static job::Link link_of(link::Extend extend) {
-    return {.field = {extend.length, flag(extend.odd)}};
+    return {.field = {extend.length, extend.period, extend.offset, flag(extend.negates)}};
   }
   static job::Link link_of(link::SineBins bins) { return {.field = {bins.length}}; }
   static job::Link link_of(link::Reverse reverse) { return {.field = {reverse.length}}; }

@@ -16,6 +16,41 @@ std::string wrapping(const char* variable, Int period) {
   return format("{0} += {0} < 0 ? {1} : {0} >= {1} ? -{1} : 0;", variable, period);
 }
 
+Statements scale_statements(Draft& draft, const link::Scale& scale, Precision precision,
+                            Parts parts) {
+  Statements statements;
+  for (const char* const part : {parts.real, parts.imaginary}) {
+    const auto factor = [&](link::Scale::Effect effect) {
+      return effect.conjugate && part == parts.imaginary ? -effect.factor : effect.factor;
+    };
+    const std::string forward = draft.real(factor(scale.forward));
+    const std::string inverse = draft.real(factor(scale.inverse));
+    const Exact rest = factor(scale.forward) - dithered(factor(scale.forward), 0, precision);
+    if (scale.is_fine && rest != 0) {
+      statements.push_back(
+          format("v.{0} = v.{0} * {1} + v.{0} * {2};", part, forward, draft.real(rest)));
+    } else if (forward != inverse) {
+      statements.push_back(
+          format("v.{} *= {} ? {} : {};", part, draft.inverse_flag(), inverse, forward));
+    } else if (factor(scale.forward) != 1) {
+      statements.push_back(format("v.{} *= {};", part, forward));
+    }
+  }
+  return statements;
+}
+
+/// hypot() keeps its digits where the squares would overflow or vanish.
+Statements measure_statements(Draft& draft, const link::Measure& measure, Parts parts) {
+  const bool is_logarithm = measure.quantity == Quantity::decibels;
+  const Exact factor = measure.factor * (is_logarithm ? 20 : 1);
+  std::string value = measure.quantity == Quantity::power
+                          ? format("v.{0} * v.{0} + v.{1} * v.{1}", parts.real, parts.imaginary)
+                          : format("hypot(v.{}, v.{})", parts.real, parts.imaginary);
+  if (is_logarithm) value = format("log10({})", value);
+  return {format("v.{} = {};", parts.real, value),
+          factor == 1 ? "" : format("v.{} *= {};", parts.real, draft.real(factor))};
+}
+
 class LinkPrinter {
  public:
   LinkPrinter(Draft& draft, const Port& port, const NextLink& next)
@@ -31,7 +66,7 @@ class LinkPrinter {
     const bool conjugates = scale.forward.conjugate || scale.inverse.conjugate;
     return {"scaled",
             conjugates ? "An inverse transform is a forward one between conjugations." : "",
-            changing_value(scale_statements(draft_, scale, port_.problem.precision, parts_))};
+            changing_value(value_statements(draft_, port_, scale, parts_))};
   }
 
   LinkText operator()(link::Pad pad) {
@@ -132,27 +167,39 @@ class LinkPrinter {
   }
 
   LinkText operator()(link::Extend extend) {
-    const Int n = extend.length;
-    if (!extend.odd) {
-      return {"extended", "The even continuation.",
-              passing_on(either(format("n < {}", n), {"n", 1}, {format("{} - n", 2 * n - 2), -1})),
-              edges({n})};
+    const Int skipped = extend.offset / 2;
+    const Int middle = extend.period / 2;
+    const Int upper = middle + 1 - extend.offset % 2;
+    std::set<Int> all_edges{upper};
+    Statements zeros;
+    for (const auto& [position, is_zero] :
+         {std::pair(Int{0}, skipped > 0),
+          std::pair(middle, upper > middle && middle - skipped >= extend.length)}) {
+      if (!is_zero) continue;
+      zeros.push_back(format("n == {}", position));
+      all_edges.insert({std::max<Int>(position, 1), position + 1});
     }
+    const std::string value =
+        either(format("n < {}", upper), {skipped > 0 ? "n - 1" : "n", 1},
+               {format("{} - n", extend.period - (extend.offset > 0 ? 1 : 0)), -1});
+    Statements text;
+    if (!zeros.empty())
+      text.push_back(format("if ({}) return {};", fmt::join(zeros, " || "), zero()));
+    if (extend.negates) text.push_back(format("const {} v = {};", type_, value));
+    text.push_back(extend.negates ? format("return n < {} ? v : {};", upper, times("-1"))
+                                  : format("return {};", value));
     return {"extended",
-            "The odd continuation.",
-            {format("if (n == 0 || n == {}) return {};", n + 1, zero()),
-             format("const {} v = {};", type_,
-                    either(format("n <= {}", n), {"n - 1", 1}, {format("{} - n", 2 * n + 1), -1})),
-             format("return n <= {} ? v : {};", n, times("-1"))},
-            edges({1, n + 1, n + 2})};
+            format("Continued with its {}mirror image.", extend.negates ? "negated " : ""), text,
+            edges(all_edges)};
   }
 
   LinkText operator()(link::SineBins bins) {
-    return {
-        "sines",
-        "",
-        {format("if (n >= 1 && n <= {}) {};", bins.length, next_.store("n - 1", 1, sine_part()))},
-        edges({1, bins.length + 1})};
+    const std::string turned =
+        value_of(format("-v.{}", parts_.imaginary), format("v.{}", parts_.real));
+    return {"sines",
+            "",
+            {format("if (n >= 1 && n <= {}) {};", bins.length, next_.store("n - 1", 1, turned))},
+            edges({1, bins.length + 1})};
   }
 
   LinkText operator()(link::Reverse reverse) {
@@ -169,9 +216,11 @@ class LinkPrinter {
   }
 
   LinkText operator()(link::Weight weight) {
+    const std::string factor = draft_.real(weight.factor);
+    const std::string value =
+        weight.keeps_real ? value_of(format("v.{} * {}", parts_.real, factor), "0") : times(factor);
     return {"weighted", "",
-            changing_value({format("if (n == {}) v = {};", weight.position,
-                                   times(draft_.real(weight.factor)))}),
+            changing_value({format("if (n == {}) v = {};", weight.position, value)}),
             edges({weight.position, weight.position + 1})};
   }
 
@@ -207,6 +256,83 @@ class LinkPrinter {
     return {"blocked", format("Blocks of {} that begin {} apart.", blocks.length, blocks.hop), text,
             edges({0, blocks.count}, next.step,
                   format("(n / {0} * {1} + n % {0}{2})", blocks.length, blocks.hop, back))};
+  }
+
+  LinkText operator()(link::Shift shift) {
+    const Int edge = shift.period - shift.by;
+    const std::string moved = shift.by == 0 ? "n" : format("n + {}", shift.by);
+    return {"shifted", format("Moves on by {}, modulo {}.", shift.by, shift.period),
+            passing_on(access({format("n < {0} ? {1} : n - {0}", edge, moved), 1})), edges({edge})};
+  }
+
+  LinkText operator()(link::Taper taper) {
+    const std::string table = draft_.table(stores_ ? "out_window" : "in_window",
+                                           window_table(*taper.weights, port_.problem.precision));
+    return {"windowed", "", changing_value({format("v = {};", times(real_entries(table, "n")))})};
+  }
+
+  LinkText operator()(link::Alias alias) {
+    const std::string twin = next_.load(std::to_string(alias.twin));
+    return {"joined", "The Nyquist term is the sum of a frequency and its negative.",
+            changing_value({format("if (n == {}) v = {};", alias.position, plus(twin))}),
+            edges({alias.position + 1})};
+  }
+
+  LinkText operator()(const link::Measure& measure) {
+    return {"measured", "", changing_value(value_statements(draft_, port_, measure, parts_))};
+  }
+
+  LinkText operator()(const link::Frames& frames) {
+    const Framing& framing = frames.framing;
+    const std::string within = next_.position(0);
+    const std::string moved = next_.load(format("n - {}", framing.lead));
+    const std::string comment =
+        format("The frame at n begins {} samples earlier; beyond its ends, the signal is {}.",
+               framing.lead, framing.reflects ? "reflected" : "0");
+    if (next_.step != 0) {
+      return {
+          "framed",
+          comment,
+          {format("return {};", moved)},
+          {format("n < {}", framing.lead),
+           format("n > {}", framing.samples + framing.lead - framing.length - reach(next_.step))}};
+    }
+    Statements text{format("const index_t m = n + {} - {};", within, framing.lead)};
+    if (framing.reflects) {
+      text.push_back(format("const index_t sample = m < 0 ? -m : m < {} ? m : {} - m;",
+                            framing.samples, 2 * framing.samples - 2));
+      text.push_back(format("return {};", next_.load("sample - " + within)));
+    } else {
+      text.push_back(format("return (count_t)m < {} ? {} : {};", framing.samples, moved, zero()));
+    }
+    return {"framed", comment, text};
+  }
+
+  LinkText operator()(const link::Overlap& overlap) {
+    const Framing& framing = overlap.framing;
+    const std::string place = framing.lead == 0 ? "n" : format("(n + {})", framing.lead);
+    Statements text{
+        format("const index_t last = (count_t){0} / {1}, rest = (count_t){0} % {1};", place,
+               framing.hop),
+        format("{} v = {};", type_, zero()),
+        format("for (index_t back = 0; back < {}; ++back) {{", framing.depth()),
+        format("  const index_t frame = last - back, within = rest + back * {};", framing.hop),
+        format("  if ((count_t)frame < {} && within < {})", framing.frames, framing.length),
+        format("    v = {};", plus(next_.load(format("frame * {} + within", overlap.pitch)))),
+        "}"};
+    if (overlap.normalizes) {
+      const std::string table = draft_.table(
+          "envelope", envelope_table(framing, overlap.weights, port_.problem.precision));
+      text.push_back(format("const index_t row = min(last, max(last - {}, (index_t){}));",
+                            std::max<Int>(framing.frames - framing.depth(), 0),
+                            framing.depth() - 1));
+      text.push_back(
+          format("v = {};", times(real_entries(table, format("row * {} + rest", framing.hop)))));
+    }
+    text.emplace_back("return v;");
+    return {"overlapped", "The sum of the frames that share sample n.", text,
+            edges({framing.hop, (framing.length - 1) % framing.hop + 1}, next_.step,
+                  format("(index_t)((count_t){} % {})", place, framing.hop))};
   }
 
  private:
@@ -251,14 +377,22 @@ class LinkPrinter {
   }
 
   /// The `complex_t` of a table's entries at the lanes' positions.
-  std::string entries(const std::string& table) {
-    if (next_.step == 0) return draft_.spread(table + "[n]");
-    if (next_.step == 1) return format("{}({} + n)", draft_.use("neighbouring_pairs"), table);
+  std::string entries(const std::string& table, const std::string& at = "n") {
+    if (next_.step == 0) return draft_.spread(format("{}[{}]", table, at));
+    if (next_.step == 1) return format("{}({} + {})", draft_.use("neighbouring_pairs"), table, at);
     if (next_.step == -1) {
-      return format("{}({}({} + n - (LANES - 1)))", draft_.use("backwards"),
-                    draft_.use("neighbouring_pairs"), table);
+      return format("{}({}({} + {} - (LANES - 1)))", draft_.use("backwards"),
+                    draft_.use("neighbouring_pairs"), table, at);
     }
-    return format("{}({} + n, {})", draft_.use("spaced_pairs"), table, next_.step);
+    return format("{}({} + {}, {})", draft_.use("spaced_pairs"), table, at, next_.step);
+  }
+
+  std::string real_entries(const std::string& table, const std::string& at) {
+    return next_.step == 0 ? format("{}[{}].x", table, at) : entries(table, at) + ".lo";
+  }
+
+  std::string plus(const std::string& value) {
+    return is_vector_ ? format("{}(v, {})", draft_.use("cadd_lanes"), value) : "v + " + value;
   }
 
   std::string value_of(const std::string& real, const std::string& imaginary) {
@@ -349,7 +483,9 @@ bool serves_vectors(const Link& link, Int step) {
 Int positions_behind(const Link& link, Int count) {
   using namespace link;
   const auto behind = [count]<class Kind>(const Kind& one) -> Int {
-    if constexpr (is_any_of<Kind, Scale, Chirp, Rotate, Alternate, Weight>) return count;
+    if constexpr (is_any_of<Kind, Scale, Chirp, Rotate, Alternate, Weight, Taper, Measure>)
+      return count;
+    if constexpr (is_any_of<Kind, Shift>) return count >= one.period ? one.period : 0;
     if constexpr (is_any_of<Kind, Pad>) return std::min(count, one.length);
     if constexpr (is_any_of<Kind, Fold>) return one.length / 2 + 1;
     if constexpr (is_any_of<Kind, EvenOdd, HalfComplex, Pair, Extend, SineBins, Reverse>)
@@ -359,27 +495,12 @@ Int positions_behind(const Link& link, Int count) {
   return count == 0 ? 0 : std::visit(behind, link);
 }
 
-std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale,
-                                          Precision precision, Parts parts) {
-  Statements statements;
-  for (const char* const part : {parts.real, parts.imaginary}) {
-    const auto factor = [&](link::Scale::Effect effect) {
-      return effect.conjugate && part == parts.imaginary ? -effect.factor : effect.factor;
-    };
-    const std::string forward = draft.real(factor(scale.forward));
-    const std::string inverse = draft.real(factor(scale.inverse));
-    const Exact rest = factor(scale.forward) - dithered(factor(scale.forward), 0, precision);
-    if (scale.is_fine && rest != 0) {
-      statements.push_back(
-          format("v.{0} = v.{0} * {1} + v.{0} * {2};", part, forward, draft.real(rest)));
-    } else if (forward != inverse) {
-      statements.push_back(
-          format("v.{} *= {} ? {} : {};", part, draft.inverse_flag(), inverse, forward));
-    } else if (factor(scale.forward) != 1) {
-      statements.push_back(format("v.{} *= {};", part, forward));
-    }
-  }
-  return statements;
+std::vector<std::string> value_statements(Draft& draft, const Port& port, const Link& link,
+                                          Parts parts) {
+  const auto* measure = std::get_if<link::Measure>(&link);
+  return measure != nullptr
+             ? measure_statements(draft, *measure, parts)
+             : scale_statements(draft, std::get<link::Scale>(link), port.problem.precision, parts);
 }
 
 }  // namespace fftsmith

@@ -53,8 +53,8 @@ bool serves_vectors(const Link& link, Int step);
 /// every one of them. This is 0 where that is not so, or `count` is 0.
 Int positions_behind(const Link& link, Int count);
 
-/// Statements that scale `v`, be it a pair or a vector of them.
-std::vector<std::string> scale_statements(Draft& draft, const link::Scale& scale,
-                                          Precision precision, Parts parts = {});
+/// For a link that goes by no position: what it does to `v`, be that a pair or a vector of them.
+std::vector<std::string> value_statements(Draft& draft, const Port& port, const Link& link,
+                                          Parts parts);
 
 }  // namespace fftsmith

@@ -198,8 +198,9 @@ class PassPrinter {
     const std::string factor =
         problem_.filter
             ? spectrum_factor(body_, *problem_.filter, length, k)
-            : draft_.spread(format(
-                  "{}[{}]", draft_.table("spectrum", rader_spectrum(problem_, length + 1)), k));
+            : draft_.spread(
+                  format("{}[{}]",
+                         draft_.table("rader_spectrum", rader_spectrum(problem_, length + 1)), k));
     const std::string multiply = draft_.use_for_lanes("cmul");
     const std::string product = each_value(
         digit_.extent,

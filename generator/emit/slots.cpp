@@ -46,6 +46,8 @@ class Staging {
       const std::string scalar = format("((__local lane_t*)tile)[{}]", slot(false, 2));
       body = {stores ? format("return {}({}, 0);", draft_.use("complex_of"), scalar)
                      : format("{} = v.{};", scalar, draft_.parts().real)};
+    } else if (port_.side.alias) {
+      body = get_with_alias(*port_.side.alias);
     } else {
       body = {stores ? format("return tile[{}];", slot(false))
                      : format("tile[{}] = v;", slot(false))};
@@ -117,6 +119,14 @@ class Staging {
     if (problem_.axes.size() > 1) return {};
     return format("if ({0} == 0 || 2 * {0} == {1}) v.{2} = 0;", whole_index(0),
                   problem_.axes.front().length, draft_.parts().imaginary);
+  }
+
+  Statements get_with_alias(link::Alias alias) {
+    const std::string twin =
+        swizzled(draft_, tile_, unspaced_slot({std::to_string(alias.twin)}).text());
+    return {format("const complex_t v = tile[{}];", slot(false)),
+            format("return {} == {} ? {}(v, tile[{}]) : v;", whole_index(0), alias.position,
+                   draft_.use_for_lanes("cadd"), twin)};
   }
 
   [[nodiscard]] Statements get_half_spectrum() const {

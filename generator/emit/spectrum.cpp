@@ -37,8 +37,8 @@ std::string spectrum_factor(Body& body, const FilterSpectrum& filter, Int length
   const Problem& problem = body.problem;
   std::string spectrum = "io->spectrum";
   if (filter.chirp) {
-    spectrum = draft.table(
-        "spectrum", chirp_spectrum(*filter.chirp, problem.resolved, length, problem.precision));
+    spectrum = draft.table("chirp_spectrum", chirp_spectrum(*filter.chirp, problem.resolved, length,
+                                                            problem.precision));
   } else {
     add_buffer(draft, "__global const pair_t*", "spectrum", {.buffer = Buffer::spectrum},
                problem.precision, false, true);

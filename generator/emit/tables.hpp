@@ -3,12 +3,20 @@
 #include <functional>
 
 #include "generator/emit/launch.hpp"
+#include "generator/model/framing.hpp"
 #include "generator/model/host_dft.hpp"
 
 namespace fftsmith {
 
 Table complex_table(const std::string& key, Int count, Precision precision,
                     std::function<ExactComplex(Int)> entry);
+
+/// The weights, as real parts.
+Table window_table(const std::vector<double>& weights, Precision precision);
+
+/// The reciprocals of an inverse STFT's envelope, as real parts, in rows of a hop. Those between
+/// the signal's ends are all alike, so it is that of at most Framing::depth() frames.
+Table envelope_table(Framing framing, const std::vector<double>* weights, Precision precision);
 
 /// Entries are no larger than `largest`, which decides their type.
 Table index_table(const std::string& key, Int count, Int largest,

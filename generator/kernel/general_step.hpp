@@ -14,7 +14,7 @@ struct GeneralBuild {
   // The room in a job.
   static constexpr std::size_t most_passes = 8;
   static constexpr std::size_t most_loops = 40;
-  static constexpr std::size_t most_links = 12;
+  static constexpr std::size_t most_links = 16;
 
   Int lanes = 1;
   Int group_size = 1;

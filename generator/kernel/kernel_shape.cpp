@@ -29,7 +29,8 @@ double unpadded_share(const Side& side, const std::vector<Dim>& dims, Pitch Dim:
 Access access_of(const Problem& problem, const Side& side, Pitch Dim::*pitch) {
   std::vector<Dim> dims = problem.dims();
   Access access{.element_bytes = side.element_bytes(problem.precision),
-                .uniform = !side.has_positions() && side.callback == nullptr};
+                .uniform = !side.has_positions() && side.callback == nullptr,
+                .has_alias = side.alias.has_value()};
   const double narrowing =
       as_real(access.element_bytes) / as_real(side.scalars() * scalar_bytes(problem.precision));
   access.traffic =

@@ -34,6 +34,8 @@ struct Access {
   bool shares_cache_set = false;
   /// No link depends on positions and there is no callback, so whole vectors can move at once.
   bool uniform = true;
+  /// See Side::alias.
+  bool has_alias = false;
   /// The bytes really moved, as a share of the unpadded line's at the precision's own type.
   /// It is rounded up to a multiple of 1 / 16, so that like kernels share a tuning record.
   double traffic = 1;

@@ -58,6 +58,8 @@ class Exact {
   double low_ = 0;
 };
 
+constexpr Exact root_two{0x1.6a09e667f3bcdp+0, -0x1.bdd3413b26456p-54};
+
 /// std::complex is only for the built-in types, and its product checks for infinities at many times
 /// the cost.
 template <class Real>

@@ -1,6 +1,7 @@
 #include "generator/model/geometry.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include "generator/model/fail.hpp"
@@ -10,15 +11,16 @@ namespace {
 
 constexpr ErrorCode invalid = ErrorCode::invalid_transform;
 
+bool has_spectral_filter(const Transform& transform) {
+  return transform.filter && transform.filter->mode == ConvolutionMode::spectral;
+}
+
 std::vector<std::size_t> checked_axes(const Transform& transform) {
   const std::size_t rank = transform.shape.size();
   std::vector<std::size_t> axes;
   for (const std::size_t axis : transform.axes.of_rank(rank)) {
     if (axis >= rank) fail(invalid, "there is no axis {} in a shape of {} axes", axis, rank);
     if (std::ranges::count(axes, axis + 1) > 0) fail(invalid, "axis {} is named twice", axis);
-    if (transform.kind == Kind::dct1 && transform.shape[axis] < 2) {
-      fail(invalid, "a DCT of type I needs a length of at least 2, but axis {} has 1", axis);
-    }
     axes.push_back(axis + 1);
   }
   const bool is_plain = transform.kind == Kind::complex || transform.kind == Kind::real;
@@ -28,32 +30,85 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
          : has_half_spectrum(transform.kind) ? "real transform"
                                              : "DCT or DST");
   }
-  if (!axes.empty() && transform.kind == Kind::real && !transform.filter) {
+  return axes;
+}
+
+/// Gives each axis its kind, and finds the one that is halved.
+void set_kinds(Geometry& geometry, const Transform& transform) {
+  const Kind kind = transform.kind;
+  const std::size_t count = geometry.axes.size();
+  geometry.kinds = transform.axis_kinds;
+  if (geometry.kinds.empty()) {
+    geometry.kinds.assign(count, is_trigonometric(kind) ? kind : Kind::complex);
+  } else if (is_trigonometric(kind)) {
+    fail(invalid, "with a kind for each axis, real values on both sides are the kind real");
+  } else if (geometry.kinds.size() != count) {
+    fail(invalid, "there are {} kinds for {} transformed axes", geometry.kinds.size(), count);
+  }
+  std::size_t last_fourier = 0;
+  for (const std::size_t dim : geometry.axes) {
+    const Kind own = geometry.kind_of(dim);
+    if (own != Kind::complex && !is_trigonometric(own))
+      fail(invalid, "the kind of axis {} must be complex, for Fourier, or a DCT or DST", dim - 1);
+    if (own == Kind::dct1 && geometry.lengths[dim] < 2)
+      fail(invalid, "a DCT of type I needs a length of at least 2, but axis {} has 1", dim - 1);
+    if (own == Kind::complex) last_fourier = dim;
+    if (own != Kind::complex && transform.filter && !has_spectral_filter(transform))
+      fail(invalid, "a filter needs the kind complex or real, or between DCTs the mode spectral");
+  }
+  if (has_half_spectrum(kind) && last_fourier == 0)
+    fail(invalid, "a half spectrum needs a Fourier axis; DCTs and DSTs alone are the kind real");
+  if (kind == Kind::real && last_fourier > 0 && !transform.filter) {
     fail(invalid,
          "the kind real is for convolutions, with a filter, and conversions, with Axes::none(); "
          "the FFT of real values is the kind real_to_complex");
   }
-  return axes;
+  if (has_half_spectrum(kind) || (kind == Kind::real && has_spectral_filter(transform)))
+    geometry.halved = last_fourier;
+}
+
+/// With a batch of 1 first.
+std::vector<Int> filter_lengths(const Filter& filter, const Geometry& geometry) {
+  const std::size_t rank = geometry.lengths.size() - 1;
+  const bool is_spectrum = filter.mode == ConvolutionMode::spectral;
+  const bool is_implied = is_spectrum && filter.shape.empty();
+  if (filter.shape.size() != rank && !is_implied) {
+    fail(invalid, "the filter has {} axes and the signal {}; give it lengths of 1 to match",
+         filter.shape.size(), rank);
+  }
+  std::vector<Int> lengths = is_implied ? std::vector<Int>(rank + 1, 1)
+                                        : checked_lengths(1, filter.shape, "filter's shape");
+  if (!is_spectrum) return lengths;
+  for (const std::size_t dim : geometry.axes) {
+    const Int length = geometry.lengths[dim];
+    const Int values = dim == geometry.halved ? length / 2 + 1 : length;
+    if (lengths[dim] != values && !is_implied) {
+      fail(invalid, "along axis {}, the signal's spectrum has {} values, but the filter has {}",
+           dim - 1, values, lengths[dim]);
+    }
+    lengths[dim] = values;
+  }
+  return lengths;
 }
 
 /// The lengths of the result of a convolution, the batch first.
 std::vector<Int> convolved_lengths(const Transform& transform, const Filter& filter,
                                    const Geometry& geometry) {
-  if (transform.kind != Kind::complex && transform.kind != Kind::real)
-    fail(invalid, "a filter needs the kind complex or real");
+  if (has_half_spectrum(transform.kind)) fail(invalid, "a filter needs the kind complex or real");
+  if (filter.real_spectrum && filter.mode != ConvolutionMode::spectral)
+    fail(invalid, "only a filter in the mode spectral has a real spectrum");
+  if (!transform.windows.empty()) fail(invalid, "a convolution takes no window");
   if (transform.norm == Norm::ortho || transform.norm == Norm::forward)
     fail(invalid, "a convolution takes no norm; give it a scale instead");
-  if (filter.shape.size() != transform.shape.size()) {
-    fail(invalid, "the filter has {} axes and the signal {}; give it lengths of 1 to match",
-         filter.shape.size(), transform.shape.size());
-  }
-  if (!transform.input.shape.empty() || !transform.output.shape.empty() ||
-      !filter.layout.shape.empty()) {
-    fail(invalid, "the layouts of a convolution take no shape; use strides, or another mode");
+  const std::vector<Int> taps = filter_lengths(filter, geometry);
+  for (const Layout* layout : {&transform.input, &transform.output, &filter.layout}) {
+    if (!layout->shape.empty())
+      fail(invalid, "the layouts of a convolution take no shape; use strides, or another mode");
+    if (!layout->modes.empty() || !layout->shifted.empty())
+      fail(invalid, "the layouts of a convolution take no modes and no shifted axes");
   }
   if (filter.layout.batch_stride)
     fail(invalid, "the batch shares the filter, so that takes no batch stride");
-  const std::vector<Int> taps = checked_lengths(1, filter.shape, "filter's shape");
   std::vector<std::size_t> result;
   for (std::size_t dim = 1; dim < taps.size(); ++dim) {
     const Int length = geometry.lengths[dim];
@@ -65,8 +120,8 @@ std::vector<Int> convolved_lengths(const Transform& transform, const Filter& fil
       fail(invalid, "along axis {}, a circular filter of {} is longer than the signal of {}",
            dim - 1, taps[dim], length);
     }
-    const ConvolutionMode mode =
-        geometry.is_axis(dim) ? ConvolutionMode::full : ConvolutionMode::same;
+    const bool grows = geometry.is_axis(dim) && filter.mode != ConvolutionMode::spectral;
+    const ConvolutionMode mode = grows ? ConvolutionMode::full : ConvolutionMode::same;
     result.push_back(as_size(convolved_length(mode, length, taps[dim])));
   }
   std::vector<Int> lengths = checked_lengths(transform.batch, result, "full convolution");
@@ -92,8 +147,67 @@ void check_enumerators(const Transform& transform) {
   check_enumerator(transform.precision, Precision::float64, invalid, "Precision");
   check_enumerator(transform.placement, Placement::in_place, invalid, "Placement");
   check_enumerator(transform.norm, Norm::none, invalid, "Norm");
+  check_enumerator(transform.quantity, Quantity::decibels, invalid, "Quantity");
   if (transform.filter)
-    check_enumerator(transform.filter->mode, ConvolutionMode::circular, invalid, "ConvolutionMode");
+    check_enumerator(transform.filter->mode, ConvolutionMode::spectral, invalid, "ConvolutionMode");
+}
+
+void check_windows(const Transform& transform, const Geometry& geometry) {
+  const std::size_t count = transform.windows.size();
+  if (count > 0 && count != geometry.axes.size()) {
+    fail(invalid, "there are {} windows for {} transformed axes; an empty one stands for none",
+         count, geometry.axes.size());
+  }
+  const double most = transform.precision == Precision::float32 ? FLT_MAX : DBL_MAX;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::vector<double>& weights = transform.windows[i];
+    const Int wanted =
+        geometry.framing ? geometry.framing->length : geometry.input.shape[geometry.axes[i]];
+    if (!weights.empty() && std::ssize(weights) != wanted) {
+      fail(invalid, "a window has {} weights, but {} has {} values", weights.size(),
+           geometry.framing ? "a frame"
+                            : fmt::format("along axis {} the input", geometry.axes[i] - 1),
+           wanted);
+    }
+    for (const double weight : weights) {
+      if (std::isnan(weight) || std::abs(weight) > most)
+        fail(invalid, "a window has the weight {}, beyond this precision's range", weight);
+    }
+  }
+}
+
+/// Makes the geometry of a signal that of its frames, and gives it its two sides.
+void cut_into_frames(Geometry& geometry, const Transform& transform, const Framing& framing) {
+  const auto side = [&](bool is_output, const std::vector<Int>& lengths) {
+    return array_of(transform, geometry, is_output ? transform.output : transform.input,
+                    is_output ? Role::output : Role::input, lengths);
+  };
+  Array signal = side(framing.is_inverse, geometry.lengths);
+  for (std::vector<Int>* list : {&signal.lengths, &signal.shape, &signal.strides})
+    list->insert(list->end() - 1, list == &signal.strides ? 0 : 1);
+
+  std::vector<std::size_t> shape = transform.shape;
+  shape.back() = as_size(framing.frames);
+  shape.push_back(as_size(framing.length));
+  geometry.lengths = checked_lengths(transform.batch, shape, "frames' shape");
+  ++geometry.axes.front();
+  if (geometry.halved > 0) ++geometry.halved;
+  geometry.framing = framing;
+  geometry.input = side(!framing.is_inverse, geometry.lengths);
+  geometry.output = std::move(signal);
+  if (!framing.is_inverse) std::swap(geometry.input, geometry.output);
+}
+
+void set_sides(Geometry& geometry, const Transform& transform) {
+  std::vector<Int> output_lengths = geometry.lengths;
+  if (const std::optional<Filter>& filter = transform.filter) {
+    output_lengths = convolved_lengths(transform, *filter, geometry);
+    geometry.filter = array_of(transform, geometry, filter->layout, Role::filter,
+                               filter_lengths(*filter, geometry));
+  }
+  geometry.input = array_of(transform, geometry, transform.input, Role::input, geometry.lengths);
+  geometry.output =
+      array_of(transform, geometry, output_layout(transform), Role::output, output_lengths);
 }
 
 void check_callback(const std::optional<Callback>& callback, const char* role) {
@@ -116,14 +230,18 @@ void check_callback(const std::optional<Callback>& callback, const char* role) {
 std::vector<Direction> directions_of(const Transform& transform,
                                      const std::optional<Direction>& only) {
   std::vector<Direction> directions;
-  if (transform.kind != Kind::complex_to_real && only != Direction::inverse)
-    directions.push_back(Direction::forward);
-  if (transform.kind != Kind::real_to_complex && !transform.filter && only != Direction::forward)
+  const bool returns =
+      transform.kind == Kind::complex_to_real || (transform.stft && transform.stft->inverse);
+  const bool is_one_way = has_half_spectrum(transform.kind) || transform.filter || transform.stft;
+  if (!returns && only != Direction::inverse) directions.push_back(Direction::forward);
+  if ((returns || !is_one_way) && only != Direction::forward)
     directions.push_back(Direction::inverse);
   if (directions.empty()) {
     fail(ErrorCode::invalid_argument, "{}",
          transform.filter ? "a convolution is forward only"
-                          : "real-to-complex is forward only, and complex-to-real inverse only");
+         : has_half_spectrum(transform.kind)
+             ? "real-to-complex is forward only, and complex-to-real inverse only"
+             : "an STFT has one direction, which Stft::inverse chooses");
   }
   return directions;
 }
@@ -132,6 +250,7 @@ Geometry validate(const Transform& transform) {
   check_enumerators(transform);
   Geometry geometry{.lengths = checked_lengths(transform.batch, transform.shape, "shape"),
                     .axes = checked_axes(transform)};
+  set_kinds(geometry, transform);
   if (!std::isfinite(transform.forward_scale) || !std::isfinite(transform.inverse_scale)) {
     fail(invalid, "the scales must be finite, but are {} and {}", transform.forward_scale,
          transform.inverse_scale);
@@ -140,15 +259,16 @@ Geometry validate(const Transform& transform) {
   check_callback(transform.store_callback, "store");
 
   const bool in_place = transform.placement == Placement::in_place;
-  std::vector<Int> output_lengths = geometry.lengths;
-  if (const std::optional<Filter>& filter = transform.filter) {
-    output_lengths = convolved_lengths(transform, *filter, geometry);
-    geometry.filter = array_of(transform, geometry, filter->layout, Role::filter,
-                               checked_lengths(1, filter->shape, "filter's shape"));
+  if (transform.stft) {
+    cut_into_frames(geometry, transform, framing_of(transform, *transform.stft));
+  } else {
+    set_sides(geometry, transform);
   }
-  geometry.input = array_of(transform, geometry, transform.input, Role::input, geometry.lengths);
-  geometry.output =
-      array_of(transform, geometry, output_layout(transform), Role::output, output_lengths);
+  check_windows(transform, geometry);
+  if (transform.stft && transform.stft->normalize && geometry.is_framed(geometry.output)) {
+    check_invertible(geometry.framing.value(),
+                     transform.windows.empty() ? std::vector<double>{} : transform.windows.front());
+  }
   if (in_place &&
       (geometry.input.format == Format::planar) != (geometry.output.format == Format::planar)) {
     fail(invalid, "in place, both sides must be planar or neither; transform out of place");

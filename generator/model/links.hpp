@@ -1,7 +1,9 @@
 #pragma once
 
 #include <variant>
+#include <vector>
 
+#include "generator/model/framing.hpp"
 #include "generator/model/roots.hpp"
 
 /// Links stand between memory and a kernel's body. Each maps values by their position along one
@@ -62,13 +64,16 @@ struct Pair {
   Int length;
 };
 
-/// Continues `length` reals as an even or odd periodic sequence. Loads each twice; never stores.
+/// Continues `length` values to a period, with their mirror image in its upper half. The first lies
+/// `offset` half steps from the start, and positions with no value are zeros. Never stores.
 struct Extend {
   Int length;
-  bool odd;
+  Int period;
+  Int offset;
+  bool negates;
 };
 
-/// Stores the sine coefficient of position k in 1..length at k - 1. Never loads.
+/// Stores i times position k in 1..length, which is a sine coefficient, at k - 1. Never loads.
 struct SineBins {
   Int length;
 };
@@ -84,6 +89,8 @@ struct Alternate {};
 struct Weight {
   Int position;
   Exact factor;
+  /// Drops the imaginary part there.
+  bool keeps_real = false;
 };
 
 /// Lays a filter out for a circular convolution of length `period`: position n is the lag n, or
@@ -116,6 +123,44 @@ struct Blocks {
   bool wraps;
 };
 
+/// Position n <= period is the next link's (n + by) mod period.
+struct Shift {
+  Int period;
+  Int by;
+};
+
+/// Multiplies each position by its weight in a window, which the Transform owns.
+struct Taper {
+  const std::vector<double>* weights;
+};
+
+/// Loads `position` as the sum of it and `twin`. To store such a sum takes Side::alias.
+struct Alias {
+  Int position;
+  Int twin;
+};
+
+/// Stores a real quantity of the value, times a factor. Never loads.
+struct Measure {
+  Quantity quantity;
+  Exact factor;
+};
+
+/// Its position is where a frame begins, and position 0 of its side the place in that frame. Moves
+/// back by the lead, and fills in what lies beyond the signal's ends. Never stores.
+struct Frames {
+  Framing framing;
+};
+
+/// Loads a sample as the sum of the frames that share it, which lie `pitch` positions apart. May
+/// divide it by the envelope of the weights, which the Transform owns. Never stores.
+struct Overlap {
+  Framing framing;
+  Int pitch;
+  bool normalizes;
+  const std::vector<double>* weights;
+};
+
 }  // namespace fftsmith::link
 
 namespace fftsmith {
@@ -123,7 +168,8 @@ namespace fftsmith {
 using Link =
     std::variant<link::Scale, link::Pad, link::Chirp, link::Rotate, link::Fold, link::EvenOdd,
                  link::HalfComplex, link::Pair, link::Extend, link::SineBins, link::Reverse,
-                 link::Alternate, link::Weight, link::Lags, link::Deinterleave, link::Blocks>;
+                 link::Alternate, link::Weight, link::Lags, link::Deinterleave, link::Blocks,
+                 link::Shift, link::Taper, link::Alias, link::Measure, link::Frames, link::Overlap>;
 
 /// A link, and the index in Side::position_strides of the axis that it works along.
 struct AxisLink {

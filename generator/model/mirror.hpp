@@ -15,7 +15,7 @@ inline Problem mirror(Problem problem) {
   std::swap(problem.in, problem.out);
   for (Dim& axis : problem.axes) {
     std::swap(axis.in, axis.out);
-    std::swap(axis.window.in, axis.window.out);
+    std::swap(axis.extent.in, axis.extent.out);
   }
   for (Dim& loop : problem.loops) std::swap(loop.in, loop.out);
   problem.mirrored = !problem.mirrored;

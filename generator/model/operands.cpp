@@ -5,9 +5,9 @@
 namespace fftsmith {
 namespace {
 
-Operand operand_of(const Array& array) {
-  return {.shape = {array.shape.begin() + 1, array.shape.end()},
-          .strides = {array.strides.begin() + 1, array.strides.end()},
+Operand operand_of(const Geometry& geometry, const Array& array) {
+  return {.shape = geometry.for_users<std::size_t>(array, &Array::shape),
+          .strides = geometry.for_users<std::ptrdiff_t>(array, &Array::strides),
           .batch_stride = array.strides.front(),
           .type = array.type,
           .complex = array.format != Format::real,
@@ -20,8 +20,8 @@ Operand operand_of(const Array& array) {
 
 Operands operands(const Transform& transform) {
   const Geometry geometry = validate(transform);
-  Operands result{operand_of(geometry.input), operand_of(geometry.output)};
-  if (geometry.filter) result.filter = operand_of(*geometry.filter);
+  Operands result{operand_of(geometry, geometry.input), operand_of(geometry, geometry.output)};
+  if (geometry.filter) result.filter = operand_of(geometry, *geometry.filter);
   result.directions = directions_of(transform);
   return result;
 }

@@ -56,17 +56,15 @@ Side Side::plain() const {
 }
 
 Int Problem::held_in(std::size_t axis) const {
-  return axes[axis].window.in > 0 ? axes[axis].window.in : axes[axis].length;
+  return axes[axis].extent.in.count > 0 ? axes[axis].extent.in.count : axes[axis].length;
 }
 
 Int Problem::held_out(std::size_t axis) const {
-  if (axes[axis].window.out > 0) return axes[axis].window.out;
+  if (axes[axis].extent.out.count > 0) return axes[axis].extent.out.count;
   return axis == 0 && has_half_spectrum() ? axes[axis].length / 2 + 1 : axes[axis].length;
 }
 
-bool Problem::has_windows() const {
-  return std::ranges::any_of(axes, [](const Dim& axis) { return axis.window != Window{}; });
-}
+bool Problem::has_unlinked_axes() const { return std::ranges::any_of(axes, &Dim::is_unlinked); }
 
 Int Problem::lines() const { return product(lengths_of(loops)); }
 
@@ -100,15 +98,6 @@ void link_in(Problem& problem, const Link& link, std::size_t axis) {
 
 void link_out(Problem& problem, const Link& link, std::size_t axis) {
   append_link(problem.out, problem.axes[axis].out, link);
-}
-
-Problem with_windows_linked(Problem problem) {
-  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
-    const Window window = std::exchange(problem.axes[axis].window, {});
-    if (window.in > 0) link_in(problem, link::Pad{window.in}, axis);
-    if (window.out > 0) link_out(problem, link::Pad{window.out}, axis);
-  }
-  return problem;
 }
 
 Problem with_tidy_loops(Problem problem) {

@@ -24,13 +24,26 @@ struct Pitch {
   Pitch operator*(Int steps) const { return {stride * steps, position * steps, axis}; }
 };
 
-/// How many of an axis's elements each side holds, where that is not all; 0 otherwise. The others
-/// load as zeros and are not stored.
-struct Window {
-  Int in = 0;
-  Int out = 0;
+/// How a side holds an axis. That turns into links only in the kernel that transforms the axis, so
+/// the others loop over just the elements that there are.
+struct Extent {
+  /// Its elements, unless they are as many as the transform's. Missing ones load as zeros, and are
+  /// not stored.
+  Int count = 0;
+  /// As Layout::shifted and Layout::modes.
+  bool is_centred = false;
+  Int modes = 0;
+  /// A window, which the Transform owns.
+  const std::vector<double>* weights = nullptr;
 
-  bool operator==(const Window&) const = default;
+  bool operator==(const Extent&) const = default;
+};
+
+struct Extents {
+  Extent in{};
+  Extent out{};
+
+  bool operator==(const Extents&) const = default;
 };
 
 struct Dim {
@@ -41,7 +54,9 @@ struct Dim {
   Int frequency = 0;
   /// A loop's stride in the spectrum of the user's filter.
   Int spectrum = 0;
-  Window window{};
+  Extents extent{};
+  /// Of an axis: `complex` for a DFT, or the DCT or DST from its loaded side to its stored one.
+  Kind kind = Kind::complex;
   /// In the loop over the batch, the points of each member; 0 in any other. That loop's length is
   /// given at each launch, and the one here only guides the choice of kernels.
   Int per_member = 0;
@@ -49,6 +64,8 @@ struct Dim {
   /// outside its other loops.
   int slice_rank = 0;
 
+  /// with_axes_linked() has yet to make it a plain DFT.
+  [[nodiscard]] bool is_unlinked() const { return extent != Extents{} || kind != Kind::complex; }
   [[nodiscard]] bool is_batch() const { return per_member > 0; }
   /// Its length in a launch of so many members.
   [[nodiscard]] Int length_for(Int members) const {
@@ -91,6 +108,8 @@ struct Side {
   std::vector<AxisLink> links{};
   /// The memory stride of each axis along which a link depends on the position.
   std::vector<Int> position_strides{};
+  /// The body adds two of its frequencies as it takes them from the tile.
+  std::optional<link::Alias> alias{};
 
   [[nodiscard]] bool has_positions() const { return !position_strides.empty(); }
   [[nodiscard]] Int scalars() const { return format == Format::interleaved ? 2 : 1; }
@@ -148,6 +167,8 @@ struct Problem {
   /// The first axis has real values on `in`, and on `out` the lower half of their spectrum or, with
   /// a filter, real values again.
   bool real = false;
+  /// DCTs and DSTs have the edge weights of the norm `ortho`.
+  bool is_orthogonal = false;
   /// It is run from `out` to `in`; see mirror.hpp.
   bool mirrored = false;
   /// The first axis is the last factor of a length `resolved` times as long. Its element n is first
@@ -173,7 +194,7 @@ struct Problem {
   /// The elements that a side holds along an axis.
   [[nodiscard]] Int held_in(std::size_t axis) const;
   [[nodiscard]] Int held_out(std::size_t axis) const;
-  [[nodiscard]] bool has_windows() const;
+  [[nodiscard]] bool has_unlinked_axes() const;
   [[nodiscard]] Int lines() const;
   [[nodiscard]] Int member_lines() const;
   [[nodiscard]] bool has_batch() const;
@@ -188,9 +209,6 @@ Int points_of(const std::vector<Dim>& dims, Int members);
 /// Appends a link that depends on the position along an axis, which must not be split yet.
 void link_in(Problem& problem, const Link& link, std::size_t axis = 0);
 void link_out(Problem& problem, const Link& link, std::size_t axis = 0);
-
-/// Turns the axes' windows into links.
-Problem with_windows_linked(Problem problem);
 
 /// Drops loops of length 1, joins those that continue each other, and puts first the loop whose
 /// lines are worth handling together because they lie side by side. The batch is first or last.

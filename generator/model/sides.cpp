@@ -20,12 +20,67 @@ const char* name_of(Role role) {
   return role == Role::input ? "input" : "output";
 }
 
-Format checked_format(Kind kind, const Layout& layout, Role role) {
+/// Whether the side stands for complex values, whatever is stored of them.
+bool is_complex(const Transform& transform, const Geometry& geometry, Role role) {
+  if (role == Role::filter && transform.filter &&
+      transform.filter->mode == ConvolutionMode::spectral) {
+    return !transform.filter->real_spectrum &&
+           (transform.kind == Kind::complex || geometry.halved > 0);
+  }
   const Kind with_spectrum = role == Role::input ? Kind::complex_to_real : Kind::real_to_complex;
-  if (kind == Kind::complex || kind == with_spectrum)
+  return transform.kind == Kind::complex || transform.kind == with_spectrum;
+}
+
+Format checked_format(const Transform& transform, const Geometry& geometry, const Layout& layout,
+                      Role role) {
+  const bool is_measured = role == Role::output && transform.quantity != Quantity::value;
+  if (is_measured && (!is_complex(transform, geometry, role) || geometry.axes.empty()))
+    fail(invalid, "magnitudes, powers and decibels are for a transform with a complex result");
+  if (is_complex(transform, geometry, role) && !is_measured)
     return layout.planar ? Format::planar : Format::interleaved;
   if (layout.planar) fail(invalid, "the {} is real, so it cannot be planar", name_of(role));
   return Format::real;
+}
+
+/// `halved` is the dimension along which this side holds half a spectrum, or 0.
+void check_shifted(const Geometry& geometry, const Layout& layout, Role role, std::size_t halved) {
+  for (const std::size_t axis : layout.shifted) {
+    if (axis >= max_rank || !geometry.is_axis(axis + 1))
+      fail(invalid, "axis {} is not transformed, so the {} cannot be shifted along it", axis,
+           name_of(role));
+    if (axis + 1 == halved)
+      fail(invalid, "the {} holds half of axis {}, so that cannot be shifted", name_of(role), axis);
+    if (std::ranges::count(layout.shifted, axis) > 1)
+      fail(invalid, "the {} is shifted twice along axis {}", name_of(role), axis);
+  }
+}
+
+/// The shape of a side that is given by its modes.
+std::vector<std::size_t> shape_of_modes(const Geometry& geometry, const Layout& layout, Role role,
+                                        std::size_t halved) {
+  const char* side = name_of(role);
+  if (!layout.shape.empty()) fail(invalid, "the {} has both a shape and modes; give one", side);
+  if (geometry.halved != halved || geometry.axes.empty())
+    fail(invalid, "the {} is no spectrum, so it has no modes; give it a shape", side);
+  std::vector<std::size_t> shape = layout.modes;
+  if (shape.size() + 1 != geometry.lengths.size()) {
+    fail(invalid, "the {}'s modes have {} axes and the transform's shape {}", side, shape.size(),
+         geometry.lengths.size() - 1);
+  }
+  const std::vector<Int> modes = checked_lengths(1, shape, "list of modes");
+  for (std::size_t dim = 1; dim < modes.size(); ++dim) {
+    const Int length = geometry.lengths[dim];
+    if (!geometry.is_axis(dim) && modes[dim] != length) {
+      fail(invalid, "axis {} is not transformed, so the {} cannot have {} modes for its {}",
+           dim - 1, side, modes[dim], length);
+    }
+    if (modes[dim] > length && role == Role::output) {
+      fail(invalid, "the output has {} modes along axis {}, but the transform yields only {}",
+           modes[dim], dim - 1, length);
+    }
+  }
+  if (halved > 0) shape[halved - 1] = shape[halved - 1] / 2 + 1;
+  return shape;
 }
 
 /// Kernels hold both in the transform's precision, and an output's scale as its reciprocal.
@@ -64,15 +119,15 @@ Scalar checked_type(const Transform& transform, const Geometry& geometry, const 
 }
 
 /// `whole` is the lengths that the transform reads or writes.
-std::vector<Int> checked_shape(const Geometry& geometry, const Layout& layout, Role role,
-                               const std::vector<Int>& whole) {
-  if (layout.shape.empty()) return whole;
+std::vector<Int> checked_shape(const Geometry& geometry, const std::vector<std::size_t>& shape,
+                               Role role, const std::vector<Int>& whole) {
+  if (shape.empty()) return whole;
   const char* side = name_of(role);
-  if (layout.shape.size() != whole.size() - 1) {
-    fail(invalid, "the {}'s shape has {} axes and the transform's {}", side, layout.shape.size(),
+  if (shape.size() != whole.size() - 1) {
+    fail(invalid, "the {}'s shape has {} axes and the transform's {}", side, shape.size(),
          whole.size() - 1);
   }
-  std::vector<Int> own = checked_lengths(as_size(whole.front()), layout.shape,
+  std::vector<Int> own = checked_lengths(as_size(whole.front()), shape,
                                          role == Role::input ? "input's shape" : "output's shape");
   for (std::size_t dim = 1; dim < own.size(); ++dim) {
     if (own[dim] > whole[dim] && role == Role::output) {
@@ -136,21 +191,31 @@ std::vector<Int> checked_lengths(std::size_t batch, const std::vector<std::size_
 
 Array array_of(const Transform& transform, const Geometry& geometry, const Layout& layout,
                Role role, std::vector<Int> lengths) {
-  Array array{.format = checked_format(transform.kind, layout, role),
+  Array array{.format = checked_format(transform, geometry, layout, role),
               .type = checked_type(transform, geometry, layout, role),
               .lengths = std::move(lengths)};
   array.element_bytes = scalar_bytes(array.type) * (array.format == Format::interleaved ? 2 : 1);
-  const std::size_t halved = has_half_spectrum(transform.kind) ? geometry.axes.back() : 0;
+  const std::size_t halved = has_half_spectrum(transform.kind) ? geometry.halved : 0;
+  const std::size_t own_halved = is_complex(transform, geometry, role) ? halved : 0;
   const Int half = array.lengths[halved] / 2 + 1;
-  if (halved > 0 && array.format != Format::real) array.lengths[halved] = half;
+  if (own_halved > 0) array.lengths[halved] = half;
 
-  array.shape = checked_shape(geometry, layout, role, array.lengths);
+  check_shifted(geometry, layout, role, own_halved);
+  array.shape = checked_shape(
+      geometry,
+      layout.modes.empty() ? layout.shape : shape_of_modes(geometry, layout, role, own_halved),
+      role, array.lengths);
   std::vector<Int> room = array.shape;
-  if (halved > 0 && array.format == Format::real && transform.placement == Placement::in_place)
+  if (halved != own_halved && transform.placement == Placement::in_place)
     room[halved] = std::max(room[halved], 2 * half);
   array.strides = checked_strides(layout, room, name_of(role));
   for (std::size_t dim = 0; dim < room.size(); ++dim) {
-    array.lengths[dim] = std::min(array.lengths[dim], array.shape[dim]);
+    // What is cropped about position 0 is read from the middle, or from both ends.
+    const bool is_about_zero =
+        std::ranges::count(layout.shifted, dim - 1) > 0 ||
+        (!layout.modes.empty() && dim != own_halved && geometry.kind_of(dim) == Kind::complex);
+    if (is_about_zero || array.shape[dim] < array.lengths[dim])
+      array.lengths[dim] = array.shape[dim];
     const Int reach = array.strides[dim] * (array.lengths[dim] - 1);
     (reach < 0 ? array.lowest : array.highest) += reach;
   }

@@ -29,7 +29,7 @@ bool joins_batch(const Geometry& geometry, std::size_t dim) {
   const Int length = geometry.lengths[dim];
   if (length == 1 || geometry.is_axis(dim) ||
       (geometry.filter && geometry.filter->lengths[dim] > 1) ||
-      geometry.output.lengths[dim] != length)
+      geometry.input.lengths[dim] != length || geometry.output.lengths[dim] != length)
     return false;
   if (geometry.batch() == 1) return is_outermost(geometry, dim);
   return geometry.input.strides.front() == geometry.input.strides[dim] * length &&
@@ -97,7 +97,7 @@ bool members_are_independent(const Transform& transform, const Geometry& geometr
 
   // Members that interleave are safe if every element stays within its line.
   const Problem problem = problem_of(transform, geometry);
-  return !transform.filter && !problem.has_windows() && lines_are_independent(problem);
+  return !transform.filter && !problem.has_unlinked_axes() && lines_are_independent(problem);
 }
 
 bool is_open_ended(const Transform& transform, const Geometry& geometry) {

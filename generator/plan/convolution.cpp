@@ -1,9 +1,8 @@
-
 #include <algorithm>
 #include <bit>
 #include <utility>
 
-#include "generator/plan/division.hpp"
+#include "generator/plan/circular.hpp"
 #include "generator/plan/filter_spectrum.hpp"
 #include "generator/plan/strategies.hpp"
 
@@ -40,45 +39,6 @@ std::vector<Int> periods_of(const link::Lags& lags) {
   std::vector<Int> periods = convolution_lengths(least, 3);
   if (lags.wraps) periods.insert(periods.begin(), lags.inputs);
   return periods;
-}
-
-/// The forward transform of all axes but the last, from one of the whole problem's sides.
-Problem other_axes_from(Problem forward, const Problem& whole, bool is_in) {
-  const std::vector<Dim> dims = whole.dims();
-  forward.in = is_in ? whole.in : whole.out;
-  forward.mirrored = !is_in;
-  forward.dither = is_in ? 0 : 1;
-  for (std::size_t i = 0; i < dims.size(); ++i) {
-    const std::size_t count = forward.axes.size();
-    Dim& dim = i < count ? forward.axes[i] : forward.loops[i - count];
-    dim.in = is_in ? dims[i].in : dims[i].out;
-    if (i < count) dim.window.in = is_in ? dims[i].window.in : dims[i].window.out;
-    if (i == count) dim.length = is_in ? whole.held_in(i) : whole.held_out(i);
-  }
-  return forward;
-}
-
-/// The last axis is convolved between the transforms of the others.
-Attempt circular(Planner& planner, const Problem& problem) {
-  const std::size_t last = problem.axes.size() - 1;
-  if (last == 0) return convolve(planner, with_windows_linked(problem));
-
-  Problem room = problem;
-  room.filter.reset();
-  room.axes.back().length = std::max(problem.held_in(last), problem.held_out(last));
-  for (Dim& axis : room.axes) axis.window = {};
-  const bool works_in_out =
-      !problem.has_windows() && intermediate_between_axes(room, last) == Intermediate::at_out;
-  auto [forward, middle] =
-      divide_axes(room, last, works_in_out ? Intermediate::at_out : Intermediate::in_scratch);
-  middle.out = middle.in;
-  middle.filter = problem.filter;
-  middle.axes.front().length = problem.axes.back().length;
-  middle.axes.front().window = problem.axes.back().window;
-  Attempt product = convolve(planner, with_windows_linked(without_reordering(middle)));
-  if (!product) return {};
-  return joined(joined(planner.solve(other_axes_from(forward, problem, true)), std::move(product)),
-                planner.solve(other_axes_from(forward, problem, false)));
 }
 
 class Convolution {
@@ -128,19 +88,7 @@ class Convolution {
       if (points > most_padded_points) continue;
       const Problem problem = problem_for(spectrum);
       offer(circular(planner_, problem), spectrum);
-      if (spectrum.axes.size() == 1 && !lines_are_independent(problem))
-        offer(after_a_copy(problem), spectrum);
     }
-  }
-
-  /// For lines that would overwrite each other in place.
-  Attempt after_a_copy(const Problem& problem) {
-    auto [copy, rest] =
-        divide_axes(problem, 0, Intermediate::in_scratch,
-                    problem.in.format == Format::real ? Format::real : Format::interleaved);
-    rest.real = std::exchange(copy.real, false);
-    copy.filter.reset();
-    return joined(planner_.solve(copy), circular(planner_, rest));
   }
 
   /// Overlap-save: with a short filter, a long signal is many overlapping blocks that each fit one
@@ -157,7 +105,7 @@ class Convolution {
       spectrum.axes.front().lags = {length,  length, hop,           whole.taps,
                                     overlap, false,  whole.reversed};
       Problem problem = problem_for(spectrum);
-      problem.axes.front().window = {};
+      problem.axes.front().extent = {};
       link_in(problem, link::Blocks{length, hop + overlap, hop, whole.start - overlap, whole.inputs,
                                     whole.wraps});
       link_out(problem, link::Blocks{length, hop, hop, 0, whole.outputs, false});
@@ -170,25 +118,12 @@ class Convolution {
   [[nodiscard]] Problem problem_for(SpectrumLayout& spectrum) const {
     spectrum.real = sides_.in.format == Format::real && spectrum.axes.front().lags.period > 1;
     spectrum.pack_like(geometry_.input);
-    Problem problem = sides_;
-    problem.real = spectrum.real;
-    problem.filter = {.stride = spectrum.strides[spectrum.axes.back().dim]};
-    const auto dim_at = [&](std::size_t dim) {
-      return Dim{.length = geometry_.lengths[dim],
-                 .in = {geometry_.input.strides[dim]},
-                 .out = {geometry_.output.strides[dim]},
-                 .spectrum = spectrum.strides[dim],
-                 .per_member = dim == 0 && geometry_.batch() > 1 ? 1 : 0};
-    };
-    for (const auto& [dim, lags] : spectrum.axes) {
-      Dim& axis = problem.axes.emplace_back(dim_at(dim));
-      axis.length = lags.period;
-      axis.window = {lags.inputs < lags.period ? lags.inputs : 0,
-                     lags.outputs < lags.period ? lags.outputs : 0};
-    }
-    for (std::size_t dim = 0; dim < geometry_.lengths.size(); ++dim) {
-      if (std::ranges::count(spectrum.axes, dim, &FilterAxis::dim) == 0)
-        problem.loops.push_back(dim_at(dim));
+    Problem problem = convolution_of(sides_, geometry_, spectrum);
+    for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+      const link::Lags& lags = spectrum.axes[axis].lags;
+      problem.axes[axis].length = lags.period;
+      problem.axes[axis].extent = {{lags.inputs < lags.period ? lags.inputs : 0},
+                                   {lags.outputs < lags.period ? lags.outputs : 0}};
     }
     return problem;
   }

@@ -89,7 +89,8 @@ Division divide_axes(const Problem& problem, std::size_t count, Intermediate whe
     // Where it is a loop, an axis runs only over the elements that lie between the parts.
     Dim& looped = i < count ? after : before;
     looped.length = between[i].length;
-    looped.window = {};
+    looped.extent = {};
+    looped.kind = Kind::complex;
     (i < count ? first.axes : first.loops).push_back(before);
     (i < count || is_loop ? rest.loops : rest.axes).push_back(after);
   }
@@ -173,12 +174,14 @@ bool fits_out(const Problem& problem, std::size_t count) {
 }
 
 bool sides_nest(const Problem& problem) {
-  const auto cuts = [&](Int Window::*side) {
-    return std::ranges::any_of(problem.axes,
-                               [&](const Dim& axis) { return axis.window.*side > 0; });
-  };
-  return !problem.in.shares_memory_with(problem.out) || !cuts(&Window::out) ||
-         (!cuts(&Window::in) && !problem.real);
+  bool in_reaches_further = false;
+  bool out_reaches_further = problem.real;
+  for (const Dim& axis : problem.axes) {
+    const auto [in, out] = std::pair(axis.extent.in.count, axis.extent.out.count);
+    in_reaches_further = in_reaches_further || in > axis.length || (out > 0 && out < axis.length);
+    out_reaches_further = out_reaches_further || out > axis.length || (in > 0 && in < axis.length);
+  }
+  return !problem.in.shares_memory_with(problem.out) || !in_reaches_further || !out_reaches_further;
 }
 
 Intermediate intermediate_between_axes(const Problem& problem, std::size_t count) {
@@ -190,6 +193,17 @@ Intermediate intermediate_between_axes(const Problem& problem, std::size_t count
   if (problem.out.holds_intermediates() && fits_out(problem, count)) return Intermediate::at_out;
   return problem.in.holds_intermediates() && fits_in(problem, count) ? Intermediate::at_in
                                                                      : Intermediate::in_scratch;
+}
+
+Intermediate intermediate_for_reals(const Problem& problem, std::size_t count) {
+  const bool out_is_usable = problem.out.callback == nullptr && !problem.out.encoding &&
+                             lines_are_independent(problem) && fits_out(problem, count) &&
+                             (count > 0 || !problem.in.shares_memory_with(problem.out));
+  const bool in_is_usable =
+      problem.in.buffer == Buffer::scratch && fits_in(problem, std::max<std::size_t>(count, 1));
+  return out_is_usable  ? Intermediate::at_out
+         : in_is_usable ? Intermediate::at_in
+                        : Intermediate::in_scratch;
 }
 
 Intermediate intermediate_within_axis(const Problem& problem) {

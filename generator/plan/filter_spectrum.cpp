@@ -1,8 +1,11 @@
 #include "generator/plan/filter_spectrum.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
+#include <utility>
+
+#include "generator/model/axis_links.hpp"
+#include "generator/plan/division.hpp"
 
 namespace fftsmith {
 namespace {
@@ -21,6 +24,25 @@ Int rows_of(const Solution& solution) {
     if (general != nullptr && general->problem.has_users_filter()) return general->problem.resolved;
   }
   return 1;
+}
+
+void scale_results(Problem& problem, Exact factor) {
+  if (factor != 1) problem.out.links.push_back({link::Scale{{factor}, {factor}, true}});
+}
+
+/// For the last of a filter's steps.
+void store_in_rows(Problem& problem, const Solution& solution) {
+  if (const Int rows = rows_of(solution); rows > 1)
+    link_out(problem, link::Deinterleave{rows, problem.axes.front().length / rows});
+}
+
+Attempt with_steps(const Planner& planner, Solution solution, Attempt filter,
+                   const SpectrumLayout& spectrum) {
+  solution.spectrum_bytes = product(spectrum.lengths) * complex_bytes(spectrum.precision);
+  if (!filter || solution.spectrum_bytes > planner.profile().max_buffer_bytes) return {};
+  solution.filter_steps = std::move(filter->steps);
+  solution.filter_scratch_bytes = filter->scratch_bytes;
+  return solution;
 }
 
 /// Transforms one axis: the first from the filter, the others within the spectrum. `held` is the
@@ -42,10 +64,7 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
   }
   link_in(problem, axis.lags);
   // The inverse transform's factor.
-  if (axis.lags.period > 1) {
-    const link::Scale::Effect share{1 / static_cast<Exact>(axis.lags.period)};
-    problem.out.links.push_back({link::Scale{share, share, true}});
-  }
+  scale_results(problem, 1 / static_cast<Exact>(axis.lags.period));
   return problem;
 }
 
@@ -68,22 +87,79 @@ void SpectrumLayout::pack_like(const Array& signal) {
   }
 }
 
+Problem convolution_of(Problem sides, const Geometry& geometry, const SpectrumLayout& spectrum) {
+  sides.real = spectrum.real;
+  sides.filter = {.stride = spectrum.strides[spectrum.axes.back().dim]};
+  const auto dim_at = [&](std::size_t dim, Kind kind) {
+    return Dim{.length = geometry.lengths[dim],
+               .in = {geometry.input.strides[dim]},
+               .out = {geometry.output.strides[dim]},
+               .spectrum = spectrum.strides[dim],
+               .kind = kind,
+               .per_member = dim == 0 && geometry.batch() > 1 ? 1 : 0};
+  };
+  for (const FilterAxis& axis : spectrum.axes) sides.axes.push_back(dim_at(axis.dim, axis.kind));
+  for (std::size_t dim = 0; dim < geometry.lengths.size(); ++dim) {
+    if (std::ranges::count(spectrum.axes, dim, &FilterAxis::dim) == 0)
+      sides.loops.push_back(dim_at(dim, Kind::complex));
+  }
+  return sides;
+}
+
 Attempt with_filter_steps(Planner& planner, Solution solution, const SpectrumLayout& spectrum) {
-  const Int rows = rows_of(solution);
   std::vector<Int> held = spectrum.filter.lengths;
+  Attempt steps = Solution{};
   for (const FilterAxis& axis : spectrum.axes) {
     Problem problem = axis_problem(spectrum, axis, held);
-    if (&axis == &spectrum.axes.back() && rows > 1)
-      link_out(problem, link::Deinterleave{rows, axis.lags.period / rows});
-    Attempt part = planner.solve_freely(problem);
-    if (!part) return {};
-    std::ranges::move(part->steps, std::back_inserter(solution.filter_steps));
-    solution.filter_scratch_bytes = std::max(solution.filter_scratch_bytes, part->scratch_bytes);
+    if (&axis == &spectrum.axes.back()) store_in_rows(problem, solution);
+    if (steps) steps = joined(std::move(steps), planner.solve_freely(problem));
     held[axis.dim] = spectrum.lengths[axis.dim];
   }
-  solution.spectrum_bytes = product(spectrum.lengths) * complex_bytes(spectrum.precision);
-  if (solution.spectrum_bytes > planner.profile().max_buffer_bytes) return {};
-  return solution;
+  return with_steps(planner, std::move(solution), std::move(steps), spectrum);
+}
+
+Attempt with_ordering_steps(Planner& planner, Solution solution, const SpectrumLayout& spectrum) {
+  const auto& [convolved, lags, kind] = spectrum.axes.back();
+  Problem problem{.in = spectrum.side,
+                  .out = {.buffer = Buffer::spectrum},
+                  .precision = spectrum.precision,
+                  .dither = 2};
+  for (std::size_t dim = 0; dim < spectrum.lengths.size(); ++dim) {
+    (dim == convolved ? problem.axes : problem.loops)
+        .push_back({dim == convolved ? lags.taps : spectrum.lengths[dim],
+                    {spectrum.filter.strides[dim]},
+                    {spectrum.strides[dim]}});
+  }
+  if (is_trigonometric(kind)) {
+    link::Extend even = continuation_of(inverse_of(kind), spectrum.filter.lengths[convolved]);
+    even.negates = false;
+    link_in(problem, even);
+  } else if (spectrum.real && spectrum.axes.size() == 1) {
+    link_in(problem, link::Fold{lags.taps, 2});
+  }
+  // The inverse transform's factor.
+  Exact share = 1;
+  for (const FilterAxis& axis : spectrum.axes) share = share / axis.lags.taps;
+  if (lags.period == lags.taps) {
+    scale_results(problem, share);
+    store_in_rows(problem, solution);
+    return with_steps(planner, std::move(solution), planner.solve_freely(as_copy(problem)),
+                      spectrum);
+  }
+
+  // A longer period takes the filter's taps, which are its inverse transform along this axis.
+  const link::Scale conjugate{{.conjugate = true}, {.conjugate = true}};
+  problem.in.links.push_back({conjugate});
+  auto [to_taps, padded] = divide_axes(problem, 1, Intermediate::in_scratch);
+  padded.axes = {padded.loops.front()};
+  padded.loops.erase(padded.loops.begin());
+  padded.axes.front().length = lags.period;
+  padded.in.links.push_back({conjugate});
+  link_in(padded, lags);
+  scale_results(padded, share / lags.period);
+  store_in_rows(padded, solution);
+  return with_steps(planner, std::move(solution),
+                    joined(planner.solve_freely(to_taps), planner.solve_freely(padded)), spectrum);
 }
 
 }  // namespace fftsmith

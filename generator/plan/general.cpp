@@ -59,8 +59,11 @@ double cycles_of(const GeneralKernel& kernel, const KernelShape& shape,
 
 bool fits_a_job(const Problem& problem) {
   const auto fits = [](const Side& side) {
-    return side.position_strides.size() <= 1 && side.links.size() <= GeneralBuild::most_links &&
-           side.callback == nullptr;
+    const bool has_frames = std::ranges::any_of(side.links, [](const AxisLink& one) {
+      return std::holds_alternative<link::Frames>(one.link);
+    });
+    return side.position_strides.size() <= (has_frames ? 2 : 1) &&
+           side.links.size() <= GeneralBuild::most_links && side.callback == nullptr;
   };
   const bool has_long_chirp =
       problem.filter && problem.filter->chirp && problem.filter->chirp->length > longest_chirp;

@@ -58,7 +58,7 @@ Attempt Planner::one_body(Problem problem) {
 
 Attempt Planner::solve(const Problem& problem) {
   if (passes_cap(problem)) return {};
-  if (problem.has_windows()) return by_windows(*this, problem);
+  if (problem.has_unlinked_axes()) return by_extents(*this, problem);
   Attempt best = solve_without_slices(problem);
   if (!best || best->sweeps() > 1 || starves_memory(*this, *best))
     keep_better(best, in_slices(*this, problem));

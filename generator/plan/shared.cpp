@@ -177,7 +177,8 @@ Attempt or_in_one_launch(Planner& planner, const Problem& problem,
 Attempt in_slices(Planner& planner, const Problem& whole) {
   const Reach reach(planner.profile());
   if (!planner.may_share_launches() || whole.members > 1 || whole.axes.empty() || whole.filter ||
-      whole.has_windows() || whole.member_lines() * line_bytes(whole) <= reach.largest_slice ||
+      whole.has_unlinked_axes() ||
+      whole.member_lines() * line_bytes(whole) <= reach.largest_slice ||
       line_bytes(whole) > reach.cached_slice || !lines_are_independent(whole) ||
       std::ranges::any_of(whole.loops, &Dim::slice_rank))
     return {};

@@ -8,8 +8,9 @@ namespace fftsmith {
 /// Some of the axes, then the others. A long axis may give a factor to each part.
 Attempt by_axes(Planner& planner, const Problem& problem);
 
-/// The same for padded or cropped axes. Lines of zeros and lines that nobody wants are left out.
-Attempt by_windows(Planner& planner, const Problem& problem);
+/// The same for axes with extents, and for DCTs and DSTs of complex values. Lines of zeros and
+/// lines that nobody wants are left out.
+Attempt by_extents(Planner& planner, const Problem& problem);
 
 /// One kernel that takes each axis in turn, with the arrays in local memory in between, in this
 /// format. `as_dft` gives the problem of a single axis its kind and links.
@@ -47,9 +48,12 @@ std::vector<Int> convolution_lengths(Int least, std::size_t count);
 /// One axis of any length as a convolution of a smooth length.
 Attempt bluestein(Planner& planner, const Problem& problem);
 
-/// A DCT or DST of the given kind over the problem's axes, scaled as SciPy's "backward" norm.
-/// `orthogonal` adds the edge weights of its "ortho" norm.
-Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool orthogonal);
+/// Real values and a DCT or DST along every axis, scaled as SciPy's "backward" norm. The problem
+/// must not be mirrored.
+Attempt trigonometric(Planner& planner, const Problem& problem);
+
+/// An STFT or its inverse, from a problem whose last loop is over the frames, if there are several.
+Attempt short_time(Planner& planner, Problem problem, const Framing& framing, bool normalizes);
 
 /// A problem without axes or callbacks, as one kernel. In place, elements that change their size or
 /// their place pass through scratch.
@@ -59,6 +63,10 @@ Attempt conversion(Planner& planner, const Problem& problem);
 /// into the spectrum that those multiply by. `sides` has the signal's sides and nothing else.
 Attempt convolution(Planner& planner, const Problem& sides, const Geometry& geometry,
                     const Filter& filter, const Side& filter_side);
+
+/// The same for a filter that is given as a spectrum, whose lengths are the transform's own.
+Attempt spectral_filter(Planner& planner, const Problem& sides, const Geometry& geometry,
+                        const Side& filter_side);
 
 /// What `solver` finds for a whole transform, with all its steps in one launch if that is cheaper.
 Attempt or_in_one_launch(Planner& planner, const Problem& problem,

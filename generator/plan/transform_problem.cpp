@@ -11,19 +11,11 @@
 namespace fftsmith {
 namespace {
 
-bool is_trigonometric(Kind kind) { return kind >= Kind::dct1 && kind <= Kind::dst4; }
-
-/// The length whose reciprocal undoes a forward and an inverse transform.
-Exact logical_length(Kind kind, Int length) {
-  if (kind == Kind::dct1) return static_cast<Exact>(2 * (length - 1));
-  if (kind == Kind::dst1) return static_cast<Exact>(2 * (length + 1));
-  return static_cast<Exact>(is_trigonometric(kind) ? 2 * length : length);
-}
-
 Exact scale_of(const Transform& transform, const Geometry& geometry, Direction direction) {
+  if (transform.filter) return transform.forward_scale;
   Exact size = 1;
   for (const std::size_t axis : geometry.axes)
-    size = size * logical_length(transform.kind, geometry.lengths[axis]);
+    size = size * period_of(geometry.kind_of(axis), geometry.lengths[axis]);
   const bool forward = direction == Direction::forward;
   const Exact own = forward ? transform.forward_scale : transform.inverse_scale;
   if (transform.norm == Norm::ortho) return own / sqrt(size);
@@ -64,8 +56,11 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
   const auto load = [&](Direction direction) {
     return link::Scale::Effect{transform.input.scale, conjugates(direction)};
   };
+  // The side's own scale is that of what it stores.
+  const bool is_measured = transform.quantity != Quantity::value;
   const auto store = [&](Direction direction) {
-    return link::Scale::Effect{scale_of(transform, geometry, direction) / transform.output.scale,
+    const Exact stored = is_measured ? 1 : transform.output.scale;
+    return link::Scale::Effect{scale_of(transform, geometry, direction) / stored,
                                conjugates(direction) || transform.filter.has_value()};
   };
   for (const Direction direction : directions) {
@@ -76,6 +71,9 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
       check_factor(load(direction).factor * store(direction).factor, transform.precision);
   }
   add_scale(problem.in, {load(directions.front()), load(directions.back())});
+  if (is_measured)
+    problem.out.links.push_back(
+        {link::Measure{transform.quantity, Exact(1) / transform.output.scale}});
   add_scale(problem.out, {store(directions.front()), store(directions.back())});
 }
 
@@ -101,47 +99,60 @@ Problem sides_of(const Transform& transform, const Geometry& geometry) {
   return problem;
 }
 
+/// How one of the transform's two sides holds a transformed dimension.
+Extent extent_of(const Transform& transform, const Geometry& geometry, bool is_output,
+                 std::size_t dim) {
+  const Array& array = is_output ? geometry.output : geometry.input;
+  const Layout& layout = is_output ? transform.output : transform.input;
+  const Int length = geometry.lengths[dim];
+  const bool is_halved =
+      dim == geometry.halved && is_output == (transform.kind == Kind::real_to_complex);
+  Extent extent{.is_centred = std::ranges::count(layout.shifted, dim - 1) > 0};
+  if (array.lengths[dim] != (is_halved ? length / 2 + 1 : length) && !geometry.is_framed(array))
+    extent.count = array.lengths[dim];
+  if (!layout.modes.empty() && geometry.kind_of(dim) == Kind::complex &&
+      layout.modes[dim - 1] != as_size(length))
+    extent.modes = static_cast<Int>(layout.modes[dim - 1]);
+  if (!transform.windows.empty() && is_output == geometry.is_framed(geometry.output)) {
+    const std::vector<double>& weights = transform.windows[geometry.place_of(dim)];
+    if (!weights.empty()) extent.weights = &weights;
+  }
+  return extent;
+}
+
 }  // namespace
 
 Problem problem_of(const Transform& transform, const Geometry& geometry) {
   Problem problem = sides_of(transform, geometry);
   problem.real = has_half_spectrum(transform.kind);
+  problem.is_orthogonal = transform.norm == Norm::ortho;
 
-  const auto dim = [&](std::size_t index) {
-    const Int length = geometry.lengths[index];
-    const auto window = [&](const Array& array) {
-      const bool is_halved =
-          problem.real && index == geometry.axes.back() && array.format != Format::real;
-      return array.lengths[index] < (is_halved ? length / 2 + 1 : length) ? array.lengths[index]
-                                                                          : 0;
-    };
-    return Dim{.length = length,
-               .in = {geometry.input.strides[index]},
-               .out = {geometry.output.strides[index]},
-               .window = {index == 0 ? 0 : window(geometry.input),
-                          index == 0 ? 0 : window(geometry.output)},
-               .per_member = index == 0 ? 1 : 0};
+  const auto dim_at = [&](std::size_t index) {
+    Dim dim{.length = geometry.lengths[index],
+            .in = {geometry.input.strides[index]},
+            .out = {geometry.output.strides[index]},
+            .kind = geometry.kind_of(index),
+            .per_member = index == 0 ? 1 : 0};
+    if (geometry.is_axis(index)) {
+      dim.extent = {extent_of(transform, geometry, false, index),
+                    extent_of(transform, geometry, true, index)};
+    }
+    return dim;
   };
   for (std::size_t index = 0; index < geometry.lengths.size(); ++index) {
     const bool is_axis = geometry.is_axis(index);
-    if (problem.real && index == geometry.axes.back()) continue;
-    // A DCT of length 1 still scales; a DFT of length 1 is nothing.
-    if (dim(index).length == 1 && !(is_axis && is_trigonometric(transform.kind))) continue;
-    (is_axis ? problem.axes : problem.loops).push_back(dim(index));
+    if (problem.real && index == geometry.halved) continue;
+    const Dim dim = dim_at(index);
+    // A DCT of length 1 still scales; a plain DFT of length 1 is nothing.
+    if (dim.length > 1 || dim.is_unlinked() || (is_axis && geometry.framing))
+      (is_axis ? problem.axes : problem.loops).push_back(dim);
   }
   // Neighbours in this order can share a kernel. The real axis must lead.
   std::ranges::stable_sort(problem.axes, {}, [&](const Dim& axis) {
     return problem.real ? std::abs(axis.out.stride) : -std::abs(axis.out.stride);
   });
-  if (problem.real) problem.axes.insert(problem.axes.begin(), dim(geometry.axes.back()));
+  if (problem.real) problem.axes.insert(problem.axes.begin(), dim_at(geometry.halved));
   return problem;
-}
-
-Kind inverse_of(Kind kind) {
-  if (kind == Kind::dct2) return Kind::dct3;
-  if (kind == Kind::dct3) return Kind::dct2;
-  if (kind == Kind::dst2) return Kind::dst3;
-  return kind == Kind::dst3 ? Kind::dst2 : kind;
 }
 
 Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& geometry,
@@ -159,17 +170,24 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
     side.writable = false;
     const link::Scale::Effect effect{filter->layout.scale, filter->correlate};
     add_scale(side, {effect, effect});
-    return or_shared([&] { return convolution(planner, problem, geometry, *filter, side); });
+    return or_shared([&] {
+      return filter->mode == ConvolutionMode::spectral
+                 ? spectral_filter(planner, problem, geometry, side)
+                 : convolution(planner, problem, geometry, *filter, side);
+    });
   }
   if (geometry.axes.empty() && !transform.load_callback && !transform.store_callback)
     return conversion(planner, problem);
-  if (is_trigonometric(transform.kind)) {
-    const bool forward = directions.front() == Direction::forward;
+  if (transform.stft) {
     return or_shared([&] {
-      return trigonometric(planner, problem, forward ? transform.kind : inverse_of(transform.kind),
-                           transform.norm == Norm::ortho);
+      return short_time(planner, problem, geometry.framing.value(), transform.stft->normalize);
     });
   }
+  if (directions.front() == Direction::inverse) {
+    for (Dim& axis : problem.axes) axis.kind = inverse_of(axis.kind);
+  }
+  if (problem.in.format == Format::real && !problem.real && !problem.axes.empty())
+    return or_shared([&] { return trigonometric(planner, problem); });
   const auto mirrored = [&] { return planner.solve(mirror(problem)); };
   if (transform.kind == Kind::complex_to_real) return or_shared(mirrored);
   Attempt best = or_shared([&] { return planner.solve(problem); });

@@ -1,42 +1,22 @@
 #include <algorithm>
 
+#include "generator/model/axis_links.hpp"
 #include "generator/plan/division.hpp"
 #include "generator/plan/strategies.hpp"
 
 namespace fftsmith {
 namespace {
 
-constexpr Exact root_two{0x1.6a09e667f3bcdp+0, -0x1.bdd3413b26456p-54};
-
-/// Type I is the real DFT of the even or odd continuation.
-Problem type_1(Problem problem, bool sine, bool orthogonal) {
-  const Int n = problem.axes.front().length;
-  if (orthogonal && !sine) {
-    for (const Int edge : {Int{0}, n - 1}) {
-      link_in(problem, link::Weight{edge, root_two});
-      link_out(problem, link::Weight{edge, 1 / root_two});
-    }
-  }
-  link_in(problem, link::Extend{n, sine});
-  if (sine) {
-    link_out(problem, link::SineBins{n});
-  } else {
-    link_out(problem, link::Pad{n});
-  }
-  problem.axes.front().length = 2 * (sine ? n + 1 : n - 1);
-  problem.real = true;
-  return problem;
-}
-
 /// Makhoul's algorithm: reorder, take a real DFT of the same length, turn by a quarter sample.
 /// Mirrored, it is type III. The sine transform negates odd samples and reverses the result.
-Problem type_2(Problem problem, bool sine, bool orthogonal) {
+Problem type_2(Problem problem, bool sine) {
   const Int n = problem.axes.front().length;
   if (sine) {
     link_in(problem, link::Alternate{});
     link_out(problem, link::Reverse{n});
   }
-  if (orthogonal) link_out(problem, link::Weight{0, problem.mirrored ? root_two : 1 / root_two});
+  if (problem.is_orthogonal)
+    link_out(problem, link::Weight{0, problem.mirrored ? root_two : 1 / root_two});
   link_in(problem, link::EvenOdd{n});
   link_out(problem, link::HalfComplex{n});
   link_out(problem, link::Rotate{n / 2 + 1, 1, 0, 4 * n});
@@ -68,44 +48,40 @@ Problem type_4(Problem problem, bool sine) {
   return problem;
 }
 
-Problem as_dft(const Problem& problem, Kind kind, bool orthogonal) {
-  const bool sine = kind >= Kind::dst1;
-  if (kind == Kind::dct1 || kind == Kind::dst1) return type_1(problem, sine, orthogonal);
-  if (kind == Kind::dct2 || kind == Kind::dst2) return type_2(problem, sine, orthogonal);
-  if (kind == Kind::dct3 || kind == Kind::dst3) return type_2(mirror(problem), sine, orthogonal);
-  return type_4(problem, sine);
+Problem as_dft(Problem problem) {
+  const Kind kind = problem.axes.front().kind;
+  // Type I has no shorter way than the real DFT of its continuation.
+  const bool continues = kind == Kind::dct1 || kind == Kind::dst1;
+  if (!continues) problem.axes.front().kind = Kind::complex;
+  problem = with_axes_linked(std::move(problem));
+  if (kind == Kind::dct2 || kind == Kind::dst2) return type_2(problem, is_sine(kind));
+  if (kind == Kind::dct3 || kind == Kind::dst3) return type_2(mirror(problem), is_sine(kind));
+  if (!continues) return type_4(problem, is_sine(kind));
+  problem.real = true;
+  return problem;
 }
 
 }  // namespace
 
-Attempt trigonometric(Planner& planner, const Problem& problem, Kind kind, bool orthogonal) {
+Attempt trigonometric(Planner& planner, const Problem& problem) {
   // Type I reads its input twice, so a load callback gets a copy of its own.
+  const Kind leading = problem.axes.front().kind;
   const bool copies_first =
-      problem.in.callback != nullptr && (kind == Kind::dct1 || kind == Kind::dst1);
-  const auto dft_of = [&](Problem one_axis) {
-    return as_dft(with_windows_linked(std::move(one_axis)), kind, orthogonal);
-  };
-  if (problem.axes.size() == 1 && !copies_first) return planner.solve(dft_of(problem));
+      problem.in.callback != nullptr && (leading == Kind::dct1 || leading == Kind::dst1);
+  if (problem.axes.size() == 1 && !copies_first) return planner.solve(as_dft(problem));
 
   const auto divided = [&](std::size_t count) {
-    const bool out_is_usable = problem.out.callback == nullptr && !problem.out.encoding &&
-                               lines_are_independent(problem) && fits_out(problem, count) &&
-                               !(copies_first && problem.in.shares_memory_with(problem.out));
-    const bool in_is_usable =
-        problem.in.buffer == Buffer::scratch && fits_in(problem, std::max<std::size_t>(count, 1));
-    const Intermediate where = out_is_usable  ? Intermediate::at_out
-                               : in_is_usable ? Intermediate::at_in
-                                              : Intermediate::in_scratch;
-    const auto [first, rest] = divide_axes(problem, count, where, Format::real);
+    const auto [first, rest] =
+        divide_axes(problem, count, intermediate_for_reals(problem, count), Format::real);
     Attempt start = count == 0   ? planner.solve(first)
-                    : count == 1 ? planner.solve(dft_of(first))
-                                 : fused(planner, first, Format::real, dft_of);
+                    : count == 1 ? planner.solve(as_dft(first))
+                                 : fused(planner, first, Format::real, as_dft);
     if (!start) return start;
-    return joined(std::move(start), trigonometric(planner, rest, kind, orthogonal));
+    return joined(std::move(start), trigonometric(planner, rest));
   };
   if (copies_first) return divided(0);
   Attempt best = divided(1);
-  keep_better(best, fused(planner, problem, Format::real, dft_of));
+  keep_better(best, fused(planner, problem, Format::real, as_dft));
   if (problem.axes.size() == most_axes_in_a_kernel) keep_better(best, divided(2));
   return best;
 }

@@ -103,7 +103,7 @@ std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transfor
                                      const Geometry& geometry,
                                      const std::vector<Direction>& directions, Aim aim) {
   Groups groups{directions};
-  if (inverse_of(transform.kind) != transform.kind && directions.size() == 2) {
+  if (geometry.has_own_inverse() && directions.size() == 2) {
     groups = {{directions.front()}, {directions.back()}};
   }
   std::vector<Pipeline> pipelines;

@@ -36,9 +36,6 @@ std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transfor
 /// The transform's sides, axes and loops, without its scaling or filter.
 Problem problem_of(const Transform& transform, const Geometry& geometry);
 
-/// A DCT's or DST's inverse is the forward transform of this kind. Other kinds map to themselves.
-Kind inverse_of(Kind kind);
-
 /// Hands the geometry's batch to the strategy for the transform's kind. The directions must be able
 /// to share kernels. `members` is as in a Problem.
 Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& geometry,

@@ -47,6 +47,7 @@ KernelShape shape_from(const Json& kernel) {
                   .lines_adjoin = side.value("lines_adjoin", false),
                   .aligned = !side.value("unaligned", false),
                   .uniform = !side.value("by_position", false),
+                  .has_alias = side.value("joins", false),
                   .traffic = as_real(count_from(side.value("sixteenths", Json(16U)))) / 16};
   };
   const KernelRole role = role_from(kernel);

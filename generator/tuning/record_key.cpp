@@ -26,7 +26,7 @@ constexpr std::array kind_words{"complex",
 constexpr std::array scalar_words{"boolean", "int8",   "uint8",   "int16",    "uint16",
                                   "int32",   "int64",  "float16", "bfloat16", "float32",
                                   "float64", "uint32", "uint64"};
-constexpr std::array mode_words{"full", "same", "valid", "circular"};
+constexpr std::array mode_words{"full", "same", "valid", "circular", "spectral"};
 
 template <class Enum, std::size_t Count>
 Json word_for(Enum value, const std::array<const char*, Count>& words) {
@@ -44,6 +44,7 @@ Json to_json(const Access& access) {
        {"lines_adjoin", access.lines_adjoin},
        {"unaligned", !access.aligned},
        {"by_position", !access.uniform},
+       {"joins", access.has_alias},
        {"sixteenths", only_if(access.traffic != 1, std::lround(16 * access.traffic))}});
 }
 
@@ -51,6 +52,8 @@ Json to_json(const Layout& layout, const Array& array, bool has_callback) {
   return without_unset({{"strides", std::vector(array.strides.begin() + 1, array.strides.end())},
                         {"batch_stride", only_if(array.lengths.front() > 1, array.strides.front())},
                         {"shape", layout.shape},
+                        {"shifted", layout.shifted},
+                        {"modes", layout.modes},
                         {"planar", layout.planar},
                         {"type", layout.type ? word_for(*layout.type, scalar_words) : Json()},
                         {"callback", has_callback}});
@@ -102,7 +105,7 @@ RecordKey transform_key(const Transform& transform, const Geometry& geometry, Di
                         const DeviceProfile& profile) {
   std::vector<std::size_t> axes = geometry.axes;
   for (std::size_t& axis : axes) --axis;
-  const bool is_one_way = inverse_of(transform.kind) != transform.kind;
+  const bool is_one_way = geometry.has_own_inverse();
   const Int batch = geometry.lengths.front();
   const Int elements =
       product(geometry.lengths) / batch / (transform.kind == Kind::complex ? 1 : 2);
@@ -112,12 +115,22 @@ RecordKey transform_key(const Transform& transform, const Geometry& geometry, Di
        {"shape", transform.shape},
        {"axes", axes},
        {"batch", count_of(batch, elements, transform.precision, profile)},
-       {"inverse", is_one_way && direction == Direction::inverse},
+       {"inverse", (is_one_way || transform.stft) && direction == Direction::inverse},
+       {"windowed", !transform.windows.empty()},
+       {"measured", transform.quantity != Quantity::value},
        {"in_place", transform.placement == Placement::in_place},
        {"may_overwrite_input", transform.may_overwrite_input},
        {"input", to_json(transform.input, geometry.input, transform.load_callback.has_value())},
        {"output",
         to_json(transform.output, geometry.output, transform.store_callback.has_value())}});
+  for (const Kind kind : transform.axis_kinds)
+    whole["axis_kinds"].push_back(word_for(kind, kind_words));
+  if (const std::optional<Framing>& framing = geometry.framing) {
+    whole["stft"] = {{"length", framing->length},
+                     {"hop", framing->hop},
+                     {"frames", framing->frames},
+                     {"lead", framing->lead}};
+  }
   if (transform.filter) {
     whole["filter"] = {{"shape", transform.filter->shape},
                        {"mode", word_for(transform.filter->mode, mode_words)}};

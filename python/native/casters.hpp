@@ -99,7 +99,11 @@ FFTSMITH_WORDS(Kind::real, "complex", "real_to_complex", "complex_to_real", "dct
                "dct4", "dst1", "dst2", "dst3", "dst4", "real");
 FFTSMITH_WORDS(Scalar::uint64, "bool", "int8", "uint8", "int16", "uint16", "int32", "int64",
                "float16", "bfloat16", "float32", "float64", "uint32", "uint64");
-FFTSMITH_WORDS(ConvolutionMode::circular, "full", "same", "valid", "circular");
+FFTSMITH_WORDS(ConvolutionMode::spectral, "full", "same", "valid", "circular", "spectral");
+FFTSMITH_WORDS(Quantity::decibels, "value", "magnitude", "power", "decibels");
+FFTSMITH_WORDS(Center::reflect, "none", "zeros", "reflect");
+FFTSMITH_WORDS(WindowKind::bartlett, "rectangular", "hann", "hamming", "blackman",
+               "blackman_harris", "flat_top", "bartlett");
 FFTSMITH_WORDS(Schedule::lanes, "automatic", "cooperative", "lanes");
 FFTSMITH_WORDS(Effort::adaptive, "estimate", "measure", "quick", "adaptive");
 FFTSMITH_WORDS(ErrorCode::wrong_results, "invalid_transform", "invalid_argument", "invalid_buffer",

@@ -16,12 +16,19 @@ void bind_transform(nb::module_& module) {
     bind_argument(module, "Layout", "Where the elements of one side lie, and how they are stored.",
                   FFTSMITH_FIELD(strides), FFTSMITH_FIELD(batch_stride), FFTSMITH_FIELD(planar),
                   FFTSMITH_FIELD(shape), FFTSMITH_FIELD(type), FFTSMITH_FIELD(scale),
-                  FFTSMITH_FIELD(bias));
+                  FFTSMITH_FIELD(bias), FFTSMITH_FIELD(shifted), FFTSMITH_FIELD(modes));
   }
   {
     using Record = Filter;
     bind_argument(module, "Filter", "Makes a transform a convolution.", FFTSMITH_FIELD(shape),
-                  FFTSMITH_FIELD(mode), FFTSMITH_FIELD(correlate), FFTSMITH_FIELD(layout));
+                  FFTSMITH_FIELD(mode), FFTSMITH_FIELD(correlate), FFTSMITH_FIELD(layout),
+                  FFTSMITH_FIELD(real_spectrum));
+  }
+  {
+    using Record = Stft;
+    bind_argument(module, "Stft", "Makes a transform a short-time one.", FFTSMITH_FIELD(length),
+                  FFTSMITH_FIELD(hop), FFTSMITH_FIELD(center), FFTSMITH_FIELD(inverse),
+                  FFTSMITH_FIELD(frames), FFTSMITH_FIELD(normalize));
   }
   {
     using Record = Callback;
@@ -30,13 +37,14 @@ void bind_transform(nb::module_& module) {
   }
   {
     using Record = Transform;
-    bind_argument(module, "Transform", "What to compute.", FFTSMITH_FIELD(shape),
-                  FFTSMITH_FIELD(axes), FFTSMITH_FIELD(batch), FFTSMITH_FIELD(kind),
-                  FFTSMITH_FIELD(precision), FFTSMITH_FIELD(placement), FFTSMITH_FIELD(norm),
-                  FFTSMITH_FIELD(forward_scale), FFTSMITH_FIELD(inverse_scale),
-                  FFTSMITH_FIELD(input), FFTSMITH_FIELD(output),
-                  FFTSMITH_FIELD(may_overwrite_input), FFTSMITH_FIELD(load_callback),
-                  FFTSMITH_FIELD(store_callback), FFTSMITH_FIELD(filter));
+    bind_argument(
+        module, "Transform", "What to compute.", FFTSMITH_FIELD(shape), FFTSMITH_FIELD(axes),
+        FFTSMITH_FIELD(batch), FFTSMITH_FIELD(kind), FFTSMITH_FIELD(precision),
+        FFTSMITH_FIELD(placement), FFTSMITH_FIELD(norm), FFTSMITH_FIELD(forward_scale),
+        FFTSMITH_FIELD(inverse_scale), FFTSMITH_FIELD(input), FFTSMITH_FIELD(output),
+        FFTSMITH_FIELD(may_overwrite_input), FFTSMITH_FIELD(load_callback),
+        FFTSMITH_FIELD(store_callback), FFTSMITH_FIELD(filter), FFTSMITH_FIELD(axis_kinds),
+        FFTSMITH_FIELD(windows), FFTSMITH_FIELD(quantity), FFTSMITH_FIELD(stft));
   }
 }
 

@@ -23,13 +23,15 @@ void check_request(const Transform& transform, const SizeSearch& search) {
          max_axes, axes);
   }
   const auto is_fixed = [](const Layout& side) {
-    return !side.strides.empty() || side.batch_stride || !side.shape.empty();
+    return !side.strides.empty() || side.batch_stride || !side.shape.empty() || !side.modes.empty();
   };
   if (is_fixed(transform.input) || is_fixed(transform.output) || transform.filter ||
-      transform.load_callback || transform.store_callback) {
-    fail(ErrorCode::invalid_transform,
-         "strides, a side's own shape, callbacks and filters do not carry over to other sizes; "
-         "ask the advisor without them");
+      transform.load_callback || transform.store_callback || !transform.windows.empty() ||
+      transform.stft || !transform.axis_kinds.empty()) {
+    fail(
+        ErrorCode::invalid_transform,
+        "strides, a side's own shape, callbacks, filters, windows, frames and kinds by axis do not "
+        "carry over to other sizes; ask the advisor without them");
   }
   if (search.count == 0 || search.count > max_count)
     fail(ErrorCode::invalid_argument, "the count is {}; it must be 1 to {}", search.count,

@@ -9,12 +9,21 @@ fftsmith_status edit(fftsmith_transform* transform, const std::invocable<Transfo
   return guarded([&] { change(pointee(transform, "transform")); });
 }
 
-Layout& layout(Transform& transform, fftsmith_side side) {
-  if (side != FFTSMITH_FILTER) {
-    return *choose(side, "fftsmith_side", std::array{&transform.input, &transform.output});
-  }
+Filter& filter_of(Transform& transform) {
   if (!transform.filter) refuse("there is no filter; call fftsmith_transform_set_filter() first");
-  return transform.filter->layout;
+  return *transform.filter;
+}
+
+Layout& layout(Transform& transform, fftsmith_side side) {
+  if (side == FFTSMITH_FILTER) return filter_of(transform).layout;
+  return *choose(side, "fftsmith_side", std::array{&transform.input, &transform.output});
+}
+
+fftsmith_status set_stft(fftsmith_transform* transform, Stft stft, fftsmith_center center) {
+  return edit(transform, [&](Transform& it) {
+    stft.center = to_enum(center, "fftsmith_center", Center::reflect);
+    it.stft = stft.length > 0 ? std::optional(stft) : std::nullopt;
+  });
 }
 
 std::optional<Scalar> to_scalar(fftsmith_scalar type) {
@@ -117,10 +126,76 @@ fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform, siz
     if (rank == 0) return it.filter.reset();
     it.filter =
         Filter{.shape = to_vector(rank, shape, "shape"),
-               .mode = to_enum(mode, "fftsmith_convolution_mode", ConvolutionMode::circular),
+               .mode = to_enum(mode, "fftsmith_convolution_mode", ConvolutionMode::spectral),
                .correlate = correlate,
                .layout = it.filter ? it.filter->layout : Layout{}};
   });
+}
+
+fftsmith_status fftsmith_transform_set_real_spectrum(fftsmith_transform* transform, bool is_real) {
+  return edit(transform, [&](Transform& it) { filter_of(it).real_spectrum = is_real; });
+}
+
+fftsmith_status fftsmith_transform_set_axis_kinds(fftsmith_transform* transform, size_t count,
+                                                  const fftsmith_kind* kinds) {
+  return edit(transform, [&](Transform& it) {
+    std::vector<Kind> own;
+    for (const fftsmith_kind kind : to_vector(count, kinds, "kinds"))
+      own.push_back(to_enum(kind, "fftsmith_kind", Kind::real));
+    it.axis_kinds = std::move(own);
+  });
+}
+
+fftsmith_status fftsmith_transform_set_shifted(fftsmith_transform* transform, fftsmith_side side,
+                                               size_t count, const size_t* axes) {
+  return edit(transform,
+              [&](Transform& it) { layout(it, side).shifted = to_vector(count, axes, "axes"); });
+}
+
+fftsmith_status fftsmith_transform_set_modes(fftsmith_transform* transform, fftsmith_side side,
+                                             size_t rank, const size_t* modes) {
+  return edit(transform,
+              [&](Transform& it) { layout(it, side).modes = to_vector(rank, modes, "modes"); });
+}
+
+fftsmith_status fftsmith_transform_set_windows(fftsmith_transform* transform, size_t count,
+                                               const size_t* lengths, const double* weights) {
+  return edit(transform, [&](Transform& it) {
+    std::vector<std::vector<double>> windows;
+    for (const size_t length : to_vector(count, lengths, "lengths")) {
+      windows.push_back(to_vector(length, weights, "weights"));
+      weights += length;
+    }
+    it.windows = std::move(windows);
+  });
+}
+
+fftsmith_status fftsmith_window(fftsmith_window_kind kind, bool periodic, size_t length,
+                                double* weights) {
+  return guarded([&] {
+    const WindowKind own = to_enum(kind, "fftsmith_window_kind", WindowKind::bartlett);
+    if (length > 0) std::ranges::copy(window(own, length, periodic), &pointee(weights, "weights"));
+  });
+}
+
+fftsmith_status fftsmith_transform_set_quantity(fftsmith_transform* transform,
+                                                fftsmith_quantity quantity) {
+  return edit(transform, [&](Transform& it) {
+    it.quantity = to_enum(quantity, "fftsmith_quantity", Quantity::decibels);
+  });
+}
+
+fftsmith_status fftsmith_transform_set_stft(fftsmith_transform* transform, size_t length,
+                                            size_t hop, fftsmith_center center) {
+  return set_stft(transform, {.length = length, .hop = hop}, center);
+}
+
+fftsmith_status fftsmith_transform_set_inverse_stft(fftsmith_transform* transform, size_t length,
+                                                    size_t hop, fftsmith_center center,
+                                                    size_t frames, bool normalize) {
+  Stft stft{.length = length, .hop = hop, .inverse = true, .normalize = normalize};
+  if (frames > 0) stft.frames = frames;
+  return set_stft(transform, stft, center);
 }
 
 fftsmith_status fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform,

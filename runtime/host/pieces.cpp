@@ -13,7 +13,8 @@ constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 
 
 bool is_looped(const Transform& transform, std::size_t axis) {
   return std::ranges::count(transform.axes.of_rank(transform.shape.size()), axis) == 0 &&
-         (!transform.filter || transform.filter->shape[axis] == 1);
+         (!transform.filter || transform.filter->shape.empty() ||
+          transform.filter->shape[axis] == 1);
 }
 
 /// In place: whether each point along `dim` writes only where no other point is read.
@@ -72,7 +73,8 @@ void Pieces::cut(std::size_t members) {
     input_.shape[dim] = output_.shape[dim] = length;
   }
   transform_.batch = output_.shape[cut_dim_];
-  for (Shape* shape : {&transform_.shape, &transform_.input.shape, &transform_.output.shape}) {
+  for (Shape* shape : {&transform_.shape, &transform_.input.shape, &transform_.output.shape,
+                       &transform_.input.modes, &transform_.output.modes}) {
     if (!shape->empty()) std::fill_n(shape->begin(), cut_dim_, 1);
   }
   // An input that is longer along a looped axis has been cropped above.
@@ -171,7 +173,10 @@ Piece Pieces::at(std::size_t index, std::size_t batch) const {
     input.shape[dim] = output.shape[dim] = std::min(full, whole - origin[dim]);
     index /= parts;
   }
-  return {without_repeats({origin, input}), {origin, output}, output.shape[cut_dim_]};
+  // The two sides of an STFT differ in their ranks.
+  Shape input_origin = origin;
+  input_origin.resize(input.shape.size());
+  return {without_repeats({input_origin, input}), {origin, output}, output.shape[cut_dim_]};
 }
 
 }  // namespace fftsmith::host

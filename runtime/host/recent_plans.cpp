@@ -1,9 +1,11 @@
 #include "runtime/host/recent_plans.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <tuple>
 #include <variant>
 
+#include "generator/model/kinds.hpp"
 #include "runtime/caches/recent.hpp"
 #include "runtime/host/devices.hpp"
 #include "runtime/host/runner.hpp"
@@ -42,10 +44,10 @@ RecentPlans& recent() {
   return plans;
 }
 
-Options for_direction(Options options, Kind kind, Direction direction) {
-  const bool has_kernels_for_each =
-      kind == Kind::dct2 || kind == Kind::dct3 || kind == Kind::dst2 || kind == Kind::dst3;
-  if (has_kernels_for_each) options.only_direction = direction;
+Options for_direction(Options options, const Transform& transform, Direction direction) {
+  const auto has_own_inverse = [](Kind kind) { return inverse_of(kind) != kind; };
+  if (has_own_inverse(transform.kind) || std::ranges::any_of(transform.axis_kinds, has_own_inverse))
+    options.only_direction = direction;
   return options;
 }
 
@@ -57,7 +59,7 @@ void transform_bytes(const Transform& transform, Direction direction, const Host
   host::checked_call(transform, host::checked_operands(transform), direction, arrays);
   HostOptions settled = options;
   auto& [device, max_device_bytes, piece_bytes, baking] = settled;
-  baking = for_direction(std::move(baking), transform.kind, direction);
+  baking = for_direction(std::move(baking), transform, direction);
   const Key key = key_of(
       transform, HostPlace(host::choice_or_default(device), max_device_bytes, piece_bytes), baking);
 
@@ -74,7 +76,7 @@ namespace detail {
 Plan recent_plans::bake(Borrowed<cl_command_queue> queue, const Transform& transform,
                         Direction direction, const Options& options) {
   const driver::Queue given(queue.get());
-  const Options settled = host::for_own_use(for_direction(options, transform.kind, direction));
+  const Options settled = host::for_own_use(for_direction(options, transform, direction));
   const Key key = key_of(transform, std::pair(given.context(), given.device()), settled);
   const auto found = recent().find(key);
   const host::WeighedPlan plan = found

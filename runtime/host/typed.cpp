@@ -1,6 +1,7 @@
 // What the element types and the sizes of arrays say of a transform.
 
 #include <algorithm>
+#include <utility>
 
 #include "fftsmith/host.hpp"
 #include "generator/model/fail.hpp"
@@ -15,13 +16,16 @@ const char* name_of(bool is_complex) { return is_complex ? "complex" : "real"; }
 /// The kind `complex` is the default, and so contradicts nothing.
 Kind kind_of(const Transform& transform, ElementTypes types) {
   const Kind given = transform.kind;
+  if (transform.quantity != Quantity::value && std::exchange(types.complex_output, true))
+    fail(invalid, "magnitudes, powers and decibels are real, but the output is complex");
   if (types.complex_input || types.complex_output) {
     const Kind kind = !types.complex_input    ? Kind::real_to_complex
                       : !types.complex_output ? Kind::complex_to_real
                                               : Kind::complex;
     if (given == Kind::complex || given == kind) return kind;
   } else if (given == Kind::complex) {
-    if (transform.filter || transform.axes == Axes::none()) return Kind::real;
+    if (transform.filter || transform.axes == Axes::none() || !transform.axis_kinds.empty())
+      return Kind::real;
     fail(invalid,
          "both arrays are real, so the transform needs the kind of a DCT or DST; the FFT of real "
          "values is complex");
@@ -56,9 +60,11 @@ Transform typed(Transform transform, ElementTypes types, const HostArrays& array
   const std::size_t real_bytes = types.precision == Precision::float32 ? 4 : 8;
   const std::size_t input_bytes = types.complex_input ? 2 * real_bytes : real_bytes;
   if (transform.shape.empty()) {
-    const bool by_output = transform.kind == Kind::complex_to_real;
+    const bool by_output =
+        transform.kind == Kind::complex_to_real || (transform.stft && transform.stft->inverse);
+    const std::size_t output_bytes = types.complex_output ? 2 * real_bytes : real_bytes;
     const std::size_t size =
-        by_output ? arrays.output.size() / real_bytes : arrays.input.size() / input_bytes;
+        by_output ? arrays.output.size() / output_bytes : arrays.input.size() / input_bytes;
     const std::size_t lines = std::max<std::size_t>(transform.batch, 1);
     if (size == 0 || size % lines != 0) {
       fail(ErrorCode::invalid_buffer, "the {} holds {} values, which make no batch of {}",
@@ -66,7 +72,8 @@ Transform typed(Transform transform, ElementTypes types, const HostArrays& array
     }
     transform.shape = {size / lines};
   }
-  if (transform.filter && transform.filter->shape.empty())
+  if (transform.filter && transform.filter->shape.empty() &&
+      transform.filter->mode != ConvolutionMode::spectral)
     transform.filter->shape = {arrays.filter.size() / input_bytes};
   if (arrays.input.data() == arrays.output.data()) transform.placement = Placement::in_place;
   return transform;

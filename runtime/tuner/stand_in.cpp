@@ -44,6 +44,8 @@ Transform stand_in(Transform transform, const Geometry& geometry) {
   if (auto& load = transform.load_callback) load = plain_callback(*load, geometry.input, false);
   if (auto& store = transform.store_callback) store = plain_callback(*store, geometry.output, true);
   transform.forward_scale = transform.inverse_scale = 1;
+  // A logarithm would magnify the rounding errors of small values, by which candidates may differ.
+  if (transform.quantity == Quantity::decibels) transform.quantity = Quantity::magnitude;
   scale_for_noise(transform.input, geometry.input.type);
   scale_for_noise(transform.output, geometry.output.type);
   if (transform.filter && geometry.filter)

@@ -30,12 +30,20 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-constexpr Names<verify::Feature, 5> feature_names{{{"plain", verify::Feature::plain},
-                                                   {"types", verify::Feature::types},
-                                                   {"padding", verify::Feature::padding},
-                                                   {"convolution", verify::Feature::convolution},
-                                                   {"conversion", verify::Feature::conversion}}};
-constexpr std::string_view every_feature = "plain,types,padding,convolution,conversion";
+constexpr Names<verify::Feature, 12> feature_names{{{"plain", verify::Feature::plain},
+                                                    {"types", verify::Feature::types},
+                                                    {"padding", verify::Feature::padding},
+                                                    {"convolution", verify::Feature::convolution},
+                                                    {"conversion", verify::Feature::conversion},
+                                                    {"mixed", verify::Feature::mixed},
+                                                    {"shifts", verify::Feature::shifts},
+                                                    {"modes", verify::Feature::modes},
+                                                    {"windows", verify::Feature::windows},
+                                                    {"power", verify::Feature::power},
+                                                    {"spectral", verify::Feature::spectral},
+                                                    {"stft", verify::Feature::stft}}};
+constexpr std::string_view every_feature =
+    "plain,types,padding,convolution,conversion,mixed,shifts,modes,windows,power,spectral,stft";
 
 std::vector<verify::Feature> parse_features(std::string_view text) {
   return parse_words(text, feature_names);

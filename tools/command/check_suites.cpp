@@ -57,11 +57,18 @@ Problem problem_of(const CheckSettings& settings, Transform transform) {
   return problem;
 }
 
-/// The kinds for a SHAPE or --lengths. A real convolution or conversion has no way back.
+/// The kinds for a SHAPE or --lengths. Without --inverse, only what has one gets its way back.
 std::vector<Kind> flagged_kinds(const CheckSettings& settings) {
   const Request& request = settings.request;
   std::vector<Kind> kinds = chosen_kinds(settings, "complex");
-  if (!request.filter.shape.empty() || (request.axes && request.axes->empty())) {
+  const Transform& flagged = request.problem.transform;
+  const bool lacks_fourier_axis =
+      !flagged.axis_kinds.empty() && std::ranges::count(flagged.axis_kinds, Kind::complex) == 0;
+  if (!request.problem.options.only_direction &&
+      (request.stft.length > 0 || !request.windows.empty() || flagged.quantity != Quantity::value))
+    std::erase(kinds, Kind::complex_to_real);
+  if (!request.filter.shape.empty() || (request.axes && request.axes->empty()) ||
+      lacks_fourier_axis) {
     std::ranges::replace_if(kinds, is_half_complex, Kind::real);
     kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
   }
@@ -69,7 +76,10 @@ std::vector<Kind> flagged_kinds(const CheckSettings& settings) {
 }
 
 Problem flagged_problem(const CheckSettings& settings, Shape shape, Kind kind) {
-  Transform transform = settings.request.for_shape(std::move(shape)).transform;
+  Request request = settings.request;
+  request.real = is_half_complex(kind) || kind == Kind::real;
+  request.problem.transform.kind = request.real ? Kind::complex : kind;
+  Transform transform = request.for_shape(std::move(shape)).transform;
   transform.kind = kind;
   transform.forward_scale = transform.inverse_scale = settings.request.scale;
   // Without --inverse the flags describe the forward transform, and this is the way back.

@@ -199,6 +199,8 @@ void add_filter_flags(CLI::App& command, Request& request) {
           ->group(filter_group);
   const std::size_t first = command.get_options().size();
   add_mode_flags(command, filter);
+  command.add_flag("--real-spectrum", filter.real_spectrum,
+                   "With --mode spectral, its values are real");
   add_type_flags(command, "filter", filter.layout);
   add_stride_flags(command, "filter", filter.layout);
   const std::vector<CLI::Option*> options = command.get_options();
@@ -208,7 +210,8 @@ void add_filter_flags(CLI::App& command, Request& request) {
 }
 
 void add_mode_flags(CLI::App& command, Filter& filter) {
-  add_choice(command, "--mode", "MODE", "full (default), same or valid as in SciPy, or circular",
+  add_choice(command, "--mode", "MODE",
+             "full (default), same or valid as in SciPy; circular; or spectral, for a spectrum",
              filter.mode, mode_names)
       ->group(filter_group);
   command.add_flag("--correlate", filter.correlate, "Correlate, as scipy.signal.correlate")
@@ -289,6 +292,8 @@ void add_description_flags(CLI::App& command, Request& request) {
   add_layout_flags(command, request);
   add_storage_flags(command, request);
   add_filter_flags(command, request);
+  add_spectral_flags(command, request);
+  add_stft_flags(command, request);
 }
 
 void add_problem_flags(CLI::App& command, Request& request) {

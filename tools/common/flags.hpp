@@ -44,7 +44,17 @@ void add_value_flags(CLI::App& command, const std::string& side, Layout& layout)
 void add_filter_flags(CLI::App& command, Request& request);
 /// Of those, --mode and --correlate.
 void add_mode_flags(CLI::App& command, Filter& filter);
-/// The axes, batch, storage and filter flags, each side's strides and planes, and
+/// --axis-kinds, --window and --quantity.
+void add_axis_kinds_flag(CLI::App& command, Request& request);
+void add_window_flag(CLI::App& command, Request& request);
+void add_quantity_flag(CLI::App& command, Request& request);
+/// Those, --shift-input, --input-shifted, --input-modes, and the same for output.
+void add_spectral_flags(CLI::App& command, Request& request);
+/// The length of a frame under this name, which is returned, --hop and --center.
+CLI::Option* add_frame_flags(CLI::App& command, Stft& stft, const std::string& length_flag);
+/// Those, with --stft for the length, and --frames and --no-normalize.
+void add_stft_flags(CLI::App& command, Request& request);
+/// The axes, batch, storage, filter, spectral and STFT flags, each side's strides and planes, and
 /// --overwrite-input.
 void add_description_flags(CLI::App& command, Request& request);
 /// --max-scratch, --schedule, --profile, --split-threshold, --max-local, --max-group-size.

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "fftsmith/operands.hpp"
+
 namespace fftsmith::tools {
 namespace {
 
@@ -54,13 +56,76 @@ void add_layout(Arguments& line, const std::string& side, const Layout& layout) 
   if (layout.type) line.option(true, side + "-type", name_of(*layout.type, scalar_names));
   line.option(layout.scale != 1, side + "-scale", layout.scale);
   line.option(layout.bias != 0, side + "-bias", layout.bias);
+  line.option(!layout.shifted.empty(), side + "-shifted",
+              fmt::to_string(fmt::join(layout.shifted, ",")));
+  line.option(!layout.modes.empty(), side + "-modes", format_shape(layout.modes));
 }
 
 void add_filter(Arguments& line, const Filter& filter) {
   line.option(true, "filter", format_shape(filter.shape));
   line.option(filter.mode != ConvolutionMode::full, "mode", name_of(filter.mode, mode_names));
   line.flag(filter.correlate, "correlate");
+  line.flag(filter.real_spectrum, "real-spectrum");
   add_layout(line, "filter", filter.layout);
+}
+
+void add_stft(Arguments& line, const Stft& stft) {
+  line.option(true, "stft", stft.length);
+  line.option(true, "hop", stft.hop);
+  line.option(stft.center != Center::reflect, "center", name_of(stft.center, center_names));
+  line.option("frames", stft.frames);
+  line.flag(!stft.normalize, "no-normalize");
+}
+
+std::string format_axis_kinds(const Transform& transform) {
+  std::vector<std::string_view> names(transform.axis_kinds.size());
+  std::ranges::transform(transform.axis_kinds, names.begin(),
+                         [](Kind kind) { return name_of(kind, axis_kind_names); });
+  return fmt::to_string(fmt::join(names, ","));
+}
+
+std::string format_windows(const Transform& transform) {
+  std::vector<std::string_view> names(transform.windows.size());
+  std::ranges::transform(transform.windows, names.begin(), [](const std::vector<double>& weights) {
+    const auto* const known = std::ranges::find_if(window_names, [&](const auto& named) {
+      return window(named.second, weights.size()) == weights;
+    });
+    return known != window_names.end() ? known->first : "unnamed";
+  });
+  return fmt::to_string(fmt::join(names, ","));
+}
+
+std::vector<std::size_t> shifted_axes(const Transform& transform, const Request::Shift& shift,
+                                      bool is_output) {
+  const bool is_spectrum = transform.stft && is_output != transform.stft->inverse;
+  if (shift.axes) {
+    return resolve_axes(is_output ? "--output-shifted" : "--input-shifted", shift.axes,
+                        transform.shape.size() + (is_spectrum ? 1 : 0));
+  }
+  std::vector<std::size_t> axes = shift.is_asked ? axes_of(transform) : Shape{};
+  if (shift.is_asked && axes.empty())
+    throw std::invalid_argument("a shift is along transformed axes, and there are none");
+  if (transform.kind == (is_output ? Kind::real_to_complex : Kind::complex_to_real))
+    std::erase(axes, halved_axis(transform));
+  if (is_spectrum && !axes.empty()) ++axes.front();
+  return axes;
+}
+
+std::vector<std::vector<double>> windows_of(const Transform& transform,
+                                            std::vector<WindowKind> kinds) {
+  const Shape axes = axes_of(transform);
+  if (kinds.size() == 1) kinds = std::vector(axes.size(), kinds.front());
+  if (kinds.size() != axes.size() || axes.empty()) {
+    throw std::invalid_argument(fmt::format(
+        "--window: there are {} transformed axes; give one window, or one for each", axes.size()));
+  }
+  const Shape lengths = transform.stft ? Shape{} : operands(transform).input.shape;
+  std::vector<std::vector<double>> windows(axes.size());
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (kinds[i] != WindowKind::rectangular)
+      windows[i] = window(kinds[i], transform.stft ? transform.stft->length : lengths[axes[i]]);
+  }
+  return windows;
 }
 
 void add_options(Arguments& line, const Options& options) {
@@ -87,6 +152,11 @@ std::string describe_operation(const Problem& problem) {
                        filter->correlate ? "correlation" : "convolution");
   }
   if (is_conversion(transform)) return fmt::format("{} conversion", family);
+  if (transform.stft) {
+    return fmt::format("{} {} STFT, by frames of {} at a hop of {},",
+                       name_of(problem.direction(), direction_names), family,
+                       transform.stft->length, transform.stft->hop);
+  }
   return fmt::format("{} {}{}", name_of(problem.direction(), direction_names), family,
                      is_real_to_real(transform.kind) ? "" : " transform");
 }
@@ -96,6 +166,7 @@ std::string describe_side(std::string_view preposition, const Layout& side) {
   std::vector<std::string> facts;
   if (side.type) facts.emplace_back(name_of(*side.type, scalar_names));
   if (!side.shape.empty()) facts.push_back(format_shape(side.shape));
+  if (!side.modes.empty()) facts.push_back(format_shape(side.modes) + " modes");
   return facts.empty() ? "" : fmt::format(", {} {}", preposition, fmt::join(facts, " of "));
 }
 
@@ -107,8 +178,33 @@ bool is_plain(const Layout& layout, Precision precision) {
          layout.shape.empty() && layout.strides.empty() && !layout.batch_stride && !layout.planar;
 }
 
+Kind kind_along(const Transform& transform, std::size_t axis) {
+  const Shape axes = axes_of(transform);
+  const auto place = static_cast<std::size_t>(std::ranges::find(axes, axis) - axes.begin());
+  if (place < transform.axis_kinds.size() && place < axes.size())
+    return transform.axis_kinds[place];
+  return place < axes.size() && is_real_to_real(transform.kind) ? transform.kind : Kind::complex;
+}
+
+std::size_t halved_axis(const Transform& transform) {
+  std::size_t last = transform.shape.size();
+  for (const std::size_t axis : axes_of(transform)) {
+    if (kind_along(transform, axis) == Kind::complex) last = axis;
+  }
+  return last;
+}
+
+bool has_spectral_features(const Transform& transform) {
+  const auto is_moved = [](const Layout& side) {
+    return !side.shifted.empty() || !side.modes.empty();
+  };
+  return !transform.axis_kinds.empty() || is_moved(transform.input) || is_moved(transform.output) ||
+         !transform.windows.empty() || transform.quantity != Quantity::value || transform.stft ||
+         (transform.filter && transform.filter->mode == ConvolutionMode::spectral);
+}
+
 bool is_plain(const Transform& transform) {
-  return !is_conversion(transform) && !transform.filter &&
+  return !has_spectral_features(transform) && !is_conversion(transform) && !transform.filter &&
          is_plain(transform.input, transform.precision) &&
          is_plain(transform.output, transform.precision);
 }
@@ -144,13 +240,22 @@ Problem Request::for_shape(Shape shape) const {
   Problem result = problem;
   Transform& transform = result.transform;
   const bool forward = result.direction() == Direction::forward;
+  if (stft.length > 0) {
+    transform.stft = stft;
+    transform.stft->inverse = !forward;
+    transform.axes = {shape.size() - 1};
+  }
   if (axes) transform.axes = axes_for_rank(shape.size());
   if (!filter.shape.empty()) transform.filter = filter;
   if (real) transform.kind = forward ? Kind::real_to_complex : Kind::complex_to_real;
-  if (real && (transform.filter || is_conversion(transform))) transform.kind = Kind::real;
   transform.shape = std::move(shape);
+  if (real && (transform.filter || halved_axis(transform) == transform.shape.size()))
+    transform.kind = Kind::real;
   transform.precision = precision.value_or(transform.precision);
   (forward ? transform.forward_scale : transform.inverse_scale) = scale;
+  transform.input.shifted = shifted_axes(transform, input_shift, false);
+  transform.output.shifted = shifted_axes(transform, output_shift, true);
+  if (!windows.empty()) transform.windows = windows_of(transform, windows);
   result.options.only_direction = result.direction();
   return result;
 }
@@ -173,6 +278,11 @@ std::string to_arguments(const Problem& problem) {
   add_layout(line, "input", transform.input);
   add_layout(line, "output", transform.output);
   if (transform.filter) add_filter(line, *transform.filter);
+  if (transform.stft) add_stft(line, *transform.stft);
+  line.option(!transform.axis_kinds.empty(), "axis-kinds", format_axis_kinds(transform));
+  line.option(!transform.windows.empty(), "window", format_windows(transform));
+  line.option(transform.quantity != Quantity::value, "quantity",
+              name_of(transform.quantity, quantity_names));
   add_options(line, problem.options);
   return line.text();
 }
@@ -184,6 +294,9 @@ std::string describe(const Problem& problem) {
   if (transform.filter) text += " with " + format_shape(transform.filter->shape);
   if (transform.axes != Axes() && !is_conversion(transform))
     text += " over axes " + format_axes(transform);
+  if (!transform.axis_kinds.empty()) text += " as " + format_axis_kinds(transform);
+  if (transform.quantity != Quantity::value)
+    text += fmt::format(", its {}", name_of(transform.quantity, quantity_names));
   text += describe_side("from", transform.input) + describe_side("to", transform.output);
   text += fmt::format(", {} precision", name_of(transform.precision, precision_names));
   if (transform.batch != 1) text += fmt::format(", batch {}", transform.batch);

@@ -12,6 +12,7 @@
 
 #include "fftsmith/options.hpp"
 #include "fftsmith/transform.hpp"
+#include "fftsmith/window.hpp"
 #include "tools/common/numbers.hpp"
 
 namespace fftsmith::tools {
@@ -34,7 +35,8 @@ struct Problem {
 
   /// The one that the options name, or else the first that the kind has.
   [[nodiscard]] Direction direction() const {
-    const bool returns = transform.kind == Kind::complex_to_real;
+    const bool returns =
+        transform.kind == Kind::complex_to_real || (transform.stft && transform.stft->inverse);
     return options.only_direction.value_or(returns ? Direction::inverse : Direction::forward);
   }
 };
@@ -51,10 +53,16 @@ inline Shape axes_of(const Transform& transform) {
 inline bool is_transformed(const Transform& transform, std::size_t axis) {
   return std::ranges::count(axes_of(transform), axis) > 0;
 }
+/// `complex` for a Fourier axis and for one that is looped over, or else its DCT or DST.
+Kind kind_along(const Transform& transform, std::size_t axis);
+/// The last Fourier axis, which a real signal's spectrum halves; the rank if there is none.
+std::size_t halved_axis(const Transform& transform);
 inline bool is_conversion(const Transform& transform) { return transform.axes == Axes::none(); }
 /// Whether it is packed, and holds the transform's own type and shape.
 bool is_plain(const Layout& layout, Precision precision);
-/// Whether it is a transform and nothing else: no conversion, filter or layout.
+/// Whether it has kinds by axis, shifts, modes, windows, a quantity, frames or a filter's spectrum.
+bool has_spectral_features(const Transform& transform);
+/// Whether it is a transform and nothing else: none of those, and no conversion, filter or layout.
 bool is_plain(const Transform& transform);
 
 /// The axes that `flag` lists, or all of them, for a shape of this rank. Negative ones count from
@@ -65,6 +73,12 @@ std::vector<std::size_t> resolve_axes(std::string_view flag,
 
 /// What the flags ask for, before the shape is known.
 struct Request {
+  struct Shift {
+    /// Along all transformed axes but a halved one.
+    bool is_asked = false;
+    std::optional<std::vector<std::ptrdiff_t>> axes{};
+  };
+
   /// The fields that flags set directly.
   Problem problem{};
   /// Real to complex or back; with a filter or no axes, real on both sides.
@@ -75,6 +89,12 @@ struct Request {
   double scale = 1;
   /// Makes the problem a convolution, once it has a shape.
   Filter filter{};
+  /// Makes it a short-time transform, once it has a length.
+  Stft stft{};
+  Shift input_shift{};
+  Shift output_shift{};
+  /// One for all transformed axes, or one for each.
+  std::vector<WindowKind> windows{};
 
   [[nodiscard]] std::vector<std::size_t> axes_for_rank(std::size_t rank) const {
     return resolve_axes("--axes", axes, rank);
@@ -118,10 +138,36 @@ inline constexpr Names<Effort, 4> effort_names{{{"estimate", Effort::estimate},
                                                 {"measure", Effort::measure},
                                                 {"quick", Effort::quick},
                                                 {"adaptive", Effort::adaptive}}};
-inline constexpr Names<ConvolutionMode, 4> mode_names{{{"full", ConvolutionMode::full},
+inline constexpr Names<ConvolutionMode, 5> mode_names{{{"full", ConvolutionMode::full},
                                                        {"same", ConvolutionMode::same},
                                                        {"valid", ConvolutionMode::valid},
-                                                       {"circular", ConvolutionMode::circular}}};
+                                                       {"circular", ConvolutionMode::circular},
+                                                       {"spectral", ConvolutionMode::spectral}}};
+inline constexpr Names<Quantity, 4> quantity_names{{{"value", Quantity::value},
+                                                    {"magnitude", Quantity::magnitude},
+                                                    {"power", Quantity::power},
+                                                    {"decibels", Quantity::decibels}}};
+inline constexpr Names<Center, 3> center_names{
+    {{"none", Center::none}, {"zeros", Center::zeros}, {"reflect", Center::reflect}}};
+/// SciPy's names, after the first.
+inline constexpr Names<WindowKind, 9> window_names{{{"none", WindowKind::rectangular},
+                                                    {"rectangular", WindowKind::rectangular},
+                                                    {"boxcar", WindowKind::rectangular},
+                                                    {"hann", WindowKind::hann},
+                                                    {"hamming", WindowKind::hamming},
+                                                    {"blackman", WindowKind::blackman},
+                                                    {"blackmanharris", WindowKind::blackman_harris},
+                                                    {"flattop", WindowKind::flat_top},
+                                                    {"bartlett", WindowKind::bartlett}}};
+inline constexpr Names<Kind, 9> axis_kind_names{{{"fourier", Kind::complex},
+                                                 {"dct1", Kind::dct1},
+                                                 {"dct2", Kind::dct2},
+                                                 {"dct3", Kind::dct3},
+                                                 {"dct4", Kind::dct4},
+                                                 {"dst1", Kind::dst1},
+                                                 {"dst2", Kind::dst2},
+                                                 {"dst3", Kind::dst3},
+                                                 {"dst4", Kind::dst4}}};
 /// NumPy's names.
 inline constexpr Names<Scalar, 13> scalar_names{{{"bool", Scalar::boolean},
                                                  {"int8", Scalar::int8},

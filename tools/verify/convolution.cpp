@@ -46,6 +46,27 @@ void keep_window(Array<Real>& array, const Transform& transform, std::size_t axi
   });
 }
 
+template <class Real>
+Expectation<Real> expect_product(const Transform& transform, Array<Real> signal,
+                                 const Array<Real>& spectrum) {
+  const bool is_halved =
+      transform.kind == Kind::real && halved_axis(transform) < transform.shape.size();
+  Transform plain{.shape = transform.shape,
+                  .axes = transform.axes,
+                  .batch = transform.batch,
+                  .kind = is_halved ? Kind::real_to_complex : transform.kind,
+                  .inverse_scale = transform.forward_scale,
+                  .axis_kinds = transform.axis_kinds};
+  const Real noise_energy = signal.mean_square() * spectrum.mean_square() *
+                            static_cast<Real>(std::pow(transform.forward_scale, 2)) *
+                            static_cast<Real>(signal.values.size());
+  signal = {output_side(plain).lengths,
+            reference(plain, Direction::forward, std::move(signal.values))};
+  multiply(signal, spectrum, filter_of(transform).correlate);
+  if (is_halved) plain.kind = Kind::complex_to_real;
+  return {reference(plain, Direction::inverse, std::move(signal.values)), noise_energy};
+}
+
 }  // namespace
 
 template <class Real>
@@ -53,6 +74,8 @@ Expectation<Real> expect_convolution(const Transform& transform, Values<Real> in
                                      Values<Real> filter_values) {
   Array<Real> signal{input_side(transform).lengths, std::move(input)};
   Array<Real> filter{filter_side(transform).lengths, std::move(filter_values)};
+  if (filter_of(transform).mode == ConvolutionMode::spectral)
+    return expect_product(transform, std::move(signal), filter);
   Real scale = transform.forward_scale;
   Real noise_power = signal.mean_square() * filter.mean_square() * scale * scale;
   for (const std::size_t axis : axes_of(transform)) {

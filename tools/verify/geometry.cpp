@@ -26,21 +26,27 @@ std::vector<std::ptrdiff_t> strides_with_batch(const Layout& layout,
   return strides;
 }
 
-std::vector<std::size_t> half_spectrum(const Transform& transform) {
-  std::vector<std::size_t> lengths = transform.shape;
-  std::size_t& halved = lengths.at(axes_of(transform).back());
+/// That of a signal, or of frames, with these lengths.
+std::vector<std::size_t> spectrum_of(const Transform& transform, std::vector<std::size_t> lengths) {
+  if (!is_half_complex(transform.kind)) return lengths;
+  std::size_t& halved = transform.stft ? lengths.back() : lengths.at(halved_axis(transform));
   halved = halved / 2 + 1;
   return lengths;
+}
+
+std::vector<std::size_t> spectrum_of(const Transform& transform) {
+  return spectrum_of(transform, transform.stft ? shape_of_frames(transform) : transform.shape);
 }
 
 Side side_of(const Transform& transform, const Layout& layout, std::vector<std::size_t> lengths,
              bool complex) {
   if (!layout.shape.empty()) lengths = layout.shape;
+  if (!layout.modes.empty()) lengths = spectrum_of(transform, layout.modes);
   std::vector<std::size_t> room = lengths;
   if (is_half_complex(transform.kind) && !complex && transform.placement == Placement::in_place &&
       layout.strides.empty()) {
-    const std::size_t halved = axes_of(transform).back();
-    room[halved] = std::max(room[halved], 2 * half_spectrum(transform)[halved]);
+    const std::size_t halved = halved_axis(transform);
+    room[halved] = std::max(room[halved], 2 * spectrum_of(transform)[halved]);
   }
   lengths.insert(lengths.begin(), transform.batch);
   return {.lengths = lengths,
@@ -65,8 +71,9 @@ std::size_t reach(const Side& side, std::ptrdiff_t sign) {
 
 std::vector<Direction> directions_of(const Problem& problem) {
   const Kind kind = problem.transform.kind;
-  if (problem.options.only_direction || is_half_complex(kind) || kind == Kind::real ||
-      problem.transform.filter) {
+  if (problem.options.only_direction || is_half_complex(kind) ||
+      (kind == Kind::real && problem.transform.axis_kinds.empty()) || problem.transform.filter ||
+      problem.transform.stft) {
     return {problem.direction()};
   }
   return {Direction::forward, Direction::inverse};
@@ -79,6 +86,24 @@ std::size_t scalar_bytes(Precision precision) { return scalar_bytes(scalar_of(pr
 const Filter& filter_of(const Transform& transform) {
   if (!transform.filter) throw std::logic_error("the transform has no filter");
   return *transform.filter;
+}
+
+const Stft& stft_of(const Transform& transform) {
+  if (!transform.stft) throw std::logic_error("the transform has no frames");
+  return *transform.stft;
+}
+
+bool is_inverse_stft(const Transform& transform) {
+  return transform.stft && (transform.stft->inverse || transform.kind == Kind::complex_to_real);
+}
+
+std::vector<std::size_t> shape_of_frames(const Transform& transform) {
+  const Stft& stft = stft_of(transform);
+  std::vector<std::size_t> shape = transform.shape;
+  const std::size_t padded = shape.back() + (stft.center == Center::none ? 0 : stft.length / 2 * 2);
+  shape.back() = stft.frames.value_or(1 + (padded - stft.length) / stft.hop);
+  shape.push_back(stft.length);
+  return shape;
 }
 
 Window window_of(const Transform& transform, std::size_t axis) {
@@ -94,11 +119,13 @@ Window window_of(const Transform& transform, std::size_t axis) {
 }
 
 std::vector<std::size_t> lengths_read(const Transform& transform) {
-  return transform.kind == Kind::complex_to_real ? half_spectrum(transform) : transform.shape;
+  const bool returns = transform.kind == Kind::complex_to_real || is_inverse_stft(transform);
+  return returns ? spectrum_of(transform) : transform.shape;
 }
 
 std::vector<std::size_t> lengths_written(const Transform& transform) {
-  if (transform.kind == Kind::real_to_complex) return half_spectrum(transform);
+  if (transform.kind == Kind::real_to_complex || (transform.stft && !is_inverse_stft(transform)))
+    return spectrum_of(transform);
   std::vector<std::size_t> lengths = transform.shape;
   if (!transform.filter) return lengths;
   for (const std::size_t axis : axes_of(transform))
@@ -137,12 +164,18 @@ Side output_side(const Transform& transform) {
     if (transform.input.planar) output.planar = true;
   }
   const bool complex = transform.kind == Kind::complex || transform.kind == Kind::real_to_complex;
-  return side_of(transform, output, lengths_written(transform), complex);
+  Side side = side_of(transform, output, lengths_written(transform), complex);
+  side.complex = complex && transform.quantity == Quantity::value;
+  return side;
 }
 
 Side filter_side(const Transform& transform) {
   const Filter& filter = filter_of(transform);
-  Side side = side_of(transform, filter.layout, filter.shape, transform.kind == Kind::complex);
+  const bool has_fourier_axis = halved_axis(transform) < transform.shape.size();
+  const bool complex =
+      !filter.real_spectrum && (transform.kind == Kind::complex ||
+                                (filter.mode == ConvolutionMode::spectral && has_fourier_axis));
+  Side side = side_of(transform, filter.layout, filter.shape, complex);
   side.lengths.front() = 1;
   return side;
 }

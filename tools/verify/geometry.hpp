@@ -11,8 +11,10 @@ namespace fftsmith::verify {
 // What a Transform's fields mean, worked out from the public header alone.
 
 using tools::axes_of;
+using tools::halved_axis;
 using tools::is_half_complex;
 using tools::is_real_to_real;
+using tools::kind_along;
 using tools::Problem;
 
 /// Those that a check of the problem runs.
@@ -23,6 +25,12 @@ inline std::size_t product(const tools::Shape& lengths) { return tools::checked_
 
 /// Throws if the transform is no convolution.
 const Filter& filter_of(const Transform& transform);
+
+/// Throws if it is no short-time transform.
+const Stft& stft_of(const Transform& transform);
+bool is_inverse_stft(const Transform& transform);
+/// The shape with the frames and their length in the place of the samples.
+std::vector<std::size_t> shape_of_frames(const Transform& transform);
 
 /// Along an axis, a convolution yields a window of a circular one.
 struct Window {

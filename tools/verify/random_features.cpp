@@ -110,6 +110,8 @@ void draw_storage(Dice& dice, Transform& transform, Direction direction, bool wi
   if (transform.filter && dice.one_in(2)) {
     size *= draw_source(dice, transform.filter->layout, draw_type(dice, transform, with_double));
   }
+  if (transform.quantity == Quantity::power) size *= size;
+  if (transform.quantity == Quantity::decibels) size = 20 * (1 + std::abs(std::log10(size)));
   if (sides != 2) {
     draw_target(dice, transform.output,
                 in_place ? input_type : draw_type(dice, transform, with_double), size);

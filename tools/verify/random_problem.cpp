@@ -11,8 +11,11 @@
 namespace fftsmith::verify {
 namespace {
 
-/// A convolution or a conversion runs forward, on complex values or on real ones.
 bool can_have(Feature feature, Kind kind, const Options& options) {
+  if (feature == Feature::power) return kind == Kind::complex || kind == Kind::real_to_complex;
+  if (feature == Feature::stft) return kind == Kind::complex || is_half_complex(kind);
+  if (feature == Feature::spectral) return options.only_direction != Direction::inverse;
+  // A convolution or a conversion runs forward, on complex values or on real ones.
   if (feature != Feature::convolution && feature != Feature::conversion) return true;
   return !is_real_to_real(kind) && options.only_direction != Direction::inverse;
 }
@@ -113,7 +116,7 @@ std::vector<std::size_t> room_for(const Side& one, const Side& other) {
 /// Each real line lies where its spectrum does, so the halved axis is the fastest on both sides.
 void draw_in_place_real_layouts(Dice& dice, Transform& transform) {
   const bool forward = transform.kind == Kind::real_to_complex;
-  const std::size_t halved = axes_of(transform).back() + 1;
+  const std::size_t halved = halved_axis(transform) + 1;
   Side real = forward ? input_side(transform) : output_side(transform);
   real.lengths[halved] = (real.lengths[halved] + 1) / 2;
   const std::vector<std::size_t> room =
@@ -131,6 +134,7 @@ void draw_in_place_real_layouts(Dice& dice, Transform& transform) {
 void draw_in_place_layouts(Dice& dice, Transform& transform) {
   const Side input = input_side(transform);
   const Side output = output_side(transform);
+  if (transform.quantity != Quantity::value) return;
   if (is_half_complex(transform.kind)) {
     if (dice.one_in(2)) draw_in_place_real_layouts(dice, transform);
   } else if (input.lengths != output.lengths && !dice.one_in(4)) {
@@ -160,17 +164,33 @@ void draw_features(Dice& dice, const ProblemSpace& space, Feature chief, Problem
     const bool listed = std::ranges::count(space.features, feature) > 0;
     return feature == chief || (chief != Feature::plain && listed && dice.one_in(3));
   };
-  if (chief == Feature::convolution || chief == Feature::conversion) {
-    if (transform.kind != Kind::complex) transform.kind = Kind::real;
+  const bool convolves = chief == Feature::convolution || chief == Feature::spectral;
+  const bool is_plainer = chief == Feature::convolution || chief == Feature::conversion;
+  if (chief == Feature::stft) {
+    problem.options.only_direction = dice.pick(directions_of(problem));
+    draw_stft(dice, transform, problem.direction() == Direction::inverse);
+  } else if (!is_plainer && has(Feature::mixed)) {
+    draw_axis_kinds(dice, transform);
+  }
+  if (convolves || chief == Feature::conversion) {
+    if (is_half_complex(transform.kind)) transform.kind = Kind::real;
     problem.options.only_direction = Direction::forward;
   }
   if (chief == Feature::conversion) transform.axes = Axes::none();
-  if (chief == Feature::convolution) {
-    draw_filter(dice, transform);
+  if (convolves) {
+    (chief == Feature::spectral ? draw_spectrum : draw_filter)(dice, transform);
     if (transform.norm != Norm::none) transform.norm = Norm::backward;
-  } else if (has(Feature::padding)) {
+  } else if (!transform.stft && has(Feature::padding)) {
     draw_own_shapes(dice, transform);
   }
+  if (!convolves && !is_plainer) {
+    if (has(Feature::shifts)) draw_shifts(dice, transform);
+    if (has(Feature::modes)) draw_modes(dice, transform);
+    if (!transform.stft && has(Feature::windows)) draw_windows(dice, transform);
+  }
+  if (chief != Feature::conversion && can_have(Feature::power, transform.kind, problem.options) &&
+      !is_inverse_stft(transform) && has(Feature::power))
+    transform.quantity = dice.pick({Quantity::magnitude, Quantity::power, Quantity::decibels});
   if (chief == Feature::conversion || has(Feature::types)) {
     // The scales suit one direction.
     problem.options.only_direction = dice.pick(directions_of(problem));

@@ -10,13 +10,27 @@
 
 namespace fftsmith::verify {
 
-/// What a problem is there to try. A conversion has no axes; `padding` includes cropping.
-enum class Feature { plain, types, padding, convolution, conversion };
+/// What a problem is there to try. A conversion has no axes; `padding` includes cropping, `mixed`
+/// is a kind for each axis, `power` any quantity, and `spectral` a filter given as a spectrum.
+enum class Feature {
+  plain,
+  types,
+  padding,
+  convolution,
+  conversion,
+  mixed,
+  shifts,
+  modes,
+  windows,
+  power,
+  spectral,
+  stft
+};
 
 /// The space that random problems are drawn from.
 struct ProblemSpace {
   std::vector<Kind> kinds{};
-  /// Each problem has one of these, and may have `types` and `padding` besides if they are listed.
+  /// Each problem has one of these, and may have any of the others that go with it.
   std::vector<Feature> features{Feature::plain};
   /// Without double precision, no side is stored as doubles either.
   std::vector<Precision> precisions{Precision::float32, Precision::float64};
@@ -43,6 +57,17 @@ void draw_own_shapes(Dice& dice, Transform& transform);
 
 /// Makes it a convolution, whose filter is at most twice as long as the signal.
 void draw_filter(Dice& dice, Transform& transform);
+
+void draw_axis_kinds(Dice& dice, Transform& transform);
+void draw_shifts(Dice& dice, Transform& transform);
+/// They take the place of a side's own shape.
+void draw_modes(Dice& dice, Transform& transform);
+/// The input must have its final shape.
+void draw_windows(Dice& dice, Transform& transform);
+/// Gives it a filter in the mode `spectral`.
+void draw_spectrum(Dice& dice, Transform& transform);
+/// Sets the axes, the placement and the window too.
+void draw_stft(Dice& dice, Transform& transform, bool is_inverse);
 
 /// Gives some sides a storage type, with scales that let a result in `direction` fill the output's.
 void draw_storage(Dice& dice, Transform& transform, Direction direction, bool with_double);

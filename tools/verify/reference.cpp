@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "tools/common/arithmetic.hpp"
-#include "tools/verify/array.hpp"
+#include "tools/verify/sides.hpp"
 
 namespace fftsmith::verify {
 namespace {
@@ -44,7 +44,7 @@ template <class Real>
 void real_to_real_axis(Array<Real>& array, std::size_t axis, const Transform& transform,
                        Direction direction) {
   const std::size_t length = transform.shape[axis];
-  Symmetry symmetry = symmetry_of(transform.kind, length);
+  Symmetry symmetry = symmetry_of(kind_along(transform, axis), length);
   if (direction == Direction::inverse) std::swap(symmetry.input_shift, symmetry.output_shift);
   const std::size_t a = symmetry.input_shift;
   const std::size_t b = symmetry.output_shift;
@@ -52,7 +52,7 @@ void real_to_real_axis(Array<Real>& array, std::size_t axis, const Transform& tr
   const Real share = transform.norm == Norm::ortho ? std::numbers::sqrt2_v<Real> : 1;
   const Roots<Real> roots(4 * symmetry.period);
   Dft<Real> dft(symmetry.period);
-  array.map_lines(axis, length, [&](Values<Real>& line) {
+  const auto transform_reals = [&](Values<Real>& line) {
     for (std::size_t j = 0; j < length; ++j) {
       line[j] *= roots[2 * j * b] * (symmetry.on_mirror(j, a) ? share : 2);
     }
@@ -62,6 +62,17 @@ void real_to_real_axis(Array<Real>& array, std::size_t axis, const Transform& tr
       const auto sum = line[k] * roots[a * (2 * k + b)];
       line[k] = (symmetry.sine ? -sum.imag() : sum.real()) / (symmetry.on_mirror(k, b) ? share : 1);
     }
+  };
+  Values<Real> imaginary;
+  array.map_lines(axis, length, [&](Values<Real>& line) {
+    imaginary.resize(length);
+    for (std::size_t j = 0; j < length; ++j) {
+      imaginary[j] = line[j].imag();
+      line[j].imag(0);
+    }
+    transform_reals(line);
+    if (!transform.axis_kinds.empty()) transform_reals(imaginary);
+    for (std::size_t k = 0; k < length; ++k) line[k].imag(imaginary[k].real());
   });
 }
 
@@ -83,7 +94,8 @@ std::size_t round_trip_of(const Transform& transform) {
   std::size_t factor = 1;
   for (const std::size_t axis : axes_of(transform)) {
     const std::size_t length = transform.shape[axis];
-    factor *= is_real_to_real(transform.kind) ? symmetry_of(transform.kind, length).period : length;
+    const Kind kind = kind_along(transform, axis);
+    factor *= kind == Kind::complex ? length : symmetry_of(kind, length).period;
   }
   return factor;
 }
@@ -97,39 +109,67 @@ Real scale_of(const Transform& transform, Direction direction) {
   return transform.norm == (forward ? Norm::forward : Norm::backward) ? scale / round_trip : scale;
 }
 
+template <class Real>
+Expectation<Real> expect_of_lines(const Transform& transform, Direction direction,
+                                  Values<Real> input) {
+  Array<Real> array{input_side(transform).lengths, std::move(input)};
+  from_input(array, transform);
+  const std::size_t halved = halved_axis(transform);
+  const bool ends_real = transform.kind == Kind::complex_to_real;
+  for (const std::size_t axis : axes_of(transform)) {
+    if (kind_along(transform, axis) != Kind::complex) {
+      real_to_real_axis(array, axis, transform, direction);
+    } else if (!ends_real || axis != halved) {
+      array.transform(axis, transform.shape[axis], direction);
+    }
+  }
+  if (ends_real) hermitian_to_real_axis(array, halved, transform.shape[halved]);
+  const Real scale = scale_of<Real>(transform, direction);
+  for (auto& value : array.values) value *= scale;
+
+  const std::size_t whole = transform.batch * product(lengths_written(transform));
+  const Real power = array.mean_square();
+  to_output(array, transform);
+  const std::size_t sample = std::min(std::max(array.values.size(), least_sample), whole);
+  return {std::move(array.values), power * static_cast<Real>(sample)};
+}
+
+template <class Real>
+Expectation<Real> expect_inverse_stft(const Transform& transform, Values<Real> input) {
+  const Transform frames = transform_of_frames(transform);
+  Array<Real> array{output_side(frames).lengths,
+                    expect_of_lines(frames, Direction::inverse, std::move(input)).values};
+  const Real power = array.mean_square();
+  std::vector<Real> weights = overlap_and_add(array, transform);
+  Real covered = 0;
+  for (Real& weight : weights) {
+    covered += weight > 0 ? 1 : 0;
+    weight = weight == 0 ? 1 : std::pow(weight, Real(stft_of(transform).normalize ? 0.5 : -0.5));
+  }
+  const auto lines = static_cast<Real>(array.values.size() / weights.size());
+  const auto whole = static_cast<Real>(transform.batch * product(frames.shape));
+  const Real sample = std::min(std::max<Real>(lines * covered, least_sample), whole);
+  return {std::move(array.values), power * sample, std::move(weights)};
+}
+
 }  // namespace
 
 template <class Real>
 Expectation<Real> expect_transform(const Transform& transform, Direction direction,
                                    Values<Real> input) {
-  Array<Real> array{input_side(transform).lengths, std::move(input)};
-  array.resize(lengths_read(transform));
-  const std::vector<std::size_t> axes = axes_of(transform);
-  for (const std::size_t axis : axes) {
-    if (is_real_to_real(transform.kind)) {
-      real_to_real_axis(array, axis, transform, direction);
-    } else if (transform.kind == Kind::complex_to_real && axis == axes.back()) {
-      hermitian_to_real_axis(array, axis, transform.shape[axis]);
-    } else {
-      array.transform(axis, transform.shape[axis], direction);
-    }
-  }
-  const Real scale = scale_of<Real>(transform, direction);
-  for (auto& value : array.values) value *= scale;
-  array.resize(lengths_written(transform));
-
-  const std::size_t whole = array.values.size();
-  const Real power = array.mean_square();
-  const std::vector<std::size_t> kept = output_side(transform).lengths;
-  array.resize({kept.begin() + 1, kept.end()});
-  const std::size_t sample = std::min(std::max(array.values.size(), least_sample), whole);
-  return {std::move(array.values), power * static_cast<Real>(sample)};
+  if (!transform.stft) return expect_of_lines(transform, direction, std::move(input));
+  if (is_inverse_stft(transform)) return expect_inverse_stft(transform, std::move(input));
+  Array<Real> signal{input_side(transform).lengths, std::move(input)};
+  cut_into_frames(signal, transform);
+  return expect_of_lines(transform_of_frames(transform), direction, std::move(signal.values));
 }
 
 double gain(const Transform& transform, Direction direction) {
   if (!transform.filter) {
-    return std::sqrt(round_trip_of(transform)) * scale_of<double>(transform, direction);
+    const Transform lines = transform.stft ? transform_of_frames(transform) : transform;
+    return std::sqrt(round_trip_of(lines)) * scale_of<double>(lines, direction);
   }
+  if (transform.filter->mode == ConvolutionMode::spectral) return transform.forward_scale;
   std::size_t terms = 1;
   for (const std::size_t axis : axes_of(transform)) {
     terms *= std::min(transform.shape[axis], transform.filter->shape[axis]);
@@ -139,14 +179,16 @@ double gain(const Transform& transform, Direction direction) {
 
 double error_bound(const Transform& transform) {
   double points = 1;
-  bool doubled = is_real_to_real(transform.kind);
+  bool doubled = false;
   for (const std::size_t axis : axes_of(transform)) {
-    const std::size_t length =
-        transform.filter ? window_of(transform, axis).period : transform.shape[axis];
+    const std::size_t length = transform.filter ? window_of(transform, axis).period
+                               : transform.stft ? transform.stft->length
+                                                : transform.shape[axis];
     points *= static_cast<double>(length);
     // A linear convolution may be padded to any length, so none has to meet a large prime.
-    const bool is_exact = !transform.filter || transform.filter->mode == ConvolutionMode::circular;
-    doubled = doubled || (is_exact && !tools::is_smooth(length));
+    const bool is_exact = !transform.filter || transform.filter->mode >= ConvolutionMode::circular;
+    doubled = doubled || kind_along(transform, axis) != Kind::complex ||
+              (is_exact && !tools::is_smooth(length));
   }
   return (doubled ? 1.5 : 0.75) * epsilon_of(transform.precision) *
          std::sqrt(std::log2(std::max(points, 16.0)));

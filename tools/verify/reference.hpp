@@ -7,7 +7,7 @@ namespace fftsmith::verify {
 
 // What a transform should give, computed on the host in `Real`: double or long double.
 // Values are packed and row-major with the batch first, whatever the layouts' strides and types,
-// and real data has imaginary parts of zero. Callbacks are not applied.
+// and real data has imaginary parts of zero. Callbacks are not applied, and neither is a quantity.
 
 template <class Real>
 struct Expectation {
@@ -15,6 +15,9 @@ struct Expectation {
   /// A few values cut from a result may be small by chance, while their error is that of the whole.
   /// The error is relative to the root of this sum of squares, if the values' own is less.
   Real least_energy = 0;
+  /// An inverse STFT divides a sample and its error alike, and by very different numbers. These,
+  /// one for each sample of a line, weigh them evenly again.
+  std::vector<Real> weights{};
 };
 
 template <class Real>

@@ -33,6 +33,24 @@ long double nearest_explanation(const Side& side, Bits bits, long double ideal,
   return std::isnan(low) ? low : std::clamp(ideal / side.scale, low, high) * side.scale;
 }
 
+/// The same for a magnitude, of which the output holds the transform's quantity.
+long double nearest_magnitude(const Side& side, Bits bits, long double ideal,
+                              const Transform& transform) {
+  const auto explain = [&](long double value) {
+    return nearest_explanation(side, bits, value, transform);
+  };
+  if (transform.quantity == Quantity::magnitude) return explain(ideal);
+  if (transform.quantity == Quantity::power) return std::sqrt(std::abs(explain(ideal * ideal)));
+  // A logarithm's last digits stand for more of the magnitude's, the further that is from 1.
+  // OpenCL allows log10() three units in the last place, and the product adds one.
+  const long double wanted = 20 * std::log10(ideal);
+  long double stored = explain(wanted);
+  if (const long double slack = 4 * epsilon_of(transform.precision) * std::abs(stored);
+      std::isfinite(slack))
+    stored = std::clamp(wanted, stored - slack, stored + slack);
+  return std::pow(10.0L, stored / 20);
+}
+
 /// Steps through the scalars of packed values: both parts of each, or the real part alone.
 template <class Real>
 class Parts {
@@ -194,16 +212,24 @@ Values<Real> Trial::given(const Operand& operand) const {
 template <class Real>
 double Trial::error(Direction direction) const {
   const Transform& transform = problem_.transform;
-  const Expectation<Real> expected =
+  Expectation<Real> expected =
       transform.filter ? expect_convolution(transform, given<Real>(input_), given<Real>(filter_))
                        : expect_transform(transform, direction, given<Real>(input_));
+  const bool is_measured = transform.quantity != Quantity::value;
+  if (is_measured) {
+    for (auto& value : expected.values) value = std::abs(value);
+  }
   Values<Real> actual = expected.values;
   Parts<Real> parts(actual, output_.side);
   output_.for_each_scalar([&](std::size_t plane, Cell cell) {
     Real& part = parts.next();
-    part = static_cast<Real>(
-        nearest_explanation(output_.side, memory_[plane].after(cell), part, transform));
+    part = static_cast<Real>((is_measured ? nearest_magnitude : nearest_explanation)(
+        output_.side, memory_[plane].after(cell), part, transform));
   });
+  for (std::size_t i = 0; !expected.weights.empty() && i < actual.size(); ++i) {
+    actual[i] *= expected.weights[i % expected.weights.size()];
+    expected.values[i] *= expected.weights[i % expected.weights.size()];
+  }
   return relative_error(actual, expected.values, expected.least_energy);
 }
 

@@ -35,7 +35,8 @@ enum class Kind {
   dst2,
   dst3,
   dst4,
-  /// Real values on both sides: a conversion, with Axes::none(), or a convolution.
+  /// Real values on both sides: a conversion, with Axes::none(), a convolution, or a mix of DCTs
+  /// and DSTs.
   real,
 };
 
@@ -76,26 +77,70 @@ struct Layout {
   /// A stored number s stands for (s - bias) * scale. Only unsigned types take a bias.
   double scale = 1;
   double bias = 0;
+  /// The transformed axes along which this side is centred, as after fftshift: of its n elements,
+  /// the one at n/2 is position 0. `shape` then pads and crops about that one. Not a halved axis.
+  std::vector<std::size_t> shifted{};
+  /// In place of `shape`, for a side that is a spectrum: it is that of a signal of these lengths.
+  /// It is padded or cropped about zero frequency, and its Nyquist term is split or joined as
+  /// scipy.signal.resample does. A halved axis of m modes holds m/2 + 1 values.
+  std::vector<std::size_t> modes{};
 
   bool operator==(const Layout&) const = default;
 };
 
 /// Which values a convolution yields. The linear ones are those of scipy.signal.fftconvolve.
-enum class ConvolutionMode { full, same, valid, circular };
+enum class ConvolutionMode {
+  full,
+  same,
+  valid,
+  circular,
+  /// The filter is given as a spectrum, in natural order: the result is the inverse transform of
+  /// its product with the signal's. Of a real signal, the last Fourier axis is halved.
+  spectral,
+};
 
 /// Makes a transform a convolution along its axes. Its direction is forward, and it takes no norm
 /// that scales that.
 struct Filter {
   /// Of the signal's rank. An axis that is looped over has length 1, or else the signal's length
-  /// and so a filter for each of its points. The batch shares the filter.
+  /// and so a filter for each of its points. The batch shares the filter. A
+  /// spectrum may leave it empty, for one that serves all points.
   std::vector<std::size_t> shape{};
   ConvolutionMode mode = ConvolutionMode::full;
   /// As scipy.signal.correlate; if circular, out[k] is the sum of in[n + k] * conj(filter[n]).
   bool correlate = false;
-  /// Of the filter's values, which are real or complex as the signal is.
+  /// Of the filter's values. Taps are real or complex as the signal is.
   Layout layout{};
+  /// In the mode `spectral`, its values are real. Those of a real signal with no Fourier axis are
+  /// in any case.
+  bool real_spectrum = false;
 
   bool operator==(const Filter&) const = default;
+};
+
+/// What is stored of a complex result z: z itself, or the real |z|, |z|^2 or 10 log10 |z|^2.
+enum class Quantity { value, magnitude, power, decibels };
+
+/// What lies beyond the ends of a signal, if its first frame is centred on its first sample.
+/// With `none`, that frame begins there.
+enum class Center { none, zeros, reflect };
+
+/// Makes a transform a short-time one, as torch.stft and torch.istft. The Transform's shape is the
+/// signal's, and its one axis the last. In the spectrum, frames x bins stand in that axis's place.
+struct Stft {
+  /// Of a frame, and of its window.
+  std::size_t length = 0;
+  std::size_t hop = 0;
+  Center center = Center::reflect;
+  /// From the spectrum to the signal, by overlap-add. The kind `complex_to_real` implies it.
+  bool inverse = false;
+  /// For the inverse: the spectrum's frames, if they are not as many as the signal would give.
+  /// Samples beyond the last are zeros.
+  std::optional<std::size_t> frames{};
+  /// The inverse divides by the sum of the squared windows, and refuses one that comes to 0.
+  bool normalize = true;
+
+  bool operator==(const Stft&) const = default;
 };
 
 /// OpenCL C that replaces the load of each input element or the store of each output element.
@@ -165,8 +210,19 @@ struct Transform {
   bool may_overwrite_input = false;
   std::optional<Callback> load_callback{};
   std::optional<Callback> store_callback{};
-  /// For the kinds `complex` and `real`.
+  /// For the kinds `complex` and `real`; in the mode `spectral`, for DCTs and DSTs too.
   std::optional<Filter> filter{};
+  /// For each of `axes`, `complex` for a Fourier transform, or a DCT or DST. `kind` then says only
+  /// what the sides hold, and the halved axis is the last Fourier one. Without a filter, the kind
+  /// `real` has no Fourier axis.
+  std::vector<Kind> axis_kinds{};
+  /// For each of `axes`, none or a weight for each element of the input's own length there, in the
+  /// order of memory. An STFT has one for each sample of a frame. See window.hpp.
+  std::vector<std::vector<double>> windows{};
+  /// Unless this is `value`, the output is real. The norm and the scales apply to z.
+  Quantity quantity = Quantity::value;
+  /// For the kinds `real_to_complex`, `complex_to_real` and `complex`, out of place.
+  std::optional<Stft> stft{};
 
   bool operator==(const Transform&) const = default;
 };

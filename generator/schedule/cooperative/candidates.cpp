@@ -11,7 +11,8 @@ constexpr Int full_run_bytes = 128;
 
 /// Whether to stage a side: always, never, or either way.
 std::vector<bool> stagings(const KernelShape& shape, const KernelChoice& choice, bool is_in) {
-  // Only staging can permute, or reflect a half spectrum along several axes.
+  // Only staging can add two frequencies, permute, or reflect a half spectrum along several axes.
+  if (shape.side(is_in).has_alias) return {true};
   const bool is_halved = shape.has_half_spectrum() && !is_in;
   if (choice.axes.front().is_permuted() || (is_halved && choice.axes.size() > 1)) return {true};
   const std::optional<Int> run = direct_run(shape, choice.axes, is_in);

@@ -58,7 +58,8 @@ bool needs_staging(Body& body, const KernelChoice& choice, bool stores) {
   const VectorChain chain(body, stores);
   return choice.lines > body.draft.lanes() || choice.axes.size() > 1 || !chain.exists() ||
          !chain.meets_neighbours() || chain.may_break() || !Coverage(body).is_even() ||
-         body.memory(stores).is_halved() || choice.axes.front().is_permuted();
+         body.memory(stores).is_halved() || body.memory(stores).side.alias ||
+         choice.axes.front().is_permuted();
 }
 
 void write_pass(Writer& out, const PassText& pass, const std::string& prefetch) {

@@ -201,9 +201,9 @@ class StagingWriter {
       put = chain_.row_element(name, "v");
     } else {
       for (const AxisLink& one : memory_.side.links) {
-        std::ranges::copy(scale_statements(draft_, std::get<link::Scale>(one.link),
-                                           problem_.precision, draft_.parts()),
-                          std::back_inserter(scaling));
+        std::ranges::copy(value_statements(draft_, memory_, one.link, draft_.parts()),
+                          stores_ ? std::inserter(scaling, scaling.begin())
+                                  : std::inserter(scaling, scaling.end()));
       }
     }
     if (stores_) out_.line("complex_t v = {};", get);

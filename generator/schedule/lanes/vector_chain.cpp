@@ -25,6 +25,9 @@ bool VectorChain::exists() const {
       (body_.input.side.callback != nullptr && Coverage(body_).has_spare_lanes))
     return false;
   return std::ranges::all_of(side.links, [&](const AxisLink& one) {
+    // The lanes may as well lie along a frame, whose link would not see them pass the signal's end.
+    if (std::holds_alternative<link::Frames>(one.link))
+      return step_ == 0 || one.axis == pitch_.axis;
     return serves_vectors(one.link, one.axis == pitch_.axis ? step_ : 0);
   });
 }

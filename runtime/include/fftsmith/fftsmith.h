@@ -69,7 +69,7 @@ typedef enum fftsmith_kind FFTSMITH_INT {
   FFTSMITH_DST2,
   FFTSMITH_DST3,
   FFTSMITH_DST4,
-  FFTSMITH_REAL /* On both sides: a conversion, which has no axes, or a convolution. */
+  FFTSMITH_REAL /* On both sides: a conversion, a convolution, or a mix of DCTs and DSTs. */
 } fftsmith_kind;
 
 typedef enum fftsmith_precision FFTSMITH_INT {
@@ -122,8 +122,32 @@ typedef enum fftsmith_convolution_mode FFTSMITH_INT {
   FFTSMITH_MODE_FULL,
   FFTSMITH_MODE_SAME,
   FFTSMITH_MODE_VALID,
-  FFTSMITH_MODE_CIRCULAR
+  FFTSMITH_MODE_CIRCULAR,
+  FFTSMITH_MODE_SPECTRAL /* The filter is a spectrum, in natural order. */
 } fftsmith_convolution_mode;
+
+typedef enum fftsmith_quantity FFTSMITH_INT {
+  FFTSMITH_QUANTITY_VALUE,
+  FFTSMITH_QUANTITY_MAGNITUDE,
+  FFTSMITH_QUANTITY_POWER,
+  FFTSMITH_QUANTITY_DECIBELS
+} fftsmith_quantity;
+
+typedef enum fftsmith_center FFTSMITH_INT {
+  FFTSMITH_CENTER_NONE,
+  FFTSMITH_CENTER_ZEROS,
+  FFTSMITH_CENTER_REFLECT
+} fftsmith_center;
+
+typedef enum fftsmith_window_kind FFTSMITH_INT {
+  FFTSMITH_WINDOW_RECTANGULAR,
+  FFTSMITH_WINDOW_HANN,
+  FFTSMITH_WINDOW_HAMMING,
+  FFTSMITH_WINDOW_BLACKMAN,
+  FFTSMITH_WINDOW_BLACKMAN_HARRIS,
+  FFTSMITH_WINDOW_FLAT_TOP,
+  FFTSMITH_WINDOW_BARTLETT
+} fftsmith_window_kind;
 
 /* One packed complex transform over all axes of a row-major shape: single precision, out of place,
  * with the backward norm. */
@@ -174,6 +198,42 @@ FFTSMITH_API fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* t
                                                            size_t rank, const size_t* shape,
                                                            fftsmith_convolution_mode mode,
                                                            bool correlate);
+/* For a filter in the mode FFTSMITH_MODE_SPECTRAL: whether its values are real. Set the filter
+ * first. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_real_spectrum(fftsmith_transform* transform,
+                                                                  bool is_real);
+/* One for each transformed axis: FFTSMITH_COMPLEX for Fourier, or a DCT or DST. A count of 0 gives
+ * them all the transform's kind. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_axis_kinds(fftsmith_transform* transform,
+                                                               size_t count,
+                                                               const fftsmith_kind* kinds);
+/* The axes along which a side is centred, as after fftshift. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_shifted(fftsmith_transform* transform,
+                                                            fftsmith_side side, size_t count,
+                                                            const size_t* axes);
+/* The side is the spectrum of a signal of these lengths, padded or cropped about zero frequency. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_modes(fftsmith_transform* transform,
+                                                          fftsmith_side side, size_t rank,
+                                                          const size_t* modes);
+/* A window for each of the `count` transformed axes, of lengths[i] weights, which may be 0. The
+ * weights of one follow those of the one before. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_windows(fftsmith_transform* transform,
+                                                            size_t count, const size_t* lengths,
+                                                            const double* weights);
+/* Fills `length` weights. */
+FFTSMITH_API fftsmith_status fftsmith_window(fftsmith_window_kind kind, bool periodic,
+                                             size_t length, double* weights);
+FFTSMITH_API fftsmith_status fftsmith_transform_set_quantity(fftsmith_transform* transform,
+                                                             fftsmith_quantity quantity);
+/* Makes it a short-time transform, with frames of `length`. A length of 0 undoes that. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_stft(fftsmith_transform* transform,
+                                                         size_t length, size_t hop,
+                                                         fftsmith_center center);
+/* The same for the inverse. With 0 frames, there are as many as the signal would give. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_inverse_stft(fftsmith_transform* transform,
+                                                                 size_t length, size_t hop,
+                                                                 fftsmith_center center,
+                                                                 size_t frames, bool normalize);
 FFTSMITH_API fftsmith_status
 fftsmith_transform_set_may_overwrite_input(fftsmith_transform* transform, bool allowed);
 /* The load callback of the input, or the store callback of the output. A NULL name removes it. */

@@ -12,3 +12,4 @@
 #include "fftsmith/tuning.hpp"
 #include "fftsmith/untyped.hpp"
 #include "fftsmith/version.h"
+#include "fftsmith/window.hpp"

@@ -14,6 +14,7 @@
 
 #include "fftsmith/export.hpp"
 #include "fftsmith/untyped.hpp"
+#include "fftsmith/window.hpp"
 
 namespace fftsmith {
 namespace detail {
@@ -55,10 +56,9 @@ FFTSMITH_EXPORT Transform typed(Transform transform, ElementTypes types);
 FFTSMITH_EXPORT Transform typed(Transform transform, ElementTypes types, const HostArrays& arrays);
 
 template <class In, class Out>
-void call(Direction direction, std::span<const In> input, std::span<const In> filter,
+void call(Direction direction, std::span<const In> input, std::span<const std::byte> filter,
           std::span<Out> output, const Transform& transform, const HostOptions& options) {
-  const HostArrays arrays{std::as_bytes(input), std::as_writable_bytes(output),
-                          std::as_bytes(filter)};
+  const HostArrays arrays{std::as_bytes(input), std::as_writable_bytes(output), filter};
   transform_bytes(typed(transform, element_types<In, Out>, arrays), direction, arrays, options);
 }
 
@@ -89,7 +89,34 @@ requires detail::OfOnePrecision<T, T> && std::same_as<T, detail::Element<Output>
 void convolve(const Input& input, std::type_identity_t<std::span<const T>> filter, Output&& output,
               Transform transform = {}, const HostOptions& options = {}) {
   if (!transform.filter) transform.filter = Filter{};
-  detail::call<T, T>(Direction::forward, input, filter, output, transform, options);
+  detail::call<T, T>(Direction::forward, input, std::as_bytes(filter), output, transform, options);
+}
+
+/// The inverse transform of the product of the input's spectrum and `spectrum`, which is in natural
+/// order and real or complex. See ConvolutionMode::spectral.
+template <detail::Readable Input, detail::Readable Spectrum, detail::Writable Output,
+          class T = detail::Element<Input>>
+requires detail::OfOnePrecision<T, detail::Element<Spectrum>> &&
+    std::same_as<T, detail::Element<Output>>
+void multiply_spectrum(const Input& input, const Spectrum& spectrum, Output&& output,
+                       Transform transform = {}, const HostOptions& options = {}) {
+  using Factor = detail::Element<Spectrum>;
+  Filter& filter = transform.filter ? *transform.filter : transform.filter.emplace();
+  filter.mode = ConvolutionMode::spectral;
+  filter.real_spectrum = std::floating_point<Factor>;
+  detail::call<T, T>(Direction::forward, input, std::as_bytes(std::span<const Factor>(spectrum)),
+                     output, transform, options);
+}
+
+/// The forward transform's Transform::quantity, which by default is its power.
+template <detail::Readable Input, detail::Writable Output>
+requires detail::OfOnePrecision<detail::Element<Input>, detail::Element<Output>> &&
+    std::floating_point<detail::Element<Output>>
+void power_spectrum(const Input& input, Output&& output, Transform transform = {},
+                    const HostOptions& options = {}) {
+  if (transform.quantity == Quantity::value) transform.quantity = Quantity::power;
+  detail::call<detail::Element<Input>, detail::Element<Output>>(Direction::forward, input, {},
+                                                                output, transform, options);
 }
 
 /// A transform baked for repeated calls, each with any `batch` up to its own, which is the default.
@@ -115,17 +142,31 @@ class HostPlan {
 
   void convolve(std::span<const In> input, std::span<const In> filter, std::span<Out> output,
                 Batch batch = {}) const requires std::same_as<In, Out> {
-    run(Direction::forward, input, filter, output, batch);
+    run(Direction::forward, input, std::as_bytes(filter), output, batch);
+  }
+
+  /// For a filter in the mode `spectral`, whose `real_spectrum` must suit the values.
+  template <detail::Readable Spectrum>
+  requires std::same_as<In, Out> && detail::OfOnePrecision<In, detail::Element<Spectrum>>
+  void multiply_spectrum(std::span<const In> input, const Spectrum& spectrum, std::span<Out> output,
+                         Batch batch = {}) const {
+    const std::span<const detail::Element<Spectrum>> factors(spectrum);
+    run(Direction::forward, input, std::as_bytes(factors), output, batch);
+  }
+
+  /// For a transform with a quantity.
+  void power_spectrum(std::span<const In> input, std::span<Out> output,
+                      Batch batch = {}) const requires std::floating_point<Out> {
+    run(Direction::forward, input, {}, output, batch);
   }
 
   /// With its precision and kind filled in.
   [[nodiscard]] const Transform& transform() const { return plan_.transform(); }
 
  private:
-  void run(Direction direction, std::span<const In> input, std::span<const In> filter,
+  void run(Direction direction, std::span<const In> input, std::span<const std::byte> filter,
            std::span<Out> output, Batch batch) const {
-    plan_.run(direction,
-              {std::as_bytes(input), std::as_writable_bytes(output), std::as_bytes(filter), batch});
+    plan_.run(direction, {std::as_bytes(input), std::as_writable_bytes(output), filter, batch});
   }
 
   UntypedHostPlan plan_;
