@@ -1,2 +1,2 @@
 fftsmith_embed(suites applications-cpu.txt applications-gpu.txt conversion.txt cpu.txt fused.txt
-               gpu.txt scratch.txt self-test.txt)
+               gpu.txt scratch.txt self-test.txt spectral.txt)

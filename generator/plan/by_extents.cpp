@@ -11,12 +11,18 @@ bool upsets_callback(const Problem& problem) {
   return loaded(problem).side.callback != nullptr && loads_twice(problem);
 }
 
+/// Whether an axis's links have complex factors on the side that is stored, or on the other. A real
+/// transform could not take those on its real side.
+bool turns_reals(Kind kind, bool stores) {
+  if (kind == Kind::complex) return false;
+  return stores ? offset_of(kind) > 0 || is_sine(kind) : offset_of(inverse_of(kind)) == 1;
+}
+
 /// Whether one DFT over all axes can lie between their links.
 bool may_link_together(const Problem& problem) {
   for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
-    // The links of a DCT would leave complex values where a real transform counts on reals.
     if (joins_nyquist_terms(problem, axis) ||
-        (problem.real && problem.axes[axis].kind != Kind::complex))
+        (problem.real && turns_reals(problem.axes[axis].kind, problem.mirrored)))
       return false;
   }
   return !upsets_callback(problem);

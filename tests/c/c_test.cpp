@@ -190,7 +190,44 @@ TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
     ok(fftsmith_transform_set_filter(c_transform, 2, smaller.data(),
                                      static_cast<fftsmith_convolution_mode>(mode), correlate));
   }
+  SECTION("kinds by axis, shifts, modes, windows and a quantity") {
+    const std::array kinds{FFTSMITH_DST2, FFTSMITH_COMPLEX};
+    const std::array<size_t, 2> lengths{0, smaller[1]};
+    std::vector<double> weights(smaller[1]);
+    ok(fftsmith_window(FFTSMITH_WINDOW_BLACKMAN, false, weights.size(), weights.data()));
+    CHECK(weights == window(WindowKind::blackman, weights.size(), false));
+    transform.axis_kinds = {Kind::dst2, Kind::complex};
+    transform.input.modes = smaller;
+    transform.output.shifted = {1};
+    transform.windows = {{}, weights};
+    transform.quantity = Quantity::decibels;
+    ok(fftsmith_transform_set_axis_kinds(c_transform, 2, kinds.data()));
+    ok(fftsmith_transform_set_modes(c_transform, FFTSMITH_INPUT, 2, smaller.data()));
+    ok(fftsmith_transform_set_shifted(c_transform, FFTSMITH_OUTPUT, 1,
+                                      transform.output.shifted.data()));
+    ok(fftsmith_transform_set_windows(c_transform, 2, lengths.data(), weights.data()));
+    ok(fftsmith_transform_set_quantity(c_transform, FFTSMITH_QUANTITY_DECIBELS));
+  }
+  SECTION("a real spectrum") {
+    transform.filter = {
+        .shape = transform.shape, .mode = ConvolutionMode::spectral, .real_spectrum = true};
+    ok(fftsmith_transform_set_filter(c_transform, 2, transform.shape.data(), FFTSMITH_MODE_SPECTRAL,
+                                     false));
+    ok(fftsmith_transform_set_real_spectrum(c_transform, true));
+  }
+  SECTION("frames") {
+    set_shape({500});
+    transform.stft = Stft{32, 8, Center::zeros};
+    ok(fftsmith_transform_set_stft(c_transform, 32, 8, FFTSMITH_CENTER_ZEROS));
+    SECTION("forward") {}
+    SECTION("inverse") {
+      transform.stft = Stft{32, 8, Center::none, true, 9, false};
+      ok(fftsmith_transform_set_inverse_stft(c_transform, 32, 8, FFTSMITH_CENTER_NONE, 9, false));
+    }
+  }
   SECTION("back to the defaults") {
+    ok(fftsmith_transform_set_stft(c_transform, 4, 2, FFTSMITH_CENTER_NONE));
+    ok(fftsmith_transform_set_stft(c_transform, 0, 0, FFTSMITH_CENTER_NONE));
     ok(fftsmith_transform_set_filter(c_transform, 2, smaller.data(), FFTSMITH_MODE_SAME, false));
     ok(fftsmith_transform_set_filter(c_transform, 0, nullptr, FFTSMITH_MODE_FULL, false));
     ok(fftsmith_transform_set_storage(c_transform, FFTSMITH_INPUT, FFTSMITH_SCALAR_INT8, 2, 0));

@@ -113,7 +113,12 @@ TEST_CASE("A profile in the environment serves its own device only") {
 TEST_CASE("Each coefficient of a built-in profile is one that its cost model asks for") {
   DeviceProfile profile = named_profile(each_profile());
   const std::map<std::string, double> given = std::exchange(profile.costs, {});
-  const std::map<std::string, double> known = CostModel(profile).profile().costs;
+  // Options may force either schedule on a profile.
+  std::map<std::string, double> known;
+  for (const Schedule schedule : {Schedule::cooperative, Schedule::lanes}) {
+    profile.schedule = schedule;
+    known.merge(std::map(CostModel(profile).profile().costs));
+  }
   CHECK(!known.empty());
   for (const auto& [name, value] : given) CHECK(known.contains(name));
 }

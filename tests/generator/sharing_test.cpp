@@ -51,6 +51,16 @@ TEST_CASE("A CPU shares a launch to save launches, and not over a batch") {
   CHECK((many.steps.size() > 1 && launches_of(many) == many.steps.size()));
 }
 
+TEST_CASE("Rader's spectrum and the user's are two arrays in a launch that has both") {
+  const Outline plan =
+      outline({.shape = {24, 811}, .filter = Filter{{22, 406}, ConvolutionMode::circular}},
+              {.profile = "hopper"});
+  REQUIRE(plan.steps.back().shares_launch);
+  CHECK_THAT(plan.steps.front().source,
+             ContainsSubstring(".spectrum = spectrum + spectrum_offset"));
+  CHECK_THAT(plan.steps.front().source, ContainsSubstring(".rader_spectrum = "));
+}
+
 TEST_CASE("Two of three steps share a launch where an array outgrows the cache") {
   const Outline plan =
       outline({.shape = {768, 768, 768}, .kind = Kind::real_to_complex}, {.profile = "hopper"});

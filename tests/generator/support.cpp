@@ -32,6 +32,12 @@ std::vector<Transform> assorted_transforms(Precision precision) {
       {.shape = {149}, .batch = 5, .kind = Kind::dst4},
       {.shape = {90, 64}, .input = {.shape = {50, 70}, .type = Scalar::int16}},
       {.shape = {70, 300}, .kind = Kind::real, .filter = Filter{{5, 9}}},
+      {.shape = {20, 33},
+       .kind = Kind::real_to_complex,
+       .output = {.modes = {12, 22}},
+       .quantity = Quantity::decibels},
+      {.shape = {9, 40}, .input = {.shifted = {1}}, .axis_kinds = {Kind::dst3, Kind::complex}},
+      {.shape = {3000}, .kind = Kind::complex_to_real, .stft = Stft{100, 30}},
       {.shape = {4096},
        .load_callback = Callback{"get", "", 200},
        .store_callback = Callback{"put", "", 100}}};

@@ -106,7 +106,7 @@ TEST_CASE("A number that is no enumerator is refused") {
   expect_invalid({.shape = {8}, .placement = Placement{2}}, "Placement");
   expect_invalid({.shape = {8}, .norm = Norm{4}}, "Norm");
   expect_invalid({.shape = {8}, .input = {.type = Scalar{13}}}, "Scalar");
-  expect_invalid({.shape = {8}, .filter = Filter{{2}, ConvolutionMode{4}}}, "ConvolutionMode");
+  expect_invalid({.shape = {8}, .filter = Filter{{2}, ConvolutionMode{5}}}, "ConvolutionMode");
   expect_refused({.schedule = Schedule{3}, .profile = "gpu"}, "Schedule");
   expect_refused({.only_direction = Direction{2}, .profile = "gpu"}, "Direction");
   expect_refused({.profile = "gpu", .effort = Effort{4}}, "Effort");

@@ -7,7 +7,7 @@ target_include_directories(reference_test SYSTEM PRIVATE ${FFTSMITH_FFTW_INCLUDE
 
 fftsmith_add_test(runtime_test
   SOURCES axes_test.cpp batch_test.cpp callback_test.cpp complex_test.cpp concurrency_test.cpp
-          errors_test.cpp quick_test.cpp
+          errors_test.cpp quick_test.cpp spectra_test.cpp
           features_test.cpp fixture.cpp limits_test.cpp real_test.cpp scratch_test.cpp spy.cpp
           self_test_test.cpp sharing_test.cpp state_test.cpp trial_test.cpp tuner_test.cpp wide_test.cpp
   LIBRARIES fftsmith_verify nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
@@ -37,7 +37,8 @@ endforeach()
 foreach(profile gpu cpu tiny-gpu tiny-cpu)
   add_test(NAME "Random quick problems as for ${profile}"
     COMMAND fftsmith_command check --effort quick --profile ${profile} --random 150 --max-length 3000
-            --max-elements 10000 --seed 3 --features plain,types,padding,convolution)
+            --max-elements 10000 --seed 3 --features
+            plain,types,padding,convolution,mixed,shifts,modes,windows,power,spectral,stft)
 endforeach()
 
 foreach(schedule cooperative lanes)

@@ -40,7 +40,7 @@ if(cufft IN_LIST FFTSMITH_BENCH_PEERS)
   find_package(CUDAToolkit 12.8 QUIET)
   if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static AND TARGET CUDA::nvrtc)
     fftsmith_add_peer(cufft LIBRARIES CUDA::cufft CUDA::cudart_static CUDA::nvrtc)
-    target_sources(fftsmith_bench_core PRIVATE libraries/cuda.cpp)
+    target_sources(fftsmith_bench_core PRIVATE libraries/cuda.cpp libraries/cuda_spectra.cpp)
   endif()
 endif()
 

@@ -128,7 +128,8 @@ template <class Exact>
 Expected<Exact> expect(const Transform& transform, Direction direction,
                        std::span<const std::byte> input) {
   if (!transform.filter && !tools::is_real_to_real(transform.kind) &&
-      transform.input.shape.empty() && transform.output.shape.empty()) {
+      !tools::has_spectral_features(transform) && transform.input.shape.empty() &&
+      transform.output.shape.empty()) {
     return {dft_by_lines<Exact>(transform, direction, input)};
   }
   auto given = values_in<Exact>(input, verify::input_side(transform));
@@ -138,7 +139,11 @@ Expected<Exact> expect(const Transform& transform, Direction direction,
                 transform, std::move(given),
                 values_in<Exact>(filter_for(transform), verify::filter_side(transform)))
           : verify::expect_transform(transform, direction, std::move(given)));
-  return {{whole, whole->values.data()}, whole->least_energy};
+  if (transform.quantity == Quantity::value)
+    return {{whole, whole->values.data()}, whole->least_energy};
+  for (auto& value : whole->values)
+    value = transform.quantity == Quantity::power ? std::norm(value) : std::abs(value);
+  return {{whole, whole->values.data()}};
 }
 
 template Expected<double> expect(const Transform&, Direction, std::span<const std::byte>);

@@ -33,6 +33,8 @@ void add_shape_flags(CLI::App& app, Settings& settings) {
   tools::add_axes_flag(app, settings.request);
   tools::add_storage_flags(app, settings.request);
   tools::add_filter_flags(app, settings.request);
+  tools::add_spectral_flags(app, settings.request);
+  tools::add_stft_flags(app, settings.request);
   for (CLI::Option* const option : app.get_options()) {
     if (option != shapes && option != app.get_help_ptr()) option->needs(shapes);
   }

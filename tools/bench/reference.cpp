@@ -168,7 +168,8 @@ Reference transform_reference(const Problem& problem, const Signal& signal) {
   return {.error = is_conversion(transform) ? ConversionJudge(problem, signal)
                    : single                 ? transform_meter<double>(problem, signal)
                                             : transform_meter<long double>(problem, signal),
-          .bound = verify::error_bound(transform),
+          // A square has twice the relative error.
+          .bound = verify::error_bound(transform) * (transform.quantity == Quantity::power ? 2 : 1),
           .limit = std::sqrt(epsilon)};
 }
 

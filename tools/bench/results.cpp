@@ -60,6 +60,18 @@ std::string fused_work(const Transform& transform) {
                         filter->correlate ? "correlation" : "convolution",
                         tools::format_shape(filter->shape));
   }
+  if (transform.stft)
+    work += fmt::format(", frames of {} every {}", transform.stft->length, transform.stft->hop);
+  for (const Kind kind : transform.axis_kinds)
+    work += fmt::format(", {}", tools::name_of(kind, tools::axis_kind_names));
+  if (!transform.input.modes.empty())
+    work += ", from modes " + tools::format_shape(transform.input.modes);
+  if (!transform.output.modes.empty())
+    work += ", to modes " + tools::format_shape(transform.output.modes);
+  if (!transform.input.shifted.empty() || !transform.output.shifted.empty()) work += ", shifted";
+  if (!transform.windows.empty()) work += ", windowed";
+  if (transform.quantity != Quantity::value)
+    work += fmt::format(", {}", tools::name_of(transform.quantity, tools::quantity_names));
   if (transform.input.type) work += ", " + types_of(transform);
   if (!transform.input.shape.empty())
     work += ", from " + tools::format_shape(transform.input.shape);

@@ -37,6 +37,8 @@ void check_measurable(const Transform& transform) {
   if (transform.filter && !is_plain(transform.filter->layout, transform.precision)) {
     throw std::invalid_argument("filters are timed packed and in the transform's precision only");
   }
+  if (transform.quantity == Quantity::decibels)
+    throw std::invalid_argument("decibels are not timed; the power or the magnitude is");
   Layout output = transform.output;
   output.shape.clear();
   if (!is_conversion(transform) && !has_half_storage(transform) &&

@@ -4,6 +4,7 @@
 #include <bit>
 #include <complex>
 #include <cstring>
+#include <utility>
 
 #include "tools/bench/parallel.hpp"
 #include "tools/common/arithmetic.hpp"
@@ -90,16 +91,18 @@ void Signal::prepare(const Problem& problem) {
   const Transform& transform = problem.transform;
   const Scalar type = operands(transform).input.type;
   // Of other types only fftsmith reads a half spectrum, and the reference ignores what it ignores.
-  const bool hermitian = transform.kind == Kind::complex_to_real && is_plain(transform);
+  Transform own = transform;
+  if (!own.input.modes.empty() && !own.stft) own.shape = std::exchange(own.input.modes, {});
+  const bool hermitian = transform.kind == Kind::complex_to_real && is_plain(own);
   const std::uint64_t halvings = halvings_for(transform);
   const bool is_ordinary = !hermitian && halvings == 0;
   if (reusable_ && is_ordinary && type_ == type && bytes_.size() >= buffer_bytes(problem)) return;
   bytes_ = {memory_.get(), buffer_bytes(problem)};
   fill(bytes_, type, 1, halvings);
   if (hermitian && type == Scalar::float32)
-    make_hermitian(view_as<std::complex<float>>(bytes_), transform);
+    make_hermitian(view_as<std::complex<float>>(bytes_), own);
   if (hermitian && type == Scalar::float64)
-    make_hermitian(view_as<std::complex<double>>(bytes_), transform);
+    make_hermitian(view_as<std::complex<double>>(bytes_), own);
   type_ = type;
   reusable_ = is_ordinary;
   ++version_;
@@ -109,6 +112,18 @@ std::vector<std::byte> filter_for(const Transform& transform) {
   const Operand side = operands(transform).filter.value_or(Operand{});
   std::vector<std::byte> bytes(side.bytes);
   fill(bytes, side.type, 2);
+  if (!transform.filter || !transform.filter->real_spectrum) return bytes;
+  // An even spectrum keeps a real signal's Hermitian.
+  for (std::size_t index = 0; index < side.bytes / side.element_bytes; ++index) {
+    std::size_t lower = index;
+    for (const std::size_t axis : tools::axes_of(transform)) {
+      const auto stride = static_cast<std::size_t>(side.strides[axis]);
+      const std::size_t frequency = index / stride % side.shape[axis];
+      lower -= (frequency - std::min(frequency, transform.shape[axis] - frequency)) * stride;
+    }
+    std::memmove(&bytes[index * side.element_bytes], &bytes[lower * side.element_bytes],
+                 side.element_bytes);
+  }
   return bytes;
 }
 

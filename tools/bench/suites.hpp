@@ -10,16 +10,17 @@ namespace fftsmith::bench {
 
 /// `random` is sixty shapes: a third each smooth 1-D, 1-D of any length, and 2-D or 3-D. `growth`
 /// is pairs of rows, the second with ten times the batch or the length. The others are in suites/.
-enum class Suite { gpu, cpu, scratch, random, conversion, fused, growth, applications };
+enum class Suite { gpu, cpu, scratch, random, conversion, fused, growth, applications, spectral };
 
-inline constexpr tools::Names<Suite, 8> suite_names{{{"gpu", Suite::gpu},
+inline constexpr tools::Names<Suite, 9> suite_names{{{"gpu", Suite::gpu},
                                                      {"cpu", Suite::cpu},
                                                      {"scratch", Suite::scratch},
                                                      {"random", Suite::random},
                                                      {"conversion", Suite::conversion},
                                                      {"fused", Suite::fused},
                                                      {"growth", Suite::growth},
-                                                     {"applications", Suite::applications}}};
+                                                     {"applications", Suite::applications},
+                                                     {"spectral", Suite::spectral}}};
 
 /// Stands for a batch that fill_batch() is to choose.
 inline constexpr std::size_t filling_batch = 0;

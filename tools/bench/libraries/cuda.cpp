@@ -63,20 +63,10 @@ extern "C" __global__ void run(const Vector<Real>* __restrict__ filter, Vector<R
 
 constexpr std::size_t threads = 256;
 constexpr std::size_t turns = 4;
-constexpr std::size_t widest_access_bytes = 16;
 
 void check_nvrtc(nvrtcResult status) {
   if (status != NVRTC_SUCCESS)
     throw std::runtime_error(fmt::format("NVRTC: {}", nvrtcGetErrorString(status)));
-}
-
-std::string type_name(Scalar type) {
-  constexpr std::array in_enum_order{
-      "", "signed char", "unsigned char", "short",    "unsigned short",    "int", "long long", "",
-      "", "float",       "double",        "unsigned", "unsigned long long"};
-  std::string name = in_enum_order.at(static_cast<std::size_t>(type));
-  if (name.empty()) throw Refusal("it is benchmarked without 16-bit floats");
-  return name;
 }
 
 /// Machine code for the current device.
@@ -99,8 +89,47 @@ std::vector<char> compile(const std::string& source) {
   return code;
 }
 
-/// A kernel that writes `vectors` vectors of `width` scalars, and reads at most `scalars_read`.
-Launch plan_kernel(const std::string& definitions, const char* source, std::size_t width,
+/// The kernels work on scalars, so a complex value counts as two along the last axis.
+tools::Shape in_scalars(const Operand& side) {
+  tools::Shape shape = side.shape;
+  if (side.complex) shape.back() *= 2;
+  return shape;
+}
+
+/// In scalars.
+std::size_t widest_access(const Operand& side) {
+  return widest_access_bytes / side.element_bytes * (side.complex ? 2 : 1);
+}
+
+}  // namespace
+
+void check(cudaError_t status, const char* call) {
+  if (status == cudaSuccess) return;
+  throw std::runtime_error(fmt::format("{}: {}", call, cudaGetErrorString(status)));
+}
+
+Memory allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), "cudaMalloc");
+  return {memory, cudaFree};
+}
+
+std::string type_name(Scalar type) {
+  constexpr std::array in_enum_order{
+      "", "signed char", "unsigned char", "short",    "unsigned short",    "int", "long long", "",
+      "", "float",       "double",        "unsigned", "unsigned long long"};
+  std::string name = in_enum_order.at(static_cast<std::size_t>(type));
+  if (name.empty()) throw Refusal("it is benchmarked without 16-bit floats");
+  return name;
+}
+
+std::string constants(const char* name, tools::Shape shape, std::size_t filler) {
+  shape.insert(shape.begin(), 3 - shape.size(), filler);
+  return fmt::format("constexpr Index {0}_0 = {1}, {0}_1 = {2}, {0}_2 = {3};\n", name, shape[0],
+                     shape[1], shape[2]);
+}
+
+Launch plan_kernel(const std::string& definitions, const std::string& source, std::size_t width,
                    std::size_t vectors, std::size_t scalars_read, void* read, void* written) {
   const bool is_wide = std::max(vectors * width, scalars_read) >> 31 != 0;
   const std::vector<char> code = compile(
@@ -120,38 +149,6 @@ Launch plan_kernel(const std::string& definitions, const char* source, std::size
     check(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), arguments.data(), 0, nullptr),
           "cudaLaunchKernel");
   };
-}
-
-/// The kernels work on scalars, so a complex value counts as two along the last axis.
-tools::Shape in_scalars(const Operand& side) {
-  tools::Shape shape = side.shape;
-  if (side.complex) shape.back() *= 2;
-  return shape;
-}
-
-/// In scalars.
-std::size_t widest_access(const Operand& side) {
-  return widest_access_bytes / side.element_bytes * (side.complex ? 2 : 1);
-}
-
-/// NAME_0, NAME_1 and NAME_2, of which those that the shape lacks come first.
-std::string constants(const char* name, tools::Shape shape, std::size_t filler) {
-  shape.insert(shape.begin(), 3 - shape.size(), filler);
-  return fmt::format("constexpr Index {0}_0 = {1}, {0}_1 = {2}, {0}_2 = {3};\n", name, shape[0],
-                     shape[1], shape[2]);
-}
-
-}  // namespace
-
-void check(cudaError_t status, const char* call) {
-  if (status == cudaSuccess) return;
-  throw std::runtime_error(fmt::format("{}: {}", call, cudaGetErrorString(status)));
-}
-
-Memory allocate(std::size_t bytes) {
-  void* memory = nullptr;
-  check(cudaMalloc(&memory, bytes), "cudaMalloc");
-  return {memory, cudaFree};
 }
 
 Launch plan_reshape(const Array& from, const Array& to, std::size_t batch, tools::Shape first,

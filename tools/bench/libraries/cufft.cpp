@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "tools/bench/libraries/cuda.hpp"
 #include "tools/bench/libraries/libraries.hpp"
@@ -205,6 +206,105 @@ class Pipeline {
   std::vector<Launch> steps_;
 };
 
+/// A real transform between the passes that modes, a filter's spectrum, frames and a power need.
+class SpectralJob {
+ public:
+  SpectralJob(const CudaWorkspace& space, const Transform& transform)
+      : plain_{.shape = transform.shape, .batch = transform.batch, .kind = Kind::real_to_complex} {
+    const Operands wanted = operands(transform);
+    const cuda::Array output{space.at(Workspace::output), wanted.output};
+    cuda::Array data{space.at(Workspace::input), wanted.input};
+    if (transform.stft)
+      data = cut_into_frames(data, transform, *transform.stft, wanted.output.shape.front());
+    const Operand halves = operands(plain_).output;
+    const cuda::Array spectra{allocate(halves.bytes), halves};
+    const std::size_t batch = transform.batch;
+
+    if (transform.kind == Kind::complex_to_real) {
+      steps_.push_back(cuda::plan_modes(data, spectra, batch, transform.input.modes, plain_.shape));
+      transform_back(spectra, output);
+      return;
+    }
+    steps_.push_back(plan_plain(plain_, Direction::forward, data.memory, spectra.memory));
+    if (transform.filter) {
+      steps_.push_back(cuda::plan_real_product(spectra, scaled_filter(transform), batch));
+      transform_back(spectra, output);
+    } else if (transform.quantity == Quantity::power) {
+      steps_.push_back(cuda::plan_power(spectra, output, batch));
+    } else {
+      steps_.push_back(
+          cuda::plan_modes(spectra, output, batch, plain_.shape, transform.output.modes));
+    }
+  }
+
+  /// Whether the transform is real, single, and just one of the jobs that this can do.
+  static bool takes(Transform transform) {
+    const bool is_halved = tools::is_half_complex(transform.kind);
+    if (transform.stft && transform.kind == Kind::real_to_complex &&
+        transform.quantity == Quantity::power && !transform.windows.empty()) {
+      transform.stft.reset();
+      transform.windows.clear();
+      transform.quantity = Quantity::value;
+      transform.input.type.reset();
+    } else if (transform.filter && transform.filter->real_spectrum &&
+               transform.kind == Kind::real) {
+      transform.filter.reset();
+    } else if (is_halved) {
+      transform.input.modes.clear();
+      transform.output.modes.clear();
+    }
+    return is_plain(transform) && transform.precision == Precision::float32;
+  }
+
+  void operator()() const {
+    for (const Launch& step : steps_) step();
+  }
+
+ private:
+  void* allocate(std::size_t bytes) { return memory_.emplace_back(cuda::allocate(bytes)).get(); }
+
+  void* upload(const std::vector<float>& values) {
+    const std::size_t bytes = values.size() * sizeof(float);
+    void* const memory = allocate(bytes);
+    check(cudaMemcpy(memory, values.data(), bytes, cudaMemcpyHostToDevice), "cudaMemcpy");
+    return memory;
+  }
+
+  cuda::Array cut_into_frames(const cuda::Array& signal, const Transform& transform,
+                              const Stft& stft, std::size_t count) {
+    require_all_axes(transform, 1);
+    plain_.shape = {count, stft.length};
+    plain_.axes = {1};
+    const Operand side = operands(plain_).input;
+    cuda::Array frames{allocate(side.bytes), side};
+    const std::vector<double>& window = transform.windows.front();
+    std::vector<float> weights(stft.length, 1);
+    std::ranges::transform(window, weights.begin(),
+                           [](double weight) { return static_cast<float>(weight); });
+    steps_.push_back(cuda::plan_frames(signal, frames, plain_.batch, stft, upload(weights)));
+    return frames;
+  }
+
+  /// It carries the inverse transform's factor.
+  void* scaled_filter(const Transform& transform) {
+    const std::vector<std::byte> bytes = filter_for(transform);
+    std::vector<float> values(bytes.size() / sizeof(float));
+    std::memcpy(values.data(), bytes.data(), bytes.size());
+    for (float& value : values) value /= static_cast<float>(tools::checked_product(plain_.shape));
+    return upload(values);
+  }
+
+  void transform_back(const cuda::Array& spectra, const cuda::Array& output) {
+    plain_.kind = Kind::complex_to_real;
+    steps_.push_back(plan_plain(plain_, Direction::inverse, spectra.memory, output.memory));
+  }
+
+  /// What cuFFT is asked for.
+  Transform plain_;
+  std::vector<cuda::Memory> memory_;
+  std::vector<Launch> steps_;
+};
+
 Launch plan(const CudaWorkspace& space, const Problem& problem) {
   const Transform& transform = problem.transform;
   require_fourier(transform);
@@ -213,7 +313,9 @@ Launch plan(const CudaWorkspace& space, const Problem& problem) {
                       space.at(result_slot(transform)));
   }
   require_all_axes(transform, 3);
-  if (transform.kind == Kind::complex_to_real || has_half_storage(transform) ||
+  if (SpectralJob::takes(transform)) return SpectralJob(space, transform);
+  if (tools::has_spectral_features(transform) || transform.kind == Kind::complex_to_real ||
+      has_half_storage(transform) ||
       (transform.filter && (transform.filter->correlate || !transform.input.shape.empty()))) {
     throw Refusal("the benchmark has no kernels to do this with it");
   }

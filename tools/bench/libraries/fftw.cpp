@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <utility>
 
 #include "tools/bench/libraries/host_workspace.hpp"
 #include "tools/bench/libraries/libraries.hpp"
@@ -43,25 +44,32 @@ fftw_r2r_kind real_to_real_kind(Kind kind, Direction direction) {
       .at(static_cast<std::size_t>(kind) - static_cast<std::size_t>(Kind::dct1));
 }
 
+/// With `as_reals`, a complex array is two of reals.
 template <class Real>
-auto make_plan(const Problem& problem, Real* input, Real* output, unsigned rigour) {
+Launch make_plan(const Problem& problem, Real* input, Real* output, unsigned rigour,
+                 bool as_reals = false) {
   using Fftw = Api<Real>;
   const Transform& transform = problem.transform;
   const Operands sides = operands(transform);
+  const std::ptrdiff_t parts = as_reals ? 2 : 1;
   const auto along = [&](std::size_t axis) -> fftw_iodim64 {
-    return {static_cast<std::ptrdiff_t>(transform.shape[axis]), sides.input.strides[axis],
-            sides.output.strides[axis]};
+    return {static_cast<std::ptrdiff_t>(transform.shape[axis]), parts * sides.input.strides[axis],
+            parts * sides.output.strides[axis]};
   };
   std::vector<fftw_iodim64> axes;
   for (const std::size_t axis : tools::axes_of(transform)) axes.push_back(along(axis));
-  std::vector<fftw_iodim64> loops{{static_cast<std::ptrdiff_t>(transform.batch),
-                                   sides.input.batch_stride, sides.output.batch_stride}};
+  std::vector<fftw_iodim64> loops{
+      {static_cast<std::ptrdiff_t>(transform.batch), parts * sides.input.batch_stride,
+       parts * sides.output.batch_stride},
+      {parts, 1, 1}};
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
     if (!tools::is_transformed(transform, axis)) loops.push_back(along(axis));
   }
-  const auto plan = [&](auto planner, auto... arguments) {
-    return planner(static_cast<int>(axes.size()), axes.data(), static_cast<int>(loops.size()),
-                   loops.data(), arguments..., rigour);
+  const auto plan = [&](auto planner, auto... arguments) -> Launch {
+    auto* const made = planner(static_cast<int>(axes.size()), axes.data(),
+                               static_cast<int>(loops.size()), loops.data(), arguments..., rigour);
+    if (made == nullptr) throw Refusal("FFTW has no plan for it");
+    return [made, owner = std::shared_ptr<void>(made, Fftw::destroy_plan)] { Fftw::execute(made); };
   };
   auto* const complex_input = reinterpret_cast<typename Fftw::Complex*>(input);
   auto* const complex_output = reinterpret_cast<typename Fftw::Complex*>(output);
@@ -74,23 +82,52 @@ auto make_plan(const Problem& problem, Real* input, Real* output, unsigned rigou
     case Kind::complex_to_real:
       return plan(Fftw::plan_c2r, complex_input, output);
     default:
-      const std::vector kinds(axes.size(), real_to_real_kind(transform.kind, problem.direction()));
+      std::vector<fftw_r2r_kind> kinds;
+      for (const std::size_t axis : tools::axes_of(transform))
+        kinds.push_back(real_to_real_kind(tools::kind_along(transform, axis), problem.direction()));
       return plan(Fftw::plan_r2r, input, output, kinds.data());
   }
 }
 
+/// FFTW has no one plan for this, so its DCTs and DSTs follow the Fourier axes, in place.
+template <class Real>
+Launch make_mixed_plans(const Problem& problem, Real* input, Real* output, unsigned rigour) {
+  const Transform& whole = problem.transform;
+  if (whole.kind == Kind::complex_to_real)
+    throw Refusal("mixed kinds are benchmarked towards a spectrum only");
+  Problem fourier = problem;
+  Problem others{{.shape = operands(whole).output.shape, .batch = whole.batch, .kind = Kind::real},
+                 problem.options};
+  std::array<std::vector<std::size_t>, 2> axes;
+  for (const std::size_t axis : tools::axes_of(whole)) {
+    const Kind kind = tools::kind_along(whole, axis);
+    axes.at(kind == Kind::complex ? 0 : 1).push_back(axis);
+    if (kind != Kind::complex) others.transform.axis_kinds.push_back(kind);
+  }
+  fourier.transform.axes = axes[0];
+  fourier.transform.axis_kinds.clear();
+  others.transform.axes = axes[1];
+  return [first = make_plan(fourier, input, output, rigour),
+          second = make_plan(others, output, output, rigour, true)] {
+    first();
+    second();
+  };
+}
+
 template <class Real>
 Launch plan(HostWorkspace& space, const Problem& problem, std::size_t threads, unsigned rigour) {
-  require_plain(problem.transform);
+  Transform plain = problem.transform;
+  const bool is_mixed = !std::exchange(plain.axis_kinds, {}).empty() && plain.kind != Kind::real;
+  require_plain(plain);
   using Fftw = Api<Real>;
   if (Fftw::init_threads() == 0) throw std::runtime_error("FFTW cannot start its threads");
   Fftw::plan_with_nthreads(static_cast<int>(threads));
   Fftw::set_timelimit(planning_limit_seconds);
   Fftw::forget_wisdom();
-  auto* const plan = make_plan(problem, space.at<Real>(Workspace::input),
-                               space.at<Real>(result_slot(problem.transform)), rigour);
-  if (plan == nullptr) throw Refusal("FFTW has no plan for it");
-  return [plan, owner = std::shared_ptr<void>(plan, Fftw::destroy_plan)] { Fftw::execute(plan); };
+  Real* const input = space.at<Real>(Workspace::input);
+  Real* const output = space.at<Real>(result_slot(problem.transform));
+  return is_mixed ? make_mixed_plans(problem, input, output, rigour)
+                  : make_plan(problem, input, output, rigour);
 }
 
 Library library_of(const char* name, const Platform& platform, std::size_t threads,
