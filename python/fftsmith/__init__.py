@@ -26,6 +26,7 @@ from fftsmith._native import (
     Outline,
     SizeSearch,
     StepOutline,
+    Stft,
     Timing,
     Transform,
     Tuning,
@@ -38,6 +39,7 @@ from fftsmith._native import (
     profile_names,
 )
 from fftsmith._plan import Plan, Spectrum
+from fftsmith._windows import window
 
 __all__ = [
     "Advice",
@@ -55,6 +57,7 @@ __all__ = [
     "SizeSearch",
     "Spectrum",
     "StepOutline",
+    "Stft",
     "Timing",
     "Transform",
     "Tuning",
@@ -76,6 +79,7 @@ __all__ = [
     "scipy_fft",
     "set_defaults",
     "signal",
+    "window",
 ]
 __version__: str = _native.version
 

@@ -29,6 +29,12 @@ def family_of(values: Array) -> Family:
     return _finder(values.__class__)(values)
 
 
+def is_tensor(values: Array) -> bool:
+    """Unlike `family_of`, this can be traced by torch's compiler."""
+    torch = sys.modules.get("torch")
+    return torch is not None and isinstance(values, torch.Tensor)
+
+
 def adopt(values: Array) -> tuple[Family, Array]:
     family = _finder(values.__class__)(values)
     return family, family.adopt(values)

@@ -61,18 +61,11 @@ def compute(
         x, taps = taps, x
     precision = precision_of(result)
     dtype = complex_of(precision) if result.kind == "c" else precision
-    x, taps = (_readable(family, array, dtype) for array in (x, taps))
+    x, taps = (family.readable(array, dtype) for array in (x, taps))
     job, output = _job(Form.of(x), Form.of(taps), axes, mode, correlates, result)
     out = family.empty(x, *output)
     family.run(job, x, out, taps)
     return out
-
-
-def _readable(family: Family, array: Array, dtype: DType) -> Array:
-    is_of_kind = (array.dtype.kind == "c") == (dtype.kind == "c")
-    if is_of_kind and Form.of(array).is_addressable() and family.is_aligned(array):
-        return array
-    return family.converted(array, dtype)
 
 
 @functools.lru_cache(maxsize=MEMO_SIZE)

@@ -34,6 +34,10 @@ class Family(ABC):
         """Copies and converts, or raises TypeError if the target's is a lesser kind of number."""
 
     @abstractmethod
+    def fetch(self, array: Array) -> Array:
+        """Its values in a NumPy array, which is not to be written. It waits for them."""
+
+    @abstractmethod
     def conjugate(self, array: Array) -> None:
         """In place."""
 
@@ -59,3 +63,14 @@ class Family(ABC):
         target = self.empty(source, *Form.packed(source.shape, dtype))
         self.assign(target, source)
         return target
+
+    def readable(self, array: Array, dtype: DType) -> Array:
+        """Itself if kernels can load it for values of `dtype`, or else a copy of that type."""
+        is_of_kind = (array.dtype.kind == "c") == (dtype.kind == "c")
+        if is_of_kind and Form.of(array).is_addressable() and self.is_aligned(array):
+            return array
+        return self.converted(array, dtype)
+
+    def spread(self, target: Array, source: Array) -> None:
+        """As `assign`, and repeats the source along its lengths of 1."""
+        self.assign(target, source)

@@ -64,6 +64,9 @@ class Host(OnHost):
     def assign(self, target: Array, source: Array) -> None:
         np.copyto(target, source, casting="same_kind")
 
+    def fetch(self, array: Array) -> Array:
+        return array
+
     def conjugate(self, array: Array) -> None:
         np.conjugate(array, out=array)
 

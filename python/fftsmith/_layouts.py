@@ -118,7 +118,9 @@ class Form(NamedTuple):
         spans = [(n - 1) * step for n, step in zip(self.shape, self.steps(), strict=True)]
         return -sum(span for span in spans if span < 0), sum(map(abs, spans)) + self.dtype.itemsize
 
-    def layout(self, shape: Sequence[int] = (), scale: float = 1) -> _native.Layout:
+    def layout(
+        self, shape: Sequence[int] = (), scale: float = 1, modes: Sequence[int] = ()
+    ) -> _native.Layout:
         """`shape` is its own where that is not the transform's."""
         if len(self.shape) > MAX_RANK:
             raise UnsupportedError(
@@ -131,6 +133,7 @@ class Form(NamedTuple):
             shape=shape,
             type=scalar_of(self.dtype),
             scale=scale,
+            modes=modes,
         )
 
 

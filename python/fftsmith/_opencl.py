@@ -159,6 +159,14 @@ class OpenCL(Family):
         else:
             self._convert(source, target)
 
+    def spread(self, target: Array, source: Array) -> None:
+        repeated = Form(target.shape, Form.of(source).steps(), source.dtype)
+        self.assign(target, _seen_as(source, repeated))
+
+    def fetch(self, array: Array) -> Array:
+        packed = array if array.flags.c_contiguous else self.converted(array, array.dtype)
+        return packed.get(queue_of(packed))
+
     def conjugate(self, array: Array) -> None:
         imaginary = _part(array, 1)
         self._convert(imaginary, imaginary, scale=-1)

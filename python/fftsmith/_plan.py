@@ -105,7 +105,7 @@ class Plan:
         load_data: Array | None = None,
         store_data: Array | None = None,
     ) -> Array:
-        """As `forward`, for a Transform with a filter."""
+        """As `forward`, for a Transform with a filter: taps, or a spectrum in natural order."""
         if isinstance(filter, Spectrum):
             if filter._plan is not self:
                 raise ArgumentError("the spectrum is another plan's, and in that plan's order")

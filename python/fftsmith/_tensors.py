@@ -9,7 +9,7 @@ from torch.autograd import forward_ad
 from fftsmith._errors import ArgumentError, UnsupportedError
 from fftsmith._family import Array, Family
 from fftsmith._host import OnHost
-from fftsmith._layouts import BFLOAT16, COMPLEX32, DType, Form, Shape
+from fftsmith._layouts import BFLOAT16, COMPLEX32, DType, Form, Shape, promoted
 
 _SHARED_NAMES = (
     *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
@@ -47,8 +47,8 @@ class Tensors(Family):
     def adopt(self, values: Array, is_written: bool = False) -> Array:
         if is_differentiated(values):
             raise ArgumentError(
-                "the tensor requires a gradient, and only fftsmith.torch_fft gives one; use that, "
-                "or detach() the tensor"
+                "the tensor requires a gradient, which only fftsmith.torch_fft gives, and stft and "
+                "istft of tensors; use those, or detach() the tensor"
             )
         if is_written and (values.is_conj() or values.is_neg()):
             raise ArgumentError("a conjugated or negated view cannot be written; give a plain one")
@@ -68,6 +68,11 @@ class Tensors(Family):
         if not torch.can_cast(source.tensor.dtype, target.tensor.dtype):
             raise TypeError(f"a tensor of {target.dtype} cannot hold values of {source.dtype}")
         target.tensor.copy_(source.tensor)
+
+    def fetch(self, array: Array) -> Array:
+        # A copy, since Tensor.numpy() forbids a tensor ever to be resized.
+        dtype = _TORCH_DTYPES[promoted(array.dtype, np.dtype(bool))]
+        return array.tensor.to(dtype, copy=True).numpy(force=True)
 
     def conjugate(self, array: Array) -> None:
         array.tensor.conj_physical_()

@@ -27,7 +27,7 @@ OPERATIONS |= {
     for name in ("dct", "dst")
     for number in (1, 2, 3, 4)
 }
-_OPPOSITE_NORMS = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
+OPPOSITE_NORMS = {"backward": "forward", "ortho": "ortho", "forward": "backward"}
 
 # A DCT or DST that is not orthonormal counts the values at some ends half as much as the rest.
 # These are such ends of its input. Those of its output are the opposite transform's.
@@ -137,12 +137,12 @@ class _Transform(torch.autograd.Function):
         (grad,) = grads
         name, dims, lengths, norm, _ = ctx.arguments
         opposite = name[1:] if name.startswith("i") else f"i{name}"
-        grad = _weighted(grad, opposite, dims, lengths, norm, -1)
+        grad = weighted(grad, opposite, dims, lengths, norm, -1)
         # The real part is taken afterwards, where a real input was taken for complex.
         is_complex = OPERATIONS[opposite].kind in ("complex", "real_to_complex")
         dtype = _COMPLEXES.get(ctx.dtype, ctx.dtype) if is_complex else ctx.dtype
-        grad = transform(grad, opposite, dims, lengths, _OPPOSITE_NORMS[norm], dtype)
-        grad = _weighted(grad, name, dims, lengths, norm, 1)
+        grad = transform(grad, opposite, dims, lengths, OPPOSITE_NORMS[norm], dtype)
+        grad = weighted(grad, name, dims, lengths, norm, 1)
         grad = padded(grad, [(0, n - m) for n, m in zip(ctx.shape, grad.shape, strict=True)])
         return as_gradient_of(ctx.dtype, grad), None, None, None, None, None
 
@@ -171,7 +171,7 @@ def transform(
 torch.compiler.allow_in_graph(transform)  # type: ignore[no-untyped-call]
 
 
-def _weighted(
+def weighted(
     values: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, power: int
 ) -> Tensor:
     """Values in the place of that transform's input, times a power of how much it counts each."""
@@ -193,7 +193,7 @@ def _scaled(values: Tensor, dim: int, places: Sequence[int | slice], factor: flo
 
 
 def padded(values: Tensor, margins: Sequence[tuple[int, int]]) -> Tensor:
-    """With so many zeros before and after, along each dimension. A negative margin crops."""
+    """With so many zeros before and after, along the last dimensions. A negative margin crops."""
     flat = [margin for pair in reversed(margins) for margin in pair]
     return torch.constant_pad_nd(values, flat) if any(margin != 0 for margin in flat) else values
 

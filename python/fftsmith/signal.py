@@ -1,20 +1,23 @@
-"""Convolution and correlation as in `scipy.signal`, on the library's fused kernels."""
+"""Convolution and resampling as in `scipy.signal`, and the STFT as in torch, on fused kernels."""
 
 import math
+import operator
 from typing import Literal
 
 import numpy as np
 
-from fftsmith import _convolutions
-from fftsmith._arrays import adopt
+from fftsmith import _convolutions, _resampling
+from fftsmith._arrays import adopt, is_tensor
 from fftsmith._axes import Indices, distinct_axes, integers
 from fftsmith._convolutions import Mode
 from fftsmith._errors import UnsupportedError
 from fftsmith._family import Array, Family
+from fftsmith._framing import Call
 from fftsmith._host import HOST
 from fftsmith._layouts import Shape, complex_of, precision_of, promoted
+from fftsmith._short_time import ArrayCall
 
-__all__ = ["correlate", "fftconvolve"]
+__all__ = ["correlate", "fftconvolve", "istft", "resample", "stft"]
 
 
 def fftconvolve(in1: Array, in2: Array, mode: Mode = "full", axes: Indices = None) -> Array:
@@ -58,6 +61,87 @@ def correlate(
         # By way of int64, a sum that is too large for its type wraps round as NumPy's would.
         return np.rint(result).astype(np.int64).astype(dtype)
     return family.release(family.converted(result, dtype))
+
+
+def resample(
+    x: Array,
+    num: int,
+    t: Array | None = None,
+    axis: int = 0,
+    window: _resampling.Window = None,
+    domain: Literal["time", "freq"] = "time",
+) -> Array:
+    """A periodic signal at `num` points along `axis`, as `scipy.signal.resample`.
+
+    With `t`, the result is a pair, and its second part the new times in a NumPy array. A window
+    must be real, and one that is given by its name needs SciPy.
+    """
+    if domain not in ("time", "freq"):
+        raise ValueError(f"the domain is {domain!r}; choose from 'time' and 'freq'")
+    family, values = adopt(x)
+    if values.dtype.kind not in "biufc":
+        raise TypeError(f"resample takes numbers, not values of {values.dtype}")
+    (axis,) = distinct_axes((operator.index(axis),), len(values.shape))
+    length, num = values.shape[axis], operator.index(num)
+    if length < 1 or num < 1:
+        raise ValueError(f"{length} samples cannot be resampled to {num}; both must be at least 1")
+    result = _resampling.resample(family, values, num, axis, window, domain == "freq")
+    if t is None:
+        return family.release(result)
+    other, times = adopt(t)
+    if not times.shape or times.shape[0] < 2:
+        raise ValueError("`t` needs the times of at least the first two samples")
+    start, following = other.fetch(times[(slice(2),)])
+    return family.release(result), start + (following - start) * (length / num) * np.arange(num)
+
+
+def stft(
+    input: Array,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: Array | None = None,
+    center: bool = True,
+    pad_mode: Literal["reflect", "constant", "replicate", "circular"] = "reflect",
+    normalized: bool = False,
+    onesided: bool | None = None,
+    return_complex: bool | None = None,
+) -> Array:
+    """The spectra of frames along the last axis, as (..., bins, frames). It follows `torch.stft`.
+
+    The window must be real. Tensors have derivatives, by the input and by the window.
+    """
+    lengths = n_fft, hop_length, win_length
+    padding = str(pad_mode) if center else None
+    return _call(input, window).stft(lengths, padding, normalized, onesided, return_complex)
+
+
+def istft(
+    input: Array,
+    n_fft: int,
+    hop_length: int | None = None,
+    win_length: int | None = None,
+    window: Array | None = None,
+    center: bool = True,
+    normalized: bool = False,
+    onesided: bool | None = None,
+    length: int | None = None,
+    return_complex: bool = False,
+) -> Array:
+    """The inverse of `stft`, as `torch.istft`.
+
+    It raises ArgumentError if the window and the hop leave a sample without weight.
+    """
+    lengths = n_fft, hop_length, win_length
+    return _call(input, window).istft(lengths, center, normalized, onesided, length, return_complex)
+
+
+def _call(values: Array, window: Array | None) -> Call:
+    if not is_tensor(values):
+        return ArrayCall(values, window)
+    from fftsmith._torch_short_time import TensorCall
+
+    return TensorCall(values, window)
 
 
 def _adopted(in1: Array, in2: Array, mode: Mode) -> tuple[Family, Array, Array]:

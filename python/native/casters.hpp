@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "fftsmith/fftsmith.hpp"
@@ -65,6 +66,21 @@ struct EnumCaster {
   Value value{};
 };
 
+/// Takes any sequence, and gives a tuple.
+template <class Item>
+struct TupleCaster : nb::detail::list_caster<std::vector<Item>, Item> {
+  static constexpr auto Name = nb::detail::io_name("collections.abc.Sequence[", "tuple[") +
+                               nb::detail::make_caster<Item>::Name +
+                               nb::detail::io_name("]", ", ...]");
+
+  static nb::handle from_cpp(const std::vector<Item>& items, nb::rv_policy policy,
+                             nb::detail::cleanup_list* cleanup) noexcept {
+    const nb::object list = nb::steal(
+        nb::detail::list_caster<std::vector<Item>, Item>::from_cpp(items, policy, cleanup));
+    return list ? PyList_AsTuple(list.ptr()) : nullptr;
+  }
+};
+
 /// Any object, which signatures show as a `Type`. Its taker converts it, and so can say which
 /// argument is wrong.
 template <class Type>
@@ -114,16 +130,36 @@ FFTSMITH_WORDS(ErrorCode::wrong_results, "invalid_transform", "invalid_argument"
 
 /// Lengths, strides and the like are tuples, as NumPy's are.
 template <std::integral Number>
-struct type_caster<std::vector<Number>> : list_caster<std::vector<Number>, Number> {
-  static constexpr auto Name = io_name("collections.abc.Sequence[int]", "tuple[int, ...]");
+struct type_caster<std::vector<Number>> : fftsmith::python::TupleCaster<Number> {};
 
-  static handle from_cpp(const std::vector<Number>& numbers, rv_policy policy,
-                         cleanup_list* cleanup) noexcept {
-    const object items =
-        steal(list_caster<std::vector<Number>, Number>::from_cpp(numbers, policy, cleanup));
-    return items ? PyList_AsTuple(items.ptr()) : nullptr;
+template <>
+struct type_caster<std::vector<fftsmith::Kind>> : fftsmith::python::TupleCaster<fftsmith::Kind> {};
+
+/// A window. NumPy converts it, which is quick for an array and tells real numbers from complex.
+template <>
+struct type_caster<std::vector<double>> : fftsmith::python::TupleCaster<double> {
+  static constexpr auto Name =
+      io_name("collections.abc.Collection[float] | None", "tuple[float, ...]");
+
+  bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept try {
+    value.clear();
+    if (source.is_none()) return true;
+    const object array = module_::import_("numpy").attr("asarray")(source);
+    const str kind(array.attr("dtype").attr("kind"));
+    if (cast<int>(array.attr("ndim")) != 1 || std::strchr("biuf", *kind.c_str()) == nullptr)
+      return false;
+    const bytes doubles(array.attr("astype")("float64").attr("tobytes")());
+    value.resize(doubles.size() / sizeof(double));
+    std::copy_n(doubles.c_str(), doubles.size(), reinterpret_cast<char*>(value.data()));
+    return true;
+  } catch (...) {
+    return false;
   }
 };
+
+template <>
+struct type_caster<std::vector<std::vector<double>>>
+    : fftsmith::python::TupleCaster<std::vector<double>> {};
 
 /// The `int_ptr` of a pyopencl object.
 template <class Raw>

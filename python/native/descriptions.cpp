@@ -46,6 +46,13 @@ void bind_transform(nb::module_& module) {
         FFTSMITH_FIELD(store_callback), FFTSMITH_FIELD(filter), FFTSMITH_FIELD(axis_kinds),
         FFTSMITH_FIELD(windows), FFTSMITH_FIELD(quantity), FFTSMITH_FIELD(stft));
   }
+  module.def(
+      "window",
+      [](Unchecked<WindowKind> kind, Unchecked<std::size_t> length, bool periodic) {
+        return window(checked<WindowKind>("kind", kind.object),
+                      checked<std::size_t>("length", length.object), periodic);
+      },
+      "kind"_a, "length"_a, "periodic"_a);
 }
 
 void bind_tuning(nb::module_& module) {

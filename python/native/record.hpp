@@ -83,20 +83,25 @@ std::string remedy() {
     return "give an integer that is not negative";
   } else if constexpr (std::is_same_v<Type, std::vector<std::size_t>>) {
     return "give a sequence of integers that are not negative";
+  } else if constexpr (std::is_same_v<Type, std::vector<Kind>>) {
+    return "give a sequence, with 'complex' for a Fourier axis and the like of 'dct2' for others";
+  } else if constexpr (std::is_same_v<Type, std::vector<std::vector<double>>>) {
+    return "give a sequence with, for each transformed axis, None or a row of real weights";
   } else {
     return "help() on the class gives each field's type";
   }
 }
 
-template <class Record, class Value>
-void assign(Record& record, Field<Record, Value> field, nb::handle given) {
+/// Converts an argument, or says what is wrong with it.
+template <class Value>
+Value checked(const char* name, nb::handle given) {
   typename Shown<Value>::Type value{};
   if (!nb::try_cast(given, value)) {
-    throw Error(ErrorCode::invalid_argument, std::string("`") + field.name + "` cannot be " +
+    throw Error(ErrorCode::invalid_argument, std::string("`") + name + "` cannot be " +
                                                  nb::repr(given).c_str() + "; " +
                                                  remedy<Bare<Value>>());
   }
-  record.*field.member = Shown<Value>::to(std::move(value));
+  return Shown<Value>::to(std::move(value));
 }
 
 /// Adds the attributes, and a repr that shows those that differ from their defaults.
@@ -139,8 +144,8 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
       "__init__",
       [=](Record* self, Unchecked<Bare<First>> first_value, Unchecked<Bare<Values>>... values) {
         Record record{};
-        assign(record, first, first_value.object);
-        (assign(record, fields, values.object), ...);
+        record.*first.member = checked<First>(first.name, first_value.object);
+        ((record.*fields.member = checked<Values>(fields.name, values.object)), ...);
         new (self) Record(std::move(record));
       },
       argument_of(first), nb::kw_only(), argument_of(fields)...);
@@ -161,8 +166,11 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
           return nb::isinstance<Record>(other) && self == nb::cast<const Record&>(other);
         },
         nb::arg().none());
-    type.def("__hash__",
-             [](nb::pointer_and_handle<Record> self) { return nb::hash(nb::repr(self.h)); });
+    type.def("__hash__", [names](nb::pointer_and_handle<Record> self) {
+      nb::list values;
+      for (const char* field : names) values.append(self.h.attr(field));
+      return nb::hash(nb::tuple(values));
+    });
   }
   return type;
 }

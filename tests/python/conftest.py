@@ -24,3 +24,10 @@ fftsmith.set_defaults(effort="quick")
 @pytest.fixture
 def rng():
     return np.random.default_rng(17)
+
+
+@pytest.fixture(params=["host", "queue"])
+def place(request):
+    from support import Place  # Once its assertions are to be rewritten
+
+    return Place(request.param == "queue")

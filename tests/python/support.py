@@ -207,6 +207,18 @@ def to_host(array):
     return np.ndarray(array.shape, array.dtype, memory, array.offset, array.strides)
 
 
+class Place:
+    """Where a test's plans and arrays are."""
+
+    def __init__(self, on_queue):
+        self.queue = queue() if on_queue else None
+        self.put = to_device if on_queue else lambda x: x
+        self.get = to_host if on_queue else lambda x: x
+
+    def plan(self, *shape, **fields):
+        return fftsmith.Plan(fftsmith.Transform(shape, **fields), QUICK, queue=self.queue)
+
+
 def run_python(script, **variables):
     """The output of a script in a process of its own."""
     command = [sys.executable, "-c", textwrap.dedent(script)]

@@ -7,27 +7,10 @@ import pyopencl.array
 import pytest
 import scipy.fft
 import scipy.signal
-from support import QUICK, assert_close, noise, queue, to_device, to_host, widened
+from support import QUICK, Place, assert_close, noise, queue, to_device, widened
 
 import fftsmith
-from fftsmith import Callback, Filter, Layout, Options, Plan, Transform
-
-
-class Place:
-    """Where a test's plans and arrays are."""
-
-    def __init__(self, on_queue):
-        self.queue = queue() if on_queue else None
-        self.put = to_device if on_queue else lambda x: x
-        self.get = to_host if on_queue else lambda x: x
-
-    def plan(self, *shape, **fields):
-        return Plan(Transform(shape, **fields), QUICK, queue=self.queue)
-
-
-@pytest.fixture(params=["host", "queue"])
-def place(request):
-    return Place(request.param == "queue")
+from fftsmith import Callback, Filter, Layout, Options, Plan, Stft, Transform
 
 
 def test_descriptions_are_values():
@@ -44,6 +27,26 @@ def test_descriptions_are_values():
     assert pickle.loads(pickle.dumps(made())) == made()
 
 
+def test_the_fields_for_spectra_are_values():
+    def made(weights):
+        return Transform(
+            [4, 3],
+            input=Layout(shifted=[0], modes=[2, 3]),
+            filter=Filter(mode="spectral", real_spectrum=True),
+            axis_kinds=["complex", "dst4"],
+            windows=[None, weights],
+            quantity="power",
+            stft=Stft(4, hop=2, center="zeros", inverse=True, frames=3, normalize=False),
+        )
+
+    transform = made([0, 1 / 3, 2])
+    assert (transform.axis_kinds, transform.windows) == (("complex", "dst4"), ((), (0, 1 / 3, 2)))
+    assert transform != made([0, 1 / 3, 3])
+    assert {transform} == {made(np.array([2, 1 / 3, -0.0], ">f8")[::-1])}
+    assert eval(repr(transform), vars(fftsmith)) == transform
+    assert pickle.loads(pickle.dumps(transform)) == transform
+
+
 @pytest.mark.parametrize(
     ("make", "words"),
     [
@@ -52,6 +55,12 @@ def test_descriptions_are_values():
         (lambda: Transform([4], axes=[-1]), r"`axes` cannot be \[-1\]; .* not negative"),
         (lambda: Transform([4], batch=1.5), "`batch` cannot be 1.5; give an integer"),
         (lambda: Transform([4], input=[2]), "`input` cannot be"),
+        (lambda: Transform([4], axis_kinds=["dct"]), "`axis_kinds` cannot be .* 'dct2'"),
+        (lambda: Transform([2], windows=np.ones(2)), "`windows` cannot be .* for each"),
+        (lambda: Transform([2], windows=[np.ones(2, complex)]), "`windows` cannot be .* real"),
+        (lambda: Stft(4, center=True), "`center` cannot be True; choose from 'none', "),
+        (lambda: fftsmith.window("han", 4), "`kind` cannot be 'han'; choose from .* 'hann'"),
+        (lambda: fftsmith.window("hann", -1), "`length` cannot be -1"),
         (lambda: Layout(type=np.int16), "`type` cannot be .* 'int16'"),
         (lambda: Options(progress=3), "`progress` cannot be 3"),
     ],

@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 from support import bound, l2, noise, widened
+from torch.autograd import gradcheck, gradgradcheck
 
 HALVES = (torch.float16, torch.bfloat16, torch.complex32)
 FOURIER = ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"]
@@ -34,6 +35,15 @@ def assert_close(found, expected, lengths, doubled=False):
     if found.dtype in HALVES:
         allowed += torch.finfo(found.dtype).eps / 2 * l2(expected)
     assert l2(exact(found) - expected) <= allowed
+
+
+def check_derivatives(function, *inputs):
+    """The whole Jacobian, and random projections of the other derivatives."""
+    torch.manual_seed(0)
+    inputs = [x.requires_grad_() for x in inputs]
+    assert gradcheck(function, inputs)
+    assert gradcheck(function, inputs, fast_mode=True, check_forward_ad=True)
+    assert gradgradcheck(function, inputs, fast_mode=True, check_fwd_over_rev=True)
 
 
 def _gapped(x):

@@ -1,11 +1,11 @@
-"""fftsmith.torch_fft under torch.compile."""
+"""fftsmith.torch_fft and the STFT under torch.compile."""
 
 import pytest
 import torch
 from tensor_support import FOURIER, MEMORIES, TRIGONOMETRIC, input_of, random
 from torch._dynamo.testing import CompileCounterWithBackend
 
-from fftsmith import torch_fft
+from fftsmith import signal, torch_fft
 
 
 @pytest.fixture(autouse=True)
@@ -49,6 +49,15 @@ def test_the_convolutions_operator(mode, correlates):
     torch.library.opcheck(torch.ops.fftsmith.convolve, (x, taps, [2], mode, correlates, x.dtype))
 
 
+def test_the_short_time_operators():
+    x, window = random((2, 20)).requires_grad_(), (random((8,)).abs() + 1).requires_grad_()
+    arguments = window, 3, "reflect", True, "ortho"
+    signal.stft(x, 8, return_complex=True)  # The first call registers them.
+    torch.library.opcheck(torch.ops.fftsmith.stft, (x, *arguments))
+    spectrum = torch.ops.fftsmith.stft(x, *arguments).detach().requires_grad_()
+    torch.library.opcheck(torch.ops.fftsmith.istft, (spectrum, *arguments, 20, True))
+
+
 def test_every_function_is_one_graph():
     def everything(x):
         names = [name + suffix for name in FOURIER for suffix in ("", "2", "n")]
@@ -65,6 +74,18 @@ def test_other_lengths_need_no_other_graph():
     compiled = torch.compile(layer, fullgraph=True, dynamic=True, backend=counter)
     for batch, length in [(3, 20), (4, 23), (5, 30)]:
         assert_same(compiled, layer, random((batch, length)), random((1, 7), seed=1))
+    assert counter.frame_count == 1
+
+
+def test_the_stft_is_one_graph_for_all_lengths():
+    def masked(x, window):
+        spectrum = signal.stft(x, 8, 2, 6, window, return_complex=True)
+        return [signal.istft(spectrum * spectrum.abs(), 8, 2, 6, window, length=x.shape[-1])]
+
+    counter = CompileCounterWithBackend("aot_eager")
+    compiled = torch.compile(masked, fullgraph=True, dynamic=True, backend=counter)
+    for batch, length in [(3, 20), (4, 23)]:
+        assert_same(compiled, masked, random((batch, length)), random((6,), seed=1).abs() + 1)
     assert counter.frame_count == 1
 
 

@@ -4,21 +4,19 @@ import functools
 
 import pytest
 import torch
-from tensor_support import FOURIER, TRIGONOMETRIC, assert_close, exact, input_of, random
-from torch.autograd import gradcheck, gradgradcheck
+from tensor_support import (
+    FOURIER,
+    TRIGONOMETRIC,
+    assert_close,
+    check_derivatives,
+    exact,
+    input_of,
+    random,
+)
 
 from fftsmith import torch_fft
 
 NORMS = ["backward", "ortho", "forward"]
-
-
-def check(function, *inputs):
-    """The whole Jacobian, and random projections of the other derivatives."""
-    torch.manual_seed(0)
-    inputs = [x.requires_grad_() for x in inputs]
-    assert gradcheck(function, inputs)
-    assert gradcheck(function, inputs, fast_mode=True, check_forward_ad=True)
-    assert gradgradcheck(function, inputs, fast_mode=True, check_fwd_over_rev=True)
 
 
 @pytest.mark.parametrize("norm", NORMS)
@@ -26,12 +24,12 @@ def check(function, *inputs):
 @pytest.mark.parametrize("name", FOURIER)
 def test_fourier(name, s, norm):
     function = functools.partial(getattr(torch_fft, name + "n"), s=s, dim=(1, 0), norm=norm)
-    check(function, input_of(name, (4, 3)))
+    check_derivatives(function, input_of(name, (4, 3)))
 
 
 @pytest.mark.parametrize("name", FOURIER)
 def test_real_input_along_one_dimension(name):
-    check(functools.partial(getattr(torch_fft, name), n=5, dim=1), random((2, 4, 2)))
+    check_derivatives(functools.partial(getattr(torch_fft, name), n=5, dim=1), random((2, 4, 2)))
 
 
 @pytest.mark.parametrize("norm", NORMS)
@@ -39,11 +37,11 @@ def test_real_input_along_one_dimension(name):
 @pytest.mark.parametrize("name", TRIGONOMETRIC)
 def test_cosines_and_sines(name, number, norm):
     function = functools.partial(getattr(torch_fft, name + "n"), type=number, s=(3, 4), norm=norm)
-    check(function, random((4, 3)))
+    check_derivatives(function, random((4, 3)))
 
 
 def test_cosines_of_complex_values():
-    check(torch_fft.dct, random((2, 3), torch.complex128))
+    check_derivatives(torch_fft.dct, random((2, 3), torch.complex128))
 
 
 @pytest.mark.parametrize("mode", ["full", "same", "valid"])
@@ -61,7 +59,7 @@ def test_cosines_of_complex_values():
 def test_convolution(mode, shape, taps_shape, dim, types):
     one, other = (torch.complex128 if kind == "c" else torch.float64 for kind in types)
     function = functools.partial(torch_fft.fftconvolve, mode=mode, dim=dim)
-    check(function, random(shape, one), random(taps_shape, other, seed=1))
+    check_derivatives(function, random(shape, one), random(taps_shape, other, seed=1))
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16])
