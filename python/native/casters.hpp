@@ -141,6 +141,7 @@ struct type_caster<std::vector<double>> : fftsmith::python::TupleCaster<double> 
   static constexpr auto Name =
       io_name("collections.abc.Collection[float] | None", "tuple[float, ...]");
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): casters are not virtual
   bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept try {
     value.clear();
     if (source.is_none()) return true;

@@ -207,6 +207,10 @@ def to_host(array):
     return np.ndarray(array.shape, array.dtype, memory, array.offset, array.strides)
 
 
+# A context's general kernel is built again once its last plan has ended, which takes 0.1 s.
+_PLANS = []
+
+
 class Place:
     """Where a test's plans and arrays are."""
 
@@ -216,7 +220,9 @@ class Place:
         self.get = to_host if on_queue else lambda x: x
 
     def plan(self, *shape, **fields):
-        return fftsmith.Plan(fftsmith.Transform(shape, **fields), QUICK, queue=self.queue)
+        plan = fftsmith.Plan(fftsmith.Transform(shape, **fields), QUICK, queue=self.queue)
+        _PLANS.append(plan)
+        return plan
 
 
 def run_python(script, **variables):

@@ -144,13 +144,12 @@ def check_filter(rng, place, shape, kinds, dtype, is_real):
     x = noise(rng, shape, dtype)
     spectrum = forward(x, kinds)
     weights = noise(rng, spectrum.shape, "f4" if is_real else "c8")
-    transform = Transform(
-        shape,
+    plan = place.plan(
+        *shape,
         kind="complex" if dtype == "c8" else "real",
         axis_kinds=kinds,
         filter=Filter(mode="spectral", real_spectrum=is_real),
     )
-    plan = Plan(transform, QUICK, queue=place.queue)
     found = place.get(plan.convolve(place.put(x), place.put(weights)))
     assert found.dtype == dtype
     exact = inverse(spectrum * weights, kinds, None if dtype == "c8" else shape)
