@@ -21,7 +21,13 @@ bool is_copy(const Problem& problem) {
 std::string summary_of(const Problem& problem, const std::vector<Int>& rader_radices) {
   const std::string lengths = fmt::to_string(fmt::join(lengths_of(problem.axes), " x "));
   const char* precision = problem.precision == Precision::float32 ? "single" : "double";
-  if (is_copy(problem)) return format("Copies values in {} precision.", precision);
+  if (is_copy(problem)) {
+    const bool adds = std::ranges::any_of(problem.in.links, [](const AxisLink& one) {
+      return std::holds_alternative<link::Overlap>(one.link);
+    });
+    return format("{} in {} precision.", adds ? "Overlaps and adds frames" : "Copies values",
+                  precision);
+  }
 
   const char* what = "Complex transform";
   if (problem.real)

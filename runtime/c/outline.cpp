@@ -26,6 +26,7 @@ class OwningOutline : public fftsmith_outline {
     step_count = outline_.steps.size();
     steps = step_pointers_.data();
     rank = outline_.input_shape.size();
+    output_rank = outline_.output_shape.size();
     input_shape = outline_.input_shape.data();
     output_shape = outline_.output_shape.data();
     spectrum_bytes = outline_.spectrum_bytes;

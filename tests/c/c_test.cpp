@@ -88,7 +88,7 @@ void check_same(const fftsmith_outline& c, const Outline& outline) {
   REQUIRE(c.step_count == outline.steps.size());
   for (size_t i = 0; i < c.step_count; ++i) check_same(*c.steps[i], outline.steps[i]);
   CHECK(std::vector(c.input_shape, c.input_shape + c.rank) == outline.input_shape);
-  CHECK(std::vector(c.output_shape, c.output_shape + c.rank) == outline.output_shape);
+  CHECK(std::vector(c.output_shape, c.output_shape + c.output_rank) == outline.output_shape);
   CHECK(c.spectrum_bytes == outline.spectrum_bytes);
   REQUIRE(c.filter_step_count == outline.filter_steps.size());
   for (size_t i = 0; i < c.filter_step_count; ++i)

@@ -402,7 +402,8 @@ typedef struct fftsmith_outline {
   size_t spectrum_bytes;
   size_t filter_step_count;
   const fftsmith_step* const* filter_steps;
-  const char* json; /* All of the above, less the kernels' source. */
+  const char* json;   /* All of the above, less the kernels' source. */
+  size_t output_rank; /* `rank` is the input's. Only an STFT's two differ. */
 } fftsmith_outline;
 
 FFTSMITH_API fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan,
