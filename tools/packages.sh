@@ -6,11 +6,11 @@ library_packages=(
   g++ cmake ninja-build libfmt-dev nlohmann-json3-dev
   ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
 )
-tool_packages=(libcli11-dev libfftw3-dev libzip-dev)
+tool_packages=(libcli11-dev libfftw3-dev libpng-dev libsndfile1-dev libzip-dev)
 test_packages=(
-  'libcatch2-dev | catch2' dpkg-dev file git make pkg-config
-  python3-dev python3-hypothesis python3-matplotlib python3-numpy python3-pytest python3-scipy
-  python3-venv
+  'libcatch2-dev | catch2' dpkg-dev file flac git make pkg-config
+  python3-dev python3-hypothesis python3-matplotlib python3-numpy python3-pil python3-pytest
+  python3-scipy python3-venv
   libclfft-dev python3-gpyfft python3-parameterized
 )
 # Not in every release. Their tests run only where they are installed.

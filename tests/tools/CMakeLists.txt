@@ -4,9 +4,15 @@ fftsmith_add_test(tools_test
   LIBRARIES fftsmith_tools_files)
 fftsmith_add_test(operands_test SOURCES operands_test.cpp LIBRARIES fftsmith_verify)
 
-set(topics advise convert convolve files fit planning results tune)
+set(topics advise convert convolve files fit planning results spectra stft tune)
 if(FFTSMITH_ZIP_INCLUDE_DIR AND FFTSMITH_ZIP_LIBRARY)
   list(APPEND topics npz)
+endif()
+if(FFTSMITH_SNDFILE_INCLUDE_DIR AND FFTSMITH_SNDFILE_LIBRARY)
+  list(APPEND topics sound)
+endif()
+if(FFTSMITH_PNG_INCLUDE_DIR AND FFTSMITH_PNG_LIBRARY)
+  list(APPEND topics picture)
 endif()
 foreach(topic ${topics})
   add_test(NAME command_${topic} COMMAND ${FFTSMITH_PYTHON} -B -m unittest test_${topic}

@@ -44,7 +44,10 @@ class Taken(CommandTest):
             sound.setparams((1, 2, 8000, 0, "NONE", ""))
             sound.writeframes(bytes(20))
         np.savez(self.folder / "arrays.npz", SAMPLE)
-        for name, words in [("sound", "WAV file.*sox"), ("arrays.npz", "zip file.*leave out")]:
+        for name, words in [
+            ("sound", "WAV file.*leave out"),
+            ("arrays.npz", "zip file.*leave out"),
+        ]:
             result = self.run_command(f"convert {name} out.npy --raw uint8")
             self.assertEqual(result.returncode, 0)
             self.assertRegex(result.stderr, rf'\Afftsmith: "{name}" starts like a.*{words}.*\n\Z')

@@ -11,6 +11,8 @@ void add_devices_command(CLI::App& app);
 void add_transform_command(CLI::App& app);
 void add_convolve_command(CLI::App& app);
 void add_convert_command(CLI::App& app);
+void add_stft_command(CLI::App& app);
+void add_istft_command(CLI::App& app);
 void add_plan_command(CLI::App& app);
 void add_dump_command(CLI::App& app);
 void add_check_command(CLI::App& app);

@@ -17,6 +17,7 @@ truncated and saturated, and NaN gives 0. Complex data stays complex, in parts o
 Examples:
   fftsmith convert weights.npy small.npy --to float16
   fftsmith convert sound.npy pcm.npy --to int16 --scale 32767
+  fftsmith convert speech.flac samples.npy
   fftsmith convert planes.npy pixels.npy --transpose 1,2,0
   fftsmith convert radio.cu8 iq.npy --raw cu8 --to complex64 --input-bias 127.5)";
 
@@ -47,13 +48,12 @@ void run(FileArguments& arguments) {
 }  // namespace
 
 void add_convert_command(CLI::App& app) {
-  add_file_command(
-      app, {.name = "convert",
-            .description = "Change the type or order of the array in a file",
-            .inputs = {{"IN", "Of booleans, integers, floats or complex numbers", "--array"}},
-            .footer = footer,
-            .add_flags = add_flags,
-            .run = run});
+  add_file_command(app, {.name = "convert",
+                         .description = "Change the type or order of the array in a file",
+                         .inputs = {{"IN", "A .npy, .npz, WAV or FLAC file", "--array"}},
+                         .footer = footer,
+                         .add_flags = add_flags,
+                         .run = run});
 }
 
 }  // namespace fftsmith::tools

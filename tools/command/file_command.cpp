@@ -16,13 +16,13 @@ void add_files(CLI::App& command, const FileCommand& description, FileArguments&
     const auto& [name, help, flag] = description.inputs[i];
     ArraySource& input = arguments.inputs[i];
     input.name_flag = flag;
-    command.add_option(name, input.path, help)->type_name(".npy|.npz")->required();
+    command.add_option(name, input.path, help)->type_name("FILE")->required();
     command
         .add_option(flag, input.name, fmt::format("The array to read, if {} holds several", name))
         ->type_name("NAME");
   }
   command.add_option("OUT", arguments.destination.path, "Written whole or not at all")
-      ->type_name(".npy|.npz")
+      ->type_name(description.outputs)
       ->required();
   CLI::Option* const raw =
       add_parsed(command, "--raw", "TYPE",
@@ -40,6 +40,16 @@ ElementType parse_output_type(std::string_view text) {
     throw std::invalid_argument("the result is written in the host's byte order");
   }
   return parse_element_type(text);
+}
+
+/// Any other name gets a .npy file, but that must not pass for a sound or a picture.
+void check_ending(const Destination& destination, const FileCommand& description) {
+  const std::vector<std::string_view> outputs = split(description.outputs, "|");
+  for (const std::string_view ending : {".wav", ".flac", ".png"}) {
+    if (!destination.ends_with(ending) || std::ranges::count(outputs, ending) > 0) continue;
+    throw std::invalid_argument(fmt::format("{} writes no {} file; OUT may end in {}",
+                                            description.name, ending, fmt::join(outputs, ", ")));
+  }
 }
 
 }  // namespace
@@ -61,7 +71,11 @@ void add_file_command(CLI::App& app, const FileCommand& description) {
   add_planner_flags(command, problem.options);
   add_bake_flags(command, problem.options);
   command.footer(description.footer);
-  command.callback([arguments, run = description.run] { run(*arguments); });
+  command.callback([arguments, description, &command] {
+    arguments->names_effort = command.count("--effort") > 0;
+    check_ending(arguments->destination, description);
+    description.run(*arguments);
+  });
 }
 
 }  // namespace fftsmith::tools

@@ -1,6 +1,6 @@
 #pragma once
 
-// What transform, convert and convolve share.
+// What the commands on files share.
 
 #include <functional>
 #include <optional>
@@ -17,6 +17,9 @@ struct FileArguments {
   std::vector<ArraySource> inputs{};
   /// Of the axes, for a conversion.
   std::optional<std::vector<std::ptrdiff_t>> permutation{};
+  /// Samples a second, for a sound or a picture that is written.
+  std::optional<double> rate{};
+  bool names_effort = false;
   ArrayRequest asked{};
   Destination destination{};
 };
@@ -26,6 +29,8 @@ struct FileCommand {
   const char* description;
   /// For each file that is read: its name, its help, and the flag that picks from a .npz file.
   std::vector<std::array<const char*, 3>> inputs;
+  /// The endings that OUT may have, between bars.
+  const char* outputs = ".npy|.npz";
   const char* footer;
   /// Adds the command's own flags; the arguments outlive it.
   std::function<void(CLI::App&, FileArguments&)> add_flags;

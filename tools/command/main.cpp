@@ -16,6 +16,8 @@ int main(int argc, char** argv) {
   add_transform_command(app);
   add_convolve_command(app);
   add_convert_command(app);
+  add_stft_command(app);
+  add_istft_command(app);
   add_plan_command(app);
   add_dump_command(app);
   add_check_command(app);

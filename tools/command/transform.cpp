@@ -13,7 +13,8 @@ constexpr const char* footer =
     R"(The result is that of numpy.fft.fftn, ifftn, rfftn or irfftn, or of scipy.fft.dctn, dstn,
 idctn or idstn. Without --precision, float32, complex64 and types of up to 16 bits are
 transformed in single precision, and the others in double. With --batch N or --frame, the
-array's first axis is not transformed. IN and OUT may be the same file.
+array's first axis is not transformed. A sound is transformed along time. Like --shape,
+the modes have one length for each transformed axis. IN and OUT may be the same file.
 
 Examples:
   fftsmith transform image.npy spectrum.npy
@@ -21,6 +22,7 @@ Examples:
   fftsmith transform rows.npy half.npy --real --axes -1 --shape 1001
   fftsmith transform half.npy rows.npy --real --axes -1 --inverse --length 1001
   fftsmith transform blocks.npy cosines.npy --dct 2 --axes 1,2 --norm ortho
+  fftsmith transform image.npy levels.npy --window hann --shift-output --quantity decibels
   fftsmith transform radio.cu8 spectra.npy --raw cu8 --frame 1024 --input-bias 127.5)";
 
 void add_flags(CLI::App& command, FileArguments& arguments) {
@@ -40,6 +42,10 @@ void add_flags(CLI::App& command, FileArguments& arguments) {
       ->needs("--real", "--inverse")
       ->excludes("--shape")
       ->group(batch->get_group());
+  add_spectral_flags(command, asked.request);
+  command.get_option("--axis-kinds")->excludes("--dct", "--dst");
+  command.get_option("--input-modes")->excludes("--length");
+  command.get_option("--in-place")->excludes("--input-modes", "--output-modes", "--quantity");
 }
 
 void check_batch(const Shape& shape, std::size_t batch) {
@@ -53,6 +59,7 @@ void run(FileArguments& arguments) {
   ArrayRequest& asked = arguments.asked;
   if (asked.batched) check_batch(reader.layout().shape, asked.request.problem.transform.batch);
   asked.batched = asked.batched || !arguments.inputs.front().frame.empty();
+  if (reader.rate() && !asked.request.axes) asked.request.axes.emplace(1, -1);
   stream(transform_job(asked, reader.layout()), reader, arguments.destination);
 }
 
@@ -60,8 +67,8 @@ void run(FileArguments& arguments) {
 
 void add_transform_command(CLI::App& app) {
   add_file_command(app, {.name = "transform",
-                         .description = "Transform the array in a .npy, .npz or raw file",
-                         .inputs = {{"IN", "Of integers, floats or complex numbers", "--array"}},
+                         .description = "Transform the array in a .npy, .npz, sound or raw file",
+                         .inputs = {{"IN", "A .npy, .npz, WAV or FLAC file", "--array"}},
                          .footer = footer,
                          .add_flags = add_flags,
                          .run = run});

@@ -125,19 +125,23 @@ void add_device_flag(CLI::App& command, std::string& choice) {
       ->type_name("DEVICE");
 }
 
-void add_kind_flags(CLI::App& command, Request& request) {
+void add_trigonometric_flags(CLI::App& command, Request& request) {
   Kind& kind = request.problem.transform.kind;
-  CLI::Option* const real =
-      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real");
   CLI::Option* const dct =
       add_choice(command, "--dct", "1..4", "Cosine transform of this type", kind, dct_names);
-  CLI::Option* const dst =
-      add_choice(command, "--dst", "1..4", "Sine transform of this type", kind, dst_names);
-  CLI::Option* const inverse =
-      add_switch(command, "--inverse", "The inverse transform",
-                 request.problem.options.only_direction, Direction::inverse);
-  for (CLI::Option* option : {real, dct->excludes(real), dst->excludes(real, dct), inverse})
-    option->group(transform_group);
+  add_choice(command, "--dst", "1..4", "Sine transform of this type", kind, dst_names)
+      ->excludes(dct->group(transform_group))
+      ->group(transform_group);
+}
+
+void add_kind_flags(CLI::App& command, Request& request) {
+  CLI::Option* const real =
+      command.add_flag("--real", request.real, "Real to complex; with --inverse, complex to real");
+  add_trigonometric_flags(command, request);
+  real->excludes("--dct", "--dst")->group(transform_group);
+  add_switch(command, "--inverse", "The inverse transform", request.problem.options.only_direction,
+             Direction::inverse)
+      ->group(transform_group);
   add_precision_flag(command, request);
 }
 
@@ -157,11 +161,15 @@ void add_axes_flag(CLI::App& command, Request& request) {
       ->group(transform_group);
 }
 
-void add_axes_flags(CLI::App& command, Request& request) {
-  add_axes_flag(command, request);
+void add_norm_flag(CLI::App& command, Request& request) {
   add_choice(command, "--norm", "NORM", "backward (default), ortho or forward as in NumPy, or none",
              request.problem.transform.norm, norm_names)
       ->group(transform_group);
+}
+
+void add_axes_flags(CLI::App& command, Request& request) {
+  add_axes_flag(command, request);
+  add_norm_flag(command, request);
   add_scale_flag(command, request);
 }
 

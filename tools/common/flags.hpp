@@ -28,10 +28,13 @@ CLI::Option* add_shapes(CLI::App& command, std::vector<Shape>& shapes);
 void add_device_flag(CLI::App& command, std::string& choice);
 /// --real, --dct, --dst, --inverse, --precision.
 void add_kind_flags(CLI::App& command, Request& request);
-/// --precision, --axes and --scale, which the groups above and below include.
+/// Of those, --dct and --dst.
+void add_trigonometric_flags(CLI::App& command, Request& request);
+/// --precision, --axes, --scale and --norm, which the groups above and below include.
 void add_precision_flag(CLI::App& command, Request& request);
 void add_axes_flag(CLI::App& command, Request& request);
 void add_scale_flag(CLI::App& command, Request& request);
+void add_norm_flag(CLI::App& command, Request& request);
 /// --axes, --norm, --scale.
 void add_axes_flags(CLI::App& command, Request& request);
 /// --batch, --in-place.

@@ -111,23 +111,6 @@ std::vector<std::size_t> shifted_axes(const Transform& transform, const Request:
   return axes;
 }
 
-std::vector<std::vector<double>> windows_of(const Transform& transform,
-                                            std::vector<WindowKind> kinds) {
-  const Shape axes = axes_of(transform);
-  if (kinds.size() == 1) kinds = std::vector(axes.size(), kinds.front());
-  if (kinds.size() != axes.size() || axes.empty()) {
-    throw std::invalid_argument(fmt::format(
-        "--window: there are {} transformed axes; give one window, or one for each", axes.size()));
-  }
-  const Shape lengths = transform.stft ? Shape{} : operands(transform).input.shape;
-  std::vector<std::vector<double>> windows(axes.size());
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (kinds[i] != WindowKind::rectangular)
-      windows[i] = window(kinds[i], transform.stft ? transform.stft->length : lengths[axes[i]]);
-  }
-  return windows;
-}
-
 void add_options(Arguments& line, const Options& options) {
   line.option(options.schedule != Schedule::automatic, "schedule",
               name_of(options.schedule, schedule_names));
@@ -234,6 +217,23 @@ std::vector<std::size_t> resolve_axes(std::string_view flag,
     resolved.push_back(index);
   }
   return resolved;
+}
+
+std::vector<std::vector<double>> windows_of(const Transform& transform,
+                                            std::vector<WindowKind> kinds) {
+  const Shape axes = axes_of(transform);
+  if (kinds.size() == 1) kinds = std::vector(axes.size(), kinds.front());
+  if (kinds.size() != axes.size() || axes.empty()) {
+    throw std::invalid_argument(fmt::format(
+        "--window: there are {} transformed axes; give one window, or one for each", axes.size()));
+  }
+  const Shape lengths = transform.stft ? Shape{} : operands(transform).input.shape;
+  std::vector<std::vector<double>> windows(axes.size());
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (kinds[i] != WindowKind::rectangular)
+      windows[i] = window(kinds[i], transform.stft ? transform.stft->length : lengths[axes[i]]);
+  }
+  return windows;
 }
 
 Problem Request::for_shape(Shape shape) const {

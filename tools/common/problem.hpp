@@ -71,6 +71,10 @@ std::vector<std::size_t> resolve_axes(std::string_view flag,
                                       const std::optional<std::vector<std::ptrdiff_t>>& axes,
                                       std::size_t rank);
 
+/// Transform::windows for one kind, or for one along each transformed axis.
+std::vector<std::vector<double>> windows_of(const Transform& transform,
+                                            std::vector<WindowKind> kinds);
+
 /// What the flags ask for, before the shape is known.
 struct Request {
   struct Shift {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -55,6 +56,12 @@ ElementType result_type(const ArrayRequest& asked, const ElementType& usual, Lay
   return {type.part, usual.complex};
 }
 
+/// The same for a transform that yields complex values, or real ones.
+ElementType transformed_type(const ArrayRequest& asked, bool complex, Transform& transform) {
+  const bool stays_complex = complex && transform.quantity == Quantity::value;
+  return result_type(asked, element_type(transform.precision, stays_complex), transform.output);
+}
+
 // Shapes
 
 void check_not_empty(std::string_view name, const Shape& shape, const AxisList& axes) {
@@ -75,10 +82,17 @@ AxisList transformed_axes(const ArrayRequest& asked, const Shape& shape) {
   check_not_empty("array", shape, {});
   const std::size_t first = asked.batched ? 1 : 0;
   const std::size_t rank = shape.size() - first;
-  const std::size_t given = asked.lengths.size();
-  AxisList axes = axes_or_last(asked.request, rank, given == 0 ? rank : given);
-  if (given != 0 && given != axes.size()) {
-    refuse("--shape needs a length for each of the {} transformed axes, not {}", axes.size(),
+  const Transform& flags = asked.request.problem.transform;
+  const std::array<std::pair<const char*, std::size_t>, 3> lists{
+      {{"--shape", asked.lengths.size()},
+       {"--input-modes", flags.input.modes.size()},
+       {"--output-modes", flags.output.modes.size()}}};
+  std::size_t count = rank;
+  for (const auto& [flag, given] : lists) count = given == 0 ? count : std::min(count, given);
+  AxisList axes = axes_or_last(asked.request, rank, count);
+  for (const auto& [flag, given] : lists) {
+    if (given == 0 || given == axes.size()) continue;
+    refuse("{} needs a length for each of the {} transformed axes, not {}", flag, axes.size(),
            given);
   }
   if (asked.request.real && axes.empty())
@@ -98,34 +112,84 @@ std::size_t real_length(std::size_t half, std::optional<std::size_t> given) {
          even, even + 1);
 }
 
-/// The library is asked about one point of the looped axes, since those may be empty.
-Shape result_shape(const Transform& transform) {
-  if (is_conversion(transform)) return transform.shape;
-  Transform point{.shape = transform.shape, .axes = transform.axes, .kind = transform.kind};
-  if (transform.filter) point.filter = {transform.filter->shape, transform.filter->mode};
-  for (std::size_t axis = 0; axis < point.shape.size(); ++axis) {
-    if (is_transformed(transform, axis)) continue;
-    point.shape[axis] = 1;
-    if (point.filter) point.filter->shape[axis] = 1;
-  }
-  const Shape lengths = operands(point).output.shape;
-  Shape shape = transform.shape;
-  for (const std::size_t axis : axes_of(transform)) shape[axis] = lengths[axis];
+/// `shape` with these lengths along `axes`; empty if there are none.
+Shape with_lengths(Shape shape, const AxisList& axes, const Shape& lengths) {
+  if (lengths.empty()) return {};
+  for (std::size_t i = 0; i < axes.size(); ++i) shape[axes[i]] = lengths[i];
   return shape;
 }
 
-/// Sets the transform's lengths, which start as the array's, and returns those of its result.
-Shape settle_lengths(const ArrayRequest& asked, Transform& transform) {
-  const AxisList axes = axes_of(transform);
-  Shape& shape = transform.shape;
-  if (!asked.lengths.empty()) {
-    transform.input.shape = shape;
-    for (std::size_t i = 0; i < axes.size(); ++i) shape[axes[i]] = asked.lengths[i];
-    checked_product(shape, 2 * sizeof(double));  // Throws for a size in bytes that overflows.
-  } else if (transform.kind == Kind::complex_to_real) {
-    shape[axes.back()] = real_length(shape[axes.back()], asked.real_length);
+/// The library is asked about one point of the looped axes, since those may be empty.
+Transform point_of(const Transform& transform) {
+  Transform point = transform;
+  point.placement = Placement::out_of_place;
+  std::vector shapes{&point.shape, &point.input.shape, &point.input.modes, &point.output.modes};
+  if (point.filter) shapes.push_back(&point.filter->shape);
+  for (Shape* const shape : shapes) {
+    for (std::size_t axis = 0; axis < shape->size(); ++axis) {
+      if (!is_transformed(transform, axis)) (*shape)[axis] = 1;
+    }
   }
-  return result_shape(transform);
+  return point;
+}
+
+/// `shape` with the lengths that a side of a point has along the transformed axes.
+Shape shape_of(const Operand& side, const Transform& transform) {
+  Shape shape = transform.shape;
+  for (const std::size_t axis : axes_of(transform)) shape[axis] = side.shape[axis];
+  return shape;
+}
+
+Shape result_shape(const Transform& transform) {
+  if (is_conversion(transform)) return transform.shape;
+  return shape_of(operands(point_of(transform)).output, transform);
+}
+
+/// Sets the transform's lengths, which start as the array's, and gives its modes the array's rank.
+void settle_lengths(const ArrayRequest& asked, Transform& transform) {
+  const AxisList axes = axes_of(transform);
+  const Shape array = transform.shape;
+  Layout& input = transform.input;
+  input.modes = with_lengths(array, axes, input.modes);
+  transform.output.modes = with_lengths(array, axes, transform.output.modes);
+  if (!asked.lengths.empty()) {
+    if (input.modes.empty()) input.shape = array;
+    transform.shape = with_lengths(array, axes, asked.lengths);
+    checked_product(transform.shape, 2 * sizeof(double));  // Throws if the bytes overflow.
+  } else if (!input.modes.empty()) {
+    transform.shape = input.modes;
+  } else if (transform.kind == Kind::complex_to_real) {
+    std::size_t& halved = transform.shape[halved_axis(transform)];
+    halved = real_length(halved, asked.real_length);
+  }
+  if (input.modes.empty()) return;
+  const Shape held = shape_of(operands(point_of(transform)).input, transform);
+  if (held != array) {
+    refuse("these --input-modes are an array of {}, not {}", format_shape(held),
+           format_shape(array));
+  }
+}
+
+/// Whether frames x bins are the halves that a real signal gives, rather than whole spectra.
+bool is_half_of_frames(const ArrayLayout& array, std::size_t length) {
+  if (array.shape.size() < 2 || !array.type.complex) {
+    refuse("an STFT is a complex array of frames x bins, not {} of shape ({})", array.type.name(),
+           fmt::join(array.shape, ", "));
+  }
+  const std::size_t bins = array.shape.back();
+  if (bins != length / 2 + 1 && bins != length) {
+    refuse("the last axis has {} bins, but --length {} gives {}, or {} for a complex signal", bins,
+           length, length / 2 + 1, length);
+  }
+  return bins == length / 2 + 1;
+}
+
+/// What torch.istft returns: all that the frames cover, less what centring has added.
+std::size_t samples_of(const Stft& stft) {
+  const std::size_t samples = checked_product({stft.frames.value() - 1, stft.hop}) +
+                              (stft.center == Center::none ? stft.length : stft.length % 2);
+  if (samples == 0) refuse("one centred frame stands for no samples, unless --samples is given");
+  return samples;
 }
 
 /// Repeats the signal along looped axes where it is alone with several filters, and returns the
@@ -144,15 +208,39 @@ Shape broadcast(Transform& transform, const Shape& taps) {
   return result_shape(transform);
 }
 
-Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, AxisList axes,
+Problem base_problem(const ArrayRequest& asked, const ArrayLayout& array, const AxisList& axes,
                      Precision usual) {
-  Problem problem = asked.request.for_shape(array.shape);
+  Request request = asked.request;
+  request.axes.emplace(axes.begin(), axes.end());
+  request.windows.clear();  // They wait for the input's own lengths.
+  for (const auto& [flag, shift] : {std::pair{"--input-shifted", &request.input_shift},
+                                    std::pair{"--output-shifted", &request.output_shift}}) {
+    if (!asked.batched || !shift->axes) continue;
+    AxisList shifted = resolve_axes(flag, shift->axes, array.shape.size() - 1);
+    for (std::size_t& axis : shifted) ++axis;
+    shift->axes.emplace(shifted.begin(), shifted.end());
+  }
+  Problem problem = request.for_shape(array.shape);
   Transform& transform = problem.transform;
   check_bias("input", transform.input, array.type.part);
-  transform.axes = std::move(axes);
   transform.batch = 1;  // A batch is one more looped axis.
   transform.precision = asked.request.precision.value_or(usual);
   return problem;
+}
+
+/// Says the same with a kind for each axis, which leaves `kind` to say what the sides hold.
+void spread_kind(Transform& transform) {
+  if (!is_real_to_real(transform.kind)) return;
+  transform.axis_kinds.assign(axes_of(transform).size(), transform.kind);
+  transform.kind = Kind::complex;
+}
+
+/// Whether a filter's spectrum is one that leaves a real signal real.
+bool keeps_real(const Transform& transform, const Shape& spectrum, bool is_complex) {
+  const std::size_t axis = halved_axis(transform);
+  if (axis == spectrum.size()) return !is_complex;
+  const std::size_t length = transform.shape[axis];
+  return spectrum[axis] != length || length / 2 + 1 == length;
 }
 
 }  // namespace
@@ -161,21 +249,26 @@ ArrayJob transform_job(const ArrayRequest& asked, const ArrayLayout& array) {
   Problem problem =
       base_problem(asked, array, transformed_axes(asked, array.shape), array.type.part.precision());
   Transform& transform = problem.transform;
+  if (transform.quantity != Quantity::value && array.type.complex) spread_kind(transform);
+  const bool has_no_fourier_axis =
+      !transform.axis_kinds.empty() && halved_axis(transform) == array.shape.size();
+  if (has_no_fourier_axis && !array.type.complex) transform.kind = Kind::real;
   const Kind kind = transform.kind;
-  if (kind == Kind::real_to_complex && array.type.complex) {
-    refuse("--real needs real data, not {}; to invert a half spectrum add --inverse",
-           array.type.name());
+  if ((kind == Kind::real_to_complex || kind == Kind::real) && array.type.complex) {
+    refuse("--real needs real data, not {}{}", array.type.name(),
+           kind == Kind::real ? "" : "; to invert a half spectrum add --inverse");
   }
   // As in SciPy, a DCT or DST transforms real and imaginary parts apart.
   const bool complex_in =
       array.type.complex || kind == Kind::complex || kind == Kind::complex_to_real;
-  const bool complex_out =
-      kind == Kind::real_to_complex || (complex_in && kind != Kind::complex_to_real);
   const Staging input = stage_for_fft(array.type, complex_in, transform, transform.input);
-  const ArrayLayout output{
-      result_type(asked, element_type(transform.precision, complex_out), transform.output),
-      settle_lengths(asked, transform)};
-  return {problem, input, std::nullopt, output};
+  const ElementType type = transformed_type(
+      asked, kind == Kind::real_to_complex || (complex_in && kind != Kind::complex_to_real),
+      transform);
+  settle_lengths(asked, transform);
+  if (!asked.request.windows.empty())
+    transform.windows = windows_of(point_of(transform), asked.request.windows);
+  return {problem, input, std::nullopt, {type, result_shape(transform)}};
 }
 
 ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array) {
@@ -208,24 +301,67 @@ ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
   check_not_empty("signal", signal.shape, axes);
   Shape taps = filter.shape;
   taps.insert(taps.begin(), rank - taps.size(), 1);
-  // To convolve with one value is to loop, which costs less and lets the axis be cut.
-  const std::size_t last = axes.back();
-  std::erase_if(axes, [&](std::size_t axis) { return taps[axis] == 1; });
-  if (axes.empty()) axes.push_back(last);
+  const bool is_spectrum = asked.request.filter.mode == ConvolutionMode::spectral;
+  if (!is_spectrum) {
+    const Transform& flags = asked.request.problem.transform;
+    if (is_real_to_real(flags.kind) || !flags.axis_kinds.empty())
+      refuse("--dct, --dst and --axis-kinds need --mode spectral");
+    // To convolve with one value is to loop, which costs less and lets the axis be cut.
+    const std::size_t last = axes.back();
+    std::erase_if(axes, [&](std::size_t axis) { return taps[axis] == 1; });
+    if (axes.empty()) axes.push_back(last);
+  }
 
   Problem problem = base_problem(
       asked, signal, axes, std::max(signal.type.part.precision(), filter.type.part.precision()));
   Transform& transform = problem.transform;
-  const bool complex = signal.type.complex || filter.type.complex;
+  spread_kind(transform);
+  const bool complex =
+      signal.type.complex ||
+      (is_spectrum ? !keeps_real(transform, taps, filter.type.complex) : filter.type.complex);
   transform.kind = complex ? Kind::complex : Kind::real;
   Filter& applied = transform.filter.emplace(asked.request.filter);
   applied.shape = taps;
+  applied.real_spectrum = is_spectrum && !filter.type.complex;
   const Staging input = stage_for_fft(signal.type, complex, transform, transform.input);
-  const Staging staged = stage_for_fft(filter.type, complex, transform, applied.layout);
-  const ArrayLayout output{
-      result_type(asked, element_type(transform.precision, complex), transform.output),
-      broadcast(transform, taps)};
+  const Staging staged = stage_for_fft(filter.type, is_spectrum ? filter.type.complex : complex,
+                                       transform, applied.layout);
+  const ArrayLayout output{transformed_type(asked, complex, transform), broadcast(transform, taps)};
   return {problem, input, staged, output};
+}
+
+ArrayJob short_time_job(const ArrayRequest& asked, const ArrayLayout& array) {
+  Request request = asked.request;
+  const bool inverse = request.problem.direction() == Direction::inverse;
+  Shape signal = array.shape;
+  check_not_empty(inverse ? "spectrum" : "signal", signal, {});
+  request.real = !array.type.complex;
+  if (inverse) {
+    request.real = is_half_of_frames(array, request.stft.length);
+    signal.pop_back();
+    check_not_empty("spectrum", signal, {signal.size() - 1});
+    request.stft.frames = signal.back();
+    signal.back() = asked.real_length ? *asked.real_length : samples_of(request.stft);
+  }
+  check_not_empty("signal", signal, {signal.size() - 1});
+  request.windows.clear();
+  request.precision = request.precision.value_or(array.type.part.precision());
+  Problem problem = request.for_shape(signal);
+  Transform& transform = problem.transform;
+  check_bias("input", transform.input, array.type.part);
+  // The host copies every value into its segments, so it may as well decode them.
+  const Staging input = stage(array.type, element_type(transform.precision, array.type.complex),
+                              false, transform.input);
+  const ElementType type = transformed_type(asked, !inverse || !request.real, transform);
+  // The library refuses an absurd length before a window of it is made.
+  Transform point = point_of(transform);
+  point.stft.value().normalize = false;
+  Shape shape = operands(point).output.shape;
+  const std::vector<WindowKind>& windows = asked.request.windows;
+  transform.windows = windows_of(point, windows.empty() ? std::vector{WindowKind::hann} : windows);
+  operands(point_of(transform));  // Throws if the whole signal cannot be recovered.
+  std::copy(signal.begin(), signal.end() - 1, shape.begin());
+  return {problem, input, std::nullopt, {type, shape}};
 }
 
 }  // namespace fftsmith::tools

@@ -18,7 +18,7 @@ struct ArrayRequest {
   bool batched = false;
   /// The lengths to transform, which pad or crop the array: NumPy's `s`.
   Shape lengths{};
-  /// The length of a complex-to-real transform's halved axis.
+  /// The length of a complex-to-real transform's halved axis, or of an inverse STFT's signal.
   std::optional<std::size_t> real_length{};
   /// A real type stands for each part of a complex result.
   std::optional<ElementType> output_type{};
@@ -48,5 +48,8 @@ ArrayJob conversion_job(const ArrayRequest& asked, const ArrayLayout& array);
 /// The filter's rank is at most the signal's, and its axes are the signal's last.
 ArrayJob convolution_job(const ArrayRequest& asked, const ArrayLayout& signal,
                          const ArrayLayout& filter);
+
+/// An STFT along the last axis, or the inverse of frames x bins along the last two.
+ArrayJob short_time_job(const ArrayRequest& asked, const ArrayLayout& array);
 
 }  // namespace fftsmith::tools

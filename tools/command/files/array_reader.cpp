@@ -11,6 +11,8 @@
 
 #include "tools/command/files/npy_header.hpp"
 #include "tools/command/files/npz.hpp"
+#include "tools/command/files/sound.hpp"
+#include "tools/command/files/wav_header.hpp"
 #include "tools/common/text.hpp"
 
 namespace fftsmith::tools {
@@ -62,18 +64,24 @@ bool is_zip(std::string_view start) {
   return start.starts_with("PK\3\4") || start.starts_with("PK\5\6");
 }
 
-/// Samples may begin like a WAV or zip file by chance, and a header may do no harm.
+/// A FLAC file may begin with a tag.
+bool is_sound(std::string_view start) {
+  return is_wav(start) || start.starts_with("fLaC") || start.starts_with("ID3");
+}
+
+/// Samples may begin like a sound or zip file by chance, and a header may do no harm.
 void check_for_header(const std::string& path, std::string_view start) {
   if (start.starts_with(npy_magic)) throw std::runtime_error("it is a .npy file; leave out --raw");
-  const bool is_wav =
-      start.ends_with("WAVE") &&
-      (start.starts_with("RIFF") || start.starts_with("RIFX") || start.starts_with("RF64"));
-  if (!is_wav && !is_zip(start)) return;
+  const char* const format = is_wav(start)               ? "WAV"
+                             : start.starts_with("fLaC") ? "FLAC"
+                             : is_zip(start)             ? ".npz or zip"
+                                                         : nullptr;
+  if (format == nullptr) return;
   fmt::print(stderr,
-             "fftsmith: {:?} starts like a {} file, whose header --raw reads as samples; {}\n",
-             path, is_wav ? "WAV" : ".npz or zip",
-             is_wav ? "extract them first, as with sox IN.wav OUT.raw"
-                    : "leave out --raw for a .npz file, or else unzip it");
+             "fftsmith: {:?} starts like a {} file, whose header --raw reads as samples; leave out "
+             "--raw {}\n",
+             path, format,
+             is_zip(start) ? "for a .npz file, or else unzip it" : "to read its sound");
 }
 
 void reverse_each(std::span<char> bytes, std::size_t width) {
@@ -109,7 +117,7 @@ ArrayLayout ArrayReader::open() try {
     throw std::system_error(errno, std::generic_category());
   std::size_t size = fs::file_size(path);
   std::string start(12, '\0');
-  file->sgetn(start.data(), std::ssize(start));
+  start.resize(static_cast<std::size_t>(file->sgetn(start.data(), std::ssize(start))));
   file->pubseekpos(0);
   bytes_ = std::move(file);
   if (is_zip(start) && !source_.raw_type) {
@@ -120,8 +128,16 @@ ArrayLayout ArrayReader::open() try {
   } else if (!source_.name.empty()) {
     throw std::runtime_error(fmt::format("it is not a .npz file; leave out {}", source_.name_flag));
   }
+  std::optional<ArrayLayout> samples;
+  if (is_sound(start) && !source_.raw_type) {
+    Sound sound = open_sound(path, is_wav(start) ? find_wav_data(*bytes_, size) : WavData{});
+    bytes_ = std::move(sound.stream);
+    rate_ = sound.rate;
+    samples = sound.layout;
+  }
   stream_.rdbuf(bytes_.get());
   stream_.exceptions(std::ios::badbit);
+  if (samples) return *samples;
   if (source_.raw_type) {
     check_for_header(source_.path, start);
     return raw_layout(*source_.raw_type, source_.frame, size);

@@ -36,13 +36,15 @@ struct Decoding {
 };
 
 /// An open file that holds an array: a .npy file with exactly the data that its header promises,
-/// the same within a .npz file, or raw samples. Errors are std::runtime_error with the file's name
-/// and the cause. What may be a mistake in a raw file is noted on standard error.
+/// the same within a .npz file, a sound, or raw samples. Errors are std::runtime_error with the
+/// file's name and the cause. What may be a mistake in a raw file is noted on standard error.
 class ArrayReader {
  public:
   explicit ArrayReader(ArraySource source) : source_(std::move(source)), layout_(open()) {}
 
   [[nodiscard]] const ArrayLayout& layout() const { return layout_; }
+  /// In samples a second, if the file is a sound.
+  [[nodiscard]] std::optional<double> rate() const { return rate_; }
   /// Throws if `output` is this archive, and would lose what else is in it.
   void check_output(const std::filesystem::path& output) const;
 
@@ -64,6 +66,7 @@ class ArrayReader {
   std::unique_ptr<std::streambuf> bytes_;
   std::istream stream_{nullptr};
   bool has_siblings_ = false;
+  std::optional<double> rate_;
   /// Where the stream stands, from the start of the data.
   std::size_t position_ = 0;
   ArrayLayout layout_;

@@ -179,7 +179,8 @@ void read_magic(std::istream& stream) {
   if (stream.gcount() == 0) throw std::runtime_error("it is empty");
   if (start != npy_magic)
     throw std::runtime_error(
-        "it is not a .npy file, as numpy.save() writes; a signal of bare samples needs --raw");
+        "it is not a sound file in WAV or FLAC, and not a .npy file, as numpy.save() writes; a "
+        "signal of bare samples needs --raw");
 }
 
 }  // namespace

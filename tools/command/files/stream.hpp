@@ -1,24 +1,17 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
-#include <string>
 
+#include "fftsmith/untyped.hpp"
 #include "tools/command/files/array_job.hpp"
+#include "tools/command/files/array_writer.hpp"
+#include "tools/common/progress.hpp"
 
 namespace fftsmith::tools {
 
-/// Where a job runs, and where its result goes.
-struct Destination {
-  /// As choose_device() takes it.
-  std::string device{};
-  /// A cap on the device memory; the host's is no more than the data's share of it.
-  std::optional<std::size_t> max_bytes{};
-  /// A .npy file, or by its name a .npz file, which is written whole or not at all.
-  std::string path{};
-  /// Saves the result's transpose, in Fortran order.
-  bool fortran_order = false;
-};
+/// Runs the library's stream for a job, and words its refusals for the command.
+void run_stream(const ArrayJob& job, const Transform& transform, const Destination& destination,
+                std::size_t piece_bytes, const HostStream& ends, Progress& progress);
 
 /// Runs a job from file to file, a piece at a time. A convolution needs `filter`, of the input's
 /// rank.

@@ -9,15 +9,18 @@
 namespace fftsmith::tools {
 namespace {
 
-/// As in SciPy, a DCT or DST transforms real and imaginary parts apart.
+/// As in SciPy, a DCT or DST transforms real and imaginary parts apart. As reals they take half the
+/// work that they would under Transform::axis_kinds.
 bool takes_parts_apart(const ArrayJob& job) {
   return is_real_to_real(job.problem.transform.kind) && job.input.type.complex;
 }
 
 /// Makes the parts of complex values a last, looped axis of reals.
 void take_parts_apart(Transform& transform) {
-  transform.shape.push_back(2);
-  if (!transform.input.shape.empty()) transform.input.shape.push_back(2);
+  for (Shape* const shape : {&transform.shape, &transform.input.shape, &transform.input.modes,
+                             &transform.output.modes}) {
+    if (!shape->empty()) shape->push_back(2);
+  }
   for (std::ptrdiff_t& stride : transform.input.strides) stride *= 2;
   if (!transform.input.strides.empty()) transform.input.strides.push_back(1);
 }
@@ -67,7 +70,7 @@ ArrayLayout layout_of(const HostPiece& piece, const ArrayJob& job, const Element
 std::string explain_refusal(const PieceTooLarge& refusal, const ArrayJob& job,
                             const DeviceInfo& device, std::size_t max_bytes) {
   auto [shape, needed, largest] = refusal.sizes();
-  shape.resize(job.output.shape.size());
+  if (!job.problem.transform.stft) shape.resize(job.output.shape.size());
   return fmt::format(
       "an array of {} cannot be cut further, and needs at least {}, {} of it in one buffer; {}",
       format_shape(shape), round_up_bytes(needed, " "), format_bytes(largest),
