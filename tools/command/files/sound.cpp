@@ -44,7 +44,7 @@ sf_count_t read_frames(SndfileHandle& file, Real* values, sf_count_t most) {
 template <class Real>
 class ChannelBuffer final : public std::streambuf {
  public:
-  ChannelBuffer(SndfileHandle file, sf_count_t frames) : file_(std::move(file)), frames_(frames) {}
+  ChannelBuffer(const SndfileHandle& file, sf_count_t frames) : file_(file), frames_(frames) {}
 
  private:
   /// Keeps all channels, so that a short file is decoded only once.

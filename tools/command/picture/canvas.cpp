@@ -45,7 +45,7 @@ Canvas::Canvas(int width, int height)
 void Canvas::fill(const Rectangle& area, Colour colour) {
   for (int y = std::max(area.top, 0); y < std::min(area.bottom(), height_); ++y) {
     for (int x = std::max(area.left, 0); x < std::min(area.right(), width_); ++x)
-      pixels_[static_cast<std::size_t>(y * width_ + x)] = colour;
+      pixels_.data()[y * width_ + x] = colour;
   }
 }
 
