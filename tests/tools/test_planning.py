@@ -9,7 +9,7 @@ from command import CommandTest, cap_memory
 
 class Usage(CommandTest):
     def test_wrong_command_lines(self):
-        self.refuse("", "transform, convolve, convert, plan", status=2)
+        self.refuse("", "transform, convolve, convert, stft, istft, plan", status=2)
         self.refuse("trasnform a b", '"trasnform" is not one of devices, transform', status=2)
         self.refuse("advise 1021", '"1021" is not one of recommend, find', status=2)
         self.refuse("plan 64 --rank 3", "not expected: --rank 3", status=2)
