@@ -324,8 +324,7 @@ class LinkPrinter {
       const std::string table = draft_.table(
           "envelope", envelope_table(framing, overlap.weights, port_.problem.precision));
       text.push_back(format("const index_t row = min(last, max(last - {}, (index_t){}));",
-                            std::max<Int>(framing.frames - framing.depth(), 0),
-                            framing.depth() - 1));
+                            framing.spare_frames(), framing.depth() - 1));
       text.push_back(
           format("v = {};", times(real_entries(table, format("row * {} + rest", framing.hop)))));
     }

@@ -39,12 +39,6 @@ Table pair_table(const std::string& key, Int count, Precision precision, Fill fi
           }};
 }
 
-std::string key_of(const std::string& name, const std::vector<double>& weights) {
-  return fmt::format("{} of {}: ", name, weights.size()) +
-         std::string(reinterpret_cast<const char*>(weights.data()),
-                     weights.size() * sizeof(double));
-}
-
 template <class Scalar>
 Bytes spectrum_bytes(Int rows, Int length, Parity parity, Int modulus, const Exponents& exponents) {
   using Real = Wider<Scalar>;
@@ -74,20 +68,19 @@ Table complex_table(const std::string& key, Int count, Precision precision,
 }
 
 Table window_table(const std::vector<double>& weights, Precision precision) {
-  return complex_table(key_of("window", weights), std::ssize(weights), precision,
+  std::string key = fmt::format("window of {}: ", weights.size());
+  key.append(reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(double));
+  return complex_table(key, std::ssize(weights), precision,
                        [weights](Int i) { return ExactComplex{weights[as_size(i)]}; });
 }
 
-Table envelope_table(Framing framing, const std::vector<double>* weights, Precision precision) {
-  framing.frames = std::min(framing.frames, framing.depth());
-  const std::vector<double> own = weights != nullptr ? *weights : std::vector<double>{};
-  const std::string name =
-      fmt::format("envelope {} {} {}", framing.length, framing.hop, framing.frames);
-  return complex_table(key_of(name, own), framing.span(), precision, [=](Int i) {
-    // It can be 0 only where no sample lies.
-    const double sum = framing.envelope(own, i);
-    return ExactComplex{sum > 0 ? 1 / sum : 0};
-  });
+Table envelope_table(const Framing& framing, const std::vector<double>* weights,
+                     Precision precision) {
+  std::vector<double> reciprocals =
+      framing.envelope(weights != nullptr ? *weights : std::vector<double>{});
+  // A sum can be 0 only where no sample lies.
+  for (double& value : reciprocals) value = value > 0 ? 1 / value : 0;
+  return window_table(reciprocals, precision);
 }
 
 Table index_table(const std::string& key, Int count, Int largest,

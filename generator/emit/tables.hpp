@@ -14,9 +14,9 @@ Table complex_table(const std::string& key, Int count, Precision precision,
 /// The weights, as real parts.
 Table window_table(const std::vector<double>& weights, Precision precision);
 
-/// The reciprocals of an inverse STFT's envelope, as real parts, in rows of a hop. Those between
-/// the signal's ends are all alike, so it is that of at most Framing::depth() frames.
-Table envelope_table(Framing framing, const std::vector<double>* weights, Precision precision);
+/// The same for the reciprocals of Framing::envelope().
+Table envelope_table(const Framing& framing, const std::vector<double>* weights,
+                     Precision precision);
 
 /// Entries are no larger than `largest`, which decides their type.
 Table index_table(const std::string& key, Int count, Int largest,

@@ -1,6 +1,7 @@
 #include "generator/model/framing.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "generator/model/exact.hpp"
 #include "generator/model/fail.hpp"
@@ -38,14 +39,18 @@ void check_company(const Transform& transform, bool is_inverse) {
 
 }  // namespace
 
-double Framing::envelope(const std::vector<double>& weights, Int position) const {
-  Exact sum = 0;
-  for (Int frame = std::min(position / hop, frames - 1);
-       frame >= 0 && position - frame * hop < length; --frame) {
-    const Exact weight = weights.empty() ? 1 : weights[as_size(position - frame * hop)];
-    sum = sum + weight * weight;
+std::vector<double> Framing::envelope(const std::vector<double>& weights) const {
+  const Int reach = (frames - spare_frames()) * hop;
+  // Running sums of every hop-th square. Their differences keep enough of an Exact's digits.
+  std::vector<Exact> sums(as_size(reach - hop + length));
+  std::vector<double> all(sums.size());
+  for (Int place = 0; place < std::ssize(sums); ++place) {
+    const auto before = [&](Int by) { return place >= by ? sums[as_size(place - by)] : 0; };
+    const Exact weight = place >= length ? 0 : weights.empty() ? 1 : weights[as_size(place)];
+    sums[as_size(place)] = before(hop) + weight * weight;
+    all[as_size(place)] = static_cast<double>(before(0) - before(reach));
   }
-  return static_cast<double>(sum);
+  return all;
 }
 
 Framing framing_of(const Transform& transform, const Stft& stft) {
@@ -81,21 +86,33 @@ Framing framing_of(const Transform& transform, const Stft& stft) {
   return framing;
 }
 
-void check_invertible(const Framing& framing, const std::vector<double>& weights) {
-  // torch.istft's limit, for a window whose peak is 1.
-  double least = weights.empty() ? 1e-11 : 0;
-  for (const double weight : weights) least = std::max(least, 1e-11 * weight * weight);
+void check_invertible(const Framing& framing, const std::vector<double>& weights,
+                      Precision precision) {
+  double peak = weights.empty() ? 1 : 0;
+  for (const double weight : weights) peak = std::max(peak, std::abs(weight));
+  const double limit = precision == Precision::float32 ? 1e12 : 1e140;
+  if (peak > limit || (peak > 0 && peak < 1 / limit)) {
+    fail(invalid,
+         "the window's peak is {}; in this precision, an inverse STFT needs one from {} to {}",
+         peak, 1 / limit, limit);
+  }
+
+  const std::vector<double> envelope = framing.envelope(weights);
   const Int end = std::min(framing.lead + framing.samples, framing.span());
-  // Between the ends, the sums repeat with each hop.
   const Int repeating = framing.lead + (framing.depth() + 1) * framing.hop;
-  for (Int position = framing.lead; position < end; ++position) {
-    if (position == repeating) position = std::max(position, (framing.frames - 1) * framing.hop);
-    if (position < end && framing.envelope(weights, position) <= least) {
-      fail(invalid,
-           "this window of {} with a hop of {} cannot be inverted: no frame gives sample {} any "
-           "weight. Use {}a shorter hop or a window that does not fall to 0",
-           framing.length, framing.hop, position - framing.lead, position == 0 ? "centring, " : "");
-    }
+  for (Int place = framing.lead; place < end; ++place) {
+    if (place == repeating) place = std::max(place, (framing.frames - 1) * framing.hop);
+    const Int row = place / framing.hop;
+    const Int skipped = std::clamp<Int>(row - framing.depth() + 1, 0, framing.spare_frames());
+    const std::size_t index = as_size(place - skipped * framing.hop);
+    // torch.istft's limit, for a window whose peak is 1.
+    if (place >= end || (index < envelope.size() && envelope[index] > 1e-11 * peak * peak))
+      continue;
+    fail(invalid,
+         "this window of {} with a hop of {} cannot be inverted: its frames give sample {} next to "
+         "no weight. Use {}, or a window that does not fall to 0",
+         framing.length, framing.hop, place - framing.lead,
+         place == 0 ? "centring" : "a shorter hop");
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "fftsmith/transform.hpp"
@@ -22,16 +23,19 @@ struct Framing {
   [[nodiscard]] Int depth() const { return ceil_div(length, hop); }
   /// From the start of the first frame to the end of the last.
   [[nodiscard]] Int span() const { return (frames - 1) * hop + length; }
-  /// The sum of the squared weights of the frames that reach so far into the span. No weights
-  /// count as ones.
-  [[nodiscard]] double envelope(const std::vector<double>& weights, Int position) const;
+  /// For each place in the span, the sum of its frames' squared weights, which are ones if there
+  /// are none. Between the ends, all rows of a hop are alike, so this has just one of those.
+  [[nodiscard]] std::vector<double> envelope(const std::vector<double>& weights) const;
+  /// The frames whose rows it leaves out.
+  [[nodiscard]] Int spare_frames() const { return std::max<Int>(frames - depth(), 0); }
   bool operator==(const Framing&) const = default;
 };
 
 /// Throws an Error that says what is wrong with the transform's Stft. Its shape must be valid.
 Framing framing_of(const Transform& transform, const Stft& stft);
 
-/// Throws if the inverse would divide by 0.
-void check_invertible(const Framing& framing, const std::vector<double>& weights);
+/// Throws if the inverse would divide by next to nothing, or by more than the precision holds.
+void check_invertible(const Framing& framing, const std::vector<double>& weights,
+                      Precision precision);
 
 }  // namespace fftsmith

@@ -59,6 +59,9 @@ void set_kinds(Geometry& geometry, const Transform& transform) {
   if (has_half_spectrum(kind) && last_fourier == 0)
     fail(invalid, "a half spectrum needs a Fourier axis; DCTs and DSTs alone are the kind real");
   if (kind == Kind::real && last_fourier > 0 && !transform.filter) {
+    if (!transform.axis_kinds.empty())
+      fail(invalid, "axis {} is Fourier, so real values need the kind real_to_complex",
+           last_fourier - 1);
     fail(invalid,
          "the kind real is for convolutions, with a filter, and conversions, with Axes::none(); "
          "the FFT of real values is the kind real_to_complex");
@@ -137,7 +140,8 @@ Layout output_layout(const Transform& transform) {
       !has_half_spectrum(transform.kind)) {
     output.strides = transform.input.strides;
     if (!output.batch_stride) output.batch_stride = transform.input.batch_stride;
-    output.planar = output.planar || transform.input.planar;
+    output.planar =
+        output.planar || (transform.input.planar && transform.quantity == Quantity::value);
   }
   return output;
 }
@@ -267,7 +271,8 @@ Geometry validate(const Transform& transform) {
   check_windows(transform, geometry);
   if (transform.stft && transform.stft->normalize && geometry.is_framed(geometry.output)) {
     check_invertible(geometry.framing.value(),
-                     transform.windows.empty() ? std::vector<double>{} : transform.windows.front());
+                     transform.windows.empty() ? std::vector<double>{} : transform.windows.front(),
+                     transform.precision);
   }
   if (in_place &&
       (geometry.input.format == Format::planar) != (geometry.output.format == Format::planar)) {

@@ -45,7 +45,11 @@ Format checked_format(const Transform& transform, const Geometry& geometry, cons
 /// `halved` is the dimension along which this side holds half a spectrum, or 0.
 void check_shifted(const Geometry& geometry, const Layout& layout, Role role, std::size_t halved) {
   for (const std::size_t axis : layout.shifted) {
-    if (axis >= max_rank || !geometry.is_axis(axis + 1))
+    const bool is_axis = axis < max_rank && geometry.is_axis(axis + 1);
+    if (!is_axis && geometry.framing)
+      fail(invalid, "an STFT's spectrum is shifted along its bins, which are its axis {}",
+           geometry.axes.front() - 1);
+    if (!is_axis)
       fail(invalid, "axis {} is not transformed, so the {} cannot be shifted along it", axis,
            name_of(role));
     if (axis + 1 == halved)
@@ -64,7 +68,7 @@ std::vector<std::size_t> shape_of_modes(const Geometry& geometry, const Layout& 
     fail(invalid, "the {} is no spectrum, so it has no modes; give it a shape", side);
   std::vector<std::size_t> shape = layout.modes;
   if (shape.size() + 1 != geometry.lengths.size()) {
-    fail(invalid, "the {}'s modes have {} axes and the transform's shape {}", side, shape.size(),
+    fail(invalid, "the {}'s modes have {} axes and its spectrum {}", side, shape.size(),
          geometry.lengths.size() - 1);
   }
   const std::vector<Int> modes = checked_lengths(1, shape, "list of modes");

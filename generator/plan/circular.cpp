@@ -26,8 +26,8 @@ Attempt convolve_axis(Planner& planner, Problem problem, Int padded) {
 Attempt one_axis(Planner& planner, const Problem& problem, Int padded) {
   const bool upsets_callback = problem.in.callback != nullptr && loads_twice(problem);
   Attempt best = upsets_callback ? Attempt{} : convolve_axis(planner, problem, padded);
-  if (!upsets_callback && lines_are_independent(problem)) return best;
-  // In place, the lines would overwrite each other.
+  if (best && lines_are_independent(problem)) return best;
+  // A copy loads each element once, and in place keeps the lines from overwriting each other.
   auto [copy, rest] =
       divide_axes(problem, 0, Intermediate::in_scratch,
                   problem.in.format == Format::real ? Format::real : Format::interleaved);

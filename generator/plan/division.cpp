@@ -175,11 +175,15 @@ bool fits_out(const Problem& problem, std::size_t count) {
 
 bool sides_nest(const Problem& problem) {
   bool in_reaches_further = false;
-  bool out_reaches_further = problem.real;
-  for (const Dim& axis : problem.axes) {
-    const auto [in, out] = std::pair(axis.extent.in.count, axis.extent.out.count);
-    in_reaches_further = in_reaches_further || in > axis.length || (out > 0 && out < axis.length);
-    out_reaches_further = out_reaches_further || out > axis.length || (in > 0 && in < axis.length);
+  bool out_reaches_further = false;
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    // Only along the first axis may the two sides' elements follow each other at different sizes.
+    const Int in =
+        problem.held_in(axis) * (axis > 0 ? 1 : problem.in.element_bytes(problem.precision));
+    const Int out =
+        problem.held_out(axis) * (axis > 0 ? 1 : problem.out.element_bytes(problem.precision));
+    in_reaches_further = in_reaches_further || in > out;
+    out_reaches_further = out_reaches_further || out > in;
   }
   return !problem.in.shares_memory_with(problem.out) || !in_reaches_further || !out_reaches_further;
 }

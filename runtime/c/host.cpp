@@ -20,6 +20,10 @@ std::span<T> to_array(size_t count, T* values, const char* name) {
 }
 
 void check_types(const Transform& planned, detail::ElementTypes types) {
+  if (planned.quantity != Quantity::value) {
+    throw Error(ErrorCode::invalid_transform,
+                "a plan with a quantity is run by fftsmith_host_run()");
+  }
   const Transform called = detail::typed(planned, types);
   if (called.precision != planned.precision || called.kind != planned.kind) {
     throw Error(ErrorCode::invalid_transform,

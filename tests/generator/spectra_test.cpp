@@ -101,6 +101,17 @@ TEST_CASE("A spectral filter takes the kernels of a convolution") {
   }
 }
 
+TEST_CASE("A spectral filter in place copies lines of one value that would overwrite each other") {
+  CHECK(launches_of({.shape = {5, 1},
+                     .axes = {1},
+                     .kind = Kind::dct2,
+                     .placement = in_place,
+                     .input = {.strides = {1, 5}},
+                     .output = {.strides = {1, 1}},
+                     .filter = Filter{.mode = ConvolutionMode::spectral}},
+                    "cpu") == 2);
+}
+
 TEST_CASE("An STFT takes one kernel, and its inverse two") {
   const std::string profile = GENERATE("hopper", "gpu", "cpu");
   Transform transform{.shape = {2, 16000},
@@ -130,7 +141,7 @@ TEST_CASE("A window and hop that cannot be inverted are refused") {
     return Transform{
         .shape = {4000}, .kind = c2r, .windows = {window(kind, stft.length)}, .stft = stft};
   };
-  expect_invalid(inverse(WindowKind::hann, {400, 400}), "no frame gives sample 200 any weight");
+  expect_invalid(inverse(WindowKind::hann, {400, 400}), "give sample 200 next to no weight");
   expect_invalid(inverse(WindowKind::rectangular, {400, 401}), "cannot be inverted");
   expect_invalid(inverse(WindowKind::hann, {400, 100, Center::none}), "Use centring");
   CHECK_NOTHROW(operands(inverse(WindowKind::hamming, {400, 400, Center::none})));
@@ -141,6 +152,8 @@ TEST_CASE("A window and hop that cannot be inverted are refused") {
   Transform tail = inverse(WindowKind::rectangular, {400, 200, Center::none});
   tail.windows.front().back() = 0;
   expect_invalid(tail, "sample 3999");
+  tail.windows.front().assign(400, 1e20);
+  expect_invalid(tail, "the window's peak is 1e+20");
 }
 
 TEST_CASE("Wrong kinds, shifts, modes and windows are refused by name") {

@@ -40,6 +40,21 @@ TEST_CASE("A load callback sees each element once, though links load some twice"
   CHECK(download<int>(counts) == std::vector(8, 1));
 }
 
+TEST_CASE("In place, a narrow spectrum with more rows than its signal overwrites no other line") {
+  Transform transform{.shape = {300, 4, 16},
+                      .axes = {1, 2},
+                      .kind = Kind::real_to_complex,
+                      .placement = in_place,
+                      .input = {.strides = {16, 4793, 1}, .shape = {300, 1, 16}},
+                      .output = {.strides = {16, 4793, 1}}};
+  if (GENERATE(false, true)) {
+    transform.quantity = Quantity::magnitude;
+  } else {
+    transform.output.type = Scalar::float16;
+  }
+  expect_right({transform});
+}
+
 TEST_CASE("Magnitudes and decibels keep their digits where the power is out of range") {
   const Options options{.only_direction = forward,
                         .effort = GENERATE(Effort::estimate, Effort::quick)};

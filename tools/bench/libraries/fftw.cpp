@@ -44,24 +44,19 @@ fftw_r2r_kind real_to_real_kind(Kind kind, Direction direction) {
       .at(static_cast<std::size_t>(kind) - static_cast<std::size_t>(Kind::dct1));
 }
 
-/// With `as_reals`, a complex array is two of reals.
 template <class Real>
-Launch make_plan(const Problem& problem, Real* input, Real* output, unsigned rigour,
-                 bool as_reals = false) {
+Launch make_plan(const Problem& problem, Real* input, Real* output, unsigned rigour) {
   using Fftw = Api<Real>;
   const Transform& transform = problem.transform;
   const Operands sides = operands(transform);
-  const std::ptrdiff_t parts = as_reals ? 2 : 1;
   const auto along = [&](std::size_t axis) -> fftw_iodim64 {
-    return {static_cast<std::ptrdiff_t>(transform.shape[axis]), parts * sides.input.strides[axis],
-            parts * sides.output.strides[axis]};
+    return {static_cast<std::ptrdiff_t>(transform.shape[axis]), sides.input.strides[axis],
+            sides.output.strides[axis]};
   };
   std::vector<fftw_iodim64> axes;
   for (const std::size_t axis : tools::axes_of(transform)) axes.push_back(along(axis));
-  std::vector<fftw_iodim64> loops{
-      {static_cast<std::ptrdiff_t>(transform.batch), parts * sides.input.batch_stride,
-       parts * sides.output.batch_stride},
-      {parts, 1, 1}};
+  std::vector<fftw_iodim64> loops{{static_cast<std::ptrdiff_t>(transform.batch),
+                                   sides.input.batch_stride, sides.output.batch_stride}};
   for (std::size_t axis = 0; axis < transform.shape.size(); ++axis) {
     if (!tools::is_transformed(transform, axis)) loops.push_back(along(axis));
   }
@@ -89,15 +84,15 @@ Launch make_plan(const Problem& problem, Real* input, Real* output, unsigned rig
   }
 }
 
-/// FFTW has no one plan for this, so its DCTs and DSTs follow the Fourier axes, in place.
+/// FFTW has no one plan for this. Its DCTs and DSTs are fastest on packed reals, so those come
+/// first.
 template <class Real>
 Launch make_mixed_plans(const Problem& problem, Real* input, Real* output, unsigned rigour) {
   const Transform& whole = problem.transform;
-  if (whole.kind == Kind::complex_to_real)
-    throw Refusal("mixed kinds are benchmarked towards a spectrum only");
+  if (whole.kind != Kind::real_to_complex || whole.placement == Placement::in_place)
+    throw Refusal("mixed kinds are benchmarked from reals and out of place only");
   Problem fourier = problem;
-  Problem others{{.shape = operands(whole).output.shape, .batch = whole.batch, .kind = Kind::real},
-                 problem.options};
+  Problem others{{.shape = whole.shape, .batch = whole.batch, .kind = Kind::real}, problem.options};
   std::array<std::vector<std::size_t>, 2> axes;
   for (const std::size_t axis : tools::axes_of(whole)) {
     const Kind kind = tools::kind_along(whole, axis);
@@ -107,8 +102,10 @@ Launch make_mixed_plans(const Problem& problem, Real* input, Real* output, unsig
   fourier.transform.axes = axes[0];
   fourier.transform.axis_kinds.clear();
   others.transform.axes = axes[1];
-  return [first = make_plan(fourier, input, output, rigour),
-          second = make_plan(others, output, output, rigour, true)] {
+  const auto between =
+      std::make_shared<std::vector<Real>>(tools::checked_product(whole.shape, whole.batch));
+  return [between, first = make_plan(others, input, between->data(), rigour),
+          second = make_plan(fourier, between->data(), output, rigour)] {
     first();
     second();
   };
