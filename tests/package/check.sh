@@ -33,7 +33,7 @@ check_symbols() {
   # What is left must belong to a class or function that a public header exports.
   local public for_own_clients='detail::(accepting_write_only_output|recent_plans)'
   public=$(grep -rhoP 'class FFTSMITH_EXPORT \K\w+|^FFTSMITH_EXPORT .*?\K\w+(?=\()' "$PREFIX/include" | paste -sd'|')
-  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_(0|CXX_2)$|([a-z ]+ for )?fftsmith::((detail::)?($public)|$for_own_clients)\\b)" native)
+  diff /dev/null <(grep -vE "^(fftsmith_|FFTSMITH_(0|CXX_3)$|([a-z ]+ for )?fftsmith::((detail::)?($public)|$for_own_clients)\\b)" native)
 }
 
 check_find_package() {
