@@ -146,7 +146,7 @@ Expectation<Real> expect_inverse_stft(const Transform& transform, Values<Real> i
     covered += weight > 0 ? 1 : 0;
     weight = weight == 0 ? 1 : std::pow(weight, Real(stft_of(transform).normalize ? 0.5 : -0.5));
   }
-  const auto lines = static_cast<Real>(array.values.size() / weights.size());
+  const Real lines = static_cast<Real>(array.values.size()) / static_cast<Real>(weights.size());
   const auto whole = static_cast<Real>(transform.batch * product(frames.shape));
   const Real sample = std::min(std::max<Real>(lines * covered, least_sample), whole);
   return {std::move(array.values), power * sample, std::move(weights)};
