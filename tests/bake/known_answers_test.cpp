@@ -1,7 +1,5 @@
 // The known-answer test, on a real driver behind a shim that renames it and spoils some results.
 
-#include <dlfcn.h>
-
 #include <CL/opencl.hpp>
 #include <cstring>
 #include <limits>
@@ -11,6 +9,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/folder.hpp"
+#include "tests/support/interpose.hpp"
 
 #ifdef FFTSMITH_HAS_CLFFT
 #include <clFFT.h>
@@ -30,10 +29,7 @@ struct Shim {
   bool is_spoilt = false;
 } shim;
 
-template <class Function>
-Function* real(Function* /*ours*/, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
+using fftsmith::test::loaders;
 
 cl_int answer(const std::string& text, void* value, size_t* size) {
   if (value != nullptr) std::memcpy(value, text.c_str(), text.size() + 1);
@@ -49,13 +45,13 @@ FFTSMITH_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_in
                                          size_t room, void* value, size_t* size) {
   if (name == CL_PLATFORM_NAME && !shim.version.empty())
     return answer("Portable Computing Language, shimmed", value, size);
-  return real(clGetPlatformInfo, __func__)(platform, name, room, value, size);
+  return loaders(clGetPlatformInfo, __func__)(platform, name, room, value, size);
 }
 
 FFTSMITH_EXPORT cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t room,
                                        void* value, size_t* size) {
   if (name == CL_DRIVER_VERSION && !shim.version.empty()) return answer(shim.version, value, size);
-  return real(clGetDeviceInfo, __func__)(device, name, room, value, size);
+  return loaders(clGetDeviceInfo, __func__)(device, name, room, value, size);
 }
 
 FFTSMITH_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel,
@@ -66,16 +62,16 @@ FFTSMITH_EXPORT cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel 
   const std::string name = cl::Kernel(kernel, true).getInfo<CL_KERNEL_FUNCTION_NAME>();
   shim.is_spoilt |= (*local == 1 ? shim.spoils_lanes : shim.spoils_cooperative) &&
                     name.find(shim.kernel) != std::string::npos;
-  return real(clEnqueueNDRangeKernel, __func__)(queue, kernel, rank, offset, global, local,
-                                                wait_count, wait_for, event);
+  return loaders(clEnqueueNDRangeKernel, __func__)(queue, kernel, rank, offset, global, local,
+                                                   wait_count, wait_for, event);
 }
 
 FFTSMITH_EXPORT cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem memory, cl_bool blocks,
                                            size_t offset, size_t bytes, void* host,
                                            cl_uint wait_count, const cl_event* wait_for,
                                            cl_event* event) {
-  const cl_int status = real(clEnqueueReadBuffer, __func__)(queue, memory, blocks, offset, bytes,
-                                                            host, wait_count, wait_for, event);
+  const cl_int status = loaders(clEnqueueReadBuffer, __func__)(queue, memory, blocks, offset, bytes,
+                                                               host, wait_count, wait_for, event);
   ++shim.reads;
   if (std::exchange(shim.is_spoilt, false))
     static_cast<float*>(host)[bytes / sizeof(float) - 1] += shim.error;

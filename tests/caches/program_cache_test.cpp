@@ -1,4 +1,3 @@
-#include <dlfcn.h>
 #include <sys/stat.h>
 
 #include <CL/opencl.hpp>
@@ -13,6 +12,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/device.hpp"
 #include "tests/support/folder.hpp"
+#include "tests/support/interpose.hpp"
 
 namespace {
 
@@ -20,10 +20,7 @@ std::atomic<int> from_source = 0;
 std::atomic<int> from_binary = 0;
 std::atomic<bool> refuses_binaries = false;
 
-template <class Function>
-Function* real(Function* /*ours*/, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
+using fftsmith::test::loaders;
 
 }  // namespace
 
@@ -33,7 +30,7 @@ FFTSMITH_EXPORT cl_program clCreateProgramWithSource(cl_context context, cl_uint
                                                      const char** texts, const size_t* sizes,
                                                      cl_int* status) {
   ++from_source;
-  return real(clCreateProgramWithSource, __func__)(context, count, texts, sizes, status);
+  return loaders(clCreateProgramWithSource, __func__)(context, count, texts, sizes, status);
 }
 
 FFTSMITH_EXPORT cl_program clCreateProgramWithBinary(cl_context context, cl_uint count,
@@ -46,8 +43,8 @@ FFTSMITH_EXPORT cl_program clCreateProgramWithBinary(cl_context context, cl_uint
     return nullptr;
   }
   ++from_binary;
-  return real(clCreateProgramWithBinary, __func__)(context, count, devices, sizes, binaries,
-                                                   statuses, status);
+  return loaders(clCreateProgramWithBinary, __func__)(context, count, devices, sizes, binaries,
+                                                      statuses, status);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 

@@ -1,18 +1,15 @@
 #include "tests/host/spy.hpp"
 
-#include <dlfcn.h>
-
 #include <CL/opencl.hpp>
 #include <cstdlib>
+
+#include "tests/support/interpose.hpp"
 
 namespace {
 
 std::atomic<fftsmith::test::Spy*> active_spy = nullptr;
 
-template <class Function>
-Function* loaders(Function* /*ours*/, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
-}
+using fftsmith::test::loaders;
 
 }  // namespace
 

@@ -2,8 +2,6 @@
 // says, by destroying the plan, by returning with it alive, or by exit() on another thread that
 // uses it. With "idle" it uses the plan once, and fails if anything is built for that.
 
-#include <dlfcn.h>
-
 #include <CL/opencl.hpp>
 #include <atomic>
 #include <cstdlib>
@@ -13,6 +11,7 @@
 
 #include "fftsmith/fftsmith.hpp"
 #include "tests/support/device.hpp"
+#include "tests/support/interpose.hpp"
 
 namespace {
 
@@ -25,8 +24,8 @@ FFTSMITH_EXPORT cl_int clBuildProgram(cl_program program, cl_uint count,
                                       const cl_device_id* devices, const char* options,
                                       void(CL_CALLBACK* notify)(cl_program, void*), void* data) {
   ++builds;
-  return reinterpret_cast<decltype(&clBuildProgram)>(dlsym(RTLD_NEXT, __func__))(
-      program, count, devices, options, notify, data);
+  return fftsmith::test::loaders(clBuildProgram, __func__)(program, count, devices, options, notify,
+                                                           data);
 }
 
 int main(int argc, char** argv) try {
