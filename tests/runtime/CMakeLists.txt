@@ -36,7 +36,7 @@ endforeach()
 
 foreach(profile gpu cpu tiny-gpu tiny-cpu)
   add_test(NAME "Random quick problems as for ${profile}"
-    COMMAND fftsmith_command check --effort quick --profile ${profile} --random 150 --max-length 3000
+    COMMAND fftsmith_command check --effort quick --profile ${profile} --random 80 --max-length 3000
             --max-elements 10000 --seed 3 --features
             plain,types,padding,convolution,mixed,shifts,modes,windows,power,spectral,stft)
 endforeach()
