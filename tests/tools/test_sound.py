@@ -165,6 +165,11 @@ class Writing(SoundTest):
         written = self.read((self.folder / "out.flac").read_bytes())
         np.testing.assert_allclose(written, np.clip(x, -1, 1), rtol=0, atol=1e-6)
 
+    def test_a_sound_does_not_become_an_array_under_a_sounds_name(self):
+        (self.folder / "in.wav").write_bytes(wav(samples_of(16)))
+        self.refuse("stft in.wav out.wav --length 8 --hop 2", "writes no .wav file")
+        self.refuse("convert in.wav out.flac", "writes no .flac file")
+
     def test_refusals(self):
         for shape, flags, cause in [
             ((5, 9), "out.wav", "needs --rate"),

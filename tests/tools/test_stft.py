@@ -82,5 +82,10 @@ class ShortTime(CommandTest):
                 np.save(self.input, np.zeros(shape, dtype))
                 self.refuse(f"{line} --length 16 in.npy out.npy", cause)
         self.refuse("stft in.npy out.npy", "--length is required", status=2)
-        self.refuse("stft in.npy out.wav --length 8 --hop 2", "writes no .wav file")
-        self.refuse("transform in.npy out.PNG", "writes no .png file")
+
+    def test_an_array_under_a_pictures_name_is_written_with_a_note(self):
+        np.save(self.input, np.ones(4, "c8"))
+        result = self.run_command("transform in.npy out.PNG")
+        self.assertEqual(result.returncode, 0)
+        self.assertIn('writes no .png file, so "out.PNG" will be a .npy file', result.stderr)
+        np.testing.assert_array_equal(np.load(self.folder / "out.PNG"), [4, 0, 0, 0])

@@ -42,16 +42,6 @@ ElementType parse_output_type(std::string_view text) {
   return parse_element_type(text);
 }
 
-/// Any other name gets a .npy file, but that must not pass for a sound or a picture.
-void check_ending(const Destination& destination, const FileCommand& description) {
-  const std::vector<std::string_view> outputs = split(description.outputs, "|");
-  for (const std::string_view ending : {".wav", ".flac", ".png"}) {
-    if (!destination.ends_with(ending) || std::ranges::count(outputs, ending) > 0) continue;
-    throw std::invalid_argument(fmt::format("{} writes no {} file; OUT may end in {}",
-                                            description.name, ending, fmt::join(outputs, ", ")));
-  }
-}
-
 }  // namespace
 
 void add_file_command(CLI::App& app, const FileCommand& description) {
@@ -73,7 +63,6 @@ void add_file_command(CLI::App& app, const FileCommand& description) {
   command.footer(description.footer);
   command.callback([arguments, description, &command] {
     arguments->names_effort = command.count("--effort") > 0;
-    check_ending(arguments->destination, description);
     description.run(*arguments);
   });
 }

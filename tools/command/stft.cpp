@@ -96,8 +96,7 @@ ArrayJob job_of(const FileArguments& arguments, const ArrayLayout& array) {
 
 void write_array(const FileArguments& arguments, ArrayReader& reader) {
   const ArrayJob job = job_of(arguments, reader.layout());
-  ArrayWriter file(arguments.destination, job.output);
-  reader.check_output(arguments.destination.path);
+  ArrayWriter file(arguments.destination, job.output, reader);
   Progress progress;
   stream_short_time(job, reader, arguments.destination,
                     {[&] { file.open(); }, [&](std::string_view bytes) { file.write(bytes); }},

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "tools/command/files/array_reader.hpp"
 #include "tools/command/files/output_file.hpp"
 #include "tools/command/files/sound.hpp"
 #include "tools/common/progress.hpp"
@@ -34,7 +35,7 @@ struct Destination {
 class ArrayWriter {
  public:
   /// Throws if the destination cannot take the array, so that no work is spent on it.
-  ArrayWriter(Destination destination, ArrayLayout array);
+  ArrayWriter(Destination destination, ArrayLayout array, const ArrayReader& input);
 
   /// Call it only once the kernels are compiled.
   void open();
