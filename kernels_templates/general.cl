@@ -6,7 +6,7 @@ INLINE void locate(const io_t* io, count_t number, __local line_t* place) {
   long2 at = (long2)(0), position = (long2)(0);
   long frequency = 0, spectrum = 0;
   NO_UNROLL for (int i = 0; i < io->job->loop_count; ++i) {
-    __constant loop_t* loop = io->job->loops + i;
+    JOB loop_t* loop = io->job->loops + i;
     const count_t length = loop->per_member ? loop->per_member * io->members : loop->length;
     const count_t rest = i + 1 < io->job->loop_count ? number / length : 0;
     const long index = number - rest * length;
@@ -20,7 +20,7 @@ INLINE void locate(const io_t* io, count_t number, __local line_t* place) {
   place->frequency = frequency, place->spectrum = spectrum;
 }
 
-INLINE real_t measured(const io_t* io, __constant side_t* side, pair_t v) {
+INLINE real_t measured(const io_t* io, JOB side_t* side, pair_t v) {
   const real_t factor = io->tables[side->quantity_table].x;
   if (side->quantity == POWER) return (v.x * v.x + v.y * v.y) * factor;
   const real_t magnitude = hypot(v.x, v.y);
@@ -28,7 +28,7 @@ INLINE real_t measured(const io_t* io, __constant side_t* side, pair_t v) {
 }
 
 // A place in a frame as a sample of the signal, which may lie outside it.
-INLINE long sample_of(__constant side_t* side, long frame, long within) {
+INLINE long sample_of(JOB side_t* side, long frame, long within) {
   const long m = frame + within - side->lead;
   return !side->reflects ? m : m < 0 ? -m : m < side->samples ? m : 2 * side->samples - 2 - m;
 }
@@ -37,7 +37,7 @@ INLINE long sample_of(__constant side_t* side, long frame, long within) {
 // Lanes that share a position share its tie.
 INLINE int move_by_links(const io_t* io, __local const line_t* place, long n, int term, bool stores,
                          pair_t* values) {
-  __constant side_t* side = io->job->sides + stores;
+  JOB side_t* side = io->job->sides + stores;
   const int second = side->format == INTERLEAVED;
   int terms = 1;
   tie_t tie;
@@ -87,13 +87,13 @@ INLINE uint slot_of(const io_t* io, element_t e, bool stores) {
   return slot(e.first_slot + (stores && !io->job->convolves ? place_of_frequency(io, e.n) : e.n));
 }
 
-INLINE long position_of(__constant side_t* side, element_t e, int lane, bool stores) {
+INLINE long position_of(JOB side_t* side, element_t e, int lane, bool stores) {
   return e.place[lane].position[stores] + e.n * side->position;
 }
 
 // A plain side is moved by whole pairs if it is interleaved and holds every position.
 INLINE complex_t load(const io_t* io, element_t e, bool by_pairs) {
-  __constant side_t* side = io->job->sides;
+  JOB side_t* side = io->job->sides;
   __global const real_t* real = io->in + io->in_offset + e.n * side->stride;
   __global const real_t* imag = io->in_imag + io->in_imag_offset + e.n * side->stride + (side->format == INTERLEAVED);
   pair_t values[LANES];
@@ -107,7 +107,7 @@ INLINE complex_t load(const io_t* io, element_t e, bool by_pairs) {
 }
 
 INLINE void store(const io_t* io, element_t e, bool by_pairs, complex_t v) {
-  __constant side_t* side = io->job->sides + 1;
+  JOB side_t* side = io->job->sides + 1;
   __global real_t* real = io->out + io->out_offset + e.n * side->stride;
   __global real_t* imag = io->out_imag + io->out_imag_offset + e.n * side->stride + (side->format == INTERLEAVED);
   pair_t values[LANES];
@@ -142,7 +142,7 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
 }
 
 INLINE void move(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
-  __constant side_t* side = io->job->sides + stores;
+  JOB side_t* side = io->job->sides + stores;
   if (side->is_plain && side->format == INTERLEAVED && side->limit == LONG_MAX) {
     move_plainly(io, tile, walk, stores, true);
   } else if (side->is_plain) {
@@ -164,8 +164,8 @@ INLINE void move(const io_t* io, __local complex_t* tile, const walk_t* walk, bo
 }
 
 INLINE pair_t chirp(const io_t* io, element_t e, int lane, bool stores) {
-  __constant side_t* side = io->job->sides + stores;
-  __constant link_t* link = side->links + side->chirp_link;
+  JOB side_t* side = io->job->sides + stores;
+  JOB link_t* link = side->links + side->chirp_link;
   const ulong n = position_of(side, e, lane, stores);
   if (n >= side->limit) return (pair_t)(0);
   return root(io, &link->roots, n * n % (2 * link->field[1])) * (pair_t)(1, side->chirp_sign);
@@ -174,7 +174,7 @@ INLINE pair_t chirp(const io_t* io, element_t e, int lane, bool stores) {
 // What lies between a side and the butterflies: a plain side's chirp, the twiddles of a split, and
 // the other half of a real signal's spectrum. A work-item takes the elements that it moves.
 INLINE void adjust(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
-  __constant side_t* side = io->job->sides + stores;
+  JOB side_t* side = io->job->sides + stores;
   if (!(side->chirp_sign | side->is_twiddled | side->has_fine_factor | side->is_halved)) return;
   NO_UNROLL FOR_EACH(i, walk->count) {
     const element_t e = element(walk, i);
@@ -205,7 +205,7 @@ INLINE void adjust(const io_t* io, __local complex_t* tile, const walk_t* walk, 
 // Copies between a side and the tile. A real signal is transformed as a complex one.
 INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t* places,
                   uint vectors, bool stores) {
-  __constant side_t* side = io->job->sides + stores;
+  JOB side_t* side = io->job->sides + stores;
   const uint run = side->by_lines ? vectors : side->length;
   const walk_t walk = {places, vectors * side->length, run, reciprocal(run), io->job->length, side->by_lines};
   if (stores) adjust(io, tile, &walk, true);
@@ -231,7 +231,7 @@ INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
 // Takes a group's lines from load to store. Spare lanes repeat the last line. A convolution runs
 // the passes a second time, from the last to the first, which brings the order back.
 BODY void transform(const io_t* io, __local complex_t* tile, __local line_t* places, count_t group) {
-  __constant job_t* job = io->job;
+  JOB job_t* job = io->job;
   const count_t first = group * job->group_lines;
   const uint lines = min(io->members * job->member_lines - first, (count_t)job->group_lines);
   const uint vectors = (lines + LANES - 1) / LANES;

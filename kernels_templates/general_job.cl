@@ -70,7 +70,7 @@ INLINE uint quotient(uint n, uint reciprocal) { return (ulong)n * reciprocal >> 
 // The gaps keep strides of powers of two from meeting in a bank or in a set of the cache.
 INLINE uint slot(uint i) { return i + (i >> 4) + (i >> 8); }
 
-INLINE pair_t root(const io_t* io, __constant roots_t* roots, ulong e) {
+INLINE pair_t root(const io_t* io, JOB roots_t* roots, ulong e) {
   const pair_t coarse = io->tables[roots->coarse + (e >> roots->shift)];
   return coarse + cmul(coarse, io->tables[roots->fine + (e & ((1UL << roots->shift) - 1))]);
 }

@@ -45,8 +45,8 @@ INLINE void extend(tie_t* tie, long length, long period, long offset, bool negat
 }
 
 // Its fields are a frame's length, the hop, frames, lead, depth, pitch and whether it normalizes.
-INLINE void overlap(const io_t* io, __constant link_t* link, int back, tie_t* tie) {
-  __constant long* field = link->field;
+INLINE void overlap(const io_t* io, JOB link_t* link, int back, tie_t* tie) {
+  JOB long* field = link->field;
   const long hop = field[1], depth = field[4];
   const long last = (tie->n.x + field[3]) / hop, rest = tie->n.x + field[3] - last * hop;
   tie->terms = depth;
@@ -60,14 +60,14 @@ INLINE void overlap(const io_t* io, __constant link_t* link, int back, tie_t* ti
 }
 
 // Follows a position through a side's links, which generator/model/links.hpp describes.
-INLINE void trace(const io_t* io, __constant side_t* side, long position, int term, bool stores,
+INLINE void trace(const io_t* io, JOB side_t* side, long position, int term, bool stores,
                   tie_t* tie) {
   tie->n = (long2)(position), tie->is_absent = (long2)(0), tie->terms = 1;
   tie->x = (pair_t)(1, 0), tie->y = (pair_t)(0, 1);
   bool has_two_reals = false;
   NO_UNROLL for (int i = 0; i < side->link_count && !(tie->is_absent.x & tie->is_absent.y); ++i) {
-    __constant link_t* link = side->links + i;
-    __constant long* field = link->field;
+    JOB link_t* link = side->links + i;
+    JOB long* field = link->field;
     const long n = tie->n.x, length = field[0];
     switch (link->kind) {
       case SCALE: weigh(tie, io->tables[link->table + io->inverse]); break;

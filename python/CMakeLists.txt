@@ -6,7 +6,8 @@ find_package(nanobind 3 CONFIG REQUIRED)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/fftsmith)
 
 nanobind_add_module(fftsmith_native NB_SUPPRESS_WARNINGS
-  native/advisor.cpp native/descriptions.cpp native/module.cpp native/plans.cpp native/work.cpp)
+  native/advisor.cpp native/cuda.cpp native/descriptions.cpp native/module.cpp native/plans.cpp
+  native/work.cpp)
 target_include_directories(fftsmith_native PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftsmith_native PRIVATE fftsmith)
 # The generator expression keeps a folder for the configuration out of the path.

@@ -5,12 +5,20 @@ target_include_directories(fftsmith_driver PUBLIC
 target_compile_definitions(fftsmith_driver PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(fftsmith_driver PUBLIC OpenCL::OpenCL fmt::fmt)
 
+# The same for the library and the tools.
+add_library(fftsmith_cuda_api OBJECT driver/cuda/api.cpp driver/library.cpp)
+target_include_directories(fftsmith_cuda_api PUBLIC
+  include ${PROJECT_SOURCE_DIR}/generator/include ${PROJECT_SOURCE_DIR})
+target_link_libraries(fftsmith_cuda_api PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
+
 file(GLOB sources CONFIGURE_DEPENDS
   advisor/*.cpp bake/*.cpp c/*.cpp caches/*.cpp host/*.cpp plan/*.cpp tuner/*.cpp)
 add_library(fftsmith SHARED ${sources} version.cpp
-  driver/known_drivers.cpp
-  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/platforms.cpp
-  driver/opencl/program.cpp)
+  driver/driver.cpp driver/known_drivers.cpp
+  driver/cuda/device.cpp driver/cuda/pool.cpp driver/cuda/program.cpp driver/cuda/ptx.cpp
+  driver/cuda/stream.cpp
+  driver/opencl/device.cpp driver/opencl/event.cpp driver/opencl/nvidia.cpp
+  driver/opencl/platforms.cpp driver/opencl/pool.cpp driver/opencl/program.cpp)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS FFTSMITH_VERSION_TEXT="${PROJECT_VERSION}")
 add_library(fftsmith::fftsmith ALIAS fftsmith)
@@ -20,7 +28,7 @@ target_include_directories(fftsmith PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
 target_link_libraries(fftsmith
   PUBLIC OpenCL::OpenCL
-  PRIVATE fftsmith_generator fftsmith_driver Threads::Threads)
+  PRIVATE fftsmith_generator fftsmith_driver fftsmith_cuda_api Threads::Threads)
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 

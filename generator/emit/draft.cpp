@@ -17,7 +17,7 @@ namespace {
 constexpr Int small_table_bytes = 64 * kibibyte;
 
 constexpr std::array type_names{"real_t", "pair_t",    "index_t", "count_t",
-                                "lane_t", "complex_t", "io_t",    "line_t"};
+                                "lane_t", "complex_t", "io_t", "line_t", "between_t"};
 
 /// The positions that a link may go to, if they can be more than twice those that it is given.
 Int reach_of(const Link& link) {
@@ -170,7 +170,21 @@ void Draft::add_line_member(const std::string& name) {
 void Draft::add_local_array(const std::string& type, const std::string& name, Int count,
                             Int element_bytes) {
   LocalArray& array = local_arrays_[name];
-  if (count > array.count) array = {type, count, count * element_bytes};
+  if (const Int bytes = count * element_bytes; bytes > array.bytes)
+    array = {type, std::to_string(count), bytes};
+}
+
+void Draft::form_clusters(Int size) {
+  cluster_size_ = size;
+  offer("cluster");
+  add_macros({{"CLUSTER_SIZE", size}});
+}
+
+void Draft::add_cluster_array(const std::string& type, const std::string& name, Int count,
+                              Int element_bytes) {
+  declare(fmt::format("typedef {} between_t;\n#define BETWEEN {}\n", type, count));
+  local_arrays_[name] = {type, use("cluster_share") + "(BETWEEN)",
+                         ceil_div(count, cluster_size_) * element_bytes};
 }
 
 void Draft::add_counters() {
@@ -273,8 +287,10 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
     if (outline.group_size == 1)
       out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
     if (!has_counters_) {
-      out.line("const count_t group = {}get_group_id(0);",
-               has_rows ? "first_group + (count_t)get_group_id(1) * get_num_groups(0) + " : "");
+      std::string number = "get_group_id(0)";
+      if (has_rows) number.insert(0, "first_group + (count_t)get_group_id(1) * get_num_groups(0) + ");
+      if (cluster_size_ > 1) number = (has_rows ? "(" + number + ")" : number) + " / CLUSTER_SIZE";
+      out.line("const count_t group = {};", number);
     }
     if (has_barrier_)
       out.line("#ifdef FFTSMITH_IDLES  // pocl miscompiles a return ahead of barriers.");
@@ -295,16 +311,16 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
 Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount groups,
                      const Statements& notes, const Statements& calls) {
   const auto group_size = static_cast<Int>(outline.group_size);
-  const Int most_in_a_row = max_launch_items_ / group_size;
+  const Int most_in_a_row = std::max<Int>(max_launch_items_ / group_size / cluster_size_, 1) * cluster_size_;
   const bool has_rows = !has_counters_ && (wide_ || groups(most_members_) > most_in_a_row);
   add_parameter("const long members", argument::Members{});
   if (has_rows) add_parameter("const long first_group", argument::FirstGroup{});
   if (small_tables_.bytes > 0)
     add_parameter("__global const pair_t* restrict tables", std::move(small_tables_));
-  KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_};
+  KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_, .register_limit = register_limit_, .cluster_size = cluster_size_};
   if (register_limit_ > 0)
     code.nvidia_options = fmt::format("-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", register_limit_);
-  if (has_counters_)
+  if (has_counters_ || cluster_size_ > 1)
     code.nvidia_options += register_limit_ > 0 ? " -DFFTSMITH_PTX" : "-DFFTSMITH_PTX";
   outline.kernel.insert(0, heading.prefix);
   outline.reads = fftsmith::name_of(loaded_.buffer);
@@ -318,6 +334,8 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
   for (const std::string& note : notes) comment.line("// {}", note);
   comment.line("// A group has {} and {} bytes of local memory.", counted(group_size, "work-item"),
                outline.local_bytes);
+  if (cluster_size_ > 1)
+    comment.line("// With FFTSMITH_PTX, CUDA must launch it in clusters of {}.", cluster_size_);
   if (!code.nvidia_options.empty())
     comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
   comment.blank();
@@ -333,7 +351,7 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
                     std::ranges::count(comment.text() + pragma, '\n') + 1);
   code.includes_files = callbacks.includes_files;
 
-  const std::string helpers = pragma + callbacks.text + types() + text();
+  const std::string helpers = pragma + callbacks.text + preamble_ + types() + text();
   code.text = helpers + kernel_text(code.name, outline, has_rows, calls);
   outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline, has_rows, calls);
   return {std::move(outline), std::move(code), std::move(arguments_),

@@ -61,6 +61,8 @@ class Draft : public Helpers {
   /// Defines `complex_t name(io, place, n)`, whose lanes are a `pair_t` expression of each `place`.
   std::string define_for_lines(const std::string& name, const std::string& parameter,
                                const std::string& pair);
+  /// Text that the type of a field needs.
+  void begin_with(const std::string& text) { preamble_ += text; }
   void add_macros(const Constants& constants);
   /// Adds a whole file of kernels_templates/, below the macros that it expects.
   void add_template(std::string_view stem, const Constants& constants);
@@ -72,6 +74,11 @@ class Draft : public Helpers {
   /// Declared at the top of the kernel function, with the largest count that is asked for.
   void add_local_array(const std::string& type, const std::string& name, Int count,
                        Int element_bytes);
+  /// Makes `group` the number of a cluster of so many work-groups.
+  void form_clusters(Int size);
+  /// As add_local_array(), for the array `between_t name[BETWEEN]` that a cluster shares out.
+  void add_cluster_array(const std::string& type, const std::string& name, Int count,
+                         Int element_bytes);
   /// Makes it the kernel of a SharedLaunch, with `io->counters` and `drawn`, and without `group`.
   void add_counters();
   // These return the expression that functions use.
@@ -96,7 +103,7 @@ class Draft : public Helpers {
  private:
   struct LocalArray {
     std::string type;
-    Int count = 0;
+    std::string count;
     Int bytes = 0;
   };
 
@@ -114,6 +121,7 @@ class Draft : public Helpers {
   bool has_batch_;
   bool wide_ = false;
   Int most_members_ = 1;
+  std::string preamble_;
   std::vector<Argument> arguments_;
   Statements parameters_;
   Statements fields_;
@@ -125,6 +133,7 @@ class Draft : public Helpers {
   std::map<std::string, std::string> tables_;
   Table small_tables_{};
   Int register_limit_ = 0;
+  Int cluster_size_ = 1;
   bool has_barrier_ = false;
   bool has_counters_ = false;
 };

@@ -50,6 +50,9 @@ void add_tables(Draft& draft, const GeneralKernel& step) {
              .fill = {},
              .on_device = ChirpSpectrum{filter, size, problem.precision}};
   }
+  draft.begin_with(
+      "#ifdef FFTSMITH_CUDA  // It passes no constant memory to a kernel.\n"
+      "#define JOB __global const\n#else\n#define JOB __constant\n#endif\n");
   const std::string pairs = "__global const pair_t*";
   const argument::Memory spectrum{Buffer::spectrum, false};
   draft.add_parameter(pairs + " spectrum", spectrum);
@@ -57,11 +60,11 @@ void add_tables(Draft& draft, const GeneralKernel& step) {
                       argument::Offset{spectrum, 0, complex_bytes(problem.precision)});
   draft.add_parameter(pairs + " chirp_spectrum", std::move(chirp));
   draft.add_parameter(pairs + " tables", std::move(tables));
-  draft.add_parameter("__constant job_t* job", std::move(job));
+  draft.add_parameter("JOB job_t* job", std::move(job));
   draft.add_field(pairs, "spectrum", "spectrum + spectrum_offset");
   draft.add_field(pairs, "chirp_spectrum", "chirp_spectrum");
   draft.add_field(pairs, "tables", "tables");
-  draft.add_field("__constant struct job*", "job", "job");
+  draft.add_field("JOB struct job*", "job", "job");
   draft.add_field("count_t", "members", "members");
   draft.inverse_flag();
 }
@@ -110,7 +113,7 @@ void define_scalar_accesses(Draft& draft, const Problem& problem) {
   }
   reads.emplace_back("return memory[at];");
   writes.emplace_back("memory[at] = v;");
-  const std::string start = "const io_t* io, __constant side_t* side, __global ";
+  const std::string start = "const io_t* io, JOB side_t* side, __global ";
   draft.define("real_t", "read_scalar", start + "const real_t* memory, long at", reads);
   draft.define("void", "write_scalar", start + "real_t* memory, long at, real_t v", writes);
 }
@@ -161,7 +164,7 @@ void define_butterfly(Draft& draft, Int radix, Precision precision) {
 /// Forwards a pass decimates in frequency, and on the way back in time.
 void define_passes(Draft& draft, const GeneralBuild& build, Precision precision) {
   const char* const parameters =
-      "const io_t* io, __local complex_t* tile, __constant pass_t* pass, uint elements, bool back";
+      "const io_t* io, __local complex_t* tile, JOB pass_t* pass, uint elements, bool back";
   Statements cases{"switch (pass->radix) {"};
   for (const Int radix : GeneralBuild::radices) {
     if (radix % 2 == 0 && radix > build.largest_radix) continue;

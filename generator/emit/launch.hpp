@@ -73,6 +73,10 @@ struct KernelCode {
   bool includes_files = false;
   /// For NVIDIA's compiler; the text is right without them.
   std::string nvidia_options{};
+  /// The limit on a work-item's registers that those options set, or 0.
+  Int register_limit = 0;
+  /// With those options, it must be launched in clusters of so many work-groups.
+  Int cluster_size = 1;
 };
 
 /// The work-groups of a launch of so many members.

@@ -28,8 +28,8 @@ Memory::Memory(Draft& draft, const Port& port, bool may_alias)
   const std::string pointer = format("{} {}*", space_, element);
   if (side.buffer == Buffer::local) {
     for (int plane = 0; plane < planes(); ++plane) {
-      draft.add_local_array(element, name(plane), side.group_elements,
-                            side.element_bytes(problem.precision));
+      const auto add = side.cluster_size > 1 ? &Draft::add_cluster_array : &Draft::add_local_array;
+      (draft.*add)(element, name(plane), side.group_elements, side.element_bytes(problem.precision));
       draft.add_field(pointer, name(plane), name(plane));
     }
     return;
@@ -114,6 +114,7 @@ std::string Memory::encoded(Int width, const std::string& value) {
 
 Statements Memory::access() {
   if (side.callback != nullptr) return by_callback();
+  if (side.cluster_size > 1) return in_cluster();
   const Int width = side.scalars();
   const auto get = [&](int plane) { return decoded(width, read(width, plane, "at")); };
   const auto put = [&](int plane, const char* value) {
@@ -122,6 +123,28 @@ Statements Memory::access() {
   if (width == 2) return {stores ? put(0, "v") : format("return {};", get(0))};
   if (stores) return {put(0, "v.x"), planes() == 2 ? put(1, "v.y") : ""};
   return {format("return (pair_t)({}, {});", get(0), planes() == 2 ? get(1) : "0")};
+}
+
+Statements Memory::in_cluster() {
+  const bool is_pair = side.scalars() == 2;
+  const bool is_single = problem.precision == Precision::float32;
+  const std::string kind = format("shared::cluster{}.f{}", is_pair ? ".v2" : "", is_single ? 32 : 64);
+  const std::string operands =
+      format(fmt::runtime(is_pair ? R"("{0}{1}"(v.x), "{0}{1}"(v.y))" : R"("{0}{1}"(v.x))"),
+             stores ? "" : "=", is_single ? 'f' : 'd');
+  const std::string address = format(R"("r"({}({}, at)))", draft_.use("cluster_address"), base());
+  const std::string element = format("{}[at]", base());
+  const char* const value = is_pair ? "v" : "v.x";
+  return {stores ? "" : "pair_t v = 0;",
+          "#ifdef FFTSMITH_PTX",
+          stores ? format(R"(__asm__ volatile("st.{} [%0], {};" : : {}, {});)", kind,
+                          is_pair ? "{%1, %2}" : "%1", address, operands)
+                 : format(R"(__asm__ volatile("ld.{} {};" : {} : {});)", kind,
+                          is_pair ? "{%0, %1}, [%2]" : "%0, [%1]", operands, address),
+          "#else",
+          stores ? format("{} = {};", element, value) : format("{} = {};", value, element),
+          "#endif",
+          stores ? "" : "return v;"};
 }
 
 Statements Memory::by_callback() {

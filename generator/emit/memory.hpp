@@ -44,6 +44,7 @@ class Memory : public Port {
   /// The same numbers as a value that can be assigned, if there is a quick way to say so.
   std::string in_place(Int width, int plane, const std::string& at, bool may_be_packed);
   Statements by_callback();
+  Statements in_cluster();
 
   Draft& draft_;
   std::string space_;

@@ -57,6 +57,8 @@ struct FusedKernel {
   /// The arrays in all, and in each work-group.
   Int members = 1;
   Int members_per_group = 1;
+  /// Above 1, so many work-groups share one array, and its rounds.
+  Int cluster_size = 1;
 };
 
 /// Consecutive kernels in one launch. The lines fall into slices that are independent from the

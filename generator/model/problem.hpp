@@ -95,6 +95,8 @@ struct Side {
   /// local, or slices of a SharedLaunch.
   Int group_elements = 0;
   Int slots = 1;
+  /// Above 1, those local elements are spread over the work-groups of a cluster.
+  Int cluster_size = 1;
   /// What a byte of it costs, over one of main memory: less if it stays in the cache.
   double dearness = 1;
   Format format = Format::interleaved;

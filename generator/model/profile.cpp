@@ -73,6 +73,7 @@ DeviceProfile apply_options(const DeviceProfile& device, const Options& options)
   profile.max_group_size = std::min(profile.max_group_size, device.max_group_size);
   profile.local_bytes = std::min(profile.local_bytes, device.local_bytes);
   profile.max_buffer_bytes = std::min(profile.max_buffer_bytes, device.max_buffer_bytes);
+  profile.max_cluster_size = std::min(profile.max_cluster_size, device.max_cluster_size);
   profile.shares_launches =
       profile.shares_launches && device.shares_launches && options.share_launches;
   if (options.schedule != Schedule::automatic) profile.schedule = options.schedule;

@@ -66,6 +66,10 @@ struct DeviceProfile {
   double cache_dearness = 0.5;
   /// From the end of one step's group to the start of a group that waited for it.
   double handover_cycles = 1500;
+  /// The most work-groups that can reach each other's local memory, as a cluster.
+  Int max_cluster_size = 1;
+  /// How many times longer a kernel takes in clusters than its groups would alone.
+  double cluster_slowdown = 1.2;
   /// The coefficients of the schedulers' cost models, by name. Those left out have usual values.
   std::map<std::string, double> costs{};
 

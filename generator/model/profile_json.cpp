@@ -49,7 +49,9 @@ constexpr std::array fields{Field{"name", &Profile::name},
                             Field{"cache_bytes", &Profile::cache_bytes, 0, 0x1p40},
                             Field{"shares_launches", &Profile::shares_launches},
                             Field{"cache_dearness", &Profile::cache_dearness, 0.0625, 1},
-                            Field{"handover_cycles", &Profile::handover_cycles, 0}};
+                            Field{"handover_cycles", &Profile::handover_cycles, 0},
+                            Field{"max_cluster_size", &Profile::max_cluster_size, 1, 16},
+                            Field{"cluster_slowdown", &Profile::cluster_slowdown, 1e-6}};
 
 /// Returns what the value should have been, or nothing if it was that.
 template <class Value>

@@ -12,7 +12,10 @@ constexpr std::size_t most_axes_searched = 4;
 
 Attempt one_launch(Planner& planner, const Problem& problem) {
   Attempt kernel = planner.one_kernel(problem);
-  return kernel ? kernel : in_slices(planner, problem);
+  if (kernel) return kernel;
+  Attempt best = in_slices(planner, problem);
+  keep_better(best, in_cluster(planner, problem));
+  return best;
 }
 
 /// Two kernels that share the axis at `index`, where whole axes would need three or starve memory.

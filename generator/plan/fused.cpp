@@ -38,7 +38,9 @@ class Fuser {
         if (side->buffer != Buffer::local) continue;
         side->group_elements *= kernel_.members_per_group;
         side->synchronizes = whole.in.synchronizes || whole.out.synchronizes;
-        const Int plane = side->group_elements * side->element_bytes(whole.precision);
+        side->cluster_size = kernel_.cluster_size;
+        const Int plane = ceil_div(side->group_elements, kernel_.cluster_size) *
+                          side->element_bytes(whole.precision);
         problem.local_in_use = round_up(plane, 128) * (side->format == Format::planar ? 2 : 1) +
                                callback_local_bytes(whole);
       }
@@ -68,13 +70,15 @@ class Fuser {
 
  private:
   [[nodiscard]] Int group_lines(std::size_t part) const {
-    return shapes_[part].lines / kernel_.members * kernel_.members_per_group;
+    return ceil_div(shapes_[part].lines / kernel_.members * kernel_.members_per_group,
+                    kernel_.cluster_size);
   }
 
   [[nodiscard]] double cycles_of(std::size_t part, const KernelChoice& choice,
                                  const Workload& work) const {
-    const Int groups = ceil_div(kernel_.members, kernel_.members_per_group);
+    const Int groups = ceil_div(kernel_.members, kernel_.members_per_group) * kernel_.cluster_size;
     return as_real(ceil_div(group_lines(part), choice.lines)) *
+           (kernel_.cluster_size > 1 ? planner_.profile().cluster_slowdown : 1) *
            planner_.model().work_cycles(shapes_[part], choice, work, groups);
   }
 
@@ -110,6 +114,21 @@ class Fuser {
   std::vector<KernelShape> shapes_;
 };
 
+FusedKernel kernel_of(const Problem& whole, std::vector<Problem> parts) {
+  to_running_order(parts, whole);
+  FusedKernel kernel{.parts = {}, .members = whole.lines()};
+  for (Problem& part : parts) kernel.parts.push_back({std::move(part), {}});
+  return kernel;
+}
+
+Attempt cheapest(const Planner& planner, const Problem& whole, const FusedKernel& kernel) {
+  Fuser fuser(planner, whole, kernel);
+  Attempt best;
+  for (const Scheduler* scheduler : schedulers_for(planner.profile()))
+    keep_better(best, fuser.solve(*scheduler));
+  return best;
+}
+
 }  // namespace
 
 bool may_fuse(const Planner& planner, const Problem& problem) {
@@ -117,21 +136,33 @@ bool may_fuse(const Planner& planner, const Problem& problem) {
   return !planner.is_general() && problem.axes.size() <= most_axes_in_a_kernel &&
          !planner.passes_cap(problem) &&
          product(lengths_of(problem.axes)) <=
-             std::min(profile.local_bytes, profile.max_kernel_length) &&
+             std::min(profile.local_bytes * profile.max_cluster_size, profile.max_kernel_length) &&
          sides_nest(problem) && lines_are_independent(problem);
 }
 
 Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> parts,
              Int most_members) {
-  to_running_order(parts, whole);
-  FusedKernel kernel{.parts = {}, .members = whole.lines()};
-  for (Problem& part : parts) kernel.parts.push_back({std::move(part), {}});
+  FusedKernel kernel = kernel_of(whole, std::move(parts));
   Attempt best;
   for (Int& count = kernel.members_per_group;
-       count == 1 || count <= std::min(kernel.members, most_members); count *= 2) {
-    Fuser fuser(planner, whole, kernel);
-    for (const Scheduler* scheduler : schedulers_for(planner.profile()))
-      keep_better(best, fuser.solve(*scheduler));
+       count == 1 || count <= std::min(kernel.members, most_members); count *= 2)
+    keep_better(best, cheapest(planner, whole, kernel));
+  return best;
+}
+
+Attempt fuse_in_cluster(const Planner& planner, const Problem& whole, std::vector<Problem> parts) {
+  const DeviceProfile& profile = planner.profile();
+  if (profile.schedule != Schedule::cooperative || whole.in.synchronizes || whole.out.synchronizes)
+    return {};
+  const Side& between = parts.front().out;
+  const Int bytes = between.group_elements * between.element_bytes(whole.precision);
+  FusedKernel kernel = kernel_of(whole, std::move(parts));
+  Attempt best;
+  // With a smaller part than this, a group has too little work to repay its waits for the others.
+  const Int least_part = profile.local_bytes / 16;
+  for (Int& size = kernel.cluster_size = 2;
+       size <= profile.max_cluster_size && bytes >= size * least_part; size *= 2) {
+    if (bytes < size * profile.local_bytes) keep_better(best, cheapest(planner, whole, kernel));
   }
   return best;
 }
@@ -139,9 +170,10 @@ Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> 
 Attempt fused(Planner& planner, const Problem& problem, Format format,
               const std::function<Problem(Problem)>& as_dft) {
   if (!may_fuse(planner, problem)) return {};
-  return fuse(planner, problem,
-              parts_of(problem, format, most_lanes(problem.precision, planner.profile()), as_dft),
-              ample_elements / product(lengths_of(problem.axes)));
+  const std::vector<Problem> parts =
+      parts_of(problem, format, most_lanes(problem.precision, planner.profile()), as_dft);
+  Attempt best = fuse(planner, problem, parts, ample_elements / product(lengths_of(problem.axes)));
+  return best || parts.size() == 1 ? best : fuse_in_cluster(planner, problem, parts);
 }
 
 }  // namespace fftsmith

@@ -62,6 +62,7 @@ Attempt Planner::solve(const Problem& problem) {
   Attempt best = solve_without_slices(problem);
   if (!best || best->sweeps() > 1 || starves_memory(*this, *best))
     keep_better(best, in_slices(*this, problem));
+  if (!best || best->sweeps() > 1) keep_better(best, in_cluster(*this, problem));
   return best;
 }
 

@@ -23,6 +23,13 @@ bool may_fuse(const Planner& planner, const Problem& problem);
 Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> parts,
              Int most_members);
 
+/// The same with one array in a cluster of work-groups.
+Attempt fuse_in_cluster(const Planner& planner, const Problem& whole, std::vector<Problem> parts);
+
+/// Where the device has clusters: such a kernel for some axes and then the rest, or for the columns
+/// and rows of a single axis.
+Attempt in_cluster(Planner& planner, const Problem& problem);
+
 /// Where vectors have lanes: a fused kernel that fills them from one array, with its columns and
 /// then its rows. A single axis is split for that.
 Attempt fill_lanes(Planner& planner, const Problem& problem);

@@ -30,6 +30,14 @@ bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
          !starves_memory(planner, pipeline.solution);
 }
 
+/// The built-in records were measured without clusters, and so must not take them away.
+bool has_clusters(const Pipeline& pipeline) {
+  return std::ranges::any_of(pipeline.solution.steps, [](const Step& step) {
+    const auto* kernel = std::get_if<FusedKernel>(&step);
+    return kernel != nullptr && kernel->cluster_size > 1;
+  });
+}
+
 }  // namespace
 
 std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts) {
@@ -72,7 +80,7 @@ std::vector<Pipeline> TunedPlanner::plan() {
       planner_, transform_, geometry_, directions_of(transform_, options_.only_direction), aim_);
   if (sources_.empty() || geometry_.axes.empty()) return pipelines;
   for (Pipeline& pipeline : pipelines) {
-    for (const Decision& decision : decisions(key_of(pipeline))) {
+    for (const Decision& decision : decisions(key_of(pipeline), has_clusters(pipeline))) {
       const auto* kernel_set = std::get_if<KernelSet>(&decision);
       if (kernel_set == nullptr) continue;
       if (*kernel_set == kernel_set_of(pipeline) || is_promised_one_kernel(planner_, pipeline))
@@ -154,11 +162,11 @@ void TunedPlanner::apply_recorded_choices(Pipeline& pipeline) {
   }
 }
 
-std::vector<Decision> TunedPlanner::decisions(const RecordKey& key) {
+std::vector<Decision> TunedPlanner::decisions(const RecordKey& key, bool only_users) {
   std::vector<RecordKey> keys{within_limits(key, options_)};
   if (keys.front() != key) keys.push_back(key);
   std::vector<Decision> found;
-  for (std::size_t i = 0; i < sources_.size(); ++i) {
+  for (std::size_t i = 0; i < (only_users ? users_sources_ : sources_.size()); ++i) {
     for (const RecordKey& one : keys)
       std::ranges::move(sources_[i](one), std::back_inserter(found));
     met_users_record_ = met_users_record_ || (i < users_sources_ && !found.empty());

@@ -42,7 +42,7 @@ class TunedPlanner {
   std::optional<Pipeline> pipeline_made_of(const Pipeline& like, const KernelSet& kernel_set);
   void apply_recorded_choices(Pipeline& pipeline);
   /// Every decision for the key, the most trusted first.
-  std::vector<Decision> decisions(const RecordKey& key);
+  std::vector<Decision> decisions(const RecordKey& key, bool only_users = false);
 
   const Transform& transform_;
   const Geometry& geometry_;

@@ -1,4 +1,4 @@
-"""FFTs on any OpenCL device.
+"""FFTs on any OpenCL device, and on CUDA's memory.
 
 `numpy_fft`, `scipy_fft`, `signal` and `torch_fft` stand in for their namesakes. `Plan` is the whole
 library. Importing starts no driver, and only `torch_fft` imports torch.

@@ -4,8 +4,14 @@ import functools
 import sys
 from collections.abc import Callable
 
+import numpy as np
+
+from fftsmith._dlpack import DLPACK
 from fftsmith._family import Array, Family
 from fftsmith._host import HOST
+
+# DLPack's numbers for CUDA's own memory, and its managed memory.
+_CUDA_DEVICES = (2, 13)
 
 
 @functools.lru_cache(maxsize=64)
@@ -21,6 +27,13 @@ def _finder(kind: type) -> Callable[[Array], Family]:
         from fftsmith._tensors import tensor_family
 
         return tensor_family
+    cupy = sys.modules.get("cupy")
+    if cupy is not None and issubclass(kind, cupy.ndarray):
+        from fftsmith._cupy import CUPY
+
+        return lambda _: CUPY
+    if hasattr(kind, "__dlpack_device__") and not issubclass(kind, np.ndarray):
+        return lambda values: DLPACK if values.__dlpack_device__()[0] in _CUDA_DEVICES else HOST
     return lambda _: HOST
 
 

@@ -16,6 +16,9 @@ class Defaults(NamedTuple):
     host: _native.HostOptions
     # The same as `host.bake`, which makes a copy each time.
     options: _native.Options
+    cuda: _native.Options
+    # If the user has chosen one.
+    effort: Effort | None
 
 
 def choice_text(device: DeviceChoice | None) -> str:
@@ -27,19 +30,22 @@ def choice_text(device: DeviceChoice | None) -> str:
     return str(device.index if isinstance(device, _native.Device) else operator.index(device))
 
 
-def _made(device: str, effort: Effort) -> Defaults:
-    options = _native.Options(effort=effort)
-    return Defaults(_native.HostOptions(device, bake=options), options)
+def _made(device: str, effort: Effort | None) -> Defaults:
+    options = _native.Options(effort=effort or "adaptive")
+    # On CUDA the general kernel takes longer to compile than a few others, and a graph that
+    # captured it would keep it.
+    cuda = _native.Options(effort=effort or "estimate")
+    return Defaults(_native.HostOptions(device, bake=options), options, cuda, effort)
 
 
 def _changed(base: Defaults, device: DeviceChoice | None, effort: Effort | None) -> Defaults:
     return _made(
         base.host.device if device is None else choice_text(device),
-        base.options.effort if effort is None else effort,
+        base.effort if effort is None else effort,
     )
 
 
-_of_process = _made("", "adaptive")
+_of_process = _made("", None)
 _of_block: ContextVar[Defaults] = ContextVar("fftsmith.defaults")
 
 
@@ -52,7 +58,8 @@ def set_defaults(*, device: DeviceChoice | None = None, effort: Effort | None = 
 
     `device` is for NumPy arrays and CPU tensors: a Device, an index, "gpu", "cpu", part of a name,
     or "" for the library's choice. `effort` is that of everything but a `Plan`. It starts as
-    "adaptive"; with "estimate" or "quick", the same call always gives the same bits.
+    "adaptive", and as "estimate" for CUDA's arrays. With "estimate" or "quick", the same call
+    always gives the same bits.
     """
     global _of_process
     _of_process = _changed(_of_process, device, effort)

@@ -15,7 +15,9 @@ class HostPlan:
         self._tensor_sides = Sides(transform, BFLOAT16)
         is_planar = sides.input.is_planar or sides.output.is_planar
         if is_planar or transform.load_callback or transform.store_callback:
-            raise ArgumentError("callbacks and planar sides need device arrays; give a `queue`")
+            raise ArgumentError(
+                "callbacks and planar sides need device arrays; give a `queue` or `cuda`"
+            )
         self.baked = _native.HostPlan(transform, options)
 
     def call(self, direction: Direction, x: Array, out: Array | None, taps: Array | None) -> Array:
@@ -23,21 +25,13 @@ class HostPlan:
         # The sides refuse whatever is not of the family.
         family = found if isinstance(found, OnHost) else HOST
         sides = self.sides if family is HOST else self._tensor_sides
-        (x,) = sides.input.planes(family, x, is_written=sides.in_place)
-        members = sides.input.members(x)
+        (x,), (out,), members, result = sides.settle(family, x, out, family.allocate)
         if taps is not None:
             (taps,) = sides.filter.planes(family, taps)
             sides.filter.members(taps)
             taps = family.memory(taps)
-        if out is not None:
-            (out,) = sides.output.planes(family, out, is_written=True)
-            sides.output.check(out, members)
-        elif sides.in_place:
-            out = sides.in_place_output(x, members)
-        else:
-            out = family.allocate(x, sides.output.form(members))
         written = family.memory(out, is_written=True)
         self.baked.run(
             direction, family.memory(x), written, taps, 1 if members is None else members
         )
-        return family.release(out)
+        return result

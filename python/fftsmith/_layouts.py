@@ -39,10 +39,15 @@ COMPLEX32 = cast(DType, _Foreign("complex32", "c", 4))
 _WIDENED: dict[DType, DType] = {BFLOAT16: FLOAT32, COMPLEX32: np.dtype(np.complex64)}
 
 
+def widened(dtype: DType) -> DType:
+    """Itself, or else the least of NumPy's types that holds it."""
+    return _WIDENED.get(dtype, dtype)
+
+
 def promoted(one: DType, other: DType) -> DType:
     if one is other and one in _WIDENED:
         return one
-    return np.promote_types(_WIDENED.get(one, one), _WIDENED.get(other, other))
+    return np.promote_types(widened(one), widened(other))
 
 
 def real_of(dtype: DType) -> DType:
@@ -117,6 +122,11 @@ class Form(NamedTuple):
         """The bytes from its lowest element to its first, and those of the whole."""
         spans = [(n - 1) * step for n, step in zip(self.shape, self.steps(), strict=True)]
         return -sum(span for span in spans if span < 0), sum(map(abs, spans)) + self.dtype.itemsize
+
+    def may_overlap(self, other: "Form", distance: int) -> bool:
+        """With an array whose first element lies so many bytes after this one's."""
+        (below, size), (other_below, other_size) = self.reach(), other.reach()
+        return -other_size < distance + below - other_below < size
 
     def layout(
         self, shape: Sequence[int] = (), scale: float = 1, modes: Sequence[int] = ()

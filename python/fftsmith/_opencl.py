@@ -9,9 +9,10 @@ import pyopencl as cl
 import pyopencl.array
 
 from fftsmith import _defaults, _native
+from fftsmith._converting import Converting
 from fftsmith._errors import ArgumentError, UnsupportedError
-from fftsmith._family import Allocator, Array, Event, Family, Queue
-from fftsmith._layouts import DType, Form, Job, Shape, packed_strides, real_of
+from fftsmith._family import Allocator, Array, Event, Queue
+from fftsmith._layouts import DType, Form, Job, Shape, packed_strides
 
 _Array: Any = pyopencl.array.Array
 _Event: Any = cl.Event
@@ -122,13 +123,10 @@ def _seen_as(array: Array, form: Form, further: int = 0) -> Array:
     )
 
 
-def _part(array: Array, index: int) -> Array:
-    """The real or the imaginary parts, which pyopencl's own attributes would copy."""
-    real = real_of(array.dtype)
-    return _seen_as(array, Form(array.shape, array.strides, real), index * real.itemsize)
+class OpenCL(Converting):
+    def seen_as(self, array: Array, form: Form, further: int = 0) -> Array:
+        return _seen_as(array, form, further)
 
-
-class OpenCL(Family):
     def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
         return _new_array(like.context, like.queue, like.allocator, shape, strides, dtype)
 
@@ -141,56 +139,9 @@ class OpenCL(Family):
             )
         return array
 
-    def assign(self, target: Array, source: Array) -> None:
-        if target.shape != source.shape:
-            raise ArgumentError(f"out has the shape {target.shape}, and the result {source.shape}")
-        if not np.can_cast(source.dtype, target.dtype, "same_kind"):
-            raise TypeError(f"an array of {target.dtype} cannot hold values of {source.dtype}")
-        if not target.size:
-            return
-        if source.dtype.kind == "c":
-            # As reals, the values need be aligned to their parts alone.
-            self._convert(*(_seen_as(side, Form.of(side).parts()) for side in (source, target)))
-        elif target.dtype.kind == "c":
-            self._convert(source, _part(target, 0))
-            real = real_of(target.dtype)
-            repeated = Form(target.shape, (0,) * len(target.shape), real)
-            self._convert(_seen_as(self.zeros(source, (1,), real), repeated), _part(target, 1))
-        else:
-            self._convert(source, target)
-
-    def spread(self, target: Array, source: Array) -> None:
-        repeated = Form(target.shape, Form.of(source).steps(), source.dtype)
-        self.assign(target, _seen_as(source, repeated))
-
     def fetch(self, array: Array) -> Array:
         packed = array if array.flags.c_contiguous else self.converted(array, array.dtype)
         return packed.get(queue_of(packed))
-
-    def conjugate(self, array: Array) -> None:
-        imaginary = _part(array, 1)
-        self._convert(imaginary, imaginary, scale=-1)
-
-    def _convert(self, source: Array, target: Array, scale: float = 1) -> None:
-        forms = Form.of(source), Form.of(target)
-        for form in forms:
-            if not form.is_addressable() and form.dtype != np.bool_:
-                raise UnsupportedError(
-                    f"a device array of {form.dtype} with the strides {form.strides} cannot be "
-                    "read; it needs numbers in the host's byte order, at multiples of their size"
-                )
-        is_double = any(form.dtype == np.float64 for form in forms)
-        transform = _native.Transform(
-            source.shape,
-            axes=(),
-            kind="real",
-            precision="float64" if is_double else "float32",
-            placement="in_place" if source is target else "out_of_place",
-            input=forms[0].layout(scale=scale),
-            output=forms[1].layout(),
-        )
-        units = source.dtype.itemsize, target.dtype.itemsize
-        self.run(Job(transform, "forward", *units), source, target)
 
     def is_aligned(self, array: Array) -> bool:
         return not array.offset % array.dtype.itemsize

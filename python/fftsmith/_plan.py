@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from fftsmith._arrays import family_of
+from fftsmith._cuda import OnCuda
+from fftsmith._cuda_plan import CudaPlan
 from fftsmith._defaults import DeviceChoice, choice_text
 from fftsmith._errors import ArgumentError
 from fftsmith._family import Array, Event, Queue
 from fftsmith._host_plan import HostPlan
 from fftsmith._layouts import Direction
 from fftsmith._native import HostOptions, Options, Outline, Transform
+from fftsmith._side import first_plane
 
 if TYPE_CHECKING:
     from fftsmith._queue_plan import QueuePlan
@@ -19,13 +23,16 @@ _OPTIONS = Options()
 class Spectrum:
     """A filter as `Plan.spectrum` transformed it, for that plan alone."""
 
-    def __init__(self, plan: "Plan", array: Array) -> None:
-        self._plan = plan
+    def __init__(self, calls: object, array: Array) -> None:
+        self._calls = calls
         self._array = array
 
 
 class Plan:
     """A Transform baked for NumPy's arrays and CPU tensors, or with a `queue` for pyopencl's.
+
+    Without a `queue` it takes CUDA's arrays too, and bakes again for the first on each device. With
+    `cuda`, a device's number, it is for those alone. A call goes on the current stream.
 
     An array has the shape, type and strides of its side of the transform, after an optional first
     axis for any batch up to the plan's. A planar side is a pair of real arrays. Any thread may
@@ -44,9 +51,17 @@ class Plan:
         queue: Queue = None,
         device: DeviceChoice | None = None,
         max_device_bytes: int | None = None,
+        cuda: int | None = None,
     ) -> None:
-        self._calls: HostPlan | QueuePlan
-        if queue is None:
+        self._calls: HostPlan | CudaPlan | QueuePlan
+        self._on_cuda: dict[int, CudaPlan] = {}
+        if cuda is not None:
+            if queue is not None or device is not None or max_device_bytes is not None:
+                raise ArgumentError(
+                    "a plan with `cuda` takes no `queue`, `device` or `max_device_bytes`"
+                )
+            self._calls = CudaPlan(cuda, transform, options)
+        elif queue is None:
             host = HostOptions(choice_text(device), max_device_bytes=max_device_bytes, bake=options)
             self._calls = HostPlan(transform, host)
         elif device is not None or max_device_bytes is not None:
@@ -56,6 +71,7 @@ class Plan:
 
             self._calls = _queue_plan.QueuePlan(queue, transform, options)
         self._transform = transform
+        self._options = options
         self._first_direction = options.only_direction or self._calls.sides.directions[0]
 
     @property
@@ -107,23 +123,39 @@ class Plan:
     ) -> Array:
         """As `forward`, for a Transform with a filter: taps, or a spectrum in natural order."""
         if isinstance(filter, Spectrum):
-            if filter._plan is not self:
+            if filter._calls is not self._calls_for(x):
                 raise ArgumentError("the spectrum is another plan's, and in that plan's order")
             filter = filter._array
-        elif not isinstance(self._calls, HostPlan):
-            filter = self._calls.spectrum(filter, wait_for, scratch)
+        elif not isinstance(self._calls_for(x), HostPlan):
+            filter = self.spectrum(filter, wait_for=wait_for, scratch=scratch)._array
         return self._call("forward", x, out, filter, wait_for, scratch, load_data, store_data)
 
     def spectrum(
         self, filter: Array, *, wait_for: Sequence[Event] = (), scratch: Array | None = None
     ) -> Spectrum:
-        """Transforms a filter once, for many calls of `convolve` on a queue.
+        """Transforms a filter once, for many calls of `convolve` on device arrays.
 
         A plan for NumPy's arrays needs none: it keeps the spectrum while the values stay the same.
         """
-        if isinstance(self._calls, HostPlan):
-            raise ArgumentError("only a plan with a `queue` takes spectra; pass the filter itself")
-        return Spectrum(self, self._calls.spectrum(filter, wait_for, scratch))
+        calls = self._calls_for(filter)
+        if isinstance(calls, HostPlan):
+            raise ArgumentError("only device arrays have spectra; pass the filter itself")
+        if isinstance(calls, CudaPlan):
+            _refuse_events(wait_for)
+            return Spectrum(calls, calls.spectrum(filter, scratch))
+        return Spectrum(calls, calls.spectrum(filter, wait_for, scratch))
+
+    def _calls_for(self, given: Array) -> "HostPlan | CudaPlan | QueuePlan":
+        if not isinstance(self._calls, HostPlan):
+            return self._calls
+        array = first_plane(given)
+        family = family_of(array)
+        if not isinstance(family, OnCuda):
+            return self._calls
+        device = family.device(family.adopt(array))
+        if device not in self._on_cuda:
+            self._on_cuda.setdefault(device, CudaPlan(device, self._transform, self._options))
+        return self._on_cuda[device]
 
     def _call(
         self,
@@ -136,9 +168,17 @@ class Plan:
         load_data: Array | None,
         store_data: Array | None,
     ) -> Array:
-        calls = self._calls
+        calls = self._calls_for(x)
+        if isinstance(calls, CudaPlan):
+            _refuse_events(wait_for)
+            return calls.call(direction, x, out, taps, scratch, load_data, store_data)
         if not isinstance(calls, HostPlan):
             return calls.call(direction, x, out, taps, wait_for, scratch, load_data, store_data)
         if wait_for or any(array is not None for array in (scratch, load_data, store_data)):
             raise ArgumentError("events, scratch and callbacks' data are for plans with a `queue`")
         return calls.call(direction, x, out, taps)
+
+
+def _refuse_events(wait_for: Sequence[Event]) -> None:
+    if wait_for:
+        raise ArgumentError("a call on CUDA's arrays takes no events; make the current stream wait")

@@ -7,8 +7,8 @@ import pyopencl as cl
 from fftsmith import _native
 from fftsmith._arrays import family_of
 from fftsmith._errors import ArgumentError
-from fftsmith._family import Allocator, Array, Event, Queue
-from fftsmith._layouts import Direction
+from fftsmith._family import Array, Event, Queue
+from fftsmith._layouts import Direction, Form
 from fftsmith._opencl import OPENCL, UNSET, allocate, event_at, new_spectrum, supersede, view_of
 from fftsmith._side import Side, Sides
 
@@ -22,9 +22,6 @@ class QueuePlan:
         self.sides = Sides(transform)
         self.baked = _native.QueuePlan(queue.int_ptr, transform, options)
         self._queue = queue
-        self._batch = transform.batch
-        self._loads = transform.load_callback is not None
-        self._stores = transform.store_callback is not None
         self._may_overwrite = transform.may_overwrite_input
 
     def call(
@@ -39,25 +36,16 @@ class QueuePlan:
         store_data: Array | None,
     ) -> Array:
         source, target = self.sides.input, self.sides.output
-        read = source.planes(OPENCL, x)
+        read, written, members, out = self.sides.settle(OPENCL, x, out, self._allocate)
         queue = read[0].queue or self._queue
-        members = self._members(read, out)
-        if out is None:
-            out = self._output(x, read[0].allocator, queue, members)
-        written = target.planes(OPENCL, out)
-        # What lies behind a callback is the callback's affair.
-        for plane in () if self._loads else read[1:]:
-            source.check(plane, members)
-        for plane in () if self._stores else written:
-            target.check(plane, members)
         if members == 0:
             return out
 
         buffers = _native.Buffers(
-            _view(source, read[0], self._loads),
-            output=_view(target, written[0], self._stores),
-            input_imag=_view(source, read[1], self._loads) if source.is_planar else UNSET,
-            output_imag=_view(target, written[1], self._stores) if target.is_planar else UNSET,
+            _view(source, read[0], self.sides.loads),
+            output=_view(target, written[0], self.sides.stores),
+            input_imag=_view(source, read[1], self.sides.loads) if source.is_planar else UNSET,
+            output_imag=_view(target, written[1], self.sides.stores) if target.is_planar else UNSET,
             scratch=UNSET if scratch is None else _bytes("scratch", scratch),
             load_data=0 if load_data is None else _data("load_data", load_data),
             store_data=0 if store_data is None else _data("store_data", store_data),
@@ -92,20 +80,8 @@ class QueuePlan:
             supersede(scratch, awaited, spectrum.events[0])
         return spectrum
 
-    def _members(self, read: tuple[Array, ...], out: Array | None) -> int | None:
-        if not self._loads:
-            return self.sides.input.members(read[0])
-        if out is not None and not self._stores:
-            return self.sides.output.members(self.sides.output.planes(OPENCL, out)[0])
-        return self._batch if self._batch > 1 else None
-
-    def _output(self, x: Array, allocator: Allocator, queue: Queue, members: int | None) -> Array:
-        if self.sides.in_place:
-            return self.sides.in_place_output(x, members)
-        form = self.sides.output.form(members)
-        if self.sides.output.is_planar:
-            return allocate(queue, allocator, form), allocate(queue, allocator, form)
-        return allocate(queue, allocator, form)
+    def _allocate(self, like: Array, form: Form) -> Array:
+        return allocate(like.queue or self._queue, like.allocator, form)
 
 
 def _view(side: Side, array: Array, has_callback: bool) -> tuple[int, int]:

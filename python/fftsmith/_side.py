@@ -1,6 +1,8 @@
 """The arrays that a plan's input, output and filter may be."""
 
 import functools
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -48,9 +50,9 @@ class Side:
             if family_of(plane) is not family or (family is HOST and not hasattr(plane, "strides")):
                 raise TypeError(
                     f"the {self.name} is a {type(plane).__name__}; a plan with a `queue` takes "
-                    "pyopencl's arrays, and any other either NumPy's or tensors"
+                    "pyopencl's arrays, and any other those of one library, on one device"
                 )
-        return planes if self.is_planar else (family.adopt(given, is_written),)
+        return tuple([family.adopt(plane, is_written) for plane in planes])
 
     def members(self, array: Array) -> int | None:
         """What `form` takes for this array. Raises if the plan is not for it."""
@@ -84,6 +86,21 @@ def _members(side: Side, shape: Shape, strides: Shape, dtype: DType) -> int | No
     return members
 
 
+def first_plane(given: Array) -> Array:
+    return given[0] if isinstance(given, tuple | list) and given else given
+
+
+class Call(NamedTuple):
+    """The planes of a call's sides, as their family adopted them."""
+
+    read: tuple[Array, ...]
+    written: tuple[Array, ...]
+    # As `Side.form` takes them.
+    members: int | None
+    # What the caller gets.
+    result: Array
+
+
 class Sides:
     def __init__(self, transform: _native.Transform, bfloat16: DType = _UINT16) -> None:
         """`bfloat16` is the type of the arrays that hold that."""
@@ -95,6 +112,9 @@ class Sides:
         )
         self.directions = operands.directions
         self.in_place = transform.placement == "in_place"
+        self.loads = transform.load_callback is not None
+        self.stores = transform.store_callback is not None
+        self._batch = transform.batch
 
     @property
     def filter(self) -> Side:
@@ -106,12 +126,39 @@ class Sides:
         if self._filter is not None:
             raise ArgumentError("the transform has a filter; call convolve()")
 
-    def in_place_output(self, x: Array, members: int | None) -> Array:
-        """For a call without `out`."""
+    def settle(
+        self, family: Family, x: Array, out: Array | None, allocate: Callable[[Array, Form], Array]
+    ) -> Call:
+        """Checks a call's arrays. Without `out`, it allocates one like the input."""
+        read = self.input.planes(family, x, is_written=self.in_place)
+        written = None if out is None else self.output.planes(family, out, is_written=True)
+        # What lies behind a callback is the callback's affair.
+        if not self.loads:
+            members = self.input.members(read[0])
+        elif written and not self.stores:
+            members = self.output.members(written[0])
+        else:
+            members = self._batch if self._batch > 1 else None
+        for plane in () if self.loads else read[1:]:
+            self.input.check(plane, members)
+        if written is not None:
+            for plane in () if self.stores else written:
+                self.output.check(plane, members)
+            return Call(read, written, members, out)
+        if self.in_place:
+            self._check_one_form(members)
+            return Call(read, read, members, x)
+        form = self.output.form(members)
+        if not self.output.is_planar:
+            plane = allocate(read[0], form)
+            return Call(read, (plane,), members, family.release(plane))
+        written = allocate(read[0], form), allocate(read[0], form)
+        return Call(read, written, members, tuple(map(family.release, written)))
+
+    def _check_one_form(self, members: int | None) -> None:
         if self.input.form(members) != self.output.form(members):
             shape, strides, dtype = self.output.form(members)
             raise ArgumentError(
                 f"this transform in place needs `out`: the input's memory as {dtype}, with the "
                 f"shape {shape} and the strides {strides}"
             )
-        return x

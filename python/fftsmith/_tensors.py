@@ -6,10 +6,12 @@ import numpy as np
 import torch
 from torch.autograd import forward_ad
 
+from fftsmith import _defaults, _native
+from fftsmith._cuda import OnCuda
 from fftsmith._errors import ArgumentError, UnsupportedError
 from fftsmith._family import Array, Family
 from fftsmith._host import OnHost
-from fftsmith._layouts import BFLOAT16, COMPLEX32, DType, Form, Shape, promoted
+from fftsmith._layouts import BFLOAT16, COMPLEX32, DType, Form, Job, Shape, promoted
 
 _SHARED_NAMES = (
     *("bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"),
@@ -82,27 +84,57 @@ class Tensors(Family):
 
     def may_overlap(self, one: Array, other: Array) -> bool:
         distance: int = other.tensor.data_ptr() - one.tensor.data_ptr()
-        return -Form.of(other).reach()[1] < distance < Form.of(one).reach()[1]
+        return Form.of(one).may_overlap(Form.of(other), distance)
 
     def begin_together(self, one: Array, other: Array) -> bool:
         return bool(one.tensor.data_ptr() == other.tensor.data_ptr())
 
-
-class HostTensors(Tensors, OnHost):
     def allocate(self, like: Array, form: Form) -> Array:
         if any(stride < 0 for stride in form.strides):
             raise UnsupportedError(f"a tensor cannot have the negative strides {form.strides}")
         return self.empty(like, *form)
 
-    def memory(self, array: Array, is_written: bool = False) -> Array:
-        if not array.size:
-            return bytearray()
-        address = array.tensor.data_ptr()
-        if not address:
+    def address(self, array: Array, is_written: bool = False) -> int:
+        address: int = array.tensor.data_ptr()
+        if array.size and not address:
             raise UnsupportedError(f"this {type(array.tensor).__name__} has no memory of its own")
         if is_written:
             # So that autograd notices, if it has saved the tensor for some gradient.
             torch.autograd.graph.increment_version(array.tensor)
+        return address
+
+    def run_plainly(self, job: Job, source: torch.Tensor, target: torch.Tensor) -> None:
+        """As `run`, for a tensor that `is_plain` and a new one."""
+        self.run(job, View(source), View(target))
+
+
+class CudaTensors(Tensors, OnCuda):
+    bfloat16 = BFLOAT16
+
+    def device(self, array: Array) -> int:
+        device: int = array.tensor.get_device()
+        return device
+
+    def stream(self, device: int) -> int:
+        # The public way takes as long as a launch.
+        return torch._C._cuda_getCurrentRawStream(device)
+
+    def run_plainly(self, job: Job, source: torch.Tensor, target: torch.Tensor) -> None:
+        device = source.get_device()
+        options = _defaults.current().cuda
+        plan = _native.recent_cuda_plan(device, job.transform, job.direction, options)
+        size = plan.scratch_bytes
+        scratch = source.new_empty(size, dtype=torch.uint8) if size else None
+        room = 0 if scratch is None else scratch.data_ptr()
+        stream = self.stream(device)
+        plan.enqueue(stream, job.direction, source.data_ptr(), target.data_ptr(), room, 0)
+
+
+class HostTensors(Tensors, OnHost):
+    def memory(self, array: Array, is_written: bool = False) -> Array:
+        if not array.size:
+            return bytearray()
+        address = self.address(array, is_written)
         # Tensor.numpy() lacks two of the types, and forbids the tensor ever to be resized.
         interface = {
             "version": 3,
@@ -114,7 +146,11 @@ class HostTensors(Tensors, OnHost):
         return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
 
 
-_FAMILIES: dict[str, Tensors] = {"cpu": HostTensors()}
+HOST_TENSORS, CUDA_TENSORS = HostTensors(), CudaTensors()
+# ROCm's devices go by the name "cuda" too.
+_FAMILIES: dict[str, Tensors] = {"cpu": HOST_TENSORS}
+if not torch.version.hip:
+    _FAMILIES["cuda"] = CUDA_TENSORS
 
 
 def tensor_family(*tensors: torch.Tensor) -> Tensors:
@@ -135,6 +171,32 @@ def tensor_family(*tensors: torch.Tensor) -> Tensors:
             + " or ".join(f"'{name}'" for name in _FAMILIES)
         )
     return _FAMILIES[device.type]
+
+
+def is_plain(tensor: torch.Tensor) -> bool:
+    """Whether its memory holds its values, and nothing in torch watches what is done with it.
+
+    A call on it can then pass by the dispatcher, which takes longer than most transforms.
+    """
+    return (
+        not torch.compiler.is_compiling()
+        and type(tensor) in (torch.Tensor, torch.nn.Parameter)
+        and (tensor.is_cpu or (tensor.is_cuda and "cuda" in _FAMILIES))
+        and tensor.layout is torch.strided
+        and not (
+            (tensor.requires_grad and torch.is_grad_enabled())
+            or tensor.is_conj()
+            or tensor.is_neg()
+            or tensor.is_nested
+            or tensor._is_zerotensor()
+            or forward_ad._current_level >= 0
+            or torch._C._are_functorch_transforms_active()
+            or torch._C._functorch.is_legacy_batchedtensor(tensor)
+            or torch._C._len_torch_dispatch_stack()
+            or torch._C._is_torch_function_mode_enabled()
+            or torch._C._is_tracing()
+        )
+    )
 
 
 def is_differentiated(tensor: torch.Tensor) -> bool:

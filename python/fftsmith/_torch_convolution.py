@@ -12,7 +12,7 @@ from torch import Tensor
 
 from fftsmith import _convolutions
 from fftsmith._layouts import Shape
-from fftsmith._tensors import DTYPES, View, tensor_family
+from fftsmith._tensors import DTYPES, View, is_plain, tensor_family
 from fftsmith._torch_transform import Given, as_gradient_of, padded
 
 
@@ -28,8 +28,7 @@ def _result_shape(x: Tensor, taps: Tensor, dims: Sequence[int], mode: str) -> Sh
     return tuple(shape)
 
 
-@torch.library.custom_op("fftsmith::convolve", mutates_args=())
-def _operator(
+def _compute(
     x: Tensor, taps: Tensor, dims: Sequence[int], mode: str, correlates: bool, dtype: torch.dtype
 ) -> Tensor:
     family = tensor_family(x, taps)
@@ -40,6 +39,9 @@ def _operator(
         family, View(x), View(taps), tuple(dims), known, correlates, DTYPES[dtype]
     )
     return result.tensor
+
+
+_operator = torch.library.custom_op("fftsmith::convolve", _compute, mutates_args=())
 
 
 def _fake(
@@ -53,7 +55,8 @@ class _Convolution(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, taps: Tensor, *arguments: Given) -> Tensor:
-        result: Tensor = _operator(x, taps, *arguments)
+        compute = _compute if is_plain(x) and is_plain(taps) else _operator
+        result: Tensor = compute(x, taps, *arguments)
         return result
 
     @staticmethod

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor
 
 from fftsmith import _transforms
-from fftsmith._layouts import Direction, Shape, precision_of
-from fftsmith._tensors import DTYPES, View, tensor_family
+from fftsmith._layouts import Direction, Form, Shape, precision_of
+from fftsmith._tensors import CUDA_TENSORS, DTYPES, HOST_TENSORS, View, is_plain, tensor_family
 from fftsmith._transforms import FFT, HFFT, IFFT, IHFFT, IRFFT, RFFT, Operation, Request
 
 # What torch hands to the methods of a Function, for which it has no types.
@@ -86,14 +86,39 @@ def _request(
     )
 
 
-@torch.library.custom_op("fftsmith::transform", mutates_args=())
-def _operator(
+def shortcut(
+    x: Form,
+    source: torch.dtype,
+    name: str,
+    dims: Shape,
+    lengths: Sequence[int],
+    norm: str,
+    dtype: torch.dtype,
+) -> Callable[[Tensor], Tensor] | None:
+    """`transform` for tensors of this form that are plain, if it is a single job."""
+    wanted = _request(name, x.shape, source, dims, tuple(lengths), norm, dtype)
+    job, shape = _transforms.direct_job(wanted, x), wanted.output.shape
+    if job is None:
+        return None
+
+    def call(tensor: Tensor) -> Tensor:
+        result = tensor.new_empty(shape, dtype=dtype)
+        (CUDA_TENSORS if tensor.is_cuda else HOST_TENSORS).run_plainly(job, tensor, result)
+        return result
+
+    return call
+
+
+def _compute(
     x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, dtype: torch.dtype
 ) -> Tensor:
     family, source = tensor_family(x), View(x)
     wanted = _request(name, source.shape, x.dtype, tuple(dims), tuple(lengths), norm, dtype)
     result: View = _transforms.compute(family, wanted, source)
     return result.tensor
+
+
+_operator = torch.library.custom_op("fftsmith::transform", _compute, mutates_args=())
 
 
 @_operator.register_fake
@@ -124,7 +149,7 @@ class _Transform(torch.autograd.Function):
 
     @staticmethod
     def forward(x: Tensor, *arguments: Given) -> Tensor:
-        result: Tensor = _operator(x, *arguments)
+        result: Tensor = (_compute if is_plain(x) else _operator)(x, *arguments)
         return result
 
     @staticmethod

@@ -159,6 +159,13 @@ def _job(
     return Job(transform, direction, source.dtype.itemsize, target.dtype.itemsize)
 
 
+def direct_job(wanted: Request, x: Form) -> Job | None:
+    """What `compute` runs for an aligned array, if that is all that it does."""
+    if wanted.is_empty or wanted.needs_copy or wanted.operation.is_hermitian:
+        return None
+    return _job(wanted, *x, wanted.output.strides, False)
+
+
 def _fits_in_place(wanted: Request, x: Array) -> bool:
     return bool(x.shape == wanted.output.shape and x.dtype == wanted.output.dtype)
 

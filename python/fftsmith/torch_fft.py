@@ -1,11 +1,12 @@
-"""`torch.fft` on an OpenCL device, with DCTs, DSTs and convolution.
+"""`torch.fft` by fftsmith, with DCTs, DSTs and convolution.
 
 Everything has derivatives of any order, and works under `torch.compile`.
 """
 
+import functools
 import operator
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import torch
@@ -15,17 +16,19 @@ from torch.fft import fftfreq, fftshift, ifftshift, rfftfreq
 from fftsmith import _convolutions
 from fftsmith._convolutions import Mode
 from fftsmith._errors import ArgumentError
-from fftsmith._layouts import Shape
-from fftsmith._tensors import is_differentiated, tensor_family
+from fftsmith._layouts import Form, Shape
+from fftsmith._tensors import DTYPES, is_differentiated, is_plain, tensor_family
 from fftsmith._torch_convolution import convolve
 from fftsmith._torch_transform import (
     OPERATIONS,
     floating,
     result_dtype,
     result_shape,
+    shortcut,
     transform,
     transform_into,
 )
+from fftsmith._transforms import MEMO_SIZE
 
 __all__ = [
     "dct",
@@ -63,6 +66,9 @@ __all__ = [
 
 Norm = Literal["backward", "ortho", "forward"] | None
 Integers = int | Sequence[int] | None
+# The lengths that are given, and the dimensions; and what finds them in a function's arguments.
+_Along = tuple[list[int | None], Shape]
+_Parser = Callable[..., _Along]
 
 
 def fft(
@@ -442,53 +448,96 @@ def _dims(given: Integers, rank: int) -> Shape:
 def _along_dim(
     name: str, x: Tensor, n: int | None, dim: int, norm: Norm, out: Tensor | None
 ) -> Tensor:
-    _check_input(name, x, out)
-    return _deliver(name, x, [n if n is None else _length(n)], _dims((dim,), x.ndim), norm, out)
+    return _deliver(_one_dim, name, x, n, dim, norm, out)
 
 
 def _along_dims(
     name: str, x: Tensor, s: Integers, dim: Integers, norm: Norm, out: Tensor | None
 ) -> Tensor:
-    _check_input(name, x, out)
+    s, dim = (tuple(s) if type(s) is list else s), (tuple(dim) if type(dim) is list else dim)
+    return _deliver(_some_dims, name, x, s, dim, norm, out)
+
+
+def _one_dim(name: str, rank: int, n: int | None, dim: int) -> _Along:
+    return [n if n is None else _length(n)], _dims((dim,), rank)
+
+
+def _some_dims(name: str, rank: int, s: Integers, dim: Integers) -> _Along:
     given = None if s is None else [_length(n) for n in _listed(s)]
     if dim is not None:
-        dims = _dims(dim, x.ndim)
-    elif given is not None and len(given) > x.ndim:
-        raise ArgumentError(f"`s` has {len(given)} lengths, for a tensor of {x.ndim} dimensions")
+        dims = _dims(dim, rank)
+    elif given is not None and len(given) > rank:
+        raise ArgumentError(f"`s` has {len(given)} lengths, for a tensor of {rank} dimensions")
     else:
-        dims = tuple(range(0 if given is None else x.ndim - len(given), x.ndim))
+        dims = tuple(range(0 if given is None else rank - len(given), rank))
     if given is None:
         given = [-1] * len(dims)
     if len(given) != len(dims):
         raise ArgumentError(f"`s` has {len(given)} lengths, for {len(dims)} dimensions")
     if not dims and OPERATIONS[name].kind in ("real_to_complex", "complex_to_real"):
         raise ArgumentError("a real transform needs at least one dimension")
-    return _deliver(name, x, [None if n == -1 else n for n in given], dims, norm, out)
+    return [None if n == -1 else n for n in given], dims
 
 
-def _check_input(name: str, x: Tensor, out: Tensor | None) -> None:
-    _check_tensors(x, x if out is None else out)
-    if x.is_complex() and OPERATIONS[name].kind == "real_to_complex":
-        raise ArgumentError(f"this transform takes real values, not {x.dtype}")
-
-
-def _deliver(
-    name: str, x: Tensor, given: list[int | None], dims: Shape, norm: Norm, out: Tensor | None
-) -> Tensor:
-    lengths = [x.shape[dim] if n is None else n for n, dim in zip(given, dims, strict=True)]
+def _arguments(
+    along: _Parser,
+    name: str,
+    shape: Shape,
+    dtype: torch.dtype,
+    n: Integers,
+    dim: Integers,
+    norm: Norm,
+) -> tuple[str, Shape, list[int], str, torch.dtype]:
+    """As `transform` takes them."""
+    if dtype.is_complex and OPERATIONS[name].kind == "real_to_complex":
+        raise ArgumentError(f"this transform takes real values, not {dtype}")
+    given, dims = along(name, len(shape), n, dim)
+    lengths = [shape[each] if m is None else m for m, each in zip(given, dims, strict=True)]
     if OPERATIONS[name].kind == "complex_to_real" and given[-1] is None:
         lengths[-1] = 2 * (lengths[-1] - 1)
-    for length, dim in zip(lengths, dims, strict=True):
+    for length, each in zip(lengths, dims, strict=True):
         if length < 1:
             raise ArgumentError(
-                f"the transform's length along dimension {dim} is {length}; the least is 1"
+                f"the transform's length along dimension {each} is {length}; the least is 1"
             )
     if norm not in (None, "backward", "ortho", "forward"):
         raise (ArgumentError if isinstance(norm, str) else TypeError)(
             f"the norm is {norm!r}; choose from 'backward', 'ortho' and 'forward'"
         )
-    dtype = result_dtype(name, x.dtype)
-    arguments = name, dims, lengths, norm or "backward", dtype
+    return name, dims, lengths, norm or "backward", result_dtype(name, dtype)
+
+
+@functools.lru_cache(maxsize=MEMO_SIZE, typed=True)
+def _shortcut(
+    along: _Parser,
+    name: str,
+    shape: Shape,
+    steps: Shape,
+    dtype: torch.dtype,
+    n: Integers,
+    dim: Integers,
+    norm: Norm,
+) -> Callable[[Tensor], Tensor] | None:
+    if dtype not in DTYPES:
+        return None
+    form = Form(tuple(shape), tuple(step * dtype.itemsize for step in steps), DTYPES[dtype])
+    arguments = _arguments(along, name, form.shape, dtype, n, dim, norm)
+    return shortcut(form, dtype, *arguments) if arguments[1] else None
+
+
+def _deliver(
+    along: _Parser, name: str, x: Tensor, n: Integers, dim: Integers, norm: Norm, out: Tensor | None
+) -> Tensor:
+    if out is None and is_plain(x):
+        try:
+            call = _shortcut(along, name, x.shape, x.stride(), x.dtype, n, dim, norm)
+        except TypeError:  # An argument that cannot be hashed, or a wrong one.
+            call = None
+        if call is not None:
+            return call(x)
+    _check_tensors(x, x if out is None else out)
+    arguments = _arguments(along, name, x.shape, x.dtype, n, dim, norm)
+    _, dims, lengths, _, dtype = arguments
     if out is None:
         return transform(x, *arguments) if dims else x.to(dtype, copy=True)
     if is_differentiated(x) or is_differentiated(out):

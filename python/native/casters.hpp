@@ -122,9 +122,9 @@ FFTSMITH_WORDS(WindowKind::bartlett, "rectangular", "hann", "hamming", "blackman
                "blackman_harris", "flat_top", "bartlett");
 FFTSMITH_WORDS(Schedule::lanes, "automatic", "cooperative", "lanes");
 FFTSMITH_WORDS(Effort::adaptive, "estimate", "measure", "quick", "adaptive");
-FFTSMITH_WORDS(ErrorCode::wrong_results, "invalid_transform", "invalid_argument", "invalid_buffer",
+FFTSMITH_WORDS(ErrorCode::cuda_failed, "invalid_transform", "invalid_argument", "invalid_buffer",
                "no_double", "does_not_fit", "build_failed", "opencl_failed", "invalid_tuning",
-               "wrong_results");
+               "wrong_results", "cuda_failed");
 
 #undef FFTSMITH_WORDS
 

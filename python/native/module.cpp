@@ -28,5 +28,6 @@ NB_MODULE(_native, module) {
   bind_descriptions(module);
   bind_devices(module);
   bind_plans(module);
+  bind_cuda(module);
   bind_advisor(module);
 }

@@ -9,6 +9,7 @@ namespace fftsmith::python {
 void bind_descriptions(nb::module_& module);
 void bind_devices(nb::module_& module);
 void bind_plans(nb::module_& module);
+void bind_cuda(nb::module_& module);
 void bind_advisor(nb::module_& module);
 
 }  // namespace fftsmith::python

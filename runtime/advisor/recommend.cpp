@@ -6,7 +6,7 @@
 #include "generator/model/geometry.hpp"
 #include "runtime/advisor/candidates.hpp"
 #include "runtime/advisor/estimator.hpp"
-#include "runtime/driver/driver.hpp"
+#include "runtime/driver/opencl.hpp"
 
 namespace fftsmith {
 namespace advisor {
@@ -121,7 +121,7 @@ std::vector<Advice> recommend(const Estimator& estimator, const Transform& given
 
 std::vector<Advice> recommend_sizes(Borrowed<cl_device_id> device, const Transform& transform,
                                     const SizeSearch& search, const Options& options) {
-  return advisor::recommend({driver::profile_of(device.get()), options}, transform, search);
+  return advisor::recommend({driver::opencl::profile_of(device.get()), options}, transform, search);
 }
 
 std::vector<Advice> recommend_sizes(const Transform& transform, const SizeSearch& search,

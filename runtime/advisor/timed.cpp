@@ -8,6 +8,7 @@
 #include "fftsmith/error.hpp"
 #include "runtime/advisor/candidates.hpp"
 #include "runtime/advisor/estimator.hpp"
+#include "runtime/driver/opencl.hpp"
 #include "runtime/tuner/workspace.hpp"
 
 namespace fftsmith {
@@ -30,7 +31,7 @@ struct Runner {
   std::size_t runs_in_a_turn = 1;
 };
 
-Runner baked(const driver::Device& device, const Advice& entrant, Options options) {
+Runner baked(const driver::opencl::Device& device, const Advice& entrant, Options options) {
   options.only_direction = entrant.direction;
   options.caller_scratch = true;
   const auto start = Clock::now();
@@ -41,12 +42,13 @@ Runner baked(const driver::Device& device, const Advice& entrant, Options option
 /// The seconds for each of `runs` enqueues, issued back to back. The buffers' zeros stay finite
 /// however often they are transformed.
 double seconds_each(Workspace& space, const Runner& runner, std::size_t runs) {
+  const auto& queue = static_cast<const driver::opencl::Queue&>(*space.queue);
   const Buffers buffers = space.buffers_for(Plan::State::of(runner.plan));
-  space.queue.finish();
+  queue.finish();
   const auto start = Clock::now();
   for (std::size_t run = 0; run < runs; ++run)
-    runner.plan.enqueue_without_event(space.queue, runner.direction, buffers);
-  space.queue.finish();
+    runner.plan.enqueue_without_event(queue, runner.direction, buffers);
+  queue.finish();
   return seconds_since(start) / static_cast<double>(runs);
 }
 
@@ -65,8 +67,9 @@ void run_in_turns(Workspace& space, std::vector<Runner>& runners) {
 }
 
 /// Bakes the entrants, runs them in turns on the same buffers, and fills in their timings.
-void race(const driver::Device& device, std::vector<Advice>& entrants, const Options& options) {
-  Workspace space{device.context, device.new_queue()};
+void race(cl_context context, cl_device_id id, std::vector<Advice>& entrants, const Options& options) {
+  const auto device = std::make_shared<driver::opencl::Device>(context, id);
+  Workspace space{*device, device->own_queue(false)};
   std::vector<Runner> runners;
   for (const Advice& entrant : entrants) {
     // A measuring bake reports too, so that the caller can end it.
@@ -76,7 +79,7 @@ void race(const driver::Device& device, std::vector<Advice>& entrants, const Opt
       options.progress(baking_share_of_progress * (before + share) /
                        static_cast<double>(entrants.size()));
     };
-    Runner& runner = runners.emplace_back(baked(device, entrant, baking));
+    Runner& runner = runners.emplace_back(baked(*device, entrant, baking));
     // Some drivers finish compiling at the first launch.
     runner.bake_seconds += seconds_each(space, runner, 1);
     baking.progress(1);
@@ -130,8 +133,8 @@ std::vector<Transform> transforms_of(const Shape& shape, const VariantSearch& va
 /// If the device can hold none, throws what is wrong with the first.
 std::vector<Advice> possible_variants(const Shape& shape, const VariantSearch& variants,
                                       cl_device_id device, Options options) {
-  const DeviceProfile profile = driver::profile_of(device);
-  const std::size_t full_batch = filling_batch(shape, profile, driver::identity_of(device).is_gpu);
+  const DeviceProfile profile = driver::opencl::profile_of(device);
+  const std::size_t full_batch = filling_batch(shape, profile, driver::opencl::identity_of(device).is_gpu);
   std::vector<Advice> possible;
   std::exception_ptr first_refusal;
   for (const Direction direction :
@@ -159,7 +162,7 @@ std::vector<Advice> find_sizes(Borrowed<cl_context> context, Borrowed<cl_device_
                                const Transform& transform, const SizeSearch& search,
                                const Options& options) {
   std::vector<Advice> sizes = recommend_sizes(device, transform, search, options);
-  advisor::race({context.get(), device.get()}, sizes, options);
+  advisor::race(context.get(), device.get(), sizes, options);
   std::ranges::stable_sort(sizes, {}, [&](const Advice& size) {
     return advisor::demerit(advisor::seconds_of(size), size.transform, transform, search.crop);
   });
@@ -170,7 +173,7 @@ std::vector<Advice> benchmark_variants(Borrowed<cl_context> context, Borrowed<cl
                                        const std::vector<std::size_t>& shape,
                                        const VariantSearch& search, const Options& options) {
   std::vector<Advice> timed = advisor::possible_variants(shape, search, device.get(), options);
-  advisor::race({context.get(), device.get()}, timed, options);
+  advisor::race(context.get(), device.get(), timed, options);
   std::ranges::stable_sort(timed, {}, advisor::seconds_of);
   return timed;
 }

@@ -14,7 +14,7 @@ void build_successor(const std::weak_ptr<Plan::State>& plan, const DeviceProfile
                      const Options& options) try {
   std::shared_ptr<Plan::State> next;
   if (const std::shared_ptr<Plan::State> general = plan.lock()) {
-    next = std::make_shared<Plan::State>(general->device, general->transform, general->cache);
+    next = std::make_shared<Plan::State>(*general->device, general->transform, general->cache);
     next->folds_pieces = general->folds_pieces;
   }
   if (!next) return;

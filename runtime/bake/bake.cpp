@@ -3,31 +3,29 @@
 #include "runtime/bake/known_answers.hpp"
 #include "runtime/bake/siblings.hpp"
 #include "runtime/caches/background.hpp"
+#include "runtime/driver/cuda.hpp"
+#include "runtime/driver/opencl.hpp"
 #include "runtime/plan/build.hpp"
 #include "runtime/tuner/tuner.hpp"
 
 namespace fftsmith {
 namespace {
 
-DeviceProfile profile_for(cl_device_id device, const Options& options) {
-  DeviceProfile profile = apply_options(driver::profile_of(device), options);
+DeviceProfile profile_for(const DeviceProfile& device, const driver::Identity& identity,
+                          const Options& options) {
+  DeviceProfile profile = apply_options(device, options);
   // Such a driver does not finish compiling the general kernel with lanes in ten minutes.
-  if (starts_quick(options.effort) &&
-      driver::traits_of(driver::identity_of(device)).prefers_cooperative)
+  if (starts_quick(options.effort) && driver::traits_of(identity).prefers_cooperative)
     profile.schedule = Schedule::cooperative;
   return profile;
 }
 
-}  // namespace
-
-Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
-          const Options& options) {
+Plan bake_for(const driver::Device& device, const Transform& transform, const Options& options) {
   const background::Busy busy;
-  DeviceProfile profile = profile_for(device.get(), options);
-  const driver::Device target(context.get(), device.get());
-  auto state = std::make_shared<Plan::State>(target, transform, ProgramCache::of(target));
+  DeviceProfile profile = profile_for(device.profile(), device.identity, options);
+  auto state = std::make_shared<Plan::State>(device, transform, ProgramCache::of(device));
   state->folds_pieces = options.fold_pieces;
-  profile.schedule = sound_schedule(target, transform, profile.schedule, options);
+  profile.schedule = sound_schedule(device, transform, profile.schedule, options);
   const DiskCache disk(options);
   Options planning = options;
   if (options.effort == Effort::measure) {
@@ -48,16 +46,33 @@ Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Tra
   if (options.effort == Effort::adaptive && state->program.is_general)
     adapt_when_used(state, options);
   note_sibling(std::move(lineage), state);
-  return Plan(std::move(state));
+  return Plan::State::as_plan(std::move(state));
+}
+
+}  // namespace
+
+Plan bake(Borrowed<cl_context> context, Borrowed<cl_device_id> device, const Transform& transform,
+          const Options& options) {
+  return bake_for(*std::make_shared<driver::opencl::Device>(context.get(), device.get()), transform,
+                  options);
 }
 
 Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Options& options) {
-  const driver::Queue given(queue.get());
+  const driver::opencl::Queue given(queue.get());
   return bake(given.context(), given.device(), transform, options);
 }
 
 Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
-  const DeviceProfile profile = profile_for(device.get(), options);
+  const DeviceProfile profile = profile_for(driver::opencl::profile_of(device.get()), driver::opencl::identity_of(device.get()), options);
+  return outline_of(generate(transform, profile, options), options);
+}
+
+cuda::Plan cuda::bake(int device, const Transform& transform, const Options& options) {
+  return Plan(bake_for(*driver::cuda::device_at(device), transform, options));
+}
+
+Outline cuda::outline(int device, const Transform& transform, const Options& options) {
+  const DeviceProfile profile = apply_options(driver::cuda::device_at(device)->profile(), options);
   return outline_of(generate(transform, profile, options), options);
 }
 

@@ -41,13 +41,13 @@ std::vector<Out> computed(Bench bench, const Transform& transform, const std::ve
   build(plan, bench.profile,
         {.only_direction = Direction::forward, .effort = bench.effort, .default_tuning = false});
   std::vector<Out> output(count);
-  const driver::Memory from = bench.device.context.upload(std::as_bytes(std::span(input)), true);
-  const driver::Memory to = bench.device.context.upload(std::as_bytes(std::span(output)), true);
-  const driver::Queue queue = bench.device.new_queue();
+  const driver::Memory from = bench.device.upload(std::as_bytes(std::span(input)), true);
+  const driver::Memory to = bench.device.upload(std::as_bytes(std::span(output)), true);
+  const auto queue = bench.device.own_queue(true);
   // A launch that fails must throw, and not pass for a wrong result.
-  for (const Event& launch : enqueue_with_events(plan, queue, Direction::forward, {from, to}))
-    launch.wait();
-  queue.read(to.get(), std::as_writable_bytes(std::span(output)));
+  for (const auto& launch : enqueue_timed(plan, *queue, Direction::forward, {from, to}))
+    launch->wait();
+  queue->read(to.get(), std::as_writable_bytes(std::span(output)));
   return output;
 }
 
@@ -128,7 +128,7 @@ std::vector<Test> tests_for(const driver::Device& device, const Transform& trans
   if (device.traits.is_verified(device.identity)) return tests;
   const bool converts = validate(transform).axes.empty();
   const bool is_double =
-      transform.precision == Precision::float64 && driver::profile_of(device.get()).has_double;
+      transform.precision == Precision::float64 && device.profile().has_double;
   tests.push_back(converts    ? Test{"conversions", converts_right}
                   : is_double ? Test{"double-precision transforms", transforms_right<double>}
                               : Test{"single-precision transforms", transforms_right<float>});
@@ -175,7 +175,7 @@ Schedule sound_schedule(const driver::Device& device, const Transform& transform
   const std::vector<Test> tests = tests_for(device, transform, options.effort);
   if (tests.empty()) return wanted;
 
-  Bench bench{device, driver::profile_of(device.get())};
+  Bench bench{device, device.profile()};
   const DiskCache disk(options);
   const char* last_run = "";
   const auto is_sound = [&](Schedule schedule) {

@@ -28,8 +28,7 @@ Siblings& siblings() {
 }  // namespace
 
 Lineage::Lineage(const Plan::State& plan, DeviceProfile for_profile, const Options& options)
-    : context(plan.device.context.get()),
-      device(plan.device.get()),
+    : device(plan.device->key()),
       geometry(with_outer_loops_in_batch(validate(plan.transform))),
       transform(plan.transform),
       profile(std::move(for_profile)),

@@ -8,8 +8,7 @@ namespace fftsmith {
 struct Lineage {
   Lineage(const Plan::State& plan, DeviceProfile for_profile, const Options& options);
 
-  cl_context context;
-  cl_device_id device;
+  driver::Device::Key device;
   /// For the batch that stands for its class.
   Geometry geometry;
   /// Less what the geometry says.

@@ -35,6 +35,8 @@ fftsmith_status to_status(ErrorCode code) {
       return FFTSMITH_OPENCL_FAILED;
     case ErrorCode::wrong_results:
       return FFTSMITH_WRONG_RESULTS;
+    case ErrorCode::cuda_failed:
+      return FFTSMITH_CUDA_FAILED;
   }
   return FFTSMITH_INTERNAL_ERROR;
 }
@@ -64,6 +66,15 @@ void refuse(const std::string& message) { throw Error(ErrorCode::invalid_argumen
 
 void refuse_enumerator(const char* type, int value) {
   refuse(std::to_string(value) + " is not a value of " + type);
+}
+
+void note_role(fftsmith_role role, unsigned& seen) {
+  static constexpr std::array names{"INPUT",   "OUTPUT",    "INPUT_IMAG", "OUTPUT_IMAG",
+                                    "SCRATCH", "LOAD_DATA", "STORE_DATA", "SPECTRUM"};
+  const char* const name = choose(role, "fftsmith_role", names);
+  if ((seen & 1U << role) != 0)
+    refuse(std::string("two buffers have the role FFTSMITH_BUFFER_") + name);
+  seen |= 1U << role;
 }
 
 Direction to_direction(fftsmith_direction direction) {

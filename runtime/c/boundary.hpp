@@ -9,12 +9,14 @@
 #include <string>
 #include <vector>
 
+#include "fftsmith/cuda.h"
 #include "fftsmith/fftsmith.h"
 #include "fftsmith/fftsmith.hpp"
 
 struct fftsmith_transform : fftsmith::Transform {};
 struct fftsmith_options : fftsmith::Options {};
 struct fftsmith_plan : fftsmith::Plan {};
+struct fftsmith_cuda_plan : fftsmith::cuda::Plan {};
 
 namespace fftsmith::c {
 
@@ -76,6 +78,9 @@ Enum to_enum(int enumerator, const char* type, Enum last) {
   if (enumerator < 0 || enumerator > static_cast<int>(last)) refuse_enumerator(type, enumerator);
   return static_cast<Enum>(enumerator);
 }
+
+/// Throws unless it is a role, and not yet among those `seen`, which it then joins.
+void note_role(fftsmith_role role, unsigned& seen);
 
 Direction to_direction(fftsmith_direction direction);
 Precision to_precision(fftsmith_precision precision);

@@ -77,6 +77,14 @@ fftsmith_status fftsmith_plan_outline(const fftsmith_plan* plan, fftsmith_direct
   });
 }
 
+fftsmith_status fftsmith_cuda_plan_outline(const fftsmith_cuda_plan* plan,
+                                           fftsmith_direction direction,
+                                           const fftsmith_outline** outline) {
+  return hand_out(outline, "outline", [&] {
+    return new OwningOutline(pointee(plan, "plan").outline(to_direction(direction)));
+  });
+}
+
 fftsmith_status fftsmith_device_outline(cl_device_id device, const fftsmith_transform* transform,
                                         const fftsmith_options* options,
                                         const fftsmith_outline** outline) {

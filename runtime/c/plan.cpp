@@ -23,17 +23,11 @@ void bind(const fftsmith_buffer& buffer, Buffers& buffers) {
 }
 
 Buffers to_buffers(std::span<const fftsmith_buffer> list) {
-  static constexpr std::array names{"INPUT",   "OUTPUT",    "INPUT_IMAG", "OUTPUT_IMAG",
-                                    "SCRATCH", "LOAD_DATA", "STORE_DATA", "SPECTRUM"};
   Buffers buffers;
   unsigned roles_seen = 0;
   for (const fftsmith_buffer& buffer : list) {
+    note_role(buffer.role, roles_seen);
     bind(buffer, buffers);
-    const unsigned role = 1U << buffer.role;
-    if ((roles_seen & role) != 0)
-      refuse(std::string("two buffers have the role FFTSMITH_BUFFER_") +
-             names.at(static_cast<size_t>(buffer.role)));
-    roles_seen |= role;
   }
   return buffers;
 }

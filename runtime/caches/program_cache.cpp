@@ -19,7 +19,7 @@ constexpr std::size_t max_binary_bytes = std::size_t{32} << 20;
 /// What a process shares. It holds no object of a driver.
 struct Shared {
   std::mutex mutex;
-  std::map<std::pair<cl_context, cl_device_id>, std::weak_ptr<ProgramCache>> caches;
+  std::map<driver::Device::Key, std::weak_ptr<ProgramCache>> caches;
   Recent<Bytes> binaries{max_binary_bytes};
 };
 
@@ -41,14 +41,14 @@ bool can_share_binaries(const driver::DriverTraits& traits) {
 std::shared_ptr<ProgramCache> ProgramCache::of(const driver::Device& device) {
   const std::lock_guard lock(shared().mutex);
   std::erase_if(shared().caches, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<ProgramCache>& known = shared().caches[{device.context.get(), device.get()}];
+  std::weak_ptr<ProgramCache>& known = shared().caches[device.key()];
   std::shared_ptr<ProgramCache> cache = known.lock();
   if (!cache) known = cache = std::make_shared<ProgramCache>(device, true);
   return cache;
 }
 
 ProgramCache::ProgramCache(const driver::Device& device, bool is_shared)
-    : device_(device),
+    : device_(device.shared_from_this()),
       keeps_binaries_(is_shared && device.traits.has_binaries_at_hand),
       shares_binaries_(can_share_binaries(device.traits)),
       slots_(is_shared ? max_programs : SIZE_MAX) {}
@@ -77,7 +77,7 @@ void ProgramCache::store_later(const std::string& name, std::function<void()> st
 }
 
 std::string ProgramCache::key_of(const KernelCode& code) const {
-  return fmt::format("{}\n{}\n{}", device_.identity.compiler, device_.build_options(code),
+  return fmt::format("{}\n{}\n{}", device_->identity.compiler, device_->build_options(code),
                      code.text);
 }
 
@@ -96,7 +96,7 @@ driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& d
     // A driver's own cache may not look into the files either, so the text must be new to it.
     KernelCode fresh = code;
     fresh.text += fmt::format("// {}\n", std::random_device()());
-    return device_.compile(fresh);
+    return device_->compile(fresh);
   }
 
   const std::string key = key_of(code);
@@ -105,18 +105,18 @@ driver::Program ProgramCache::program(const KernelCode& code, const DiskCache& d
   driver::Program& program = slot->program;
   // Even for a program that is at hand, this marks its entry as used, or finds it missing.
   const Bytes stored = shares_binaries_ ? disk.load(key) : Bytes();
-  if (!program) program = device_.restore(code, stored);
+  if (!program) program = device_->restore(code, stored);
   const bool is_on_disk = program && !stored.empty();
   if (!program && keeps_binaries_)
-    program = device_.restore(code, shared().binaries.find(key).value_or(Bytes()));
+    program = device_->restore(code, shared().binaries.find(key).value_or(Bytes()));
   if (!program) {
-    program = device_.compile(code);
-    const Bytes binary = keeps_binaries_ ? device_.binary_of(program) : Bytes();
+    program = device_->compile(code);
+    const Bytes binary = keeps_binaries_ ? device_->binary_of(program) : Bytes();
     if (!binary.empty()) shared().binaries.insert(key, binary, key.size() + binary.size());
   }
   if (shares_binaries_ && !is_on_disk && disk.make_ready()) {
-    const auto store = [=, device = device_] { disk.store(key, device.binary_of(program)); };
-    device_.traits.has_binaries_at_hand ? store() : store_later(disk.folder() + key, store);
+    const auto store = [=, device = device_] { disk.store(key, device->binary_of(program)); };
+    device_->traits.has_binaries_at_hand ? store() : store_later(disk.folder() + key, store);
   }
   return program;
 }

@@ -48,7 +48,7 @@ class ProgramCache {
   /// Where the driver compiles again for a binary, no result should have to wait for that.
   void store_later(const std::string& name, std::function<void()> store);
 
-  driver::Device device_;
+  driver::SharedDevice device_;
   bool keeps_binaries_;
   bool shares_binaries_;
   Recent<std::shared_ptr<Slot>> slots_;

@@ -65,7 +65,7 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   if (plan.scratch_bytes() > 0) {
     // The caller sized its temporary buffer for the plan, and the twin may need more.
     if (caller.temporary == nullptr || plan.scratch_bytes() > state.plan.scratch_bytes())
-      return enqueue_in_own_scratch(state, plan, driver::Queue(queue), way, buffers, wait_for);
+      return enqueue_in_own_scratch(state, plan, driver::opencl::Queue(queue), way, buffers, wait_for);
     buffers.scratch = caller.temporary;
   }
   if (wants_event) return plan.enqueue(queue, way, buffers, wait_for);
@@ -73,7 +73,7 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   return {};
 }
 
-Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::Queue& queue,
+Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::opencl::Queue& queue,
                                          Direction direction, Buffers buffers,
                                          WaitList wait_for) const {
   baked.scratch.reserve(context_, plan.scratch_bytes());
@@ -92,8 +92,8 @@ Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, const d
 
 cl_device_id ClientPlan::device_of(cl_command_queue queue) const {
   require(queue != nullptr, CLFFT_INVALID_COMMAND_QUEUE);
-  require(driver::Queue(queue).context() == context_.get(), CLFFT_INVALID_CONTEXT);
-  return driver::Queue(queue).device();
+  require(driver::opencl::Queue(queue).context() == context_.get(), CLFFT_INVALID_CONTEXT);
+  return driver::opencl::Queue(queue).device();
 }
 
 ClientPlan::Baked& ClientPlan::bake_for(cl_device_id device) {

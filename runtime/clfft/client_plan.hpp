@@ -33,7 +33,7 @@ class ClientPlan {
   ClientPlan(clfftPlanHandle handle, cl_context context, Settings settings);
 
   std::mutex& mutex() { return mutex_; }
-  [[nodiscard]] const driver::Context& context() const { return context_; }
+  [[nodiscard]] const driver::opencl::Context& context() const { return context_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
 
   /// Un-bakes the plan and hands out its settings for a change.
@@ -56,7 +56,7 @@ class ClientPlan {
     bool callbacks_changed = false;
     /// For a caller that supplies no temporary buffer. It is allocated on first use.
     driver::GrowingBuffer scratch{};
-    driver::ScratchOrder scratch_order{};
+    driver::opencl::ScratchOrder scratch_order{};
   };
 
   [[nodiscard]] cl_device_id device_of(cl_command_queue queue) const;
@@ -64,13 +64,13 @@ class ClientPlan {
   /// The baked state, brought up to date with callbacks that were set since.
   Baked& baked();
   static const Plan& in_place_twin(Baked& baked);
-  Event enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::Queue& queue,
+  Event enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::opencl::Queue& queue,
                                Direction direction, Buffers buffers, WaitList wait_for) const;
   [[nodiscard]] Buffers to_buffers(const CallerBuffers& caller) const;
 
   std::mutex mutex_;
   clfftPlanHandle handle_;
-  driver::Context context_;
+  driver::opencl::Context context_;
   Settings settings_;
   /// By clfftCallbackType.
   std::array<CallbackReference, 2> callbacks_{};

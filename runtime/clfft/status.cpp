@@ -25,6 +25,7 @@ clfftStatus status_of(const Error& error) {
     case ErrorCode::build_failed:
       return CLFFT_BUILD_PROGRAM_FAILURE;
     case ErrorCode::wrong_results:
+    case ErrorCode::cuda_failed:
       return CLFFT_INVALID_DEVICE;
     case ErrorCode::opencl_failed:
       return static_cast<clfftStatus>(error.opencl_status());

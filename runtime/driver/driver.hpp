@@ -1,22 +1,20 @@
 #pragma once
 
-// All that the library asks of a driver; opencl/ implements it. The floors above only pass handles
-// on. Whatever the driver refuses throws an Error with its status.
+// All that plans, caches and the tuner ask of a driver; opencl.hpp and cuda.hpp implement it. They
+// only pass handles on, so under CUDA a `cl_mem` holds a device pointer. Whatever the driver
+// refuses throws an Error with its status.
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "fftsmith/devices.hpp"
 #include "fftsmith/handles.hpp"
 #include "generator/model/profile.hpp"
 #include "runtime/driver/known_drivers.hpp"
-
-struct _cl_kernel;
-struct _cl_program;
 
 namespace fftsmith {
 struct KernelCode;
@@ -25,71 +23,34 @@ struct KernelCode;
 namespace fftsmith::driver {
 
 using Memory = std::shared_ptr<_cl_mem>;
-using Program = std::shared_ptr<_cl_program>;
+using Program = std::shared_ptr<void>;
 
 struct MemoryInfo {
-  /// Its parent if it is a sub-buffer, or else itself, and the bytes of that which it covers.
-  cl_mem root;
-  Int begin;
-  Int end;
-  bool is_readable;
-  bool is_writable;
-  /// Of the host's memory that it lies in, or 0.
-  std::uintptr_t host_address;
-};
-
-MemoryInfo info_of(cl_mem memory);
-
-/// Holds a reference to a context.
-class Context {
- public:
-  explicit Context(cl_context context);
-  /// A new one, of this device alone.
-  static Context of(cl_device_id device);
-
-  [[nodiscard]] cl_context get() const { return handle_.get(); }
-  /// The least that any of its devices reports.
-  [[nodiscard]] Int least_local_bytes() const;
-
-  [[nodiscard]] Memory allocate(std::size_t bytes) const;
-  [[nodiscard]] Memory upload(std::span<const std::byte> contents, bool is_writable = false) const;
-  /// Host memory that the device can reach: pinned, if the device has a memory of its own.
-  [[nodiscard]] Memory allocate_on_host(std::size_t bytes) const;
-  /// A buffer that lies in the caller's memory. What kernels write is there once it is mapped.
-  [[nodiscard]] Memory wrap(std::span<const std::byte> memory, bool is_writable) const;
-  /// Throws ErrorCode::invalid_buffer unless the memory is a buffer of this context.
-  void check_buffer(const char* name, cl_mem memory) const;
-
- private:
-  std::shared_ptr<_cl_context> handle_;
-};
-
-/// A buffer that is replaced whenever more is asked of it.
-class GrowingBuffer {
- public:
-  /// Its size is a multiple of this.
-  static constexpr Int unit = 16;
-
-  /// Says whether the buffer is new.
-  bool reserve(const Context& context, std::size_t bytes);
-
-  [[nodiscard]] cl_mem get() const { return memory_.get(); }
-  [[nodiscard]] std::size_t bytes() const { return bytes_; }
-
- private:
-  Memory memory_;
-  std::size_t bytes_ = 0;
+  /// Its parent if it is a sub-buffer, or else itself. Null where all memory has one address space.
+  cl_mem root = nullptr;
+  /// The byte of that which the handle stands for, and the bytes that may be reached from there.
+  Int origin = 0;
+  Int begin = 0;
+  Int end = 0;
+  bool is_readable = true;
+  bool is_writable = true;
+  /// If the caller chose it, and so may have misaligned it; or else 0.
+  std::uintptr_t address = 0;
 };
 
 /// It keeps its arguments, so it is for one thread at a time.
-struct Kernel {
-  std::shared_ptr<_cl_kernel> handle{};
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+
+  void set(std::size_t index, const auto& value) { set_bytes(index, &value, sizeof value); }
+
   /// The largest work-group that it can be launched with.
   Int max_group_size = 0;
   Int local_bytes = 0;
 
-  void set(std::size_t index, const auto& value) const { set(index, &value, sizeof value); }
-  void set(std::size_t index, const void* value, std::size_t bytes) const;
+ private:
+  virtual void set_bytes(std::size_t index, const void* value, std::size_t bytes) = 0;
 };
 
 /// A launch's work-groups. They lie in rows of equal length.
@@ -99,87 +60,133 @@ struct Grid {
   std::size_t rows = 1;
 };
 
-enum class Progress { pending, done, failed };
-
-Progress progress_of(const Event& event);
-/// From the start of one launch to the end of another, on a timed queue.
-Int nanoseconds_between(const Event& first, const Event& last);
-
-/// A buffer as host memory. Its end queues the unmapping, so its queue must outlive it.
-using Mapping = std::shared_ptr<std::byte>;
-
-class Queue {
+/// A launch on a timed queue.
+class Timing {
  public:
-  explicit Queue(cl_command_queue borrowed);
-  [[nodiscard]] Queue retained() const;
+  virtual ~Timing() = default;
 
-  [[nodiscard]] cl_command_queue get() const { return handle_.get(); }
-  [[nodiscard]] cl_context context() const;
-  [[nodiscard]] cl_device_id device() const;
-  [[nodiscard]] bool is_in_order() const;
-
-  /// The event is null unless it is wanted.
-  Event launch(const Kernel& kernel, const Grid& grid, std::span<const cl_event> wait_for = {},
-               bool wants_event = false) const;
-  /// Follows all that was queued. Null if the driver refuses.
-  [[nodiscard]] Event marker() const;
-  /// Follows the events, or with none all that was queued.
-  [[nodiscard]] Event marker_after(std::span<const cl_event> wait_for) const;
-  void clear(const GrowingBuffer& buffer) const;
-  /// Blocks.
-  void read(cl_mem memory, std::span<std::byte> into) const;
-  /// These three do not block: the host's memory is the driver's until they are done.
-  void start_write(cl_mem memory, std::span<const std::byte> from) const;
-  [[nodiscard]] Event start_read(cl_mem memory, std::span<std::byte> into) const;
-  [[nodiscard]] Mapping start_map(const Memory& memory, std::size_t bytes) const;
-  void flush() const;
-  void finish() const;
-
- private:
-  friend class Device;
-  using Release = void (*)(cl_command_queue);
-  Queue(cl_command_queue queue, Release release) : handle_(queue, release) {}
-
-  std::unique_ptr<_cl_command_queue, Release> handle_;
+  /// Throws if the launch failed.
+  virtual void wait() const = 0;
+  /// From its start to the end of another, which must be over.
+  [[nodiscard]] virtual Int nanoseconds_to(const Timing& last) const = 0;
 };
 
-/// Those of every platform. Throws if there are none.
-std::vector<DeviceInfo> all_devices();
+using Timings = std::vector<std::unique_ptr<const Timing>>;
 
-Identity identity_of(cl_device_id device);
-
-/// The device's limits, and what is known of its family. Its local memory may be more than it
-/// reports, which a bake then has to verify. Throws if no kernel of ours can run on it.
-DeviceProfile profile_of(cl_device_id device);
-
-/// A device in a context. It holds a reference to both, and any thread may use it.
-class Device {
+/// A CUDA stream is in order, and neither takes nor makes an Event.
+class Queue {
  public:
-  Device(cl_context in_context, cl_device_id device);
+  virtual ~Queue() = default;
 
-  [[nodiscard]] cl_device_id get() const { return handle_.get(); }
+  [[nodiscard]] virtual bool is_in_order() const = 0;
+  /// Throws ErrorCode::invalid_buffer unless its kernels can reach the memory.
+  [[nodiscard]] virtual MemoryInfo inspect(const char* name, cl_mem memory) const = 0;
 
+  /// The event is null unless it is wanted.
+  virtual Event launch(const Kernel& kernel, const Grid& grid, std::span<const cl_event> wait_for,
+                       bool wants_event) const = 0;
+  /// `launch` must want its event.
+  [[nodiscard]] virtual std::unique_ptr<const Timing> timed(
+      const std::function<Event()>& launch) const = 0;
+  /// Follows the events, or with none all that was queued.
+  [[nodiscard]] virtual Event marker_after(std::span<const cl_event> wait_for) const = 0;
+  /// A multiple of GrowingBuffer::unit bytes.
+  virtual void clear(cl_mem memory, std::size_t bytes) const = 0;
+  /// Blocks.
+  virtual void read(cl_mem memory, std::span<std::byte> into) const = 0;
+  virtual void finish() const = 0;
+};
+
+/// Copies of a buffer that no two enqueues may use at once: a plan's scratch, or the counters of
+/// its shared launches. It is for one thread at a time.
+class Pool {
+ public:
+  struct Loan {
+    cl_mem memory;
+    /// take_back() needs the event of the enqueue's last launch.
+    bool needs_event = false;
+  };
+
+  virtual ~Pool() = default;
+
+  [[nodiscard]] virtual cl_mem first() const = 0;
+  /// A copy that is free once the queue gets to it, and to the events that it adds to `waits`.
+  virtual Loan lend(const Queue& queue, std::vector<cl_event>& waits) = 0;
+  /// Ends the latest loan, after the launches that use it.
+  virtual void take_back(const Queue& queue, const Event& done) = 0;
+  /// The same where the driver refused one of them. Any that it had accepted will still run.
+  virtual void abandon(const Queue& queue, bool has_launched) = 0;
+};
+
+/// A device in a context, owned by a SharedDevice. Any thread may use it. Its kernels and pools
+/// serve only its own queues.
+class Device : public std::enable_shared_from_this<Device> {
+ public:
+  explicit Device(Identity its) : identity(std::move(its)), traits(traits_of(identity)) {}
+  virtual ~Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  /// Equal for devices whose programs and memory are good for each other.
+  using Key = std::pair<const void*, const void*>;
+  [[nodiscard]] virtual Key key() const = 0;
+  /// The device's limits, and what is known of its family. Its local memory may be more than it
+  /// reports, which a bake then has to verify. Throws if no kernel of ours can run on it.
+  [[nodiscard]] virtual DeviceProfile profile() const = 0;
+
+  [[nodiscard]] virtual Memory allocate(std::size_t bytes) const = 0;
+  [[nodiscard]] virtual Memory upload(std::span<const std::byte> contents,
+                                      bool is_writable) const = 0;
+  /// With `are_zeros`, each copy begins so, and its users leave it so.
+  [[nodiscard]] virtual std::unique_ptr<Pool> new_pool(std::size_t bytes, std::size_t most_copies,
+                                                       bool are_zeros) const = 0;
   /// It waits for its work as it ends.
-  [[nodiscard]] Queue new_queue(bool is_timed = false) const;
-  /// Throws ErrorCode::invalid_argument unless the queue is for this device and context.
-  void check_queue(const Queue& queue) const;
+  [[nodiscard]] virtual std::unique_ptr<Queue> own_queue(bool is_timed) const = 0;
 
   /// What the compiler is given beside the text.
   [[nodiscard]] std::string build_options(const KernelCode& code) const;
   /// Throws ErrorCode::build_failed with the compiler's log.
-  [[nodiscard]] Program compile(const KernelCode& code) const;
+  [[nodiscard]] virtual Program compile(const KernelCode& code) const = 0;
   /// Empty if the driver has none to give.
-  [[nodiscard]] std::vector<std::byte> binary_of(const Program& program) const;
+  [[nodiscard]] virtual std::vector<std::byte> binary_of(const Program& program) const = 0;
   /// Null if the binary is empty, the driver refuses it, or it lacks the kernel.
   [[nodiscard]] Program restore(const KernelCode& code, std::span<const std::byte> binary) const;
-  [[nodiscard]] Kernel new_kernel(const Program& program, const std::string& name) const;
+  [[nodiscard]] virtual std::unique_ptr<Kernel> new_kernel(const Program& program,
+                                                           const std::string& name) const = 0;
 
-  const Context context;
   const Identity identity;
   const DriverTraits& traits;
 
  private:
-  std::shared_ptr<_cl_device_id> handle_;
+  [[nodiscard]] virtual Program load(const KernelCode& code,
+                                     std::span<const std::byte> binary) const = 0;
+};
+
+using SharedDevice = std::shared_ptr<const Device>;
+
+/// A buffer that is replaced whenever more is asked of it.
+class GrowingBuffer {
+ public:
+  /// Its size is a multiple of this.
+  static constexpr Int unit = 16;
+
+  /// From a device or a context. Says whether the buffer is new.
+  bool reserve(const auto& source, std::size_t bytes) {
+    if (bytes <= bytes_) return false;
+    // The device may have room for only one of the two.
+    *this = {};
+    const std::size_t whole = as_size(round_up(static_cast<Int>(bytes), unit));
+    memory_ = source.allocate(whole);
+    bytes_ = whole;
+    return true;
+  }
+
+  [[nodiscard]] cl_mem get() const { return memory_.get(); }
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+ private:
+  Memory memory_;
+  std::size_t bytes_ = 0;
 };
 
 }  // namespace fftsmith::driver

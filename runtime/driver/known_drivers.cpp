@@ -28,6 +28,11 @@ constexpr std::array known_drivers{
                  .builds_in_parallel = true,
                  .understates_local_memory = true,
                  .understates_group_size = true},
+    // Nothing promises that CUDA runs what OpenCL compiled, so no version counts as verified.
+    DriverTraits{.platform = cuda_platform,
+                 .build_options = "-DFFTSMITH_CUDA",
+                 .limits_registers = true,
+                 .builds_in_parallel = true},
     DriverTraits{.platform = "Portable Computing Language",
                  .is_verified =
                      [](const Identity& it) {

@@ -18,6 +18,9 @@ struct Identity {
   std::string compiler{};
 };
 
+/// Stands for the platform of a device that CUDA runs.
+constexpr std::string_view cuda_platform = "CUDA driver";
+
 /// What we know of a driver, whatever hardware it runs. The defaults assume nothing.
 struct DriverTraits {
   /// How its platform's name begins.

@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 
 std::vector<cl_event> ScratchOrder::waits_for(const Queue& queue, bool in_order) {
   // Asking after an event takes time, so this many may be kept though they are over.
@@ -34,4 +34,4 @@ void ScratchOrder::note_abandoned(const Queue& queue) {
     users_.push_back({marker, queue.retained(), false});
 }
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

@@ -3,9 +3,9 @@
 #include <deque>
 #include <vector>
 
-#include "runtime/driver/driver.hpp"
+#include "runtime/driver/opencl.hpp"
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 
 /// Makes the enqueues that share a scratch buffer run one after another, on whatever queues. It is
 /// for one thread at a time.
@@ -31,4 +31,4 @@ class ScratchOrder {
   std::deque<User> users_;
 };
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

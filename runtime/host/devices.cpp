@@ -27,16 +27,17 @@ bool matches(const DeviceInfo& device, const std::string& choice) {
 
 struct SharedDevice {
   explicit SharedDevice(cl_device_id id)
-      : device(driver::Context::of(id).get(), id), programs(ProgramCache::of(device)) {}
+      : device(std::make_shared<driver::opencl::Device>(driver::opencl::Context::of(id).get(), id)),
+        programs(ProgramCache::of(*device)) {}
 
-  driver::Device device;
+  std::shared_ptr<const driver::opencl::Device> device;
   /// Plans share programs only while someone holds this.
   std::shared_ptr<ProgramCache> programs;
 };
 
 }  // namespace
 
-std::vector<DeviceInfo> list_devices() { return driver::all_devices(); }
+std::vector<DeviceInfo> list_devices() { return driver::opencl::all_devices(); }
 
 DeviceInfo choose_device(std::string_view choice, const std::vector<DeviceInfo>& devices) {
   if (devices.empty()) fail(ErrorCode::invalid_argument, "there are no devices to choose from");
@@ -57,12 +58,12 @@ std::string host::choice_or_default(std::string_view choice) {
   return std::string(named != nullptr ? named : choice);
 }
 
-const driver::Device& host::shared_device(cl_device_id device) {
+const driver::opencl::Device& host::shared_device(cl_device_id device) {
   // Never destroyed: as the process exits, the driver may be gone, or other threads still at work.
   static auto& mutex = *new std::mutex;
   static auto& known = *new std::map<cl_device_id, SharedDevice>;
   const std::lock_guard lock(mutex);
-  return known.try_emplace(device, device).first->second.device;
+  return *known.try_emplace(device, device).first->second.device;
 }
 
 }  // namespace fftsmith

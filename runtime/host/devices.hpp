@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/driver/driver.hpp"
+#include "runtime/driver/opencl.hpp"
 
 namespace fftsmith::host {
 
@@ -11,6 +11,6 @@ namespace fftsmith::host {
 std::string choice_or_default(std::string_view choice);
 
 /// The device in the one context that the process keeps for it, with its compiled programs.
-const driver::Device& shared_device(cl_device_id device);
+const driver::opencl::Device& shared_device(cl_device_id device);
 
 }  // namespace fftsmith::host

@@ -22,13 +22,13 @@ void PiecePlan::set_filter(std::span<const std::byte> filter) {
   filter_.clear();  // A failure may leave the spectrum half written.
   const Strided taps(operands(pieces.transform()).filter.value(), 1);
   const driver::Memory values = device.context.upload(filter);
-  const driver::Queue queue = device.new_queue();
+  const driver::opencl::Queue queue = device.new_queue();
   const BufferView first(values, taps.bytes_below() / taps.element_bytes);
   plan().enqueue_filter(queue, {.input = first, .spectrum = spectrum_}).wait();
   filter_.assign(filter.begin(), filter.end());
 }
 
-Event PiecePlan::enqueue(const driver::Queue& queue, Direction direction, const Piece& piece,
+Event PiecePlan::enqueue(const driver::opencl::Queue& queue, Direction direction, const Piece& piece,
                          BufferView input, BufferView output) const {
   return plan().enqueue(queue, direction,
                         {.input = input,

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fftsmith/plan.hpp"
-#include "runtime/driver/driver.hpp"
+#include "runtime/driver/opencl.hpp"
 #include "runtime/host/pieces.hpp"
 #include "runtime/host/weighed_plan.hpp"
 
@@ -19,13 +19,13 @@ class PiecePlan {
   /// Blocks. It does nothing for the filter that it has, and so for none.
   void set_filter(std::span<const std::byte> filter);
   /// In place, it ignores `output`.
-  [[nodiscard]] Event enqueue(const driver::Queue& queue, Direction direction, const Piece& piece,
+  [[nodiscard]] Event enqueue(const driver::opencl::Queue& queue, Direction direction, const Piece& piece,
                               BufferView input, BufferView output) const;
   /// Scratch, tables and spectrum.
   [[nodiscard]] std::size_t held_bytes() const;
   [[nodiscard]] const Plan& plan() const { return plan_.get(); }
 
-  const driver::Device& device;
+  const driver::opencl::Device& device;
   const Pieces pieces;
 
  private:

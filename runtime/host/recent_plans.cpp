@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t most_plans = 64;
 constexpr std::size_t most_held_bytes = std::size_t{512} << 20;
 
-/// Where a plan runs: as HostOptions say, or in a caller's context. A plan holds its context, so
-/// no other can get that handle meanwhile.
+/// Where a plan runs: as HostOptions say, in a caller's context, or on a CUDA device. A plan holds
+/// its context, so no other can get that handle meanwhile.
 using HostPlace = std::tuple<std::string, std::optional<std::size_t>, std::size_t>;
-using Place = std::variant<HostPlace, std::pair<cl_context, cl_device_id>>;
+using Place = std::variant<HostPlace, std::pair<cl_context, cl_device_id>, int>;
 
 /// All that a plan depends on, in a form that can be compared. The options are taken apart by
 /// bindings, so that a new one cannot be forgotten.
@@ -35,7 +35,7 @@ auto key_of(const Transform& transform, Place place, const Options& options) {
 
 using Key = decltype(key_of({}, {}, {}));
 using SharedRunner = std::shared_ptr<host::Runner>;
-using RecentPlans = Recent<std::variant<SharedRunner, host::WeighedPlan>, Key>;
+using RecentPlans = Recent<std::variant<SharedRunner, host::WeighedPlan, cuda::Plan>, Key>;
 
 RecentPlans& recent() {
   // Never destroyed: as the process exits, the driver may be gone, or other threads still at work.
@@ -76,7 +76,7 @@ namespace detail {
 
 Plan recent_plans::bake(Borrowed<cl_command_queue> queue, const Transform& transform,
                         Direction direction, const Options& options) {
-  const driver::Queue given(queue.get());
+  const driver::opencl::Queue given(queue.get());
   const Options settled = host::for_own_use(for_direction(options, transform, direction));
   const Key key = key_of(transform, std::pair(given.context(), given.device()), settled);
   const auto found = recent().find(key);
@@ -85,6 +85,17 @@ Plan recent_plans::bake(Borrowed<cl_command_queue> queue, const Transform& trans
                                      : host::WeighedPlan(fftsmith::bake(queue, transform, settled));
   recent().insert(key, plan, plan.held_bytes());
   return plan.get();
+}
+
+cuda::Plan recent_plans::bake(int cuda_device, const Transform& transform, Direction direction,
+                              const Options& options) {
+  Options settled = host::for_own_use(for_direction(options, transform, direction));
+  settled.caller_scratch = true;
+  const Key key = key_of(transform, cuda_device, settled);
+  if (const auto found = recent().find(key)) return std::get<cuda::Plan>(*found);
+  cuda::Plan plan = cuda::bake(cuda_device, transform, settled);
+  recent().insert(key, plan, plan.outline().table_bytes);
+  return plan;
 }
 
 cl_context recent_plans::context_of(cl_device_id device) {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "fftsmith/cuda.hpp"
 #include "fftsmith/plan.hpp"
 
 namespace fftsmith::detail::recent_plans {
@@ -26,6 +27,10 @@ struct Contents {
 /// As bake(), for one direction, and kept beside the plans of transform_bytes().
 FFTSMITH_EXPORT Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform,
                           Direction direction, const Options& options);
+
+/// The same for a CUDA device, with the scratch left to the caller.
+FFTSMITH_EXPORT cuda::Plan bake(int cuda_device, const Transform& transform, Direction direction,
+                                const Options& options);
 
 /// The context in which those of transform_bytes() run, which lasts as long as the process.
 FFTSMITH_EXPORT cl_context context_of(cl_device_id device);

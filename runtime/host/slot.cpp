@@ -18,7 +18,7 @@ Slot::Slot(const PiecePlan& plan, bool shares_memory)
 }
 
 Slot::Side Slot::allocate(std::size_t bytes) const {
-  const driver::Context& context = plan_.device.context;
+  const driver::opencl::Context& context = plan_.device.context;
   const driver::Memory on_host = context.allocate_on_host(bytes);
   return {bytes, shares_memory_ ? on_host : context.allocate(bytes), on_host};
 }

@@ -25,7 +25,7 @@ class Slot {
     std::size_t bytes = 0;
     driver::Memory on_device{};
     driver::Memory on_host{};
-    driver::Mapping mapping{};
+    driver::opencl::Mapping mapping{};
   };
 
   [[nodiscard]] Side allocate(std::size_t bytes) const;
@@ -34,7 +34,7 @@ class Slot {
   const PiecePlan& plan_;
   bool shares_memory_;
   /// It ends last, and waits for the work on the buffers.
-  driver::Queue queue_;
+  driver::opencl::Queue queue_;
   Side input_;
   Side output_;
   Event computed_;

@@ -9,7 +9,7 @@ namespace {
 
 /// A buffer over the memory around an array's element 0.
 struct Window {
-  Window(const driver::Context& context, const std::byte* first, std::size_t below,
+  Window(const driver::opencl::Context& context, const std::byte* first, std::size_t below,
          std::size_t above, bool is_writable)
       : first_byte(below),
         bytes(below + above),
@@ -40,15 +40,15 @@ bool ZeroCopy::is_aligned(const Call& call) const {
 void ZeroCopy::run(const Call& call) {
   plan_.set_filter(call.filter);
   // A failure ends the queue, which waits: no kernel may outlive the caller's arrays.
-  std::optional<driver::Queue> queue = std::exchange(queue_, std::nullopt);
+  std::optional<driver::opencl::Queue> queue = std::exchange(queue_, std::nullopt);
   if (!queue) queue = plan_.device.new_queue();
   for (std::size_t index = 0; index < plan_.pieces.count(call.batch); ++index)
     run_piece(*queue, call, plan_.pieces.at(index, call.batch));
   queue_ = std::move(queue);
 }
 
-void ZeroCopy::run_piece(const driver::Queue& queue, const Call& call, const Piece& piece) const {
-  const driver::Context& context = plan_.device.context;
+void ZeroCopy::run_piece(const driver::opencl::Queue& queue, const Call& call, const Piece& piece) const {
+  const driver::opencl::Context& context = plan_.device.context;
   const bool in_place = plan_.pieces.in_place();
   const Strided& in = piece.input.array;
   const Strided& out = piece.output.array;

@@ -21,11 +21,11 @@ class ZeroCopy {
   [[nodiscard]] const Plan& plan() const { return plan_.plan(); }
 
  private:
-  void run_piece(const driver::Queue& queue, const Call& call, const Piece& piece) const;
+  void run_piece(const driver::opencl::Queue& queue, const Call& call, const Piece& piece) const;
 
   PiecePlan plan_;
   /// Kept from one call to the next.
-  std::optional<driver::Queue> queue_;
+  std::optional<driver::opencl::Queue> queue_;
 };
 
 }  // namespace fftsmith::host

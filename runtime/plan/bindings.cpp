@@ -50,7 +50,7 @@ void check_apart(const Region& a, const Region& b) {
          a.name, b.name);
   }
   // A driver may keep a copy for each object, and lose what was written to the other.
-  if (a.memory != b.memory && a.info.begin < b.info.end && b.info.begin < a.info.end) {
+  if (a.info.root != nullptr && a.memory != b.memory && a.info.begin < b.info.end && b.info.begin < a.info.end) {
     fail(invalid,
          "the {} and the {} are a sub-buffer and a buffer that overlap, which OpenCL allows only "
          "for reading; give one buffer with two offsets",
@@ -65,13 +65,13 @@ void check_access(const char* name, const driver::MemoryInfo& info, Use use, Int
     fail(invalid,
          "the {} buffer is write-only, but the transform reads it; create it CL_MEM_READ_WRITE",
          name);
-  if (info.host_address % as_size(alignment) != 0)
-    fail(invalid, "the {} buffer's host pointer is not aligned to {} bytes", name, alignment);
+  if (info.address % as_size(alignment) != 0)
+    fail(invalid, "the {} buffer's address is not aligned to {} bytes", name, alignment);
 }
 
 class Checker {
  public:
-  explicit Checker(const Plan::State& state) : state_(state) {}
+  Checker(const Plan::State& state, const driver::Queue& queue) : state_(state), queue_(queue) {}
 
   /// Memory behind a callback is the callback's to address, so only its presence is checked.
   Binding bind(const char* name, BufferView view, const Array& array, bool has_callback, Use use) {
@@ -82,10 +82,10 @@ class Checker {
 
   Binding binding_of(const char* name, BufferView view, Int element_bytes) const {
     if (view.memory() == nullptr) fail(invalid, "the {} buffer is missing", name);
-    state_.device.context.check_buffer(name, view.memory());
+    const driver::MemoryInfo info = queue_.inspect(name, view.memory());
     if (view.offset() > as_size(16 * max_elements))
       fail(invalid, "the {} offset {} lies outside its buffer", name, view.offset());
-    return {view.memory(), static_cast<Int>(view.offset()) * element_bytes};
+    return {view.memory(), static_cast<Int>(view.offset()) * element_bytes, info};
   }
 
   /// Scratch or a spectrum: memory whose layout is the plan's own.
@@ -109,28 +109,29 @@ class Checker {
     if (!bound.uses_own_scratch) bound.scratch = bind_bytes("scratch", view, bytes, true);
   }
 
-  void claim(const char* name, Binding binding, const Array& array, Use use) {
-    if (binding.byte_offset + array.lowest * array.element_bytes < 0) {
+  void claim(const char* name, const Binding& binding, const Array& array, Use use) {
+    const driver::MemoryInfo& info = binding.info;
+    const Int origin = info.origin + binding.byte_offset;
+    if (origin + array.lowest * array.element_bytes < info.begin) {
       fail(invalid, "the {} has negative strides, so its offset must be at least {} elements", name,
            -array.lowest);
     }
     const bool is_opaque = array.shape.empty();
     const Int end = binding.byte_offset + array.end_byte();
-    const driver::MemoryInfo info = driver::info_of(binding.memory);
-    if (const Int size = info.end - info.begin; end > size) {
+    if (const Int size = info.end - info.origin; end > size) {
       fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,
            is_opaque ? "the plan needs" : contents_of(array) + " need", end,
            binding.byte_offset > 0 ? " with the offset" : "");
     }
     check_access(name, info, use, is_opaque ? Int{byte_offset_multiple} : array.element_bytes);
-    const Region region{name,   binding.memory, info, info.begin + binding.byte_offset,
-                        &array, use.writes};
+    const Region region{name, binding.memory, info, origin, &array, use.writes};
     for (const Region& earlier : std::span(regions_).first(claimed_)) check_apart(earlier, region);
     regions_.at(claimed_++) = region;
   }
 
  private:
   const Plan::State& state_;
+  const driver::Queue& queue_;
   std::array<Region, most_regions> regions_;
   std::size_t claimed_ = 0;
   std::forward_list<Array> opaque_;
@@ -203,12 +204,12 @@ const Binding& Bindings::of(argument::Memory memory) const {
   return (memory.buffer == Buffer::input ? input : output)[memory.imaginary];
 }
 
-Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
+Bindings bind_buffers(const Plan::State& state, const driver::Queue& queue, const Buffers& buffers) {
   const Geometry& baked = state.program.geometry;
   const Geometry fewer =
       buffers.batch ? baked.with_batch(static_cast<Int>(*buffers.batch)) : Geometry{};
   const Geometry& geometry = buffers.batch ? fewer : baked;
-  Checker checker(state);
+  Checker checker(state, queue);
   Bindings bound;
   bind_plane(checker, state, geometry, false, buffers.input, buffers.output, bound);
   bind_plane(checker, state, geometry, true, buffers.input_imag, buffers.output_imag, bound);
@@ -236,11 +237,11 @@ Bindings bind_buffers(const Plan::State& state, const Buffers& buffers) {
   return bound;
 }
 
-Bindings bind_filter(const Plan::State& state, const Buffers& buffers) {
+Bindings bind_filter(const Plan::State& state, const driver::Queue& queue, const Buffers& buffers) {
   const std::optional<Array>& filter = state.program.geometry.filter;
   if (!filter)
     fail(ErrorCode::invalid_argument, "this plan is no convolution, so it takes no filter");
-  Checker checker(state);
+  Checker checker(state, queue);
   Bindings bound{.input = {checker.bind("filter", buffers.input, *filter, false, {true, false})}};
   refuse_unused(buffers.input_imag.memory(), filter->format == Format::planar, "input_imag",
                 "planar filter");

@@ -10,6 +10,7 @@ namespace fftsmith {
 struct Binding {
   cl_mem memory = nullptr;
   Int byte_offset = 0;
+  driver::MemoryInfo info{};
 };
 
 /// The memory of one enqueue, found fit for the plan.
@@ -26,9 +27,9 @@ struct Bindings {
 };
 
 /// Throws ErrorCode::invalid_buffer for a buffer that is missing, short, or in another's way.
-Bindings bind_buffers(const Plan::State& state, const Buffers& buffers);
+Bindings bind_buffers(const Plan::State& state, const driver::Queue& queue, const Buffers& buffers);
 
 /// The same for the steps from a filter, which is the input, to its spectrum.
-Bindings bind_filter(const Plan::State& state, const Buffers& buffers);
+Bindings bind_filter(const Plan::State& state, const driver::Queue& queue, const Buffers& buffers);
 
 }  // namespace fftsmith

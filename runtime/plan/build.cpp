@@ -23,12 +23,11 @@ bool uses_more_local_than(const Program& program, Int bytes) {
 
 void allocate(Plan::State& state, const Options& options, const DiskCache& disk,
               TableContents begun) {
-  const driver::Context& context = state.device.context;
   if (const std::size_t bytes = state.outline().scratch_bytes;
       bytes > 0 && !options.caller_scratch) {
     const bool has_room =
         bytes <= small_scratch_bytes && 2 * bytes <= as_size(scratch_cap_of(options));
-    state.scratch.emplace([&context, bytes] { return context.allocate(bytes); }, has_room ? 2 : 1);
+    state.scratch = state.device->new_pool(bytes, has_room ? 2 : 1, false);
   }
   bind_tables(state, state.tables, disk, std::move(begun));
 }
@@ -41,32 +40,27 @@ bool compile_kernels(Plan::State& state, DeviceProfile& profile, const DiskCache
     for (const Launch& launch : list.launches) {
       if (programs.contains(launch.code.text)) continue;
       programs[launch.code.text] = std::async(
-          build_policy(state.device), [&] { return state.cache->program(launch.code, disk); });
+          build_policy(*state.device), [&] { return state.cache->program(launch.code, disk); });
     }
   }
 
   Int group_size = profile.max_group_size;
   Int local_bytes = profile.local_bytes;
-  const Int local_limit = std::max(local_bytes, state.device.identity.local_bytes);
+  const Int local_limit = std::max(local_bytes, state.device->identity.local_bytes);
   state.kernels.clear();
   for (const LaunchList& list : state.program.lists) {
-    std::vector<driver::Kernel>& kernels = state.kernels.emplace_back();
+    auto& kernels = state.kernels.emplace_back();
     for (const Launch& launch : list.launches) {
-      const driver::Kernel& kernel = kernels.emplace_back(
-          state.device.new_kernel(programs[launch.code.text].get(), launch.code.name));
+      const driver::Kernel& kernel = *kernels.emplace_back(
+          state.device->new_kernel(programs[launch.code.text].get(), launch.code.name));
       if (as_size(kernel.max_group_size) < launch.outline.group_size)
         group_size = std::min(group_size, kernel.max_group_size);
       if (const Int excess = kernel.local_bytes - local_limit; excess > 0)
         local_bytes = std::min(local_bytes, static_cast<Int>(launch.outline.local_bytes) - excess);
     }
   }
-  if (state.program.shares_launches) {
-    state.counters.emplace(
-        [&context = state.device.context] {
-          return context.upload(std::vector<std::byte>(SharedLaunch::counter_bytes), true);
-        },
-        most_counter_sets);
-  }
+  if (state.program.shares_launches)
+    state.counters = state.device->new_pool(SharedLaunch::counter_bytes, most_counter_sets, true);
   const bool fits = group_size == profile.max_group_size && local_bytes == profile.local_bytes;
   profile.max_group_size = group_size;
   profile.local_bytes = local_bytes;
@@ -85,8 +79,8 @@ void build(Plan::State& state, DeviceProfile& profile, const Options& options,
       fits = compile_kernels(state, profile, disk);
     } catch (const Error&) {
       // Local memory beyond the reported size is no right of ours.
-      if (!uses_more_local_than(state.program, state.device.identity.local_bytes)) throw;
-      profile.local_bytes = state.device.identity.local_bytes;
+      if (!uses_more_local_than(state.program, state.device->identity.local_bytes)) throw;
+      profile.local_bytes = state.device->identity.local_bytes;
     }
   }
   state.profile = profile;

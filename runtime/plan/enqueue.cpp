@@ -1,12 +1,14 @@
 #include <algorithm>
 #include <array>
-#include <iterator>
 #include <utility>
 
 #include "generator/model/fail.hpp"
 #include "runtime/caches/background.hpp"
+#include "runtime/driver/cuda.hpp"
+#include "runtime/driver/opencl.hpp"
 #include "runtime/plan/bindings.hpp"
 #include "runtime/plan/leniency.hpp"
+#include "runtime/plan/stream_wait.hpp"
 
 namespace fftsmith {
 namespace {
@@ -40,7 +42,7 @@ struct Arguments {
   }
 
   void set(std::size_t step, const Piece& piece) const {
-    const driver::Kernel& kernel = state.kernels[list][step];
+    driver::Kernel& kernel = *state.kernels[list][step];
     const std::vector<Argument>& arguments = state.program.lists[list].launches[step].arguments;
     for (std::size_t index = 0; index < arguments.size(); ++index) {
       const Argument& argument = arguments[index];
@@ -66,7 +68,7 @@ struct Arguments {
   Event launch(const driver::Queue& queue, std::size_t step, Piece piece,
                std::span<const cl_event> waits = {}, bool wants_event = false) const {
     const Launch& planned = state.program.lists[list].launches[step];
-    const driver::Kernel& kernel = state.kernels[list][step];
+    const driver::Kernel& kernel = *state.kernels[list][step];
     const std::size_t group_size = planned.outline.group_size;
     const Int row = std::min(piece.groups, planned.most_groups_in_a_row);
     const Int rest = piece.groups % row;
@@ -81,14 +83,14 @@ struct Arguments {
 };
 
 struct Request {
-  cl_command_queue queue;
+  const driver::Queue& queue;
   /// None for a filter.
   std::optional<Direction> direction;
   const Buffers& buffers;
   const WaitList& wait_for;
   bool wants_event;
-  /// If set, takes an event for each launch.
-  std::vector<Event>* events = nullptr;
+  /// If set, takes the timing of each launch.
+  driver::Timings* timings = nullptr;
 };
 
 /// The members that the launches are to take.
@@ -110,8 +112,7 @@ Int members_of(const Program& program, const Request& request) {
 Event run(Plan::State& state, const Request& request) {
   std::size_t route =
       request.direction ? state.route_of(*request.direction) : state.program.lists.size() - 1;
-  const driver::Queue queue(request.queue);
-  state.device.check_queue(queue);
+  const driver::Queue& queue = request.queue;
   background::note_use();
   const Int members = members_of(state.program, request);
   if (state.program.lists[route].is_for_whole_batch && members < state.program.by_members.batch())
@@ -121,7 +122,7 @@ Event run(Plan::State& state, const Request& request) {
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
   if (members == 0) return queue.marker_after(waits);
 
-  Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, request.buffers);
+  Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, queue, request.buffers);
   const bool in_order = queue.is_in_order();
   const std::size_t steps = list.launches.size();
   const auto piece_from = [&](Int first, std::size_t step) {
@@ -132,24 +133,20 @@ Event run(Plan::State& state, const Request& request) {
   const std::lock_guard lock(state.enqueue_mutex);
 
   // Whoever comes next must know when this enqueue is done with what they share.
-  std::vector<driver::ScratchOrder*> orders;
-  const auto borrow = [&](std::optional<BufferPool>& pool) -> cl_mem {
-    if (!pool) return nullptr;
-    const auto [memory, order] = pool->borrow(queue, in_order);
-    if (order != nullptr) orders.push_back(order);
-    return memory;
+  const std::array pools{bound.uses_own_scratch ? state.scratch.get() : nullptr,
+                         state.counters.get()};
+  bool needs_last_event = request.wants_event;
+  const auto borrow = [&](driver::Pool* pool) -> cl_mem {
+    if (pool == nullptr) return nullptr;
+    const driver::Pool::Loan loan = pool->lend(queue, waits);
+    needs_last_event = needs_last_event || loan.needs_event;
+    return loan.memory;
   };
-  if (bound.uses_own_scratch) bound.scratch = {borrow(state.scratch)};
-  const Arguments arguments{state,
-                            route,
-                            bound,
-                            request.buffers,
-                            request.direction == Direction::inverse,
-                            borrow(state.counters)};
+  if (bound.uses_own_scratch) bound.scratch = {borrow(pools[0])};
+  const Arguments arguments{state, route, bound, request.buffers,
+                            request.direction == Direction::inverse, borrow(pools[1])};
   // An argument that the driver refuses must not leave the transform half done.
   for (std::size_t step = 0; step < steps; ++step) arguments.set(step, piece_from(0, step));
-  for (driver::ScratchOrder* order : orders)
-    std::ranges::copy(order->waits_for(queue, in_order), std::back_inserter(waits));
 
   Event done;
   for (Int first = 0; first < members; first += list.piece) {
@@ -158,18 +155,23 @@ Event run(Plan::State& state, const Request& request) {
         if (first > 0) arguments.set(step, piece);
         // Events cost time, and a queue in order needs none between steps.
         const bool is_last = step + 1 == steps && first + piece.members == members;
-        const bool needs_event = request.events != nullptr ||
-                                 (is_last ? request.wants_event || !orders.empty() : !in_order);
-        done = arguments.launch(queue, step, piece, waits, needs_event);
-        if (request.events != nullptr) request.events->push_back(done);
+        if (request.timings == nullptr) {
+          done = arguments.launch(queue, step, piece, waits, is_last ? needs_last_event : !in_order);
+        } else {
+          request.timings->push_back(
+              queue.timed([&] { return done = arguments.launch(queue, step, piece, waits, true); }));
+        }
         waits.assign(in_order ? 0 : 1, done.get());
       } catch (const Error&) {
-        if (first == 0 && step == 0) throw;
-        for (driver::ScratchOrder* order : orders) order->note_abandoned(queue);
+        for (driver::Pool* pool : pools) {
+          if (pool != nullptr) pool->abandon(queue, first > 0 || step > 0);
+        }
         throw;
       }
   }
-  for (driver::ScratchOrder* order : orders) order->note(queue, done);
+  for (driver::Pool* pool : pools) {
+    if (pool != nullptr) pool->take_back(queue, done);
+  }
   state.cycles_to_repay -= as_real(members) * list.member_cycles;
   if (state.outgrown && state.cycles_to_repay < 0) std::exchange(state.outgrown, nullptr)();
   return done;
@@ -181,6 +183,33 @@ Event run_current(Plan::State& state, const Request& request) try {
 } catch (const Error& error) {
   if (!state.has_successor || error.code() != ErrorCode::invalid_buffer) throw;
   return run(state, request);
+}
+
+Event run_on_queue(Plan::State& state, cl_command_queue given, std::optional<Direction> direction,
+                   const Buffers& buffers, const WaitList& wait_for, bool wants_event) {
+  const driver::opencl::Queue queue(given);
+  static_cast<const driver::opencl::Device&>(*state.device).check_queue(queue);
+  return run_current(state, {queue, direction, buffers, wait_for, wants_event});
+}
+
+void run_on_stream(const cuda::Plan& plan, cuda::Stream stream, std::optional<Direction> direction,
+                   const cuda::Buffers& pointers) {
+  const auto handle = [](const void* pointer) {
+    return static_cast<cl_mem>(const_cast<void*>(pointer));
+  };
+  const Buffers buffers{.input = handle(pointers.input),
+                        .output = handle(pointers.output),
+                        .input_imag = handle(pointers.input_imag),
+                        .output_imag = handle(pointers.output_imag),
+                        .scratch = handle(pointers.scratch),
+                        .load_data = handle(pointers.load_data),
+                        .store_data = handle(pointers.store_data),
+                        .spectrum = handle(pointers.spectrum),
+                        .batch = pointers.batch};
+  const std::shared_ptr<Plan::State>& state = Plan::State::owner_of(plan);
+  driver::cuda::on_stream(*state->device, stream, state, [&](const driver::Queue& queue) {
+    run_current(*state, {queue, direction, buffers, {}, false});
+  });
 }
 
 const Outline& outline_of(Plan::State& state, std::size_t list) {
@@ -207,23 +236,35 @@ std::size_t Plan::State::route_of(Direction direction) const {
 
 Event Plan::enqueue(Borrowed<cl_command_queue> queue, Direction direction, const Buffers& buffers,
                     const WaitList& wait_for) const {
-  return run_current(*state_, {queue.get(), direction, buffers, wait_for, true});
+  return run_on_queue(*state_, queue.get(), direction, buffers, wait_for, true);
 }
 
 void Plan::enqueue_without_event(Borrowed<cl_command_queue> queue, Direction direction,
                                  const Buffers& buffers, const WaitList& wait_for) const {
-  run_current(*state_, {queue.get(), direction, buffers, wait_for, false});
+  run_on_queue(*state_, queue.get(), direction, buffers, wait_for, false);
 }
 
 Event Plan::enqueue_filter(Borrowed<cl_command_queue> queue, const Buffers& buffers,
                            const WaitList& wait_for) const {
-  return run_current(*state_, {queue.get(), std::nullopt, buffers, wait_for, true});
+  return run_on_queue(*state_, queue.get(), std::nullopt, buffers, wait_for, true);
+}
+
+void cuda::Plan::enqueue(Stream stream, Direction direction, const Buffers& buffers) const {
+  run_on_stream(*this, stream, direction, buffers);
+}
+
+void cuda::Plan::enqueue_filter(Stream stream, const Buffers& buffers) const {
+  run_on_stream(*this, stream, std::nullopt, buffers);
+}
+
+void detail::wait_for_stream(const cuda::Plan& plan, cuda::Stream stream) {
+  driver::cuda::on_stream(*Plan::State::owner_of(plan)->device, stream, nullptr, &driver::Queue::finish);
 }
 
 void warm_up(Plan::State& state) {
-  const driver::Queue queue = state.device.new_queue();
-  const driver::DriverTraits& traits = state.device.traits;
-  const auto first_of = [](const std::optional<BufferPool>& pool) {
+  const auto queue = state.device->own_queue(false);
+  const driver::DriverTraits& traits = state.device->traits;
+  const auto first_of = [](const std::unique_ptr<driver::Pool>& pool) {
     return pool ? pool->first() : nullptr;
   };
   const Bindings bound{.scratch = {first_of(state.scratch)}};
@@ -238,31 +279,31 @@ void warm_up(Plan::State& state) {
       const Piece nothing{0, 0, std::min(groups, launch.most_groups_in_a_row)};
       const Arguments arguments{state, list, bound, none, false, first_of(state.counters)};
       arguments.set(step, nothing);
-      arguments.launch(queue, step, nothing, {}, is_cold).wait();
+      arguments.launch(*queue, step, nothing, {}, is_cold).wait();
       state.cache->note_launch(launch.code);
     }
   }
-  queue.finish();
+  queue->finish();
 }
 
 void run_once(const Plan::State& state, cl_mem input, cl_mem output) {
-  const driver::Queue queue = state.device.new_queue();
+  const auto queue = state.device->own_queue(false);
   const Bindings bound{.input = {{{input}}}, .output = {{{output}}}};
   const Buffers none;
   const Arguments arguments{state, 0, bound, none};
   for (std::size_t step = 0; step < state.kernels.front().size(); ++step) {
     const Piece whole{0, 1, state.program.lists.front().launches[step].groups(1)};
     arguments.set(step, whole);
-    arguments.launch(queue, step, whole);
+    arguments.launch(*queue, step, whole);
   }
-  queue.finish();
+  queue->finish();
 }
 
-std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,
-                                       std::optional<Direction> direction, const Buffers& buffers) {
-  std::vector<Event> events;
-  run(state, {queue.get(), direction, buffers, {}, true, &events});
-  return events;
+driver::Timings enqueue_timed(Plan::State& state, const driver::Queue& queue,
+                              std::optional<Direction> direction, const Buffers& buffers) {
+  driver::Timings timings;
+  run(state, {queue, direction, buffers, {}, true, &timings});
+  return timings;
 }
 
 Plan detail::accepting_write_only_output(Plan plan) {

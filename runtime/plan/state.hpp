@@ -7,10 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "fftsmith/plan.hpp"
+#include "fftsmith/cuda.hpp"
 #include "generator/program.hpp"
 #include "runtime/caches/program_cache.hpp"
-#include "runtime/plan/buffer_pool.hpp"
 
 namespace fftsmith {
 
@@ -22,17 +21,17 @@ using DeviceTables = std::map<TableName, driver::Memory>;
 struct __attribute__((visibility("hidden"))) Plan::State {
   State(const driver::Device& for_device, Transform of_transform,
         std::shared_ptr<ProgramCache> programs)
-      : transform(std::move(of_transform)), device(for_device), cache(std::move(programs)) {}
+      : transform(std::move(of_transform)), device(for_device.shared_from_this()), cache(std::move(programs)) {}
 
   Transform transform;
-  driver::Device device;
+  driver::SharedDevice device;
   /// Lets other plans share this one's compiled programs.
   std::shared_ptr<ProgramCache> cache;
   Program program;
   /// What the program was planned for, within the limits that its compiled kernels allow.
   DeviceProfile profile;
   /// For each list, a kernel for each launch, with its tables already set as arguments.
-  std::vector<std::vector<driver::Kernel>> kernels;
+  std::vector<std::vector<std::unique_ptr<driver::Kernel>>> kernels;
   DeviceTables tables;
   bool accepts_write_only_output = false;
   bool folds_pieces = false;
@@ -50,10 +49,12 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   /// Guards the kernels' arguments, `scratch`, `counters`, `unfolded_outlines` and
   /// `cycles_to_repay`.
   std::mutex enqueue_mutex;
-  std::optional<BufferPool> scratch;
-  std::optional<BufferPool> counters;
+  std::unique_ptr<driver::Pool> scratch;
+  std::unique_ptr<driver::Pool> counters;
 
   static State& of(const Plan& plan) { return *plan.state_; }
+  static const std::shared_ptr<State>& owner_of(const cuda::Plan& plan) { return plan.shared_.state_; }
+  static Plan as_plan(std::shared_ptr<State> state) { return Plan(std::move(state)); }
 
   [[nodiscard]] State& current() { return has_successor ? *successor : *this; }
   /// That of the first direction, with its pieces folded.
@@ -69,9 +70,8 @@ void warm_up(Plan::State& state);
 /// Runs the first list on one member, with no checks, and waits.
 void run_once(const Plan::State& state, cl_mem input, cl_mem output);
 
-/// As Plan::enqueue(), or without a direction Plan::enqueue_filter(), with an event for each
-/// launch.
-std::vector<Event> enqueue_with_events(Plan::State& state, const driver::Queue& queue,
-                                       std::optional<Direction> direction, const Buffers& buffers);
+/// As Plan::enqueue(), or without a direction Plan::enqueue_filter(), on a timed queue.
+driver::Timings enqueue_timed(Plan::State& state, const driver::Queue& queue,
+                              std::optional<Direction> direction, const Buffers& buffers);
 
 }  // namespace fftsmith

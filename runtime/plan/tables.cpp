@@ -23,7 +23,7 @@ Bytes kept_contents(const Table& table, const StepOutline& reader, const DiskCac
 
 driver::Memory computed_on_device(const Plan::State& plan, const Table& table,
                                   const DiskCache& disk) {
-  Plan::State maker(plan.device, plan.transform, plan.cache);
+  Plan::State maker(*plan.device, plan.transform, plan.cache);
   maker.program.lists = {{{}, plan.program.table_launches.at(table.key)}};
   if (DeviceProfile limits = plan.profile; !compile_kernels(maker, limits, disk))
     fail(ErrorCode::does_not_fit, "the general kernel allows less than was planned");
@@ -31,8 +31,8 @@ driver::Memory computed_on_device(const Plan::State& plan, const Table& table,
   warm_up(maker);
   const Table one =
       complex_table("", 1, plan.transform.precision, [](Int) { return ExactComplex{1}; });
-  const driver::Memory input = plan.device.context.upload(one.fill());
-  driver::Memory output = plan.device.context.allocate(as_size(table.bytes));
+  const driver::Memory input = plan.device->upload(one.fill(), false);
+  driver::Memory output = plan.device->allocate(as_size(table.bytes));
   run_once(maker, input.get(), output.get());
   return output;
 }
@@ -69,8 +69,8 @@ void bind_tables(Plan::State& state, DeviceTables& tables, const DiskCache& disk
         if (!memory && table->on_device) memory = computed_on_device(state, *table, disk);
         if (!memory)
           memory =
-              state.device.context.upload(begun.contains(name) ? begun[name].get() : table->fill());
-        state.kernels[list][step].set(index, memory.get());
+              state.device->upload(begun.contains(name) ? begun[name].get() : table->fill(), false);
+        state.kernels[list][step]->set(index, memory.get());
       }
     }
   }

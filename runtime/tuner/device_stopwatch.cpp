@@ -43,8 +43,8 @@ class TimingLock {
 };
 
 /// From the start of one launch to the end of another; never 0, whatever the timer's resolution.
-double microseconds_between(const Event& first, const Event& last) {
-  return as_real(std::max<Int>(driver::nanoseconds_between(first, last), 1)) / 1000;
+double microseconds_between(const driver::Timing& first, const driver::Timing& last) {
+  return as_real(std::max<Int>(first.nanoseconds_to(last), 1)) / 1000;
 }
 
 }  // namespace
@@ -147,16 +147,16 @@ PipelineTiming DeviceStopwatch::time(Plan::State& trial, const Pipeline& pipelin
   const bool is_slow = usual_microseconds_ > 100 * run_microseconds;
   const int runs =
       is_slow ? 1 : std::max(static_cast<int>(std::min<double>(fitting, most_runs)), least_runs);
-  std::vector<std::vector<Event>> events(as_size(runs));
-  for (std::vector<Event>& run : events) run = probe_->enqueue(trial);
-  events.back().back().wait();
+  std::vector<driver::Timings> events(as_size(runs));
+  for (driver::Timings& run : events) run = probe_->enqueue(trial);
+  events.back().back()->wait();
 
   constexpr double never = std::numeric_limits<double>::infinity();
   PipelineTiming timing{never, std::vector(pipeline.solution.steps.size(), never)};
-  for (const std::vector<Event>& run : events) {
-    timing.total = std::min(timing.total, microseconds_between(run.front(), run.back()));
+  for (const driver::Timings& run : events) {
+    timing.total = std::min(timing.total, microseconds_between(*run.front(), *run.back()));
     for (std::size_t step = 0; step < timing.steps.size(); ++step)
-      timing.steps[step] = std::min(timing.steps[step], microseconds_between(run[step], run[step]));
+      timing.steps[step] = std::min(timing.steps[step], microseconds_between(*run[step], *run[step]));
   }
   return timing;
 }

@@ -52,7 +52,7 @@ Options tuned(const Plan::State& plan, const DeviceProfile& profile, Options opt
   TunedPlanner planner(transform, geometry, profile, options);
   const std::vector<Pipeline> pipelines = planner.plan();
   Budget budget(options, pipelines.size());
-  DeviceStopwatch stopwatch(plan.device, transform, geometry, profile);
+  DeviceStopwatch stopwatch(*plan.device, transform, geometry, profile);
   // Times that are taken under another's profile say nothing of that architecture.
   const std::string architecture = options.profile.empty() ? profile.architecture : "";
 

@@ -90,7 +90,7 @@ BufferView Planes::view(std::size_t plane, const Array& array) const {
 
 Buffers Workspace::buffers_for(const Plan::State& plan) {
   const auto grown = [&](driver::GrowingBuffer& buffer, std::size_t bytes) {
-    if (buffer.reserve(context, bytes)) queue.clear(buffer);
+    if (buffer.reserve(device, bytes)) queue->clear(buffer.get(), buffer.bytes());
     return bytes > 0 ? buffer.get() : nullptr;
   };
   // In place, one side holds two arrays.
@@ -115,7 +115,7 @@ Buffers Workspace::buffers_for(const Plan::State& plan) {
 }
 
 Probe::Probe(const driver::Device& device, const Transform& transform, const Geometry& geometry)
-    : space_{device.context, device.new_queue(true)},
+    : space_{device, device.own_queue(true)},
       geometry_(geometry),
       precision_(transform.precision),
       in_place_(transform.placement == Placement::in_place),
@@ -124,18 +124,18 @@ Probe::Probe(const driver::Device& device, const Transform& transform, const Geo
       device.compile({"fill", probe_source(geometry.output.type, scalar_of(precision_))});
   fill_ = device.new_kernel(probe, "fill");
   digest_ = device.new_kernel(probe, "digest");
-  group_size_ = std::min({Int{64}, driver::profile_of(device.get()).max_group_size,
-                          fill_.max_group_size, digest_.max_group_size});
+  group_size_ = std::min({Int{64}, device.profile().max_group_size,
+                          fill_->max_group_size, digest_->max_group_size});
 }
 
-void Probe::launch(const driver::Kernel& kernel, const Shares& shares, auto... arguments) {
+void Probe::launch(driver::Kernel& kernel, const Shares& shares, auto... arguments) {
   // A CPU's work-item wants a run of its own, and a GPU's wants to be beside its neighbours.
   std::size_t index = 0;
   for (const Int value :
        {shares.count, shares.each, is_cpu_ ? shares.each : 1, is_cpu_ ? 1 : shares.items})
     kernel.set(index++, value);
   (kernel.set(index++, arguments), ...);
-  space_.queue.launch(kernel, {as_size(shares.items / group_size_), as_size(group_size_)});
+  space_.queue->launch(kernel, {as_size(shares.items / group_size_), as_size(group_size_)}, {}, false);
 }
 
 Digest Probe::digest(Plan::State& plan) {
@@ -145,7 +145,7 @@ Digest Probe::digest(Plan::State& plan) {
   if (const std::optional<Array>& filter = geometry_.filter) {
     clear(space_.spectrum);
     fill(space_.filter, filter->type, 2);
-    enqueue_with_events(plan, space_.queue, std::nullopt,
+    enqueue_timed(plan, *space_.queue, std::nullopt,
                         {.input = space_.filter.view(0, *filter),
                          .input_imag = space_.filter.view(1, *filter),
                          .scratch = buffers.scratch,
@@ -162,24 +162,24 @@ Digest Probe::digest(Plan::State& plan) {
   Digest digest{.relative_slack = computed * (32 + 4 * spread) + 4 * stored,
                 .absolute_slack = stored == 0 ? 3 * spread : 0};
   const std::vector<Int> dims = scalar_dims(array);
-  const driver::Memory dims_memory = space_.context.upload(std::as_bytes(std::span(dims)));
+  const driver::Memory dims_memory = space_.device.upload(std::as_bytes(std::span(dims)), false);
   driver::GrowingBuffer sums;
-  sums.reserve(space_.context, as_size(shares.items * scalar_bytes(precision_)));
+  sums.reserve(space_.device, as_size(shares.items * scalar_bytes(precision_)));
   const Planes& side = in_place_ ? space_.input : space_.output;
   for (const driver::GrowingBuffer& plane : side.planes) {
-    launch(digest_, shares, plane.get(), side.origin / scalar_bytes(array.type), dims_memory.get(),
+    launch(*digest_, shares, plane.get(), side.origin / scalar_bytes(array.type), dims_memory.get(),
            static_cast<std::int32_t>(dims.size() / 2), sums.get());
     const auto append = precision_ == Precision::float32 ? append_sums<float> : append_sums<double>;
-    append(space_.queue, sums.get(), std::min(shares.items, shares.count), digest.sums);
+    append(*space_.queue, sums.get(), std::min(shares.items, shares.count), digest.sums);
   }
   return digest;
 }
 
-std::vector<Event> Probe::enqueue(Plan::State& plan) {
+driver::Timings Probe::enqueue(Plan::State& plan) {
   const Buffers buffers = space_.buffers_for(plan);
   // Results that were transformed again and again would overflow, or sink into slow denormals.
   if (geometry_.may_overwrite_input || in_place_) fill(space_.input, geometry_.input.type, 0);
-  return enqueue_with_events(plan, space_.queue, plan.program.lists.front().directions.front(),
+  return enqueue_timed(plan, *space_.queue, plan.program.lists.front().directions.front(),
                              buffers);
 }
 
@@ -191,11 +191,11 @@ Probe::Shares Probe::shares_of(Int count) const {
 void Probe::fill(const Planes& side, Scalar type, std::uint64_t seed) {
   const Numbers noise = numbers_of(type);
   for (const driver::GrowingBuffer& plane : side.planes)
-    launch(fill_, shares_of(words_in(plane)), plane.get(), seed++ << 48, noise.random, noise.fixed);
+    launch(*fill_, shares_of(words_in(plane)), plane.get(), seed++ << 48, noise.random, noise.fixed);
 }
 
 void Probe::clear(const driver::GrowingBuffer& memory) {
-  launch(fill_, shares_of(words_in(memory)), memory.get(), Int{0}, Int{0}, Int{0});
+  launch(*fill_, shares_of(words_in(memory)), memory.get(), Int{0}, Int{0}, Int{0});
 }
 
 }  // namespace fftsmith

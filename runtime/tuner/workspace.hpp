@@ -24,8 +24,8 @@ struct Planes {
 
 /// A queue and buffers to time plans in. The buffers grow to suit each plan, and begin as zeros.
 struct Workspace {
-  driver::Context context;
-  driver::Queue queue;
+  const driver::Device& device;
+  std::unique_ptr<driver::Queue> queue;
   Planes input{}, output{}, filter{};
   driver::GrowingBuffer scratch{}, spectrum{};
 
@@ -50,8 +50,8 @@ class Probe {
 
   /// Runs a plan on the seeded input, with nothing left of earlier results, and digests the output.
   Digest digest(Plan::State& plan);
-  /// Queues a plan on the seeded input. Returns an event for each launch.
-  std::vector<Event> enqueue(Plan::State& plan);
+  /// Queues a plan on the seeded input. 
+  driver::Timings enqueue(Plan::State& plan);
 
  private:
   /// How work-items share some things.
@@ -62,7 +62,7 @@ class Probe {
   };
 
   [[nodiscard]] Shares shares_of(Int count) const;
-  void launch(const driver::Kernel& kernel, const Shares& shares, auto... arguments);
+  void launch(driver::Kernel& kernel, const Shares& shares, auto... arguments);
   void fill(const Planes& side, Scalar type, std::uint64_t seed);
   void clear(const driver::GrowingBuffer& memory);
 
@@ -72,7 +72,7 @@ class Probe {
   bool in_place_;
   bool is_cpu_;
   Int group_size_ = 1;
-  driver::Kernel fill_, digest_;
+  std::unique_ptr<driver::Kernel> fill_, digest_;
 };
 
 }  // namespace fftsmith

@@ -24,7 +24,7 @@ FLOORS = [
     ["generator"],
     ["runtime/include"],
     ["runtime/driver"],
-    ["runtime/driver/opencl"],
+    ["runtime/driver/opencl", "runtime/driver/cuda"],
     ["runtime/caches"],
     ["runtime/plan"],
     ["runtime/tuner"],
@@ -45,11 +45,12 @@ CLIENTS = {
         "generator/model/fail.hpp",
         "runtime/caches/program_cache.hpp",
         "runtime/caches/recent.hpp",
-        "runtime/driver/driver.hpp",
+        "runtime/driver/opencl.hpp",
     ],
 }
-# No other folder includes its files.
+# No other folder includes their files.
 OPENCL = "runtime/driver/opencl"
+CUDA = "runtime/driver/cuda"
 # clFFT's interface is written in OpenCL's types.
 MAY_INCLUDE_OPENCL = (f"{OPENCL}/", "runtime/clfft/include/")
 
@@ -79,7 +80,7 @@ def fault_of(folder, target):
         return "which is on a higher floor"
     if folder_of(target).startswith("generator/schedule/") and folder != "generator/schedule":
         return "which is another's schedule"
-    if folder_of(target) == OPENCL:
+    if folder_of(target) in (OPENCL, CUDA):
         return "which is behind the driver layer"
     if folder in CLIENTS and folder_of(target) not in PUBLIC and target not in CLIENTS[folder]:
         return "which is no part of the public interface"

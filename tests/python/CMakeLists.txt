@@ -10,6 +10,9 @@ foreach(file ${files})
   add_python_test(${name} ${Python_EXECUTABLE} ${file})
 endforeach()
 
+set_property(TEST python.test_cuda_simulated APPEND PROPERTY
+  ENVIRONMENT LD_LIBRARY_PATH=${FFTSMITH_CUDA_SIMULATOR})
+
 find_program(FFTSMITH_TORCH_PYTHON python PATHS ${PROJECT_BINARY_DIR}/torch/bin NO_DEFAULT_PATH
   DOC "A Python of the package's version, with torch")
 if(FFTSMITH_TORCH_PYTHON)

@@ -57,6 +57,7 @@ void add_row_flags(CLI::App& app, Settings& settings) {
 
 void add_run_flags(CLI::App& app, Settings& settings) {
   tools::add_device_flag(app, settings.device);
+  tools::add_cuda_flag(app, settings.through_cuda);
   tools::add_parsed(app, "--peers", "LIST",
                     fmt::format("Of {}; none; or all that suit the device (default)",
                                 fmt::join(peer_names(), ", ")),
@@ -70,7 +71,7 @@ void add_run_flags(CLI::App& app, Settings& settings) {
 
 /// A measurement that takes the place of the table.
 CLI::Option* add_mode(CLI::App& app, const char* name, const char* help) {
-  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--match", "--peers");
+  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--match", "--peers", "--cuda");
 }
 
 }  // namespace

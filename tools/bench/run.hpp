@@ -14,6 +14,7 @@ namespace fftsmith::bench {
 /// What the command line asks for.
 struct Settings {
   std::string device{};
+  bool through_cuda = false;
   std::vector<tools::Shape> shapes{};
   /// For the shapes. Its planner options hold for the suites too.
   tools::Request request{.problem = {{.batch = filling_batch}}};

@@ -6,6 +6,7 @@
 
 #include "tools/command/check_suites.hpp"
 #include "tools/command/commands.hpp"
+#include "tools/common/cuda.hpp"
 #include "tools/common/flags.hpp"
 #include "tools/common/progress.hpp"
 
@@ -65,13 +66,13 @@ std::string command_for(const Problem& problem, const CheckSettings& settings,
   add("guard", problem.guard, usual.guard);
   add("seed", problem.seed, usual.seed);
   if (!settings.tuning_file.empty()) line += fmt::format(" --tuning {:?}", settings.tuning_file);
-  return fmt::format("{} --device {}{}", line, device.index,
-                     problem.transform.load_callback ? "  # with callbacks" : "");
+  line += settings.through_cuda ? " --cuda" : fmt::format(" --device {}", device.index);
+  return line + (problem.transform.load_callback ? "  # with callbacks" : "");
 }
 
 /// Prints the failures as they come, and a summary.
 void check(const CheckSettings& settings) {
-  const DeviceInfo device = choose_device(settings.device);
+  const DeviceInfo device = settings.through_cuda ? describe_cuda_device() : choose_device(settings.device);
   const verify::Suite whole = chosen_suite(settings, device);
   if (whole.size == 0) throw std::invalid_argument("these kinds and flags leave nothing to check");
   const verify::Suite suite = whole.shard(settings.shard.number - 1, settings.shard.count);
@@ -96,7 +97,7 @@ void check(const CheckSettings& settings) {
     if (verdict.error > worst_error) worst_command = command;
     worst_error = std::max(worst_error, verdict.error);
   };
-  verify::sweep(cl::Device(device.id), suite, settings.jobs, {start, finish});
+  verify::sweep(settings.through_cuda ? std::nullopt : std::optional(cl::Device(device.id)), suite, settings.jobs, {start, finish});
   progress.print(fmt::format("{} of {} passed on {}\n", passed, suite.size, device.name));
   if (worst_error > 0)
     progress.print(
@@ -168,12 +169,14 @@ void add_check_command(CLI::App& app) {
   CLI::App* const command =
       app.add_subcommand("check", "Test a device's results against a reference on the host");
   add_device_flag(*command, settings->device);
+  CLI::Option* const cuda = add_cuda_flag(*command, settings->through_cuda);
   add_kind_flags(*command, settings->request);
   std::vector<CLI::Option*> description = add_single_problem_flags(*command, settings->request);
   add_planner_flags(*command, settings->request.problem.options);
   add_bake_flags(*command, settings->request.problem.options);
   add_run_flags(*command, *settings);
   add_sweep_flags(*command, *settings);
+  cuda->excludes("--on-device");
   for (const char* name : {"--input-offset", "--output-offset", "--on-device"}) {
     description.push_back(command->get_option(name));
   }

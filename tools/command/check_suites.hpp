@@ -25,6 +25,7 @@ struct Shard {
 /// What the flags of `check` ask for.
 struct CheckSettings {
   std::string device;
+  bool through_cuda = false;
   std::string tuning_file;
   Request request;
   std::vector<Shape> shapes;

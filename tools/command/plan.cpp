@@ -7,9 +7,10 @@
 #include <memory>
 #include <system_error>
 
-#include "fftsmith/plan.hpp"
+#include "fftsmith/cuda.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/files/output_file.hpp"
+#include "tools/common/cuda.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
 
@@ -37,6 +38,7 @@ Examples:
 struct Settings {
   Shape shape;
   std::string device;
+  bool through_cuda = false;
   Request request;
 };
 
@@ -117,11 +119,14 @@ void show_outline(CLI::App& command,
   const auto settings = std::make_shared<Settings>();
   add_shape(command, settings->shape);
   add_device_flag(command, settings->device);
+  add_cuda_flag(command, settings->through_cuda);
   add_problem_flags(command, settings->request);
   add_effort_flag(command, settings->request.problem.options);
   command.callback([settings, show] {
     Problem problem = settings->request.for_shape(settings->shape);
     problem.options.fold_pieces = true;
+    if (settings->through_cuda)
+      return show(problem, cuda::outline(first_cuda_device, problem.transform, problem.options));
     const std::optional<DeviceInfo> device = device_to_plan_for(settings->device, problem.options);
     show(problem, device ? outline(device->id, problem.transform, problem.options)
                          : outline(problem.transform, problem.options));

@@ -125,6 +125,11 @@ void add_device_flag(CLI::App& command, std::string& choice) {
       ->type_name("DEVICE");
 }
 
+CLI::Option* add_cuda_flag(CLI::App& command, bool& is_given) {
+  return command.add_flag("--cuda", is_given, "Through CUDA, on the first of CUDA_VISIBLE_DEVICES")
+      ->excludes("--device");
+}
+
 void add_trigonometric_flags(CLI::App& command, Request& request) {
   Kind& kind = request.problem.transform.kind;
   CLI::Option* const dct =

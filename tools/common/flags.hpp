@@ -26,6 +26,8 @@ void add_shape(CLI::App& command, Shape& shape);
 CLI::Option* add_shapes(CLI::App& command, std::vector<Shape>& shapes);
 /// --device, for choose_device().
 void add_device_flag(CLI::App& command, std::string& choice);
+/// After add_device_flag().
+CLI::Option* add_cuda_flag(CLI::App& command, bool& is_given);
 /// --real, --dct, --dst, --inverse, --precision.
 void add_kind_flags(CLI::App& command, Request& request);
 /// Of those, --dct and --dst.

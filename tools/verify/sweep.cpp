@@ -12,7 +12,7 @@
 namespace fftsmith::verify {
 namespace {
 
-Verdict attempt(const cl::CommandQueue& queue, const Problem& problem) {
+Verdict attempt(const QueueOrCuda& queue, const Problem& problem) {
   try {
     return run_trial(queue, problem);
   } catch (const Error& error) {
@@ -30,9 +30,9 @@ Suite Suite::shard(std::size_t index, std::size_t count) const {
           [whole = at, index, count](std::size_t place) { return whole(place * count + index); }};
 }
 
-void sweep(const cl::Device& device, const Suite& suite, std::size_t jobs,
+void sweep(const std::optional<cl::Device>& device, const Suite& suite, std::size_t jobs,
            const SweepListener& listener) {
-  const cl::Context context(device);
+  const cl::Context context = device ? cl::Context(*device) : cl::Context();
   std::atomic<std::size_t> next = 0;
   std::mutex listening;
   const auto tell = [&](const auto& hear, const auto&... news) {
@@ -40,7 +40,7 @@ void sweep(const cl::Device& device, const Suite& suite, std::size_t jobs,
     hear(news...);
   };
   const auto work = [&] {
-    const cl::CommandQueue queue(context, device);
+    const QueueOrCuda queue = device ? QueueOrCuda(context, *device) : QueueOrCuda();
     for (std::size_t place = next++; place < suite.size; place = next++) {
       const Problem problem = suite.at(place);
       tell(listener.started, problem);

@@ -24,8 +24,8 @@ struct SweepListener {
 };
 
 /// Runs a suite on `jobs` threads. An error becomes a fault of its problem, unless it blames an
-/// option and so would come from them all.
-void sweep(const cl::Device& device, const Suite& suite, std::size_t jobs,
+/// option and so would come from them all. With no device, it runs through CUDA.
+void sweep(const std::optional<cl::Device>& device, const Suite& suite, std::size_t jobs,
            const SweepListener& listener);
 
 }  // namespace fftsmith::verify

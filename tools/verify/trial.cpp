@@ -78,6 +78,10 @@ void require_room(const cl::Device& device, const Outline& outline, const Proble
   }
 }
 
+const Outline& outline_of(const AnyPlan& plan) {
+  return std::visit([](const auto& baked) -> const Outline& { return baked.outline(); }, plan);
+}
+
 std::string fault_in(Direction direction, const std::string& fault) {
   return fmt::format("{}: {}", tools::name_of(direction, tools::direction_names), fault);
 }
@@ -105,7 +109,7 @@ void Trial::Operand::for_each_scalar(Visit visit) const {
   }
 }
 
-Trial::Trial(const cl::Context& context, Problem problem, std::size_t scratch_bytes)
+Trial::Trial(const std::optional<cl::Context>& context, Problem problem, std::size_t scratch_bytes)
     : problem_(std::move(problem)),
       input_{input_side(problem_.transform)},
       output_{output_side(problem_.transform)} {
@@ -153,14 +157,14 @@ void Trial::allocate(std::initializer_list<Operand*> sharing, const std::string&
 }
 
 /// Memory whose contents are the plan's own business.
-BufferView Trial::allocate_opaque(const cl::Context& context, const std::string& name,
+Trial::Place Trial::allocate_opaque(const std::optional<cl::Context>& context, const std::string& name,
                                   std::size_t bytes) {
   const std::size_t guard = problem_.guard * scratch_alignment;
   WatchedBuffer& memory =
       memory_.emplace_back(name, scalar_of(problem_.transform.precision), guard + bytes + guard);
   for (std::size_t i = 0; i < bytes; ++i) memory.allow_change({Scalar::uint8, guard + i});
   memory.upload(context);
-  return {memory.buffer(), guard};
+  return {{memory.buffer(), guard}, context ? nullptr : memory.pointer() + guard};
 }
 
 void Trial::fill(const Operand& operand, std::uint64_t seed, bool expendable) {
@@ -171,29 +175,43 @@ void Trial::fill(const Operand& operand, std::uint64_t seed, bool expendable) {
   });
 }
 
-BufferView Trial::view(const Operand& operand, std::size_t plane) const {
-  if (plane >= operand.side.planes()) return {};
-  return {memory_[operand.first_plane + plane].buffer(), operand.offset};
+Trial::Place Trial::place_of(const Operand* operand, std::size_t plane) const {
+  if (operand == nullptr || plane >= operand->side.planes()) return {};
+  const WatchedBuffer& memory = memory_[operand->first_plane + plane];
+  std::byte* const base = memory.pointer();
+  return {{memory.buffer(), operand->offset},
+          base == nullptr ? nullptr : base + operand->offset * operand->side.element_bytes()};
 }
 
-void Trial::prepare_filter(const cl::CommandQueue& queue, const Plan& plan) {
-  spectrum_ =
-      allocate_opaque(queue.getInfo<CL_QUEUE_CONTEXT>(), "spectrum", plan.outline().spectrum_bytes);
-  const Buffers buffers{.input = view(filter_, 0),
-                        .input_imag = view(filter_, 1),
-                        .scratch = scratch_,
-                        .spectrum = spectrum_};
-  plan.enqueue_filter(queue, buffers).wait();
+template <class AnyBuffers>
+AnyBuffers Trial::bound(const Operand& input, const Operand* output) const {
+  const auto as = [](const Place& place) {
+    if constexpr (std::is_same_v<AnyBuffers, Buffers>) {
+      return place.view;
+    } else {
+      return place.pointer;
+    }
+  };
+  return {.input = as(place_of(&input, 0)),
+          .output = as(place_of(output, 0)),
+          .input_imag = as(place_of(&input, 1)),
+          .output_imag = as(place_of(output, 1)),
+          .scratch = as(scratch_),
+          .spectrum = as(spectrum_)};
+}
+
+Buffers Trial::buffers() const { return bound<Buffers>(input_, &output_); }
+
+cuda::Buffers Trial::pointers() const { return bound<cuda::Buffers>(input_, &output_); }
+
+void Trial::prepare_filter(const QueueOrCuda& queue, const AnyPlan& plan) {
+  spectrum_ = allocate_opaque(queue.context(), "spectrum", outline_of(plan).spectrum_bytes);
+  if (queue) {
+    std::get<Plan>(plan).enqueue_filter(*queue, bound<Buffers>(filter_, nullptr)).wait();
+  } else {
+    std::get<cuda::Plan>(plan).enqueue_filter(nullptr, bound<cuda::Buffers>(filter_, nullptr));
+  }
   memory_.back().freeze(queue);
-}
-
-Buffers Trial::buffers() const {
-  return {.input = view(input_, 0),
-          .output = view(output_, 0),
-          .input_imag = view(input_, 1),
-          .output_imag = view(output_, 1),
-          .scratch = scratch_,
-          .spectrum = spectrum_};
 }
 
 /// The values that an operand stood for before the run.
@@ -233,7 +251,7 @@ double Trial::error(Direction direction) const {
   return relative_error(actual, expected.values, expected.least_energy);
 }
 
-Verdict Trial::judge(const cl::CommandQueue& queue, Direction direction) {
+Verdict Trial::judge(const QueueOrCuda& queue, Direction direction) {
   for (WatchedBuffer& memory : memory_) memory.download(queue);
   const double measured = problem_.transform.precision == Precision::float32
                               ? error<double>(direction)
@@ -247,10 +265,10 @@ Verdict Trial::judge(const cl::CommandQueue& queue, Direction direction) {
   return verdict;
 }
 
-Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
+Verdict run_trial(const QueueOrCuda& queue, const AnyPlan& plan, const Problem& problem,
                   Direction direction) {
-  if (problem.on_device) return run_device_trial(queue, plan, problem, direction);
-  require_room(queue.getInfo<CL_QUEUE_DEVICE>(), plan.outline(), problem);
+  if (queue && problem.on_device) return run_device_trial(*queue, std::get<Plan>(plan), problem, direction);
+  if (queue) require_room(queue->getInfo<CL_QUEUE_DEVICE>(), outline_of(plan), problem);
   // One value of a long convolution is a single draw from its errors, which says little of their
   // size. So the error is that of enough runs, each on data of its own.
   constexpr std::size_t least_values = 64;
@@ -262,12 +280,18 @@ Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem
   std::vector<std::string> trespasses;
   Problem one = problem;
   for (std::size_t run = 0; run < runs; ++run, ++one.seed) {
-    Trial trial(queue.getInfo<CL_QUEUE_CONTEXT>(), one,
-                problem.options.caller_scratch ? plan.scratch_bytes() : 0);
+    Trial trial(queue.context(), one,
+                problem.options.caller_scratch ? outline_of(plan).scratch_bytes : 0);
     if (transform.filter) trial.prepare_filter(queue, plan);
-    Buffers buffers = trial.buffers();
-    buffers.batch = transform.batch;
-    plan.enqueue(queue, direction, buffers).wait();
+    const auto with_batch = [&](auto buffers) {
+      buffers.batch = transform.batch;
+      return buffers;
+    };
+    if (queue) {
+      std::get<Plan>(plan).enqueue(*queue, direction, with_batch(trial.buffers())).wait();
+    } else {
+      std::get<cuda::Plan>(plan).enqueue(nullptr, direction, with_batch(trial.pointers()));
+    }
     Verdict verdict = trial.judge(queue, direction);
     if (runs == 1) return verdict;
     squares += verdict.error * verdict.error;
@@ -282,8 +306,8 @@ Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem
   return all;
 }
 
-Verdict run_trial(const cl::CommandQueue& queue, const Problem& problem) {
-  const Plan plan = bake(queue, problem.transform, problem.options);
+Verdict run_trial(const QueueOrCuda& queue, const Problem& problem) {
+  const AnyPlan plan = queue ? AnyPlan(bake(*queue, problem.transform, problem.options)) : cuda::bake(tools::first_cuda_device, problem.transform, problem.options);
   Verdict all;
   const auto run = [&](const Problem& given, Direction direction, const std::string& remark) {
     const Verdict one = run_trial(queue, plan, given, direction);

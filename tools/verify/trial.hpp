@@ -4,9 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "fftsmith/plan.hpp"
+#include "fftsmith/cuda.hpp"
 #include "tools/verify/dft.hpp"
 #include "tools/verify/geometry.hpp"
 #include "tools/verify/watched_buffer.hpp"
@@ -25,19 +26,24 @@ struct Verdict {
 /// The verdict on a relative L2 error.
 Verdict judge_error(double error, const Transform& transform, Direction direction);
 
+/// Of the kind that its QueueOrCuda calls for.
+using AnyPlan = std::variant<Plan, cuda::Plan>;
+
 /// The buffers for one run of a problem, with random input, and the judge of what the run left.
 /// Complex-to-real input is not made Hermitian: the parts to be ignored are random too.
 class Trial {
  public:
-  /// If `scratch_bytes` is above 0, the buffers include that much scratch.
-  Trial(const cl::Context& context, Problem problem, std::size_t scratch_bytes = 0);
+  /// If `scratch_bytes` is above 0, the buffers include that much scratch. With no context, they
+  /// are CUDA's.
+  Trial(const std::optional<cl::Context>& context, Problem problem, std::size_t scratch_bytes = 0);
 
   /// For a convolution: has the plan turn a random filter into the spectrum of buffers().
-  void prepare_filter(const cl::CommandQueue& queue, const Plan& plan);
+  void prepare_filter(const QueueOrCuda& queue, const AnyPlan& plan);
 
   [[nodiscard]] Buffers buffers() const;
+  [[nodiscard]] cuda::Buffers pointers() const;
   /// Reads the buffers back, so the run must be over or ahead of the read in `queue`.
-  Verdict judge(const cl::CommandQueue& queue, Direction direction);
+  Verdict judge(const QueueOrCuda& queue, Direction direction);
 
  private:
   /// A side, the place of its element 0, and the first of its planes in `memory_`.
@@ -51,12 +57,20 @@ class Trial {
     void for_each_scalar(Visit visit) const;
   };
 
+  /// An element 0 in either API, or none.
+  struct Place {
+    BufferView view{};
+    std::byte* pointer = nullptr;
+  };
+
   void allocate(std::initializer_list<Operand*> sharing, const std::string& name,
                 std::size_t offset);
-  BufferView allocate_opaque(const cl::Context& context, const std::string& name,
-                             std::size_t bytes);
+  Place allocate_opaque(const std::optional<cl::Context>& context, const std::string& name, std::size_t bytes);
   void fill(const Operand& operand, std::uint64_t seed, bool expendable);
-  [[nodiscard]] BufferView view(const Operand& operand, std::size_t plane) const;
+  [[nodiscard]] Place place_of(const Operand* operand, std::size_t plane) const;
+  /// Without an output, for the filter's steps.
+  template <class AnyBuffers>
+  [[nodiscard]] AnyBuffers bound(const Operand& input, const Operand* output) const;
   template <class Real>
   Values<Real> given(const Operand& operand) const;
   template <class Real>
@@ -67,8 +81,8 @@ class Trial {
   Operand output_;
   Operand filter_;
   std::vector<WatchedBuffer> memory_;
-  BufferView scratch_;
-  BufferView spectrum_;
+  Place scratch_;
+  Place spectrum_;
 };
 
 /// Throws std::invalid_argument unless the problem is a packed complex transform of all its axes.
@@ -80,11 +94,11 @@ Verdict run_device_trial(const cl::CommandQueue& queue, const Plan& plan, const 
                          Direction direction);
 
 /// Runs a plan that was baked for the problem, or for a larger batch of it, in one direction.
-Verdict run_trial(const cl::CommandQueue& queue, const Plan& plan, const Problem& problem,
+Verdict run_trial(const QueueOrCuda& queue, const AnyPlan& plan, const Problem& problem,
                   Direction direction);
 
 /// Bakes the problem and runs it in each of its directions, and with a smaller batch. The
 /// library's errors pass through.
-Verdict run_trial(const cl::CommandQueue& queue, const Problem& problem);
+Verdict run_trial(const QueueOrCuda& queue, const Problem& problem);
 
 }  // namespace fftsmith::verify

@@ -28,16 +28,18 @@ void WatchedBuffer::set(Cell cell, Bits bits) {
 Bits WatchedBuffer::before(Cell cell) const { return load(before_, cell); }
 Bits WatchedBuffer::after(Cell cell) const { return load(after_, cell); }
 
-void WatchedBuffer::upload(const cl::Context& context) {
-  buffer_ = {context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, before_.size(), before_.data()};
+void WatchedBuffer::upload(const std::optional<cl::Context>& context) {
+  if (!context) return on_cuda_.emplace(before_.size()).write(before_);
+  buffer_ = {*context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, before_.size(), before_.data()};
 }
 
-void WatchedBuffer::download(const cl::CommandQueue& queue) {
+void WatchedBuffer::download(const QueueOrCuda& queue) {
   after_.resize(before_.size());
-  queue.enqueueReadBuffer(buffer_, CL_TRUE, 0, after_.size(), after_.data());
+  if (on_cuda_) on_cuda_->read(0, after_);
+  if (queue) queue->enqueueReadBuffer(buffer_, CL_TRUE, 0, after_.size(), after_.data());
 }
 
-void WatchedBuffer::freeze(const cl::CommandQueue& queue) {
+void WatchedBuffer::freeze(const QueueOrCuda& queue) {
   download(queue);
   for (std::size_t byte = 0; byte < roles_.size(); ++byte) {
     if (roles_[byte] != Role::writable) continue;

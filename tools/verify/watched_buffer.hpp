@@ -6,9 +6,22 @@
 #include <string>
 #include <vector>
 
+#include "tools/common/cuda.hpp"
 #include "tools/verify/storage.hpp"
 
 namespace fftsmith::verify {
+
+/// Where a trial runs: on an OpenCL queue, or without one on CUDA's default stream.
+struct QueueOrCuda : std::optional<cl::CommandQueue> {
+  QueueOrCuda() = default;
+  QueueOrCuda(const cl::CommandQueue& queue) : optional(queue) {}
+  QueueOrCuda(const cl::Context& context, const cl::Device& device)
+      : optional(std::in_place, context, device) {}
+
+  [[nodiscard]] std::optional<cl::Context> context() const {
+    return has_value() ? std::optional(value().getInfo<CL_QUEUE_CONTEXT>()) : std::nullopt;
+  }
+};
 
 /// A device buffer that remembers what it held and where it may change.
 /// It starts as poison, so that a stray read spoils the result and a stray write or move shows.
@@ -19,12 +32,14 @@ class WatchedBuffer {
   /// Makes a cell part of the input.
   void set(Cell cell, Bits bits);
   void allow_change(Cell cell) { assign(cell, Role::writable); }
-  void upload(const cl::Context& context);
-  void download(const cl::CommandQueue& queue);
+  /// With no context, to CUDA's memory.
+  void upload(const std::optional<cl::Context>& context);
+  void download(const QueueOrCuda& queue);
   /// Makes what the device has written, where it was allowed to, input to be kept.
-  void freeze(const cl::CommandQueue& queue);
+  void freeze(const QueueOrCuda& queue);
 
   [[nodiscard]] const cl::Buffer& buffer() const { return buffer_; }
+  [[nodiscard]] std::byte* pointer() const { return on_cuda_ ? on_cuda_->data() : nullptr; }
   [[nodiscard]] Bits before(Cell cell) const;
   [[nodiscard]] Bits after(Cell cell) const;
   /// Describes the changes that were not allowed, if there were any.
@@ -41,6 +56,7 @@ class WatchedBuffer {
   std::vector<std::byte> before_;
   std::vector<std::byte> after_;
   cl::Buffer buffer_;
+  std::optional<tools::CudaBuffer> on_cuda_;
 };
 
 }  // namespace fftsmith::verify

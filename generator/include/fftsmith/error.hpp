@@ -18,6 +18,7 @@ enum class ErrorCode {
   opencl_failed,      ///< An OpenCL call failed; see Error::opencl_status().
   invalid_tuning,     ///< Tuning records are damaged, or their file cannot be read or written.
   wrong_results,      ///< The driver failed the known-answer test.
+  cuda_failed,        ///< CUDA's driver is missing, or a call of it failed.
 };
 
 /// What the library throws. The message names the cause and the way out.

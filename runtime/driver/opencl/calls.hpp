@@ -5,12 +5,13 @@
 #include <CL/cl.h>
 
 #include <algorithm>
+#include <mutex>
 #include <type_traits>
 
 #include "generator/model/fail.hpp"
-#include "runtime/driver/driver.hpp"
+#include "runtime/driver/opencl.hpp"
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 
 /// Throws an Error that names the action and the status, unless that is CL_SUCCESS.
 void check(cl_int status, const char* action);
@@ -43,6 +44,36 @@ Value device_info(cl_device_id device, cl_device_info name) {
   return query<Value>("query the device", clGetDeviceInfo, device, name);
 }
 
+/// From clGetPlatformIDs or clGetDeviceIDs, which say "none" with a status of their own.
+template <class Id>
+std::vector<Id> list_ids(const char* action, cl_int none, auto getter, auto... what) {
+  cl_uint count = 0;
+  if (const cl_int status = getter(what..., 0, nullptr, &count); status != none)
+    check(status, action);
+  std::vector<Id> ids(count);
+  if (count > 0) check(getter(what..., count, ids.data(), nullptr), action);
+  return ids;
+}
+
+/// Drivers start up in their first listing, and not all of them can do so on two threads.
+std::mutex& listing_mutex();
+std::vector<cl_platform_id> registered_platforms();
+std::vector<cl_device_id> devices_of(cl_platform_id platform);
+
+/// A kernel of an opencl::Device.
+class CompiledKernel final : public Kernel {
+ public:
+  explicit CompiledKernel(cl_kernel created) : handle(created, clReleaseKernel) {}
+
+  const std::shared_ptr<_cl_kernel> handle;
+
+ private:
+  void set_bytes(std::size_t index, const void* value, std::size_t bytes) override {
+    check(clSetKernelArg(handle.get(), static_cast<cl_uint>(index), bytes, value),
+          "set an argument");
+  }
+};
+
 /// Calls a clCreate... function, whose last argument takes the status.
 auto create(const char* action, auto creator, auto... arguments) {
   cl_int status = CL_SUCCESS;
@@ -51,4 +82,4 @@ auto create(const char* action, auto creator, auto... arguments) {
   return made;
 }
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

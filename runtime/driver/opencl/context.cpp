@@ -5,7 +5,7 @@
 
 #include "runtime/driver/opencl/calls.hpp"
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 namespace {
 
 const char* meaning_of(cl_int status) {
@@ -45,6 +45,24 @@ Memory new_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes, con
   return {create(action, clCreateBuffer, context, flags, bytes, const_cast<void*>(contents)),
           clReleaseMemObject};
 }
+
+class TimedLaunch final : public Timing {
+ public:
+  explicit TimedLaunch(Event event) : event_(std::move(event)) {}
+
+  void wait() const override { event_.wait(); }
+  [[nodiscard]] Int nanoseconds_to(const Timing& last) const override {
+    return static_cast<Int>(static_cast<const TimedLaunch&>(last).stamp(CL_PROFILING_COMMAND_END) -
+                            stamp(CL_PROFILING_COMMAND_START));
+  }
+
+ private:
+  [[nodiscard]] cl_ulong stamp(cl_profiling_info name) const {
+    return query<cl_ulong>("read a time", clGetEventProfilingInfo, event_.get(), name);
+  }
+
+  Event event_;
+};
 
 }  // namespace
 
@@ -102,39 +120,6 @@ Memory Context::wrap(std::span<const std::byte> memory, bool is_writable) const 
   return new_buffer(get(), access | CL_MEM_USE_HOST_PTR, memory.size(), memory.data());
 }
 
-void Context::check_buffer(const char* name, cl_mem memory) const {
-  if (memory_info<cl_context>(memory, CL_MEM_CONTEXT) != get()) {
-    throw Error(ErrorCode::invalid_buffer,
-                fmt::format("the {} buffer belongs to another context than the plan", name),
-                CL_INVALID_CONTEXT);
-  }
-  if (memory_info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
-    fail(ErrorCode::invalid_buffer, "the {} is an image or a pipe; it must be a buffer", name);
-}
-
-MemoryInfo info_of(cl_mem memory) {
-  const auto flags = memory_info<cl_mem_flags>(memory, CL_MEM_FLAGS);
-  cl_mem parent = memory_info<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
-  const auto begin = parent != nullptr ? memory_info<std::size_t>(memory, CL_MEM_OFFSET) : 0;
-  const bool is_hosts = (flags & CL_MEM_USE_HOST_PTR) != 0;
-  return {.root = parent != nullptr ? parent : memory,
-          .begin = static_cast<Int>(begin),
-          .end = static_cast<Int>(begin + memory_info<std::size_t>(memory, CL_MEM_SIZE)),
-          .is_readable = (flags & CL_MEM_WRITE_ONLY) == 0,
-          .is_writable = (flags & CL_MEM_READ_ONLY) == 0,
-          .host_address = is_hosts ? memory_info<std::uintptr_t>(memory, CL_MEM_HOST_PTR) : 0};
-}
-
-bool GrowingBuffer::reserve(const Context& context, std::size_t bytes) {
-  if (bytes <= bytes_) return false;
-  // The device may have room for only one of the two.
-  *this = {};
-  const std::size_t whole = as_size(round_up(static_cast<Int>(bytes), unit));
-  memory_ = context.allocate(whole);
-  bytes_ = whole;
-  return true;
-}
-
 Queue::Queue(cl_command_queue borrowed) : handle_(borrowed, [](cl_command_queue) {}) {
   if (borrowed == nullptr) fail(ErrorCode::invalid_argument, "the queue is null");
 }
@@ -153,17 +138,43 @@ bool Queue::is_in_order() const {
           CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
 }
 
+MemoryInfo Queue::inspect(const char* name, cl_mem memory) const {
+  if (memory_info<cl_context>(memory, CL_MEM_CONTEXT) != context()) {
+    throw Error(ErrorCode::invalid_buffer,
+                fmt::format("the {} buffer belongs to another context than the plan", name),
+                CL_INVALID_CONTEXT);
+  }
+  if (memory_info<cl_mem_object_type>(memory, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER)
+    fail(ErrorCode::invalid_buffer, "the {} is an image or a pipe; it must be a buffer", name);
+
+  const auto flags = memory_info<cl_mem_flags>(memory, CL_MEM_FLAGS);
+  cl_mem parent = memory_info<cl_mem>(memory, CL_MEM_ASSOCIATED_MEMOBJECT);
+  const auto begin = parent != nullptr ? memory_info<std::size_t>(memory, CL_MEM_OFFSET) : 0;
+  const bool is_hosts = (flags & CL_MEM_USE_HOST_PTR) != 0;
+  return {.root = parent != nullptr ? parent : memory,
+          .origin = static_cast<Int>(begin),
+          .begin = static_cast<Int>(begin),
+          .end = static_cast<Int>(begin + memory_info<std::size_t>(memory, CL_MEM_SIZE)),
+          .is_readable = (flags & CL_MEM_WRITE_ONLY) == 0,
+          .is_writable = (flags & CL_MEM_READ_ONLY) == 0,
+          .address = is_hosts ? memory_info<std::uintptr_t>(memory, CL_MEM_HOST_PTR) : 0};
+}
+
 Event Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const cl_event> wait_for,
                     bool wants_event) const {
   const std::array items{grid.groups / grid.rows * grid.group_size, grid.rows};
   const std::array group{grid.group_size, std::size_t{1}};
   cl_event event = nullptr;
-  check(clEnqueueNDRangeKernel(get(), kernel.handle.get(), grid.rows > 1 ? 2 : 1, nullptr,
+  check(clEnqueueNDRangeKernel(get(), static_cast<const CompiledKernel&>(kernel).handle.get(), grid.rows > 1 ? 2 : 1, nullptr,
                                items.data(), group.data(), static_cast<cl_uint>(wait_for.size()),
                                wait_for.empty() ? nullptr : wait_for.data(),
                                wants_event ? &event : nullptr),
         "enqueue a kernel");
   return Event(event);
+}
+
+std::unique_ptr<const Timing> Queue::timed(const std::function<Event()>& launch) const {
+  return std::make_unique<TimedLaunch>(launch());
 }
 
 Event Queue::marker() const {
@@ -180,9 +191,9 @@ Event Queue::marker_after(std::span<const cl_event> wait_for) const {
   return Event(event);
 }
 
-void Queue::clear(const GrowingBuffer& buffer) const {
+void Queue::clear(cl_mem memory, std::size_t bytes) const {
   const std::array<std::byte, GrowingBuffer::unit> zeros{};
-  check(clEnqueueFillBuffer(get(), buffer.get(), zeros.data(), zeros.size(), 0, buffer.bytes(), 0,
+  check(clEnqueueFillBuffer(get(), memory, zeros.data(), zeros.size(), 0, bytes, 0,
                             nullptr, nullptr),
         "clear a buffer");
 }
@@ -227,4 +238,4 @@ Progress progress_of(const Event& event) {
   return status == CL_COMPLETE ? Progress::done : Progress::pending;
 }
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

@@ -5,7 +5,7 @@
 
 #include "runtime/driver/opencl/calls.hpp"
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 namespace {
 
 /// Mesa's and Apple's drivers do not give every maker's PCI number, so a name counts as well.
@@ -129,7 +129,7 @@ DeviceProfile profile_of(cl_device_id device) {
 }
 
 Device::Device(cl_context in_context, cl_device_id device)
-    : context(in_context), identity(identity_of(device)), traits(traits_of(identity)) {
+    : driver::Device(identity_of(device)), context(in_context) {
   check(clRetainDevice(device), "retain the device");
   handle_.reset(device, clReleaseDevice);
 }
@@ -152,4 +152,4 @@ void Device::check_queue(const Queue& queue) const {
                 CL_INVALID_DEVICE);
 }
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

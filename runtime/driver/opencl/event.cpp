@@ -11,15 +11,7 @@ Event::~Event() {
 }
 
 void Event::wait() const {
-  if (event_ != nullptr) driver::check(clWaitForEvents(1, &event_), "complete the transform");
-}
-
-Int driver::nanoseconds_between(const Event& first, const Event& last) {
-  const auto stamp = [](const Event& event, cl_profiling_info name) {
-    return query<cl_ulong>("read a time", clGetEventProfilingInfo, event.get(), name);
-  };
-  return static_cast<Int>(stamp(last, CL_PROFILING_COMMAND_END) -
-                          stamp(first, CL_PROFILING_COMMAND_START));
+  if (event_ != nullptr) driver::opencl::check(clWaitForEvents(1, &event_), "complete the transform");
 }
 
 }  // namespace fftsmith

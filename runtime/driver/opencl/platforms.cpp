@@ -6,19 +6,8 @@
 
 #include "runtime/driver/opencl/calls.hpp"
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 namespace {
-
-/// From clGetPlatformIDs or clGetDeviceIDs, which say "none" with a status of their own.
-template <class Id>
-std::vector<Id> list_ids(const char* action, cl_int none, auto getter, auto... what) {
-  cl_uint count = 0;
-  if (const cl_int status = getter(what..., 0, nullptr, &count); status != none)
-    check(status, action);
-  std::vector<Id> ids(count);
-  if (count > 0) check(getter(what..., count, ids.data(), nullptr), action);
-  return ids;
-}
 
 std::string type_name(cl_device_type type) {
   if ((type & CL_DEVICE_TYPE_GPU) != 0) return "gpu";
@@ -50,18 +39,26 @@ DeviceInfo describe(cl_device_id device, std::size_t index) {
 
 }  // namespace
 
-std::vector<DeviceInfo> all_devices() {
-  // Drivers start up in their first listing, and not all of them can do so on two threads.
+std::mutex& listing_mutex() {
   static auto& mutex = *new std::mutex;
-  const std::lock_guard lock(mutex);
-  const auto platforms =
-      list_ids<cl_platform_id>("list the platforms", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+  return mutex;
+}
+
+std::vector<cl_platform_id> registered_platforms() {
+  return list_ids<cl_platform_id>("list the platforms", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+}
+
+std::vector<cl_device_id> devices_of(cl_platform_id platform) {
+  return list_ids<cl_device_id>("list the devices", CL_DEVICE_NOT_FOUND, clGetDeviceIDs, platform,
+                                cl_device_type{CL_DEVICE_TYPE_ALL});
+}
+
+std::vector<DeviceInfo> all_devices() {
+  const std::lock_guard lock(listing_mutex());
+  const std::vector<cl_platform_id> platforms = registered_platforms();
   std::vector<DeviceInfo> found;
   for (cl_platform_id platform : platforms) {
-    for (cl_device_id device :
-         list_ids<cl_device_id>("list the devices", CL_DEVICE_NOT_FOUND, clGetDeviceIDs, platform,
-                                cl_device_type{CL_DEVICE_TYPE_ALL}))
-      found.push_back(describe(device, found.size()));
+    for (cl_device_id device : devices_of(platform)) found.push_back(describe(device, found.size()));
   }
   if (found.empty()) {
     fail(ErrorCode::opencl_failed,
@@ -71,4 +68,4 @@ std::vector<DeviceInfo> all_devices() {
   return found;
 }
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

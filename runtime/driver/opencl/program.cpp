@@ -1,15 +1,17 @@
 #include "generator/program.hpp"
 #include "runtime/driver/opencl/calls.hpp"
 
-namespace fftsmith::driver {
+namespace fftsmith::driver::opencl {
 namespace {
 
+cl_program handle_of(const Program& program) { return static_cast<cl_program>(program.get()); }
+
 /// Builds a program that has just been created, from text or from a binary.
-Program build(const Device& device, const KernelCode& code, cl_program created) {
+Program build(const Device& device, const KernelCode& code, const std::string& options, cl_program created) {
   Program program(created, clReleaseProgram);
   cl_device_id id = device.get();
   const cl_int status =
-      clBuildProgram(created, 1, &id, device.build_options(code).c_str(), nullptr, nullptr);
+      clBuildProgram(created, 1, &id, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const auto log = query<std::string>("read the build log", clGetProgramBuildInfo, created, id,
                                         cl_program_build_info{CL_PROGRAM_BUILD_LOG});
@@ -22,30 +24,17 @@ Program build(const Device& device, const KernelCode& code, cl_program created) 
 
 }  // namespace
 
-std::string Device::build_options(const KernelCode& code) const {
-  // Warnings about a user's callback would go to the host program's terminal.
-  std::string options = "-w";
-  const auto add = [&](bool applies, std::string_view more) {
-    if (applies && !more.empty()) options.append(" ").append(more);
-  };
-  add(true, traits.build_options);
-  add(code.has_barrier && traits.returns_before_barriers, "-DFFTSMITH_IDLES");
-  add(code.has_barrier, traits.barrier_options);
-  add(traits.limits_registers, code.nvidia_options);
-  return options;
-}
-
-Program Device::compile(const KernelCode& code) const {
+Program Device::compile(const KernelCode& code, const std::string& options) const {
   const char* text = code.text.c_str();
   return build(
-      *this, code,
+      *this, code, options,
       create("create a program", clCreateProgramWithSource, context.get(), 1U, &text, nullptr));
 }
 
 std::vector<std::byte> Device::binary_of(const Program& program) const try {
-  const auto devices = query_list<cl_device_id>("query a program", clGetProgramInfo, program.get(),
+  const auto devices = query_list<cl_device_id>("query a program", clGetProgramInfo, handle_of(program),
                                                 cl_program_info{CL_PROGRAM_DEVICES});
-  const auto sizes = query_list<std::size_t>("query a program", clGetProgramInfo, program.get(),
+  const auto sizes = query_list<std::size_t>("query a program", clGetProgramInfo, handle_of(program),
                                              cl_program_info{CL_PROGRAM_BINARY_SIZES});
   // There is a place for each device of the context; on pocl, only for the one that was built for.
   const auto ours = static_cast<std::size_t>(
@@ -58,7 +47,7 @@ std::vector<std::byte> Device::binary_of(const Program& program) const try {
     binaries[i].resize(sizes[i]);
     places.push_back(binaries[i].data());
   }
-  check(clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, places.size() * sizeof(std::byte*),
+  check(clGetProgramInfo(handle_of(program), CL_PROGRAM_BINARIES, places.size() * sizeof(std::byte*),
                          places.data(), nullptr),
         "read a program");
   return std::move(binaries[ours]);
@@ -66,35 +55,27 @@ std::vector<std::byte> Device::binary_of(const Program& program) const try {
   return {};
 }
 
-Program Device::restore(const KernelCode& code, std::span<const std::byte> binary) const try {
-  if (binary.empty()) return {};
+Program Device::load(const KernelCode& code, std::span<const std::byte> binary) const {
   const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
   const std::size_t size = binary.size();
   cl_device_id id = get();
-  const Program program = build(*this, code,
-                                create("load a program", clCreateProgramWithBinary, context.get(),
-                                       1U, &id, &size, &bytes, nullptr));
-  return new_kernel(program, code.name).handle ? program : nullptr;
-} catch (const Error&) {
-  return {};
+  return build(*this, code, build_options(code),
+               create("load a program", clCreateProgramWithBinary, context.get(), 1U, &id, &size,
+                      &bytes, nullptr));
 }
 
-Kernel Device::new_kernel(const Program& program, const std::string& name) const {
-  Kernel kernel{
-      {create("create a kernel", clCreateKernel, program.get(), name.c_str()), clReleaseKernel}};
+std::unique_ptr<Kernel> Device::new_kernel(const Program& program, const std::string& name) const {
+  auto kernel = std::make_unique<CompiledKernel>(
+      create("create a kernel", clCreateKernel, handle_of(program), name.c_str()));
   const auto info = [&]<class Value>(Value /*type*/, cl_kernel_work_group_info what) {
-    return query<Value>("query a kernel", clGetKernelWorkGroupInfo, kernel.handle.get(), get(),
+    return query<Value>("query a kernel", clGetKernelWorkGroupInfo, kernel->handle.get(), get(),
                         what);
   };
-  kernel.max_group_size = static_cast<Int>(
+  kernel->max_group_size = static_cast<Int>(
       traits.understates_group_size ? device_info<std::size_t>(get(), CL_DEVICE_MAX_WORK_GROUP_SIZE)
                                     : info(std::size_t{}, CL_KERNEL_WORK_GROUP_SIZE));
-  kernel.local_bytes = static_cast<Int>(info(cl_ulong{}, CL_KERNEL_LOCAL_MEM_SIZE));
+  kernel->local_bytes = static_cast<Int>(info(cl_ulong{}, CL_KERNEL_LOCAL_MEM_SIZE));
   return kernel;
 }
 
-void Kernel::set(std::size_t index, const void* value, std::size_t bytes) const {
-  check(clSetKernelArg(handle.get(), static_cast<cl_uint>(index), bytes, value), "set an argument");
-}
-
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::driver::opencl

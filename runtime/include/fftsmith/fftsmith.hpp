@@ -2,6 +2,7 @@
 
 // The whole C++ interface.
 #include "fftsmith/advisor.hpp"
+#include "fftsmith/cuda.hpp"
 #include "fftsmith/devices.hpp"
 #include "fftsmith/error.hpp"
 #include "fftsmith/host.hpp"

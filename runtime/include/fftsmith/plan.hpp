@@ -72,7 +72,6 @@ class FFTSMITH_EXPORT Plan {
   struct State;
 
  private:
-  friend Plan bake(Borrowed<cl_context>, Borrowed<cl_device_id>, const Transform&, const Options&);
   explicit Plan(std::shared_ptr<State> state) : state_(std::move(state)) {}
 
   std::shared_ptr<State> state_;

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "tools/bench/libraries/cuda.hpp"
+#include "tools/bench/libraries/cuda_workspace.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/common/arithmetic.hpp"
 
@@ -22,34 +23,6 @@ void check(cufftResult status, const char* call) {
   if (status == CUFFT_INVALID_SIZE || status == CUFFT_NOT_SUPPORTED) throw Refusal(message);
   throw std::runtime_error(message);
 }
-
-class CudaWorkspace final : public Workspace {
- public:
-  explicit CudaWorkspace(std::size_t capacity) {
-    for (cuda::Memory& buffer : buffers_) buffer = cuda::allocate(capacity);
-  }
-
-  [[nodiscard]] void* at(Slot slot) const { return buffers_[slot].get(); }
-
-  void restore_input(std::size_t bytes) override {
-    check(cudaMemcpy(at(input), at(pristine), bytes, cudaMemcpyDeviceToDevice), "cudaMemcpy");
-  }
-  void poison_output(std::size_t bytes) override {
-    check(cudaMemset(at(output), nan_byte, bytes), "cudaMemset");
-  }
-  void read(Slot slot, std::size_t offset, std::span<std::byte> to) override {
-    const std::byte* const from = static_cast<const std::byte*>(at(slot)) + offset;
-    check(cudaMemcpy(to.data(), from, to.size(), cudaMemcpyDeviceToHost), "cudaMemcpy");
-  }
-  void finish() override { check(cudaDeviceSynchronize(), "cudaDeviceSynchronize"); }
-
- private:
-  void write(Slot slot, std::span<const std::byte> from) override {
-    check(cudaMemcpy(at(slot), from.data(), from.size(), cudaMemcpyHostToDevice), "cudaMemcpy");
-  }
-
-  std::array<cuda::Memory, slot_count> buffers_;
-};
 
 class Handle {
  public:
@@ -342,10 +315,11 @@ int find_device(const std::string& name) {
 }  // namespace
 
 Library make_cufft(const Platform& platform) {
-  check(cudaSetDevice(find_device(platform.device.name)), "cudaSetDevice");
+  const int device = find_device(platform.device.name);
+  check(cudaSetDevice(device), "cudaSetDevice");
   int version = 0;
   check(cufftGetVersion(&version), "cufftGetVersion");
-  const auto space = std::make_shared<CudaWorkspace>(platform.capacity);
+  const auto space = std::make_shared<CudaWorkspace>(device, platform.capacity);
   return {"cuFFT", fmt::format("{}.{}.{}", version / 1000, version / 100 % 10, version % 100),
           Library::Role::peer, space,
           [space](const Problem& problem) { return plan(*space, problem); }};

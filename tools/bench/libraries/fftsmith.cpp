@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "fftsmith/version.h"
+#include "tools/bench/libraries/cuda_workspace.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/libraries/opencl_workspace.hpp"
 
@@ -54,6 +55,33 @@ Launch plan_transform(OpenClWorkspace& space, const Problem& problem, bool with_
   };
 }
 
+Launch plan_through_cuda(const CudaWorkspace& space, const Problem& problem) {
+  const Transform& transform = problem.transform;
+  const cuda::Plan plan = cuda::bake(tools::first_cuda_device, transform, problem.options);
+  const Operands sides = operands(transform);
+  const std::size_t plane = tools::checked_product(transform.shape, transform.batch);
+  const auto input = [&](std::size_t further) {
+    return space.at(Workspace::input) + (problem.input_offset + further) * sides.input.element_bytes;
+  };
+  const auto output = [&](std::size_t further) {
+    return space.at(result_slot(transform)) + (problem.output_offset + further) * sides.output.element_bytes;
+  };
+  cuda::Buffers buffers{input(0), output(0), transform.input.planar ? input(plane) : nullptr,
+                        transform.output.planar ? output(plane) : nullptr};
+  std::optional<tools::CudaBuffer> spectrum;
+  if (transform.filter) {
+    const std::vector<std::byte> values = filter_for(transform);
+    const tools::CudaBuffer filter(values.size());
+    filter.write(values);
+    buffers.spectrum = spectrum.emplace(plan.outline().spectrum_bytes).data();
+    plan.enqueue_filter(nullptr, {.input = filter.data(), .spectrum = buffers.spectrum});
+    filter.finish();
+  }
+  return [plan, spectrum, buffers, direction = problem.direction()] {
+    plan.enqueue(nullptr, direction, buffers);
+  };
+}
+
 Launch plan_copy(OpenClWorkspace& space, const cl::Kernel& kernel, const Transform& transform) {
   const std::size_t items = round_to_copy_blocks(pass_bytes(transform)) / sizeof(cl_uint4);
   const std::size_t group_size =
@@ -78,6 +106,26 @@ Library make_fftsmith(const Platform& platform) {
             const Outline planned = outline(space->device, problem.transform, problem.options);
             return Memory{planned.scratch_bytes, planned.table_bytes};
           }};
+}
+
+Library make_fftsmith_on_cuda(const Platform& platform) {
+  const auto space = std::make_shared<CudaWorkspace>(tools::first_cuda_device, platform.capacity);
+  return {.name = "fftsmith",
+          .version = fftsmith_version() + std::string(" through CUDA"),
+          .role = Library::Role::subject,
+          .workspace = space,
+          .plan = [space](const Problem& problem) { return plan_through_cuda(*space, problem); },
+          .memory = [](const Problem& problem) {
+            const Outline planned = cuda::outline(tools::first_cuda_device, problem.transform, problem.options);
+            return Memory{planned.scratch_bytes, planned.table_bytes};
+          }};
+}
+
+Library make_fftsmith_as_peer(const Platform& platform) {
+  Library library = make_fftsmith(platform);
+  library.name = "OpenCL";
+  library.role = Library::Role::peer;
+  return library;
 }
 
 Library make_copy(const Platform& platform) {

@@ -33,6 +33,7 @@ std::vector<Peer> built_peers() {
 #ifdef FFTSMITH_BENCH_CLFFT
       {"clfft", make_clfft, ""},
 #endif
+      {"opencl", make_fftsmith_as_peer, "none"},
   };
 }
 
@@ -64,10 +65,10 @@ std::vector<std::string> parse_peers(std::string_view text) {
 }
 
 std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
-                                    const std::vector<std::string>& peers) {
+                                    const std::vector<std::string>& peers, bool through_cuda) {
   const std::size_t capacity = round_to_copy_blocks(bytes);
   const Platform platform{device, capacity, std::make_shared<OpenClWorkspace>(device.id, capacity)};
-  std::vector<Library> libraries{make_fftsmith(platform), make_copy(platform)};
+  std::vector<Library> libraries{(through_cuda ? make_fftsmith_on_cuda : make_fftsmith)(platform), make_copy(platform)};
   for (const Peer& peer : built_peers()) {
     const bool named = contains(peers, peer.name);
     const bool suited = peer.device_type.empty() || peer.device_type == device.type;

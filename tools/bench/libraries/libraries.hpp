@@ -26,6 +26,9 @@ struct Platform {
 
 // Each throws a Refusal if it cannot run on the platform.
 Library make_fftsmith(const Platform& platform);
+Library make_fftsmith_on_cuda(const Platform& platform);
+/// Through OpenCL, to set beside that.
+Library make_fftsmith_as_peer(const Platform& platform);
 Library make_copy(const Platform& platform);
 Library make_cufft(const Platform& platform);
 Library make_fftw(const Platform& platform);
@@ -43,7 +46,7 @@ std::vector<std::string> parse_peers(std::string_view text);
 /// fftsmith, the copy, and the named peers. "all" stands for those that run on the device, and
 /// "none" for no peer. Their buffers hold at least `bytes`.
 std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
-                                    const std::vector<std::string>& peers);
+                                    const std::vector<std::string>& peers, bool through_cuda = false);
 
 /// The batch and the axes that are not transformed, as one loop.
 struct Loop {
