@@ -1,6 +1,7 @@
 // These run on a card, and but for those marked [card] on the simulator too.
 
 #include "fftsmith/cuda.h"
+#include "fftsmith/error.hpp"
 #include "runtime/driver/cuda/api.hpp"
 #include "runtime/driver/library.hpp"
 #include "tests/support/catch.hpp"
@@ -185,7 +186,8 @@ TEST_CASE_METHOD(OnDevice, "The C interface bakes and enqueues", "[cuda]") {
   REQUIRE(fftsmith_transform_set_batch(transform, 16) == FFTSMITH_SUCCESS);
   REQUIRE(fftsmith_cuda_bake(0, transform, nullptr, &plan) == FFTSMITH_SUCCESS);
   const fftsmith_cuda_buffer output{FFTSMITH_BUFFER_OUTPUT, trial.pointers().output};
-  const std::array buffers{output, {FFTSMITH_BUFFER_INPUT, trial.pointers().input}, output};
+  const fftsmith_cuda_buffer input{FFTSMITH_BUFFER_INPUT, trial.pointers().input};
+  const std::array buffers{output, input, output};
   CHECK(fftsmith_cuda_enqueue(plan, nullptr, FFTSMITH_FORWARD, 3, buffers.data()) == FFTSMITH_INVALID_ARGUMENT);
   CHECK(fftsmith_cuda_enqueue_filter(plan, nullptr, 2, buffers.data()) == FFTSMITH_INVALID_ARGUMENT);
   CHECK(fftsmith_cuda_enqueue_batch(plan, nullptr, FFTSMITH_FORWARD, 9, 2, buffers.data()) == FFTSMITH_SUCCESS);
