@@ -15,9 +15,12 @@ INLINE uint first_round(uint rounds, uint later) {
 
 //> wait_for_cluster
 // No group may touch another's local memory before that one has started, or after it has ended.
-INLINE void wait_for_cluster(void) {
+// Those two waits hand nothing over, and so need not see stores out.
+INLINE void wait_for_cluster(bool hands_over) {
 #ifdef FFTSMITH_PTX
-  __asm__ volatile("barrier.cluster.arrive.aligned; barrier.cluster.wait.aligned;" : : : "memory");
+  if (hands_over) __asm__ volatile("barrier.cluster.arrive.aligned;" : : : "memory");
+  else __asm__ volatile("barrier.cluster.arrive.relaxed.aligned;" : : : "memory");
+  __asm__ volatile("barrier.cluster.wait.aligned;" : : : "memory");
 #else
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #endif

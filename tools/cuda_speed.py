@@ -68,7 +68,9 @@ def calls_of(shape: list[int], flags: dict[str, str]) -> list[Call]:
         x = x.to(torch.complex32)
     pairs = [(torch_fft, x), (torch.fft, x)]
     pairs += [(module, array) for array in arrays for module in (scipy_fft, cupy.fft)]
-    return [functools.partial(getattr(module, name), array, lengths, axes) for module, array in pairs]
+    return [
+        functools.partial(getattr(module, name), array, lengths, axes) for module, array in pairs
+    ]
 
 
 def table(turns: int) -> None:
@@ -77,7 +79,9 @@ def table(turns: int) -> None:
     for shape, flags in rows():
         calls = calls_of(shape, flags)
         for ours, theirs in zip(calls[::2], calls[1::2], strict=True):
-            found, expected = (torch.as_tensor(call()).to(torch.complex128) for call in (ours, theirs))
+            found, expected = (
+                torch.as_tensor(call()).to(torch.complex128) for call in (ours, theirs)
+            )
             assert (found - expected).norm() < 1e-2 * expected.norm()
             del found, expected
         times = medians_of(calls, turns)

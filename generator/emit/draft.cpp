@@ -16,8 +16,8 @@ namespace {
 /// Each buffer adds to the time of a launch, so a kernel's tables up to this size share one.
 constexpr Int small_table_bytes = 64 * kibibyte;
 
-constexpr std::array type_names{"real_t", "pair_t",    "index_t", "count_t",
-                                "lane_t", "complex_t", "io_t", "line_t", "between_t"};
+constexpr std::array type_names{"real_t",    "pair_t", "index_t", "count_t",  "lane_t",
+                                "complex_t", "io_t",   "line_t",  "between_t"};
 
 /// The positions that a link may go to, if they can be more than twice those that it is given.
 Int reach_of(const Link& link) {
@@ -288,7 +288,8 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
       out.line("if (get_local_id(0) > 0) return;  // pocl 7.1 may run a second work-item.");
     if (!has_counters_) {
       std::string number = "get_group_id(0)";
-      if (has_rows) number.insert(0, "first_group + (count_t)get_group_id(1) * get_num_groups(0) + ");
+      if (has_rows)
+        number.insert(0, "first_group + (count_t)get_group_id(1) * get_num_groups(0) + ");
       if (cluster_size_ > 1) number = (has_rows ? "(" + number + ")" : number) + " / CLUSTER_SIZE";
       out.line("const count_t group = {};", number);
     }
@@ -311,13 +312,17 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
 Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount groups,
                      const Statements& notes, const Statements& calls) {
   const auto group_size = static_cast<Int>(outline.group_size);
-  const Int most_in_a_row = std::max<Int>(max_launch_items_ / group_size / cluster_size_, 1) * cluster_size_;
+  const Int most_in_a_row =
+      std::max<Int>(max_launch_items_ / group_size / cluster_size_, 1) * cluster_size_;
   const bool has_rows = !has_counters_ && (wide_ || groups(most_members_) > most_in_a_row);
   add_parameter("const long members", argument::Members{});
   if (has_rows) add_parameter("const long first_group", argument::FirstGroup{});
   if (small_tables_.bytes > 0)
     add_parameter("__global const pair_t* restrict tables", std::move(small_tables_));
-  KernelCode code{.name = "fftsmith_" + outline.kernel, .has_barrier = has_barrier_, .register_limit = register_limit_, .cluster_size = cluster_size_};
+  KernelCode code{.name = "fftsmith_" + outline.kernel,
+                  .has_barrier = has_barrier_,
+                  .register_limit = register_limit_,
+                  .cluster_size = cluster_size_};
   if (register_limit_ > 0)
     code.nvidia_options = fmt::format("-cl-nv-maxrregcount={} -DFFTSMITH_LIMITED", register_limit_);
   if (has_counters_ || cluster_size_ > 1)

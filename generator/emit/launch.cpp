@@ -84,15 +84,15 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
   Statements notes;
   Writer calls;
   const bool has_clusters = kernel.cluster_size > 1;
-  const auto wait_for_cluster = [&] {
-    if (has_clusters) calls.line("{}();", draft.use("wait_for_cluster"));
+  const auto wait_for_cluster = [&](bool hands_over) {
+    if (has_clusters) calls.line("{}({});", draft.use("wait_for_cluster"), hands_over);
   };
   if (has_clusters) {
     draft.form_clusters(kernel.cluster_size);
     draft.note_barrier();
     outline.summary = format("In clusters of {} groups: ", kernel.cluster_size);
   }
-  wait_for_cluster();
+  wait_for_cluster(false);
   for (const FftKernel& part : kernel.parts) {
     const auto& [problem, choice] = part;
     const Int lines = problem.lines();
@@ -104,8 +104,9 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
     const Int rounds = body.sharing.rounds();
     std::optional<Writer::Block> loop;
     if (has_clusters) {
-      loop.emplace(calls.block("NO_UNROLL for (uint round = {0}({1}, 0); round < {0}({1}, 1); ++round)",
-                               draft.use("first_round"), rounds));
+      loop.emplace(
+          calls.block("NO_UNROLL for (uint round = {0}({1}, 0); round < {0}({1}, 1); ++round)",
+                      draft.use("first_round"), rounds));
     } else if (rounds > 1) {
       loop.emplace(calls.block("NO_UNROLL for (uint round = 0; round < {}; ++round)", rounds));
     }
@@ -114,12 +115,12 @@ Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading
     if (choice.group_size > 1 && (rounds > 1 || &part != &kernel.parts.back()))
       calls.verbatim(draft.barrier(draft.is_in_place()));
     loop.reset();
-    wait_for_cluster();
+    wait_for_cluster(&part != &kernel.parts.back());
   }
   const Problem& any = kernel.parts.front().problem;
   const Int per_group = any.lines() / kernel.members * kernel.members_per_group;
-  return draft.finish(heading, std::move(outline), groups_of(any, per_group, kernel.cluster_size), notes,
-                      {calls.text()});
+  return draft.finish(heading, std::move(outline), groups_of(any, per_group, kernel.cluster_size),
+                      notes, {calls.text()});
 }
 
 Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const Heading& heading) {

@@ -29,7 +29,8 @@ Memory::Memory(Draft& draft, const Port& port, bool may_alias)
   if (side.buffer == Buffer::local) {
     for (int plane = 0; plane < planes(); ++plane) {
       const auto add = side.cluster_size > 1 ? &Draft::add_cluster_array : &Draft::add_local_array;
-      (draft.*add)(element, name(plane), side.group_elements, side.element_bytes(problem.precision));
+      (draft.*add)(element, name(plane), side.group_elements,
+                   side.element_bytes(problem.precision));
       draft.add_field(pointer, name(plane), name(plane));
     }
     return;
@@ -128,7 +129,8 @@ Statements Memory::access() {
 Statements Memory::in_cluster() {
   const bool is_pair = side.scalars() == 2;
   const bool is_single = problem.precision == Precision::float32;
-  const std::string kind = format("shared::cluster{}.f{}", is_pair ? ".v2" : "", is_single ? 32 : 64);
+  const std::string kind =
+      format("shared::cluster{}.f{}", is_pair ? ".v2" : "", is_single ? 32 : 64);
   const std::string operands =
       format(fmt::runtime(is_pair ? R"("{0}{1}"(v.x), "{0}{1}"(v.y))" : R"("{0}{1}"(v.x))"),
              stores ? "" : "=", is_single ? 'f' : 'd');

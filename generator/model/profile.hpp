@@ -68,8 +68,9 @@ struct DeviceProfile {
   double handover_cycles = 1500;
   /// The most work-groups that can reach each other's local memory, as a cluster.
   Int max_cluster_size = 1;
-  /// How many times longer a kernel takes in clusters than its groups would alone.
-  double cluster_slowdown = 1.2;
+  /// How many times longer a kernel takes in clusters of 8 than its groups would alone. The excess
+  /// goes with the square of the size.
+  double cluster_slowdown = 1.16;
   /// The coefficients of the schedulers' cost models, by name. Those left out have usual values.
   std::map<std::string, double> costs{};
 

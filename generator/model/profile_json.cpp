@@ -51,7 +51,7 @@ constexpr std::array fields{Field{"name", &Profile::name},
                             Field{"cache_dearness", &Profile::cache_dearness, 0.0625, 1},
                             Field{"handover_cycles", &Profile::handover_cycles, 0},
                             Field{"max_cluster_size", &Profile::max_cluster_size, 1, 16},
-                            Field{"cluster_slowdown", &Profile::cluster_slowdown, 1e-6}};
+                            Field{"cluster_slowdown", &Profile::cluster_slowdown}};
 
 /// Returns what the value should have been, or nothing if it was that.
 template <class Value>

@@ -45,6 +45,8 @@ class Fuser {
                                callback_local_bytes(whole);
       }
       problem = with_tidy_loops(std::move(problem));
+      is_plain_ = is_plain_ && !problem.real && !problem.filter && !problem.in.encoding &&
+                  !problem.out.encoding;
       shapes_.push_back(shape_of(problem));
     }
   }
@@ -77,9 +79,20 @@ class Fuser {
   [[nodiscard]] double cycles_of(std::size_t part, const KernelChoice& choice,
                                  const Workload& work) const {
     const Int groups = ceil_div(kernel_.members, kernel_.members_per_group) * kernel_.cluster_size;
-    return as_real(ceil_div(group_lines(part), choice.lines)) *
-           (kernel_.cluster_size > 1 ? planner_.profile().cluster_slowdown : 1) *
+    const Int rounds = ceil_div(group_lines(part), choice.lines);
+    return as_real(rounds) * cluster_slowdown(rounds) *
            planner_.model().work_cycles(shapes_[part], choice, work, groups);
+  }
+
+  /// Its groups wait for each other, and every access between the parts computes whose it is.
+  [[nodiscard]] double cluster_slowdown(Int rounds) const {
+    // Measured on an H200. A second round loads while the first one's stores are under way.
+    constexpr double without_second_round = 1.3;
+    constexpr double bound_by_instructions = 1.35;
+    if (kernel_.cluster_size == 1) return 1;
+    const double eighths = as_real(kernel_.cluster_size) / 8;
+    return (1 + (planner_.profile().cluster_slowdown - 1) * eighths * eighths) *
+           (rounds == 1 ? without_second_round : 1) * (is_plain_ ? 1 : bound_by_instructions);
   }
 
   /// Only a lone member is taken in several rounds, so that no round of the last group is empty.
@@ -112,6 +125,8 @@ class Fuser {
   const Planner& planner_;
   FusedKernel kernel_;
   std::vector<KernelShape> shapes_;
+  /// Complex values of the precision's own type, transformed once.
+  bool is_plain_ = true;
 };
 
 FusedKernel kernel_of(const Problem& whole, std::vector<Problem> parts) {

@@ -24,8 +24,10 @@ class CuPy(OnCuda):
         return address
 
     def empty(self, like: Array, shape: Shape, strides: Shape, dtype: DType) -> Array:
-        with like.device:
-            array = cupy.ndarray(shape, dtype)
+        if like.data.device_id != cupy.cuda.runtime.getDevice():
+            with like.device:
+                return self.empty(like, shape, strides, dtype)
+        array = cupy.ndarray(shape, dtype)
         return (
             array if array.strides == strides else cupy.ndarray(shape, dtype, array.data, strides)
         )

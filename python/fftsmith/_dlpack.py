@@ -27,6 +27,8 @@ class View:
     shape: Shape
     strides: Shape
     dtype: DType
+    # The owner's axis for each of these, if they are in another order.
+    axes: Shape | None = None
 
     @property
     def size(self) -> int:
@@ -60,7 +62,9 @@ class DLPack(Converting, OnCuda):
         return View(values, address, shape, tuple(step * dtype.itemsize for step in steps), dtype)
 
     def release(self, array: Array) -> Array:
-        return array.owner
+        if array.axes is None:
+            return array.owner
+        return array.owner.__array_namespace__().permute_dims(array.owner, array.axes)
 
     def device(self, array: Array) -> int:
         return int(array.owner.__dlpack_device__()[1])
@@ -87,12 +91,15 @@ class DLPack(Converting, OnCuda):
         return self.allocate(like, Form(shape, strides, dtype))
 
     def allocate(self, like: Array, form: Form) -> Array:
-        array = self._made("empty", like, form.shape, form.dtype)
-        if array.size and Form.of(array).steps() != form.steps():
+        places = range(len(form.shape))
+        order = sorted(places, key=lambda axis: -form.strides[axis])
+        array = self._made("empty", like, tuple(form.shape[axis] for axis in order), form.dtype)
+        if array.size and Form.of(array).steps() != tuple(form.steps()[axis] for axis in order):
             raise UnsupportedError(
                 f"a new {type(like.owner).__name__} cannot have the strides {form.strides}"
             )
-        return replace(array, strides=form.strides)
+        axes = None if order == [*places] else tuple(map(order.index, places))
+        return View(array.owner, array.address, *form, axes)
 
     def zeros(self, like: Array, shape: Shape, dtype: DType) -> Array:
         return self._made("zeros", like, shape, dtype)

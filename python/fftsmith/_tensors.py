@@ -124,7 +124,7 @@ class CudaTensors(Tensors, OnCuda):
         options = _defaults.current().cuda
         plan = _native.recent_cuda_plan(device, job.transform, job.direction, options)
         size = plan.scratch_bytes
-        scratch = source.new_empty(size, dtype=torch.uint8) if size else None
+        scratch = torch.empty(size, dtype=torch.uint8, device=source.device) if size else None
         room = 0 if scratch is None else scratch.data_ptr()
         stream = self.stream(device)
         plan.enqueue(stream, job.direction, source.data_ptr(), target.data_ptr(), room, 0)

@@ -111,7 +111,9 @@ def convolve(
     x: Tensor, taps: Tensor, dims: Sequence[int], mode: str, correlates: bool, dtype: torch.dtype
 ) -> Tensor:
     """Both are longer than 1 along `dims`. The precision is that of `dtype`, the result's."""
-    apply: Callable[..., Tensor] = _Convolution.apply
+    apply: Callable[..., Tensor] = (
+        _compute if is_plain(x) and is_plain(taps) else _Convolution.apply
+    )
     return apply(x, taps, dims, mode, correlates, dtype)
 
 

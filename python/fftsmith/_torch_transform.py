@@ -101,8 +101,14 @@ def shortcut(
     if job is None:
         return None
 
+    is_alike = wanted.output == x
+
     def call(tensor: Tensor) -> Tensor:
-        result = tensor.new_empty(shape, dtype=dtype)
+        # Of torch's ways to allocate, these take the least time.
+        if is_alike:
+            result = torch.empty_like(tensor)
+        else:
+            result = torch.empty(*shape, dtype=dtype, device=tensor.device)
         (CUDA_TENSORS if tensor.is_cuda else HOST_TENSORS).run_plainly(job, tensor, result)
         return result
 
@@ -188,7 +194,7 @@ def transform(
     x: Tensor, name: str, dims: Sequence[int], lengths: Sequence[int], norm: str, dtype: torch.dtype
 ) -> Tensor:
     """`dims` are distinct and not negative. The precision is that of `dtype`, the result's."""
-    apply: Callable[..., Tensor] = _Transform.apply
+    apply: Callable[..., Tensor] = _compute if is_plain(x) else _Transform.apply
     return apply(x, name, dims, lengths, norm, dtype)
 
 

@@ -41,7 +41,8 @@ auto unpack(const nb::object& capsule) {
     return std::vector(values, values + array.ndim());
   };
   return std::tuple(reinterpret_cast<Address>(array.data()), along_axes(array.shape_ptr()),
-                    along_axes(array.stride_ptr()), int{array.dtype().code}, int{array.dtype().bits});
+                    along_axes(array.stride_ptr()), int{array.dtype().code},
+                    int{array.dtype().bits});
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ void run_in_turns(Workspace& space, std::vector<Runner>& runners) {
 }
 
 /// Bakes the entrants, runs them in turns on the same buffers, and fills in their timings.
-void race(cl_context context, cl_device_id id, std::vector<Advice>& entrants, const Options& options) {
+void race(cl_context context, cl_device_id id, std::vector<Advice>& entrants,
+          const Options& options) {
   const auto device = std::make_shared<driver::opencl::Device>(context, id);
   Workspace space{*device, device->own_queue(false)};
   std::vector<Runner> runners;
@@ -134,7 +135,8 @@ std::vector<Transform> transforms_of(const Shape& shape, const VariantSearch& va
 std::vector<Advice> possible_variants(const Shape& shape, const VariantSearch& variants,
                                       cl_device_id device, Options options) {
   const DeviceProfile profile = driver::opencl::profile_of(device);
-  const std::size_t full_batch = filling_batch(shape, profile, driver::opencl::identity_of(device).is_gpu);
+  const std::size_t full_batch =
+      filling_batch(shape, profile, driver::opencl::identity_of(device).is_gpu);
   std::vector<Advice> possible;
   std::exception_ptr first_refusal;
   for (const Direction direction :

@@ -63,7 +63,8 @@ Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Op
 }
 
 Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
-  const DeviceProfile profile = profile_for(driver::opencl::profile_of(device.get()), driver::opencl::identity_of(device.get()), options);
+  const DeviceProfile profile = profile_for(driver::opencl::profile_of(device.get()),
+                                            driver::opencl::identity_of(device.get()), options);
   return outline_of(generate(transform, profile, options), options);
 }
 

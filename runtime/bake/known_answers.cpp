@@ -127,8 +127,7 @@ std::vector<Test> tests_for(const driver::Device& device, const Transform& trans
   std::vector<Test> tests;
   if (device.traits.is_verified(device.identity)) return tests;
   const bool converts = validate(transform).axes.empty();
-  const bool is_double =
-      transform.precision == Precision::float64 && device.profile().has_double;
+  const bool is_double = transform.precision == Precision::float64 && device.profile().has_double;
   tests.push_back(converts    ? Test{"conversions", converts_right}
                   : is_double ? Test{"double-precision transforms", transforms_right<double>}
                               : Test{"single-precision transforms", transforms_right<float>});

@@ -34,7 +34,8 @@ fftsmith_status fftsmith_cuda_enqueue(const fftsmith_cuda_plan* plan, cuda::Stre
                                       fftsmith_direction direction, size_t buffer_count,
                                       const fftsmith_cuda_buffer* buffers) {
   return guarded([&] {
-    pointee(plan, "plan").enqueue(stream, to_direction(direction), to_buffers(buffer_count, buffers));
+    pointee(plan, "plan")
+        .enqueue(stream, to_direction(direction), to_buffers(buffer_count, buffers));
   });
 }
 
@@ -43,12 +44,14 @@ fftsmith_status fftsmith_cuda_enqueue_batch(const fftsmith_cuda_plan* plan, cuda
                                             size_t buffer_count,
                                             const fftsmith_cuda_buffer* buffers) {
   return guarded([&] {
-    pointee(plan, "plan").enqueue(stream, to_direction(direction), to_buffers(buffer_count, buffers, batch));
+    pointee(plan, "plan")
+        .enqueue(stream, to_direction(direction), to_buffers(buffer_count, buffers, batch));
   });
 }
 
 fftsmith_status fftsmith_cuda_enqueue_filter(const fftsmith_cuda_plan* plan, cuda::Stream stream,
                                              size_t buffer_count,
                                              const fftsmith_cuda_buffer* buffers) {
-  return guarded([&] { pointee(plan, "plan").enqueue_filter(stream, to_buffers(buffer_count, buffers)); });
+  return guarded(
+      [&] { pointee(plan, "plan").enqueue_filter(stream, to_buffers(buffer_count, buffers)); });
 }

@@ -65,7 +65,8 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   if (plan.scratch_bytes() > 0) {
     // The caller sized its temporary buffer for the plan, and the twin may need more.
     if (caller.temporary == nullptr || plan.scratch_bytes() > state.plan.scratch_bytes())
-      return enqueue_in_own_scratch(state, plan, driver::opencl::Queue(queue), way, buffers, wait_for);
+      return enqueue_in_own_scratch(state, plan, driver::opencl::Queue(queue), way, buffers,
+                                    wait_for);
     buffers.scratch = caller.temporary;
   }
   if (wants_event) return plan.enqueue(queue, way, buffers, wait_for);
@@ -73,9 +74,9 @@ Event ClientPlan::enqueue(cl_command_queue queue, clfftDirection direction,
   return {};
 }
 
-Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan, const driver::opencl::Queue& queue,
-                                         Direction direction, Buffers buffers,
-                                         WaitList wait_for) const {
+Event ClientPlan::enqueue_in_own_scratch(Baked& baked, const Plan& plan,
+                                         const driver::opencl::Queue& queue, Direction direction,
+                                         Buffers buffers, WaitList wait_for) const {
   baked.scratch.reserve(context_, plan.scratch_bytes());
   buffers.scratch = baked.scratch;
   for (cl_event user : baked.scratch_order.waits_for(queue, queue.is_in_order()))

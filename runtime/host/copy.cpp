@@ -10,6 +10,8 @@ namespace {
 
 /// Less than this is copied before another thread has woken.
 constexpr std::size_t least_share_bytes = std::size_t{1} << 20;
+/// Several for each thread, so that none is waited for that woke late or lost its core.
+constexpr std::size_t most_shares = 64;
 /// Loops of length 1 are dropped, and a transform has at most 2^44 elements.
 constexpr std::size_t most_loops = 44;
 
@@ -81,8 +83,8 @@ void copy(ThreadPool& threads, const Shape& shape, const std::byte* from, const 
           std::byte* to, const Strided& target) {
   const Runs runs(shape, source, target);
   const std::size_t bytes = runs.bytes();
-  const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_threads());
-  threads.run(shares, [&](std::size_t share) {
+  const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_shares);
+  threads.run(shares, most_threads(), [&](std::size_t share) {
     runs.copy(from, to, bytes * share / shares, bytes * (share + 1) / shares);
   });
 }

@@ -28,8 +28,8 @@ void PiecePlan::set_filter(std::span<const std::byte> filter) {
   filter_.assign(filter.begin(), filter.end());
 }
 
-Event PiecePlan::enqueue(const driver::opencl::Queue& queue, Direction direction, const Piece& piece,
-                         BufferView input, BufferView output) const {
+Event PiecePlan::enqueue(const driver::opencl::Queue& queue, Direction direction,
+                         const Piece& piece, BufferView input, BufferView output) const {
   return plan().enqueue(queue, direction,
                         {.input = input,
                          .output = pieces.in_place() ? BufferView() : output,

@@ -19,8 +19,8 @@ class PiecePlan {
   /// Blocks. It does nothing for the filter that it has, and so for none.
   void set_filter(std::span<const std::byte> filter);
   /// In place, it ignores `output`.
-  [[nodiscard]] Event enqueue(const driver::opencl::Queue& queue, Direction direction, const Piece& piece,
-                              BufferView input, BufferView output) const;
+  [[nodiscard]] Event enqueue(const driver::opencl::Queue& queue, Direction direction,
+                              const Piece& piece, BufferView input, BufferView output) const;
   /// Scratch, tables and spectrum.
   [[nodiscard]] std::size_t held_bytes() const;
   [[nodiscard]] const Plan& plan() const { return plan_.get(); }

@@ -1,5 +1,7 @@
 #include "runtime/host/thread_pool.hpp"
 
+#include <algorithm>
+
 namespace fftsmith::host {
 
 ThreadPool::~ThreadPool() {
@@ -11,8 +13,10 @@ ThreadPool::~ThreadPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void ThreadPool::run(std::size_t count, const std::function<void(std::size_t)>& task) {
-  while (threads_.size() + 1 < count) threads_.emplace_back(&ThreadPool::serve, this);
+void ThreadPool::run(std::size_t count, std::size_t most_threads,
+                     const std::function<void(std::size_t)>& task) {
+  while (threads_.size() + 1 < std::min(count, most_threads))
+    threads_.emplace_back(&ThreadPool::serve, this);
   std::unique_lock lock(mutex_);
   task_ = &task;
   untaken_ = unfinished_ = count;

@@ -17,9 +17,10 @@ class ThreadPool {
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
-  /// Calls `task`, which must not throw, with each number below `count`, on as many threads: the
-  /// caller's is one. Returns when all are done.
-  void run(std::size_t count, const std::function<void(std::size_t)>& task);
+  /// Calls `task`, which must not throw, with each number below `count`, on up to so many threads:
+  /// the caller's is one. Returns when all are done.
+  void run(std::size_t count, std::size_t most_threads,
+           const std::function<void(std::size_t)>& task);
 
  private:
   void serve();

@@ -47,7 +47,8 @@ void ZeroCopy::run(const Call& call) {
   queue_ = std::move(queue);
 }
 
-void ZeroCopy::run_piece(const driver::opencl::Queue& queue, const Call& call, const Piece& piece) const {
+void ZeroCopy::run_piece(const driver::opencl::Queue& queue, const Call& call,
+                         const Piece& piece) const {
   const driver::opencl::Context& context = plan_.device.context;
   const bool in_place = plan_.pieces.in_place();
   const Strided& in = piece.input.array;

@@ -50,7 +50,8 @@ void check_apart(const Region& a, const Region& b) {
          a.name, b.name);
   }
   // A driver may keep a copy for each object, and lose what was written to the other.
-  if (a.info.root != nullptr && a.memory != b.memory && a.info.begin < b.info.end && b.info.begin < a.info.end) {
+  if (a.info.root != nullptr && a.memory != b.memory && a.info.begin < b.info.end &&
+      b.info.begin < a.info.end) {
     fail(invalid,
          "the {} and the {} are a sub-buffer and a buffer that overlap, which OpenCL allows only "
          "for reading; give one buffer with two offsets",
@@ -204,7 +205,8 @@ const Binding& Bindings::of(argument::Memory memory) const {
   return (memory.buffer == Buffer::input ? input : output)[memory.imaginary];
 }
 
-Bindings bind_buffers(const Plan::State& state, const driver::Queue& queue, const Buffers& buffers) {
+Bindings bind_buffers(const Plan::State& state, const driver::Queue& queue,
+                      const Buffers& buffers) {
   const Geometry& baked = state.program.geometry;
   const Geometry fewer =
       buffers.batch ? baked.with_batch(static_cast<Int>(*buffers.batch)) : Geometry{};

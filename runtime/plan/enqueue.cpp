@@ -143,8 +143,9 @@ Event run(Plan::State& state, const Request& request) {
     return loan.memory;
   };
   if (bound.uses_own_scratch) bound.scratch = {borrow(pools[0])};
-  const Arguments arguments{state, route, bound, request.buffers,
-                            request.direction == Direction::inverse, borrow(pools[1])};
+  const Arguments arguments{
+      state,           route, bound, request.buffers, request.direction == Direction::inverse,
+      borrow(pools[1])};
   // An argument that the driver refuses must not leave the transform half done.
   for (std::size_t step = 0; step < steps; ++step) arguments.set(step, piece_from(0, step));
 
@@ -156,10 +157,11 @@ Event run(Plan::State& state, const Request& request) {
         // Events cost time, and a queue in order needs none between steps.
         const bool is_last = step + 1 == steps && first + piece.members == members;
         if (request.timings == nullptr) {
-          done = arguments.launch(queue, step, piece, waits, is_last ? needs_last_event : !in_order);
+          done =
+              arguments.launch(queue, step, piece, waits, is_last ? needs_last_event : !in_order);
         } else {
-          request.timings->push_back(
-              queue.timed([&] { return done = arguments.launch(queue, step, piece, waits, true); }));
+          request.timings->push_back(queue.timed(
+              [&] { return done = arguments.launch(queue, step, piece, waits, true); }));
         }
         waits.assign(in_order ? 0 : 1, done.get());
       } catch (const Error&) {
@@ -258,7 +260,8 @@ void cuda::Plan::enqueue_filter(Stream stream, const Buffers& buffers) const {
 }
 
 void detail::wait_for_stream(const cuda::Plan& plan, cuda::Stream stream) {
-  driver::cuda::on_stream(*Plan::State::owner_of(plan)->device, stream, nullptr, &driver::Queue::finish);
+  driver::cuda::on_stream(*Plan::State::owner_of(plan)->device, stream, nullptr,
+                          &driver::Queue::finish);
 }
 
 void warm_up(Plan::State& state) {
@@ -276,7 +279,8 @@ void warm_up(Plan::State& state) {
       const bool is_cold = state.cache->is_cold(launch.code);
       const Int groups =
           ceil_div(is_cold ? traits.warm_up_items : 1, static_cast<Int>(launch.outline.group_size));
-      const Piece nothing{0, 0, std::min(groups, launch.most_groups_in_a_row)};
+      const Piece nothing{
+          0, 0, std::min(round_up(groups, launch.code.cluster_size), launch.most_groups_in_a_row)};
       const Arguments arguments{state, list, bound, none, false, first_of(state.counters)};
       arguments.set(step, nothing);
       arguments.launch(*queue, step, nothing, {}, is_cold).wait();

@@ -21,7 +21,9 @@ using DeviceTables = std::map<TableName, driver::Memory>;
 struct __attribute__((visibility("hidden"))) Plan::State {
   State(const driver::Device& for_device, Transform of_transform,
         std::shared_ptr<ProgramCache> programs)
-      : transform(std::move(of_transform)), device(for_device.shared_from_this()), cache(std::move(programs)) {}
+      : transform(std::move(of_transform)),
+        device(for_device.shared_from_this()),
+        cache(std::move(programs)) {}
 
   Transform transform;
   driver::SharedDevice device;
@@ -53,7 +55,9 @@ struct __attribute__((visibility("hidden"))) Plan::State {
   std::unique_ptr<driver::Pool> counters;
 
   static State& of(const Plan& plan) { return *plan.state_; }
-  static const std::shared_ptr<State>& owner_of(const cuda::Plan& plan) { return plan.shared_.state_; }
+  static const std::shared_ptr<State>& owner_of(const cuda::Plan& plan) {
+    return plan.shared_.state_;
+  }
   static Plan as_plan(std::shared_ptr<State> state) { return Plan(std::move(state)); }
 
   [[nodiscard]] State& current() { return has_successor ? *successor : *this; }

@@ -156,7 +156,8 @@ PipelineTiming DeviceStopwatch::time(Plan::State& trial, const Pipeline& pipelin
   for (const driver::Timings& run : events) {
     timing.total = std::min(timing.total, microseconds_between(*run.front(), *run.back()));
     for (std::size_t step = 0; step < timing.steps.size(); ++step)
-      timing.steps[step] = std::min(timing.steps[step], microseconds_between(*run[step], *run[step]));
+      timing.steps[step] =
+          std::min(timing.steps[step], microseconds_between(*run[step], *run[step]));
   }
   return timing;
 }

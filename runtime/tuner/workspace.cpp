@@ -124,8 +124,8 @@ Probe::Probe(const driver::Device& device, const Transform& transform, const Geo
       device.compile({"fill", probe_source(geometry.output.type, scalar_of(precision_))});
   fill_ = device.new_kernel(probe, "fill");
   digest_ = device.new_kernel(probe, "digest");
-  group_size_ = std::min({Int{64}, device.profile().max_group_size,
-                          fill_->max_group_size, digest_->max_group_size});
+  group_size_ = std::min(
+      {Int{64}, device.profile().max_group_size, fill_->max_group_size, digest_->max_group_size});
 }
 
 void Probe::launch(driver::Kernel& kernel, const Shares& shares, auto... arguments) {
@@ -135,7 +135,8 @@ void Probe::launch(driver::Kernel& kernel, const Shares& shares, auto... argumen
        {shares.count, shares.each, is_cpu_ ? shares.each : 1, is_cpu_ ? 1 : shares.items})
     kernel.set(index++, value);
   (kernel.set(index++, arguments), ...);
-  space_.queue->launch(kernel, {as_size(shares.items / group_size_), as_size(group_size_)}, {}, false);
+  space_.queue->launch(kernel, {as_size(shares.items / group_size_), as_size(group_size_)}, {},
+                       false);
 }
 
 Digest Probe::digest(Plan::State& plan) {
@@ -146,10 +147,10 @@ Digest Probe::digest(Plan::State& plan) {
     clear(space_.spectrum);
     fill(space_.filter, filter->type, 2);
     enqueue_timed(plan, *space_.queue, std::nullopt,
-                        {.input = space_.filter.view(0, *filter),
-                         .input_imag = space_.filter.view(1, *filter),
-                         .scratch = buffers.scratch,
-                         .spectrum = buffers.spectrum});
+                  {.input = space_.filter.view(0, *filter),
+                   .input_imag = space_.filter.view(1, *filter),
+                   .scratch = buffers.scratch,
+                   .spectrum = buffers.spectrum});
   }
   fill(space_.input, geometry_.input.type, 0);
   enqueue(plan);
@@ -179,8 +180,7 @@ driver::Timings Probe::enqueue(Plan::State& plan) {
   const Buffers buffers = space_.buffers_for(plan);
   // Results that were transformed again and again would overflow, or sink into slow denormals.
   if (geometry_.may_overwrite_input || in_place_) fill(space_.input, geometry_.input.type, 0);
-  return enqueue_timed(plan, *space_.queue, plan.program.lists.front().directions.front(),
-                             buffers);
+  return enqueue_timed(plan, *space_.queue, plan.program.lists.front().directions.front(), buffers);
 }
 
 Probe::Shares Probe::shares_of(Int count) const {
@@ -191,7 +191,8 @@ Probe::Shares Probe::shares_of(Int count) const {
 void Probe::fill(const Planes& side, Scalar type, std::uint64_t seed) {
   const Numbers noise = numbers_of(type);
   for (const driver::GrowingBuffer& plane : side.planes)
-    launch(*fill_, shares_of(words_in(plane)), plane.get(), seed++ << 48, noise.random, noise.fixed);
+    launch(*fill_, shares_of(words_in(plane)), plane.get(), seed++ << 48, noise.random,
+           noise.fixed);
 }
 
 void Probe::clear(const driver::GrowingBuffer& memory) {

@@ -50,7 +50,7 @@ class Probe {
 
   /// Runs a plan on the seeded input, with nothing left of earlier results, and digests the output.
   Digest digest(Plan::State& plan);
-  /// Queues a plan on the seeded input. 
+  /// Queues a plan on the seeded input.
   driver::Timings enqueue(Plan::State& plan);
 
  private:

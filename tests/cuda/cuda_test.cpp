@@ -54,12 +54,13 @@ struct OnDevice {
 
   [[nodiscard]] bool is_simulated() const { return context.name() == "Simulated CUDA"; }
 
-  /// On a card: a shared launch with a ring, two launches, and a small shared launch.
+  /// On a card: a large shared launch, two launches, and a small shared launch.
   [[nodiscard]] std::vector<Problem> sharing_problems() const {
     if (is_simulated())
       return {{{.shape = {256}, .batch = 3, .placement = in_place}, {.split_threshold = 16}}};
-    const Transform large{.shape = {1 << 19}, .batch = 9, .placement = in_place};
-    return {{large}, {large, {.share_launches = false}}, {{.shape = {65536}, .placement = in_place}}};
+    const Transform large{.shape = {1 << 19}, .batch = 2, .placement = in_place};
+    return {
+        {large}, {large, {.share_launches = false}}, {{.shape = {65536}, .placement = in_place}}};
   }
 
   driver::cuda::Context context{checked_device()};
@@ -72,7 +73,8 @@ void expect_passed(const verify::Verdict& verdict) {
 
 std::vector<Trial> trials_of(Problem problem, std::size_t count) {
   std::vector<Trial> trials;
-  for (problem.seed = 0; problem.seed < count; ++problem.seed) trials.emplace_back(std::nullopt, problem);
+  for (problem.seed = 0; problem.seed < count; ++problem.seed)
+    trials.emplace_back(std::nullopt, problem);
   return trials;
 }
 
@@ -83,7 +85,8 @@ std::size_t free_bytes() {
   return free;
 }
 
-TEST_CASE_METHOD(OnDevice, "Pointers serve in place, with negative strides and for filters", "[cuda]") {
+TEST_CASE_METHOD(OnDevice, "Pointers serve in place, with negative strides and for filters",
+                 "[cuda]") {
   for (const Transform& transform : std::vector<Transform>{
            {.shape = {16}, .batch = 3, .kind = Kind::real_to_complex, .placement = in_place},
            {.shape = {8}, .batch = 5, .input = {.strides = {-1}, .planar = true}},
@@ -97,10 +100,14 @@ TEST_CASE_METHOD(OnDevice, "A cluster takes in one pass what outgrows a group", 
       {.shape = {32768}, .batch = 40, .placement = in_place},
       {.shape = {16384}, .batch = 40, .precision = Precision::float64},
       {.shape = {240, 300}, .batch = 40, .kind = Kind::complex_to_real},
-      {.shape = {256, 256}, .batch = 40, .kind = Kind::dct2}};
+      {.shape = {256, 256}, .batch = 40, .kind = Kind::dct2, .output = {.type = Scalar::float16}},
+      {.shape = {131072}, .batch = 20, .placement = in_place}};
   if (!is_simulated() && cuda::outline(0, {.shape = {2}}).split_threshold < 16384) return;
   for (const Transform& transform : is_simulated() ? small : large) {
-    const Problem problem{transform, {.max_local_bytes = is_simulated() ? 6000 : SIZE_MAX}};
+    const Problem problem{transform,
+                          {.max_scratch_bytes = 0,
+                           .max_local_bytes = is_simulated() ? 6000 : SIZE_MAX,
+                           .share_launches = false}};
     const Outline planned = cuda::outline(0, transform, problem.options);
     REQUIRE(planned.steps.size() == 1);
     CHECK_THAT(planned.steps.front().summary, ContainsSubstring("In clusters of"));
@@ -108,7 +115,8 @@ TEST_CASE_METHOD(OnDevice, "A cluster takes in one pass what outgrows a group", 
   }
 }
 
-TEST_CASE_METHOD(OnDevice, "Streams share a plan's scratch and counters, and allocate nothing", "[cuda]") {
+TEST_CASE_METHOD(OnDevice, "Streams share a plan's scratch and counters, and allocate nothing",
+                 "[cuda]") {
   while (streams.size() < 6) new_stream();
   for (const Problem& problem : sharing_problems()) {
     std::vector<Trial> trials = trials_of(problem, 12);
@@ -125,7 +133,8 @@ TEST_CASE_METHOD(OnDevice, "Streams share a plan's scratch and counters, and all
   }
 }
 
-TEST_CASE_METHOD(OnDevice, "Graphs outlive their plan, and are replayed beside each other", "[cuda]") {
+TEST_CASE_METHOD(OnDevice, "Graphs outlive their plan, and are replayed beside each other",
+                 "[cuda]") {
   while (streams.size() < 3) new_stream();
   for (Problem problem : sharing_problems()) {
     problem.transform.norm = Norm::ortho;
@@ -143,7 +152,8 @@ TEST_CASE_METHOD(OnDevice, "Graphs outlive their plan, and are replayed beside e
     }
     plan->enqueue(streams[2], forward, trials.back().pointers());
     plan.reset();
-    for (std::size_t i = 0; i < instances.size(); ++i) call("cuGraphLaunch", instances[i], streams[i]);
+    for (std::size_t i = 0; i < instances.size(); ++i)
+      call("cuGraphLaunch", instances[i], streams[i]);
     finish();
     for (Trial& trial : trials) expect_passed(trial.judge({}, forward));
 
@@ -164,8 +174,12 @@ TEST_CASE_METHOD(OnDevice, "Wrong pointers and devices are refused by name", "[c
   const CudaBuffer input(bytes);
   const CudaBuffer output(2 * bytes);
   std::vector<std::byte> on_host(bytes);
-  const auto [buffers, words] = GENERATE_REF(table<int, std::string>({{0, "does not point to CUDA's"},
-      {1, "holds 8184 bytes; 16 x 64 complex floats need 8192"}, {2, "overlap"}, {3, "not aligned to 8"}, {4, "output buffer is missing"}}));
+  const auto [buffers, words] = GENERATE_REF(
+      table<int, std::string>({{0, "does not point to CUDA's"},
+                               {1, "holds 8184 bytes; 16 x 64 complex floats need 8192"},
+                               {2, "overlap"},
+                               {3, "not aligned to 8"},
+                               {4, "output buffer is missing"}}));
   const std::array<cuda::Buffers, 5> wrong{{{on_host.data(), output.data()},
                                             {input.data() + 8, output.data()},
                                             {output.data(), output.data() + bytes - 8},
@@ -188,9 +202,12 @@ TEST_CASE_METHOD(OnDevice, "The C interface bakes and enqueues", "[cuda]") {
   const fftsmith_cuda_buffer output{FFTSMITH_BUFFER_OUTPUT, trial.pointers().output};
   const fftsmith_cuda_buffer input{FFTSMITH_BUFFER_INPUT, trial.pointers().input};
   const std::array buffers{output, input, output};
-  CHECK(fftsmith_cuda_enqueue(plan, nullptr, FFTSMITH_FORWARD, 3, buffers.data()) == FFTSMITH_INVALID_ARGUMENT);
-  CHECK(fftsmith_cuda_enqueue_filter(plan, nullptr, 2, buffers.data()) == FFTSMITH_INVALID_ARGUMENT);
-  CHECK(fftsmith_cuda_enqueue_batch(plan, nullptr, FFTSMITH_FORWARD, 9, 2, buffers.data()) == FFTSMITH_SUCCESS);
+  CHECK(fftsmith_cuda_enqueue(plan, nullptr, FFTSMITH_FORWARD, 3, buffers.data()) ==
+        FFTSMITH_INVALID_ARGUMENT);
+  CHECK(fftsmith_cuda_enqueue_filter(plan, nullptr, 2, buffers.data()) ==
+        FFTSMITH_INVALID_ARGUMENT);
+  CHECK(fftsmith_cuda_enqueue_batch(plan, nullptr, FFTSMITH_FORWARD, 9, 2, buffers.data()) ==
+        FFTSMITH_SUCCESS);
   expect_passed(trial.judge({}, forward));
   const fftsmith_outline* outline = nullptr;
   REQUIRE(fftsmith_cuda_plan_outline(plan, FFTSMITH_FORWARD, &outline) == FFTSMITH_SUCCESS);
@@ -202,14 +219,19 @@ TEST_CASE_METHOD(OnDevice, "The C interface bakes and enqueues", "[cuda]") {
 
 TEST_CASE_METHOD(OnDevice, "Every effort works, and so does the cache on disk", "[cuda][card]") {
   const Folder folder;
-  for (const Effort effort : {Effort::quick, Effort::adaptive, Effort::measure, Effort::estimate, Effort::estimate}) {
-    expect_passed(verify::run_trial({}, {{.shape = {90, 191}, .batch = 5}, {.effort = effort, .budget_seconds = 1, .cache_directory = folder.path.string()}}));
+  for (const Effort effort :
+       {Effort::quick, Effort::adaptive, Effort::measure, Effort::estimate, Effort::estimate}) {
+    expect_passed(verify::run_trial(
+        {}, {{.shape = {90, 191}, .batch = 5},
+             {.effort = effort, .budget_seconds = 1, .cache_directory = folder.path.string()}}));
   }
 }
 
-TEST_CASE_METHOD(OnDevice, "Launches that overlap see what those before them wrote", "[cuda][card]") {
-  const Transform transform = GENERATE(Transform{.shape = {4096}}, Transform{.shape = {256, 256}},
-                                       Transform{.shape = {32768}, .batch = 40}, Transform{.shape = {96, 96, 96}});
+TEST_CASE_METHOD(OnDevice, "Launches that overlap see what those before them wrote",
+                 "[cuda][card]") {
+  const Transform transform =
+      GENERATE(Transform{.shape = {4096}}, Transform{.shape = {256, 256}},
+               Transform{.shape = {32768}, .batch = 40}, Transform{.shape = {96, 96, 96}});
   const cuda::Plan plan = cuda::bake(0, transform);
   const std::size_t bytes = plan.outline().input_bytes;
   std::vector<float> values(bytes / sizeof(float));

@@ -41,7 +41,8 @@ TEST_CASE("OpenCL's registers become CUDA's, and its metadata go", "[ptx]") {
   CHECK_THAT(ptx.text, ContainsSubstring("mov.b32 %r1, 0; mov.b32 %r2, 0;\n"
                                          "mov.b32 %r10, %nctaid.x; mov.b32 %r4,%nctaid.y;\n"
                                          "mov.u32 %r5, %ctaid.x; ld.global.nc.f32 %r6, [%SP];"));
-  for (const char* gone : {"envreg", "metadata", "griddep"}) CHECK_THAT(ptx.text, !ContainsSubstring(gone));
+  for (const char* gone : {"envreg", "metadata", "griddep"})
+    CHECK_THAT(ptx.text, !ContainsSubstring(gone));
   CHECK(ptx.most_parameters == 2);
   CHECK(ptx.local_bytes == 0);
 }
@@ -54,17 +55,18 @@ TEST_CASE("Local arrays get aligned places in the memory of the launch", "[ptx]"
                                     "st.shared.u32 [step_$_tile2+8], %r1;"),
                            false);
   CHECK(ptx.local_bytes == 16 + 131072 + 24);
-  for (const char* text : {".address_size 64\n.extern .shared .align 128 .b8 fftsmith_local_memory[];",
-        "[fftsmith_local_memory+0]", "%SP, fftsmith_local_memory+16;", "[fftsmith_local_memory+131088+8]"})
+  for (const char* text :
+       {".address_size 64\n.extern .shared .align 128 .b8 fftsmith_local_memory[];",
+        "[fftsmith_local_memory+0]", "%SP, fftsmith_local_memory+16;",
+        "[fftsmith_local_memory+131088+8]"})
     CHECK_THAT(ptx.text, ContainsSubstring(text));
   CHECK_THAT(ptx.text, !ContainsSubstring("step_$_"));
 }
 
-TEST_CASE("A kernel that overlaps its predecessor waits first, and takes no memory for constant",
-          "[ptx]") {
+TEST_CASE("A kernel that overlaps its predecessor waits before all else", "[ptx]") {
   const Ptx ptx = for_cuda(compiled("ld.global.nc.v2.f32 {%r1, %r2}, [%SP];"), true);
   CHECK_THAT(ptx.text, ContainsSubstring("1, 1\n{\n\tgriddepcontrol.wait;"));
-  CHECK_THAT(ptx.text, ContainsSubstring("ld.global.v2.f32 {%r1, %r2}"));
+  CHECK(ptx.text.find("@never exit;") < ptx.text.find("ld.global"));
   CHECK(ptx.text.find("griddepcontrol.wait") == ptx.text.rfind("griddepcontrol.wait"));
 }
 

@@ -50,6 +50,10 @@ def zeros(shape, *, dtype, device):
     return array
 
 
+def permute_dims(array, axes):
+    return Foreign(array.values.transpose(axes))
+
+
 def on_card(values):
     array = empty(values.shape, dtype=values.dtype, device="card")
     array.values[...] = values
@@ -76,6 +80,12 @@ def test_a_real_input_to_a_complex_transform_is_cropped_and_converted(rng):
     assert_close(fftsmith.scipy_fft.fft(on_card(x), 8).values, scipy.fft.fft(widened(x), 8), [8])
 
 
+def test_a_result_may_have_its_axes_in_another_order(rng):
+    x = noise(rng, (2, 24), "f4")
+    frames = fftsmith.signal.stft(on_card(x), 8, 8, center=False, return_complex=True)
+    assert_close(frames.values, scipy.fft.rfft(widened(x).reshape(2, 3, 8)).swapaxes(1, 2), [8])
+
+
 def test_a_plan_bakes_for_them_and_takes_scratch_and_spectra_from_their_library(rng):
     x, taps = noise(rng, (16,), "c8"), noise(rng, (16,), "c8")
     transform = fftsmith.Transform([16], filter=fftsmith.Filter([16], mode="circular"))
@@ -89,7 +99,10 @@ def test_a_plan_bakes_for_them_and_takes_scratch_and_spectra_from_their_library(
         plan.convolve(x, spectrum)
 
     split = fftsmith.Transform([256], batch=3, placement="in_place")
-    plan, x = fftsmith.Plan(split, fftsmith.Options(split_threshold=16), cuda=0), noise(rng, (3, 256), "c8")
+    plan, x = (
+        fftsmith.Plan(split, fftsmith.Options(split_threshold=16), cuda=0),
+        noise(rng, (3, 256), "c8"),
+    )
     data = on_card(x)
     assert plan.forward(data) is data
     assert made == [plan.outline().scratch_bytes]

@@ -71,7 +71,8 @@ void add_run_flags(CLI::App& app, Settings& settings) {
 
 /// A measurement that takes the place of the table.
 CLI::Option* add_mode(CLI::App& app, const char* name, const char* help) {
-  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--match", "--peers", "--cuda");
+  return app.add_flag(name)->description(help)->excludes("SHAPE", "--suite", "--match", "--peers",
+                                                         "--cuda");
 }
 
 }  // namespace

@@ -122,7 +122,9 @@ void save_json(const Settings& settings, const std::string& json) {
 void run(const Settings& settings) {
   const bool is_chosen = !settings.device.empty() || std::getenv("FFTSMITH_DEVICE") != nullptr;
   const bool needs_gpu = !is_chosen && std::ranges::count(settings.suites, Suite::gpu) > 0;
-  Report report{tools::choose_device(settings.through_cuda ? "NVIDIA CUDA" : needs_gpu ? "gpu" : settings.device)};
+  Report report{tools::choose_device(settings.through_cuda ? "NVIDIA CUDA"
+                                     : needs_gpu           ? "gpu"
+                                                           : settings.device)};
   report.problems = choose_problems(settings, report.device);
   const Problems& problems = report.problems;
   const std::size_t bytes = largest_side(problems);
@@ -130,7 +132,8 @@ void run(const Settings& settings) {
   // No peer converts.
   const bool needs_peers = !std::ranges::all_of(problems, is_conversion, &Problem::transform);
   const std::vector<Library> libraries = make_libraries(
-      report.device, bytes, needs_peers ? settings.peers : std::vector<std::string>{}, settings.through_cuda);
+      report.device, bytes, needs_peers ? settings.peers : std::vector<std::string>{},
+      settings.through_cuda);
   for (const Library& library : libraries) {
     report.libraries.push_back({library.name, library.version});
   }

@@ -72,7 +72,8 @@ std::string command_for(const Problem& problem, const CheckSettings& settings,
 
 /// Prints the failures as they come, and a summary.
 void check(const CheckSettings& settings) {
-  const DeviceInfo device = settings.through_cuda ? describe_cuda_device() : choose_device(settings.device);
+  const DeviceInfo device =
+      settings.through_cuda ? describe_cuda_device() : choose_device(settings.device);
   const verify::Suite whole = chosen_suite(settings, device);
   if (whole.size == 0) throw std::invalid_argument("these kinds and flags leave nothing to check");
   const verify::Suite suite = whole.shard(settings.shard.number - 1, settings.shard.count);
@@ -97,7 +98,8 @@ void check(const CheckSettings& settings) {
     if (verdict.error > worst_error) worst_command = command;
     worst_error = std::max(worst_error, verdict.error);
   };
-  verify::sweep(settings.through_cuda ? std::nullopt : std::optional(cl::Device(device.id)), suite, settings.jobs, {start, finish});
+  verify::sweep(settings.through_cuda ? std::nullopt : std::optional(cl::Device(device.id)), suite,
+                settings.jobs, {start, finish});
   progress.print(fmt::format("{} of {} passed on {}\n", passed, suite.size, device.name));
   if (worst_error > 0)
     progress.print(

@@ -157,8 +157,8 @@ void Trial::allocate(std::initializer_list<Operand*> sharing, const std::string&
 }
 
 /// Memory whose contents are the plan's own business.
-Trial::Place Trial::allocate_opaque(const std::optional<cl::Context>& context, const std::string& name,
-                                  std::size_t bytes) {
+Trial::Place Trial::allocate_opaque(const std::optional<cl::Context>& context,
+                                    const std::string& name, std::size_t bytes) {
   const std::size_t guard = problem_.guard * scratch_alignment;
   WatchedBuffer& memory =
       memory_.emplace_back(name, scalar_of(problem_.transform.precision), guard + bytes + guard);
@@ -267,7 +267,8 @@ Verdict Trial::judge(const QueueOrCuda& queue, Direction direction) {
 
 Verdict run_trial(const QueueOrCuda& queue, const AnyPlan& plan, const Problem& problem,
                   Direction direction) {
-  if (queue && problem.on_device) return run_device_trial(*queue, std::get<Plan>(plan), problem, direction);
+  if (queue && problem.on_device)
+    return run_device_trial(*queue, std::get<Plan>(plan), problem, direction);
   if (queue) require_room(queue->getInfo<CL_QUEUE_DEVICE>(), outline_of(plan), problem);
   // One value of a long convolution is a single draw from its errors, which says little of their
   // size. So the error is that of enough runs, each on data of its own.
@@ -307,7 +308,9 @@ Verdict run_trial(const QueueOrCuda& queue, const AnyPlan& plan, const Problem& 
 }
 
 Verdict run_trial(const QueueOrCuda& queue, const Problem& problem) {
-  const AnyPlan plan = queue ? AnyPlan(bake(*queue, problem.transform, problem.options)) : cuda::bake(tools::first_cuda_device, problem.transform, problem.options);
+  const AnyPlan plan =
+      queue ? AnyPlan(bake(*queue, problem.transform, problem.options))
+            : cuda::bake(tools::first_cuda_device, problem.transform, problem.options);
   Verdict all;
   const auto run = [&](const Problem& given, Direction direction, const std::string& remark) {
     const Verdict one = run_trial(queue, plan, given, direction);

@@ -65,7 +65,8 @@ class Trial {
 
   void allocate(std::initializer_list<Operand*> sharing, const std::string& name,
                 std::size_t offset);
-  Place allocate_opaque(const std::optional<cl::Context>& context, const std::string& name, std::size_t bytes);
+  Place allocate_opaque(const std::optional<cl::Context>& context, const std::string& name,
+                        std::size_t bytes);
   void fill(const Operand& operand, std::uint64_t seed, bool expendable);
   [[nodiscard]] Place place_of(const Operand* operand, std::size_t plane) const;
   /// Without an output, for the filter's steps.

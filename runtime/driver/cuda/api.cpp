@@ -24,7 +24,8 @@ Api started() {
   // Device pointers have 64 bits, and are passed here as the host's.
   if (sizeof(void*) != 8) fail(failed, "CUDA needs a 64-bit program");
   const Library library(library_name);
-  if (!library) fail(failed, "cannot load {}; install NVIDIA's driver, or use OpenCL", library_name);
+  if (!library)
+    fail(failed, "cannot load {}; install NVIDIA's driver, or use OpenCL", library_name);
   const auto find = [&]<class Signature>(Signature*& function, const char* name) {
     function = library.find<Signature>(name);
     if (function == nullptr)
@@ -41,8 +42,8 @@ Api started() {
 int handle_of(int ordinal) {
   const int count = made_by("count the devices", api().cuDeviceGetCount);
   if (ordinal < 0 || ordinal >= count) {
-    fail(ErrorCode::invalid_argument, "there is no CUDA device {}; they count from 0 to {}", ordinal,
-         count - 1);
+    fail(ErrorCode::invalid_argument, "there is no CUDA device {}; they count from 0 to {}",
+         ordinal, count - 1);
   }
   return made_by("find the device", api().cuDeviceGet, ordinal);
 }

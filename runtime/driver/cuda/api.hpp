@@ -55,45 +55,45 @@ struct LaunchConfig {
 };
 
 // Each function's name, the suffix of the version that we call, and its parameters.
-#define FFTSMITH_CUDA_FUNCTIONS(X)                                                             \
-  X(cuInit, , unsigned)                                                                        \
-  X(cuDriverGetVersion, , int*)                                                                \
-  X(cuGetErrorString, , Status, const char**)                                                  \
-  X(cuDeviceGetCount, , int*)                                                                  \
-  X(cuDeviceGet, , int*, int)                                                                  \
-  X(cuDeviceGetName, , char*, int, int)                                                        \
-  X(cuDeviceGetAttribute, , int*, DeviceAttribute, int)                                        \
-  X(cuDeviceTotalMem, _v2, std::size_t*, int)                                                  \
-  X(cuDevicePrimaryCtxRetain, , ContextHandle*, int)                                           \
-  X(cuDevicePrimaryCtxRelease, _v2, int)                                                       \
-  X(cuCtxPushCurrent, _v2, ContextHandle)                                                      \
-  X(cuCtxPopCurrent, _v2, ContextHandle*)                                                      \
-  X(cuThreadExchangeStreamCaptureMode, , CaptureMode*)                                         \
-  X(cuMemAlloc, _v2, void**, std::size_t)                                                      \
-  X(cuMemFree, _v2, void*)                                                                     \
-  X(cuPointerGetAttributes, , unsigned, const PointerAttribute*, void* const*, const void*)    \
-  X(cuMemcpyAsync, , void*, const void*, std::size_t, StreamHandle)                            \
-  X(cuMemsetD8Async, , void*, unsigned char, std::size_t, StreamHandle)                        \
-  X(cuStreamCreate, , StreamHandle*, unsigned)                                                 \
-  X(cuStreamDestroy, _v2, StreamHandle)                                                        \
-  X(cuStreamSynchronize, , StreamHandle)                                                       \
-  X(cuStreamGetCtx, , StreamHandle, ContextHandle*)                                            \
-  X(cuStreamGetId, , StreamHandle, std::uint64_t*)                                             \
-  X(cuStreamGetCaptureInfo, _v2, StreamHandle, CaptureStatus*, std::uint64_t*, Graph*, void*,  \
-    std::size_t*)                                                                              \
-  X(cuStreamWaitEvent, , StreamHandle, EventHandle, unsigned)                                  \
-  X(cuEventCreate, , EventHandle*, unsigned)                                                   \
-  X(cuEventDestroy, _v2, EventHandle)                                                          \
-  X(cuEventRecord, , EventHandle, StreamHandle)                                                \
-  X(cuEventSynchronize, , EventHandle)                                                         \
-  X(cuEventElapsedTime, , float*, EventHandle, EventHandle)                                    \
-  X(cuUserObjectCreate, , UserObject*, void*, void (*)(void*), unsigned, unsigned)             \
-  X(cuGraphRetainUserObject, , Graph, UserObject, unsigned, unsigned)                          \
-  X(cuModuleLoadDataEx, , ModuleHandle*, const void*, unsigned, const JitOption*, void**)      \
-  X(cuModuleUnload, , ModuleHandle)                                                            \
-  X(cuModuleGetFunction, , Function*, ModuleHandle, const char*)                               \
-  X(cuFuncGetAttribute, , int*, FunctionAttribute, Function)                                   \
-  X(cuFuncSetAttribute, , Function, FunctionAttribute, int)                                    \
+#define FFTSMITH_CUDA_FUNCTIONS(X)                                                            \
+  X(cuInit, , unsigned)                                                                       \
+  X(cuDriverGetVersion, , int*)                                                               \
+  X(cuGetErrorString, , Status, const char**)                                                 \
+  X(cuDeviceGetCount, , int*)                                                                 \
+  X(cuDeviceGet, , int*, int)                                                                 \
+  X(cuDeviceGetName, , char*, int, int)                                                       \
+  X(cuDeviceGetAttribute, , int*, DeviceAttribute, int)                                       \
+  X(cuDeviceTotalMem, _v2, std::size_t*, int)                                                 \
+  X(cuDevicePrimaryCtxRetain, , ContextHandle*, int)                                          \
+  X(cuDevicePrimaryCtxRelease, _v2, int)                                                      \
+  X(cuCtxPushCurrent, _v2, ContextHandle)                                                     \
+  X(cuCtxPopCurrent, _v2, ContextHandle*)                                                     \
+  X(cuThreadExchangeStreamCaptureMode, , CaptureMode*)                                        \
+  X(cuMemAlloc, _v2, void**, std::size_t)                                                     \
+  X(cuMemFree, _v2, void*)                                                                    \
+  X(cuPointerGetAttributes, , unsigned, const PointerAttribute*, void* const*, const void*)   \
+  X(cuMemcpyAsync, , void*, const void*, std::size_t, StreamHandle)                           \
+  X(cuMemsetD8Async, , void*, unsigned char, std::size_t, StreamHandle)                       \
+  X(cuStreamCreate, , StreamHandle*, unsigned)                                                \
+  X(cuStreamDestroy, _v2, StreamHandle)                                                       \
+  X(cuStreamSynchronize, , StreamHandle)                                                      \
+  X(cuStreamGetCtx, , StreamHandle, ContextHandle*)                                           \
+  X(cuStreamGetId, , StreamHandle, std::uint64_t*)                                            \
+  X(cuStreamGetCaptureInfo, _v2, StreamHandle, CaptureStatus*, std::uint64_t*, Graph*, void*, \
+    std::size_t*)                                                                             \
+  X(cuStreamWaitEvent, , StreamHandle, EventHandle, unsigned)                                 \
+  X(cuEventCreate, , EventHandle*, unsigned)                                                  \
+  X(cuEventDestroy, _v2, EventHandle)                                                         \
+  X(cuEventRecord, , EventHandle, StreamHandle)                                               \
+  X(cuEventSynchronize, , EventHandle)                                                        \
+  X(cuEventElapsedTime, , float*, EventHandle, EventHandle)                                   \
+  X(cuUserObjectCreate, , UserObject*, void*, void (*)(void*), unsigned, unsigned)            \
+  X(cuGraphRetainUserObject, , Graph, UserObject, unsigned, unsigned)                         \
+  X(cuModuleLoadDataEx, , ModuleHandle*, const void*, unsigned, const JitOption*, void**)     \
+  X(cuModuleUnload, , ModuleHandle)                                                           \
+  X(cuModuleGetFunction, , Function*, ModuleHandle, const char*)                              \
+  X(cuFuncGetAttribute, , int*, FunctionAttribute, Function)                                  \
+  X(cuFuncSetAttribute, , Function, FunctionAttribute, int)                                   \
   X(cuLaunchKernelEx, , const LaunchConfig*, Function, void* const*, void**)
 
 struct Api {

@@ -12,9 +12,9 @@ class StreamPool final : public Pool {
   StreamPool(const Device& device, std::size_t bytes, std::size_t copies, bool are_zeros)
       : bytes_(bytes), are_zeros_(are_zeros) {
     while (copies_.size() < copies) {
-      copies_.push_back({are_zeros ? device.upload(std::vector<std::byte>(bytes), true)
-                                   : device.allocate(bytes),
-                         new_event(device.context, untimed_event)});
+      copies_.push_back(
+          {are_zeros ? device.upload(std::vector<std::byte>(bytes), true) : device.allocate(bytes),
+           new_event(device.context, untimed_event)});
     }
   }
 

@@ -1,6 +1,7 @@
 // From a kernel's text to its launch.
 
 #include <cstring>
+#include <utility>
 
 #include "generator/emit/launch.hpp"
 #include "generator/model/fail.hpp"
@@ -54,13 +55,12 @@ Program Device::compile(const KernelCode& code) const {
 
 Program Device::load(const KernelCode& code, std::span<const std::byte> binary) const {
   // Earlier drivers cannot capture such a launch.
-  bool overlaps = attribute(DeviceAttribute::major) >= 9 &&
+  const bool overlaps = attribute(DeviceAttribute::major) >= 9 &&
                         made_by("query the driver", api().cuDriverGetVersion) >= 12030;
-  if (const char* lab = std::getenv("LAB_PDL"); lab && *lab == '0') overlaps = false;
-  auto module = std::make_shared<Module>(
-      Module{.binary = {binary.begin(), binary.end()},
-             .ptx = for_cuda({reinterpret_cast<const char*>(binary.data()), binary.size()}, overlaps),
-             .cluster_size = code.cluster_size});
+  auto module = std::make_shared<Module>(Module{
+      .binary = {binary.begin(), binary.end()},
+      .ptx = for_cuda({reinterpret_cast<const char*>(binary.data()), binary.size()}, overlaps),
+      .cluster_size = code.cluster_size});
   using enum LaunchAttribute::Kind;
   if (overlaps) module->attributes.push_back({overlaps_predecessor, {1}});
   if (code.cluster_size > 1)
@@ -88,8 +88,8 @@ std::unique_ptr<driver::Kernel> Device::new_kernel(const Program& program,
   if (module.cluster_size > 1) set(FunctionAttribute::large_clusters, 1);
   auto kernel =
       std::make_unique<Kernel>(program, function, module.attributes, module.ptx.most_parameters);
-  kernel->max_group_size =
-      made_by("query a kernel", api().cuFuncGetAttribute, FunctionAttribute::max_group_size, function);
+  kernel->max_group_size = made_by("query a kernel", api().cuFuncGetAttribute,
+                                   FunctionAttribute::max_group_size, function);
   kernel->local_bytes = module.ptx.local_bytes;
   return kernel;
 }

@@ -35,6 +35,18 @@ constexpr Word local_memory = "fftsmith_local_memory";
 /// That of OpenCL C's widest type.
 constexpr Int local_alignment = 128;
 
+/// The assembler may move a load of read-only memory ahead of the wait alone, but not ahead of an
+/// exit that it cannot foresee. The clock takes centuries to get there.
+constexpr Word wait_for_predecessor = R"(
+	griddepcontrol.wait;
+	{
+	.reg .u64 now;
+	.reg .pred never;
+	mov.u64 now, %clock64;
+	setp.eq.u64 never, now, 0xffffffffffffffff;
+	@never exit;
+	})";
+
 [[noreturn]] void refuse(Word what, Word word) {
   fail(ErrorCode::build_failed,
        "NVIDIA's OpenCL compiled a kernel with the {} {:?}, and fftsmith does not know that CUDA "
@@ -63,7 +75,8 @@ class Translator {
 
   Ptx run() {
     // What follows the kernels is for OpenCL's driver alone.
-    for (Word word = next(); !word.empty() && word != ".metadata_section"; word = next()) take(word);
+    for (Word word = next(); !word.empty() && word != ".metadata_section"; word = next())
+      take(word);
     if (!has_local_memory_) refuse("beginning", out_.text);
     return std::move(out_);
   }
@@ -96,23 +109,20 @@ class Translator {
       out_.text += register_for(word);
     } else if (const auto array = local_offsets_.find(word); array != local_offsets_.end()) {
       out_.text += fmt::format("{}+{}", local_memory, array->second);
-    } else if (constexpr Word read_only = "ld.global.nc"; overlaps_ && lab() != 3 && word.starts_with(read_only)) {
-      // That promises that nothing writes the memory while the kernel lives, as its predecessor may.
-      out_.text.append("ld.global").append(word.substr(read_only.size()));
     } else {
       out_.text += word;
     }
 
     if (word == ";") declares_registers_ = false;
     if (previous_ == ".address_size" && word == "64") {
-      out_.text += fmt::format("\n.extern .shared .align {} .b8 {}[];", local_alignment, local_memory);
+      out_.text +=
+          fmt::format("\n.extern .shared .align {} .b8 {}[];", local_alignment, local_memory);
       has_local_memory_ = true;
     }
     if (word == "{" && std::exchange(is_in_heading_, false) && overlaps_)
-      out_.text += lab() == 1 ? "\n\tgriddepcontrol.wait;" : "\n\tgriddepcontrol.wait;\n\tgriddepcontrol.launch_dependents;";
+      out_.text += wait_for_predecessor;
     previous_ = word;
   }
-  static int lab() { const char* s = std::getenv("LAB_PDL"); return s ? *s - '0' : 2; }
 
   void note_directive(Word word) {
     // One word may hold several, as in ".reg.b32".

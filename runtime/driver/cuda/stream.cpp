@@ -71,10 +71,11 @@ std::unique_ptr<Stream> Stream::own(const SharedContext& context) {
   const Current current(*context);
   auto stream = std::make_unique<Stream>(
       context, made_by("create a stream", api().cuStreamCreate, non_blocking_stream));
-  stream->owner_ = owned(context, stream->handle, +[](StreamHandle ending) {
-    api().cuStreamSynchronize(ending);
-    return api().cuStreamDestroy(ending);
-  });
+  stream->owner_ = owned(
+      context, stream->handle, +[](StreamHandle ending) {
+        api().cuStreamSynchronize(ending);
+        return api().cuStreamDestroy(ending);
+      });
   return stream;
 }
 
@@ -155,8 +156,9 @@ void on_stream(const driver::Device& device, StreamHandle handle,
   const Current current(*stream.context);
   CaptureStatus status = CaptureStatus::none;
   Capture capture;
-  check(api().cuStreamGetCaptureInfo(handle, &status, &capture.id, &capture.graph, nullptr, nullptr),
-        "query the stream");
+  check(
+      api().cuStreamGetCaptureInfo(handle, &status, &capture.id, &capture.graph, nullptr, nullptr),
+      "query the stream");
   ContextHandle its = nullptr;
   check(api().cuStreamGetCtx(handle, &its), "query the stream");
   if (its != stream.context->handle) {

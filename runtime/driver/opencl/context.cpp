@@ -165,10 +165,10 @@ Event Queue::launch(const Kernel& kernel, const Grid& grid, std::span<const cl_e
   const std::array items{grid.groups / grid.rows * grid.group_size, grid.rows};
   const std::array group{grid.group_size, std::size_t{1}};
   cl_event event = nullptr;
-  check(clEnqueueNDRangeKernel(get(), static_cast<const CompiledKernel&>(kernel).handle.get(), grid.rows > 1 ? 2 : 1, nullptr,
-                               items.data(), group.data(), static_cast<cl_uint>(wait_for.size()),
-                               wait_for.empty() ? nullptr : wait_for.data(),
-                               wants_event ? &event : nullptr),
+  check(clEnqueueNDRangeKernel(
+            get(), static_cast<const CompiledKernel&>(kernel).handle.get(), grid.rows > 1 ? 2 : 1,
+            nullptr, items.data(), group.data(), static_cast<cl_uint>(wait_for.size()),
+            wait_for.empty() ? nullptr : wait_for.data(), wants_event ? &event : nullptr),
         "enqueue a kernel");
   return Event(event);
 }
@@ -193,9 +193,9 @@ Event Queue::marker_after(std::span<const cl_event> wait_for) const {
 
 void Queue::clear(cl_mem memory, std::size_t bytes) const {
   const std::array<std::byte, GrowingBuffer::unit> zeros{};
-  check(clEnqueueFillBuffer(get(), memory, zeros.data(), zeros.size(), 0, bytes, 0,
-                            nullptr, nullptr),
-        "clear a buffer");
+  check(
+      clEnqueueFillBuffer(get(), memory, zeros.data(), zeros.size(), 0, bytes, 0, nullptr, nullptr),
+      "clear a buffer");
 }
 
 void Queue::read(cl_mem memory, std::span<std::byte> into) const {

@@ -11,7 +11,8 @@ Event::~Event() {
 }
 
 void Event::wait() const {
-  if (event_ != nullptr) driver::opencl::check(clWaitForEvents(1, &event_), "complete the transform");
+  if (event_ != nullptr)
+    driver::opencl::check(clWaitForEvents(1, &event_), "complete the transform");
 }
 
 }  // namespace fftsmith

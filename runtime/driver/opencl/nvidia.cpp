@@ -13,8 +13,9 @@ std::vector<cl_platform_id> unregistered_platforms() {
   const auto find =
       Library("libnvidia-opencl.so.1").find<void*(const char*)>("clGetExtensionFunctionAddress");
   const auto list =
-      find == nullptr ? nullptr
-                      : reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clIcdGetPlatformIDsKHR"));
+      find == nullptr
+          ? nullptr
+          : reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clIcdGetPlatformIDsKHR"));
   if (list == nullptr) return {};
   return list_ids<cl_platform_id>("list the platforms", CL_PLATFORM_NOT_FOUND_KHR, list);
 }

@@ -45,7 +45,8 @@ std::mutex& listing_mutex() {
 }
 
 std::vector<cl_platform_id> registered_platforms() {
-  return list_ids<cl_platform_id>("list the platforms", CL_PLATFORM_NOT_FOUND_KHR, clGetPlatformIDs);
+  return list_ids<cl_platform_id>("list the platforms", CL_PLATFORM_NOT_FOUND_KHR,
+                                  clGetPlatformIDs);
 }
 
 std::vector<cl_device_id> devices_of(cl_platform_id platform) {
@@ -58,7 +59,8 @@ std::vector<DeviceInfo> all_devices() {
   const std::vector<cl_platform_id> platforms = registered_platforms();
   std::vector<DeviceInfo> found;
   for (cl_platform_id platform : platforms) {
-    for (cl_device_id device : devices_of(platform)) found.push_back(describe(device, found.size()));
+    for (cl_device_id device : devices_of(platform))
+      found.push_back(describe(device, found.size()));
   }
   if (found.empty()) {
     fail(ErrorCode::opencl_failed,

@@ -34,7 +34,8 @@ class BufferPool final : public Pool {
   }
 
   void abandon(const driver::Queue& queue, bool has_launched) override {
-    if (lent_ != nullptr && has_launched) lent_->order.note_abandoned(static_cast<const Queue&>(queue));
+    if (lent_ != nullptr && has_launched)
+      lent_->order.note_abandoned(static_cast<const Queue&>(queue));
   }
 
  private:

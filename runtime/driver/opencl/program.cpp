@@ -7,11 +7,11 @@ namespace {
 cl_program handle_of(const Program& program) { return static_cast<cl_program>(program.get()); }
 
 /// Builds a program that has just been created, from text or from a binary.
-Program build(const Device& device, const KernelCode& code, const std::string& options, cl_program created) {
+Program build(const Device& device, const KernelCode& code, const std::string& options,
+              cl_program created) {
   Program program(created, clReleaseProgram);
   cl_device_id id = device.get();
-  const cl_int status =
-      clBuildProgram(created, 1, &id, options.c_str(), nullptr, nullptr);
+  const cl_int status = clBuildProgram(created, 1, &id, options.c_str(), nullptr, nullptr);
   if (status == CL_BUILD_PROGRAM_FAILURE) {
     const auto log = query<std::string>("read the build log", clGetProgramBuildInfo, created, id,
                                         cl_program_build_info{CL_PROGRAM_BUILD_LOG});
@@ -32,10 +32,11 @@ Program Device::compile(const KernelCode& code, const std::string& options) cons
 }
 
 std::vector<std::byte> Device::binary_of(const Program& program) const try {
-  const auto devices = query_list<cl_device_id>("query a program", clGetProgramInfo, handle_of(program),
-                                                cl_program_info{CL_PROGRAM_DEVICES});
-  const auto sizes = query_list<std::size_t>("query a program", clGetProgramInfo, handle_of(program),
-                                             cl_program_info{CL_PROGRAM_BINARY_SIZES});
+  const auto devices = query_list<cl_device_id>(
+      "query a program", clGetProgramInfo, handle_of(program), cl_program_info{CL_PROGRAM_DEVICES});
+  const auto sizes =
+      query_list<std::size_t>("query a program", clGetProgramInfo, handle_of(program),
+                              cl_program_info{CL_PROGRAM_BINARY_SIZES});
   // There is a place for each device of the context; on pocl, only for the one that was built for.
   const auto ours = static_cast<std::size_t>(
       sizes.size() == 1 ? 0 : std::ranges::find(devices, get()) - devices.begin());
@@ -47,8 +48,8 @@ std::vector<std::byte> Device::binary_of(const Program& program) const try {
     binaries[i].resize(sizes[i]);
     places.push_back(binaries[i].data());
   }
-  check(clGetProgramInfo(handle_of(program), CL_PROGRAM_BINARIES, places.size() * sizeof(std::byte*),
-                         places.data(), nullptr),
+  check(clGetProgramInfo(handle_of(program), CL_PROGRAM_BINARIES,
+                         places.size() * sizeof(std::byte*), places.data(), nullptr),
         "read a program");
   return std::move(binaries[ours]);
 } catch (const Error&) {

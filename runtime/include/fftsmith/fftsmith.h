@@ -46,7 +46,7 @@ typedef enum fftsmith_status FFTSMITH_INT {
   FFTSMITH_OUT_OF_HOST_MEMORY,
   FFTSMITH_INTERNAL_ERROR,
   FFTSMITH_WRONG_RESULTS, /* The driver failed the known-answer test. */
-  FFTSMITH_CUDA_FAILED /* CUDA's driver is missing, or a call of it failed. */
+  FFTSMITH_CUDA_FAILED    /* CUDA's driver is missing, or a call of it failed. */
 } fftsmith_status;
 
 /* The message of this thread's last failure, or "". It is valid until the thread's next one. */

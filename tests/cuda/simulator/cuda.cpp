@@ -12,6 +12,7 @@
 #include <list>
 #include <map>
 #include <mutex>
+#include <span>
 #include <string>
 
 #include "runtime/driver/cuda/api.hpp"
@@ -131,8 +132,8 @@ void run(cl_kernel kernel, const LaunchConfig& config, const std::vector<void*>&
   }
   const std::array<std::size_t, 2> group{config.group_size[0], 1};
   const std::array<std::size_t, 2> items{config.groups[0] * group[0], config.groups[1]};
-  clEnqueueNDRangeKernel(machine().queue, kernel, 2, nullptr, items.data(), group.data(), 0, nullptr,
-                         nullptr);
+  clEnqueueNDRangeKernel(machine().queue, kernel, 2, nullptr, items.data(), group.data(), 0,
+                         nullptr, nullptr);
   clFinish(machine().queue);
 }
 
@@ -283,8 +284,9 @@ Status cuModuleLoadDataEx(ModuleHandle* module, const char* ptx, unsigned, const
   const auto lock = locked();
   const std::shared_ptr<_cl_program> program(
       clCreateProgramWithSource(machine().context, 1, &source, nullptr, nullptr), clReleaseProgram);
-  if (!is_for_cuda || clBuildProgram(program.get(), 0, nullptr, "-w -cl-kernel-arg-info -DFFTSMITH_CUDA",
-                                     nullptr, nullptr) != CL_SUCCESS)
+  if (!is_for_cuda ||
+      clBuildProgram(program.get(), 0, nullptr, "-w -cl-kernel-arg-info -DFFTSMITH_CUDA", nullptr,
+                     nullptr) != CL_SUCCESS)
     return refused;
   return give(module, new OpaqueModule{program});
 }
@@ -298,8 +300,14 @@ Status cuModuleGetFunction(Function* function, ModuleHandle module, const char* 
 Status cuFuncGetAttribute(int* value, FunctionAttribute, Function) { return give(value, 64); }
 Status cuFuncSetAttribute(Function, FunctionAttribute, int) { return 0; }
 
-Status cuLaunchKernelEx(const LaunchConfig* config, Function function, void* const* places, void**) {
+Status cuLaunchKernelEx(const LaunchConfig* config, Function function, void* const* places,
+                        void**) {
   const auto lock = locked();
+  for (const LaunchAttribute& attribute : std::span(config->attributes, config->attribute_count)) {
+    if (attribute.kind == LaunchAttribute::Kind::cluster_size &&
+        config->groups[0] % attribute.value[0] != 0)
+      return refused;
+  }
   cl_kernel kernel = function->kernel.get();
   cl_uint count = 0;
   clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr);

@@ -61,10 +61,12 @@ Launch plan_through_cuda(const CudaWorkspace& space, const Problem& problem) {
   const Operands sides = operands(transform);
   const std::size_t plane = tools::checked_product(transform.shape, transform.batch);
   const auto input = [&](std::size_t further) {
-    return space.at(Workspace::input) + (problem.input_offset + further) * sides.input.element_bytes;
+    return space.at(Workspace::input) +
+           (problem.input_offset + further) * sides.input.element_bytes;
   };
   const auto output = [&](std::size_t further) {
-    return space.at(result_slot(transform)) + (problem.output_offset + further) * sides.output.element_bytes;
+    return space.at(result_slot(transform)) +
+           (problem.output_offset + further) * sides.output.element_bytes;
   };
   cuda::Buffers buffers{input(0), output(0), transform.input.planar ? input(plane) : nullptr,
                         transform.output.planar ? output(plane) : nullptr};
@@ -115,10 +117,12 @@ Library make_fftsmith_on_cuda(const Platform& platform) {
           .role = Library::Role::subject,
           .workspace = space,
           .plan = [space](const Problem& problem) { return plan_through_cuda(*space, problem); },
-          .memory = [](const Problem& problem) {
-            const Outline planned = cuda::outline(tools::first_cuda_device, problem.transform, problem.options);
-            return Memory{planned.scratch_bytes, planned.table_bytes};
-          }};
+          .memory =
+              [](const Problem& problem) {
+                const Outline planned =
+                    cuda::outline(tools::first_cuda_device, problem.transform, problem.options);
+                return Memory{planned.scratch_bytes, planned.table_bytes};
+              }};
 }
 
 Library make_fftsmith_as_peer(const Platform& platform) {

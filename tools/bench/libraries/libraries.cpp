@@ -23,7 +23,8 @@ std::vector<Peer> built_peers() {
 #ifdef FFTSMITH_BENCH_CUFFT
       {"cufft", make_cufft, "gpu"},
 #endif
-      {"fftw", make_fftw, "cpu"},   {"fftw-estimate", make_fftw_estimate, "none"},
+      {"fftw", make_fftw, "cpu"},
+      {"fftw-estimate", make_fftw_estimate, "none"},
 #ifdef FFTSMITH_BENCH_MKL
       {"mkl", make_mkl, "cpu"},
 #endif
@@ -68,7 +69,8 @@ std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t
                                     const std::vector<std::string>& peers, bool through_cuda) {
   const std::size_t capacity = round_to_copy_blocks(bytes);
   const Platform platform{device, capacity, std::make_shared<OpenClWorkspace>(device.id, capacity)};
-  std::vector<Library> libraries{(through_cuda ? make_fftsmith_on_cuda : make_fftsmith)(platform), make_copy(platform)};
+  std::vector<Library> libraries{(through_cuda ? make_fftsmith_on_cuda : make_fftsmith)(platform),
+                                 make_copy(platform)};
   for (const Peer& peer : built_peers()) {
     const bool named = contains(peers, peer.name);
     const bool suited = peer.device_type.empty() || peer.device_type == device.type;

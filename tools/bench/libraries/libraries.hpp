@@ -46,7 +46,8 @@ std::vector<std::string> parse_peers(std::string_view text);
 /// fftsmith, the copy, and the named peers. "all" stands for those that run on the device, and
 /// "none" for no peer. Their buffers hold at least `bytes`.
 std::vector<Library> make_libraries(const tools::DeviceInfo& device, std::size_t bytes,
-                                    const std::vector<std::string>& peers, bool through_cuda = false);
+                                    const std::vector<std::string>& peers,
+                                    bool through_cuda = false);
 
 /// The batch and the axes that are not transformed, as one loop.
 struct Loop {
