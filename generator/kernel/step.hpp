@@ -152,6 +152,12 @@ struct Solution {
     }
     return count;
   }
+  [[nodiscard]] bool has_clusters() const {
+    return std::ranges::any_of(steps, [](const Step& step) {
+      const auto* kernel = std::get_if<FusedKernel>(&step);
+      return kernel != nullptr && kernel->cluster_size > 1;
+    });
+  }
   [[nodiscard]] Int scratch_for(Int members) const {
     return std::max(scratch_bytes * std::min(members, most_members_in_scratch),
                     filter_scratch_bytes);

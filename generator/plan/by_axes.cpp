@@ -14,7 +14,7 @@ Attempt one_launch(Planner& planner, const Problem& problem) {
   Attempt kernel = planner.one_kernel(problem);
   if (kernel) return kernel;
   Attempt best = in_slices(planner, problem);
-  keep_better(best, in_cluster(planner, problem));
+  keep_faster(best, in_cluster(planner, problem));
   return best;
 }
 

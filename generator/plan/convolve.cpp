@@ -51,7 +51,7 @@ Attempt convolve(Planner& planner, const Problem& problem) {
       }
     }
   }
-  if (!best || best->sweeps() > 1) keep_better(best, in_cluster(planner, problem));
+  if (!best || best->sweeps() > 1) keep_faster(best, in_cluster(planner, problem));
   keep_better(best, fill_lanes(planner, problem));
   return best;
 }

@@ -80,19 +80,23 @@ class Fuser {
                                  const Workload& work) const {
     const Int groups = ceil_div(kernel_.members, kernel_.members_per_group) * kernel_.cluster_size;
     const Int rounds = ceil_div(group_lines(part), choice.lines);
-    return as_real(rounds) * cluster_slowdown(rounds) *
+    return as_real(rounds) * cluster_slowdown(part, choice, work, rounds) *
            planner_.model().work_cycles(shapes_[part], choice, work, groups);
   }
 
   /// Its groups wait for each other, and every access between the parts computes whose it is.
-  [[nodiscard]] double cluster_slowdown(Int rounds) const {
-    // Measured on an H200. A second round loads while the first one's stores are under way.
-    constexpr double without_second_round = 1.3;
+  [[nodiscard]] double cluster_slowdown(std::size_t part, const KernelChoice& choice,
+                                        const Workload& work, Int rounds) const {
+    // Measured on an H200. Loads overlap stores only in a second round, and a second group.
+    constexpr double without_overlap = 1.3;
     constexpr double bound_by_instructions = 1.35;
     if (kernel_.cluster_size == 1) return 1;
+    const DeviceProfile& profile = planner_.profile();
     const double eighths = as_real(kernel_.cluster_size) / 8;
-    return (1 + (planner_.profile().cluster_slowdown - 1) * eighths * eighths) *
-           (rounds == 1 ? without_second_round : 1) * (is_plain_ ? 1 : bound_by_instructions);
+    const bool is_alone = choice.scheduler->resident_groups(shapes_[part], choice, work, profile) == 1;
+    return (1 + (profile.cluster_slowdown - 1) * eighths * eighths) *
+           (rounds == 1 ? without_overlap : 1) * (is_alone ? without_overlap : 1) *
+           (is_plain_ ? 1 : bound_by_instructions);
   }
 
   /// Only a lone member is taken in several rounds, so that no round of the last group is empty.

@@ -62,7 +62,7 @@ Attempt Planner::solve(const Problem& problem) {
   Attempt best = solve_without_slices(problem);
   if (!best || best->sweeps() > 1 || starves_memory(*this, *best))
     keep_better(best, in_slices(*this, problem));
-  if (!best || best->sweeps() > 1) keep_better(best, in_cluster(*this, problem));
+  if (!best || best->sweeps() > 1) keep_faster(best, in_cluster(*this, problem));
   return best;
 }
 
@@ -120,6 +120,10 @@ KernelShape coarse_shape(KernelShape shape) {
       access->run = coarse_count(std::min<Int>(access->run, 256));
   }
   return shape;
+}
+
+void keep_faster(Attempt& best, Attempt other) {
+  if (other && (!best || other->cycles < best->cycles)) best = std::move(other);
 }
 
 void keep_better(Attempt& best, Attempt other) {

@@ -72,6 +72,9 @@ constexpr double scratch_handicap = 1.3;
 /// Replaces `best` if `other` is faster, or about as fast with less scratch.
 void keep_better(Attempt& best, Attempt other);
 
+/// The same whatever their scratch. A cluster needs none, but the ring that it spares is small.
+void keep_faster(Attempt& best, Attempt other);
+
 /// One after the other, if there are both.
 Attempt joined(Attempt first, Attempt second);
 /// The same for the two parts of a divided problem, which may run the other way round.

@@ -161,7 +161,7 @@ Int lines_for_slice(const Problem& problem, const Dim& loop, const Reach& reach)
 Attempt or_in_one_launch(Planner& planner, const Problem& problem,
                          const std::function<Attempt()>& solver) {
   Attempt best = solver();
-  if (!best || best->steps.size() < 2) return best;
+  if (!best || (best->steps.size() < 2 && !best->has_clusters())) return best;
   // Small steps wait for the host to enqueue the next.
   best->cycles =
       std::max(best->cycles, as_real(std::ssize(best->steps)) * planner.profile().enqueue_cycles);
@@ -170,7 +170,7 @@ Attempt or_in_one_launch(Planner& planner, const Problem& problem,
   const bool fuses = std::ranges::any_of(
       best->steps, [](const Step& step) { return std::holds_alternative<FusedKernel>(step); });
   if (const Attempt plain = fuses ? planner.without_fusing(solver) : best)
-    keep_better(best, shared(planner, problem, *plain, 1));
+    (best->has_clusters() ? keep_faster : keep_better)(best, shared(planner, problem, *plain, 1));
   return best;
 }
 

@@ -191,7 +191,7 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
   const auto mirrored = [&] { return planner.solve(mirror(problem)); };
   if (transform.kind == Kind::complex_to_real) return or_shared(mirrored);
   Attempt best = or_shared([&] { return planner.solve(problem); });
-  if (!problem.real && (!best || best->sweeps() > 1)) keep_better(best, or_shared(mirrored));
+  if (!problem.real && (!best || best->sweeps() > 1 || best->has_clusters())) keep_better(best, or_shared(mirrored));
   return best;
 }
 

@@ -30,14 +30,6 @@ bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
          !starves_memory(planner, pipeline.solution);
 }
 
-/// The built-in records were measured without clusters, and so must not take them away.
-bool has_clusters(const Pipeline& pipeline) {
-  return std::ranges::any_of(pipeline.solution.steps, [](const Step& step) {
-    const auto* kernel = std::get_if<FusedKernel>(&step);
-    return kernel != nullptr && kernel->cluster_size > 1;
-  });
-}
-
 }  // namespace
 
 std::vector<FftKernel*> kernels_of(Pipeline& pipeline, bool with_parts) {
@@ -80,7 +72,8 @@ std::vector<Pipeline> TunedPlanner::plan() {
       planner_, transform_, geometry_, directions_of(transform_, options_.only_direction), aim_);
   if (sources_.empty() || geometry_.axes.empty()) return pipelines;
   for (Pipeline& pipeline : pipelines) {
-    for (const Decision& decision : decisions(key_of(pipeline), has_clusters(pipeline))) {
+    // The built-in records were measured without clusters, and so must not take them away.
+    for (const Decision& decision : decisions(key_of(pipeline), pipeline.solution.has_clusters())) {
       const auto* kernel_set = std::get_if<KernelSet>(&decision);
       if (kernel_set == nullptr) continue;
       if (*kernel_set == kernel_set_of(pipeline) || is_promised_one_kernel(planner_, pipeline))
