@@ -8,6 +8,7 @@ project(fftsmith VERSION ${version} LANGUAGES C CXX
 option(FFTSMITH_BUILD_TOOLS "Build the fftsmith command" ${PROJECT_IS_TOP_LEVEL})
 option(FFTSMITH_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(FFTSMITH_BUILD_CLFFT "Build the drop-in libclFFT" ${PROJECT_IS_TOP_LEVEL})
+option(FFTSMITH_BUILD_MPI "Build fftsmith::mpi, if MPI is found" ${PROJECT_IS_TOP_LEVEL})
 option(FFTSMITH_BUILD_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(FFTSMITH_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(FFTSMITH_WERROR "Treat warnings as errors" OFF)
@@ -38,6 +39,10 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+if(FFTSMITH_BUILD_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
 
 # The C++ bindings as the tools, tests and examples use them. The library uses the C interface.
 add_library(fftsmith_opencl_hpp INTERFACE)

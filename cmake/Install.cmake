@@ -43,6 +43,20 @@ if(TARGET fftsmith_bench)
   fftsmith_install_dependent(fftsmith_bench ${CMAKE_INSTALL_BINDIR} COMPONENT bench)
 endif()
 
+# A component of its own, so that the Debian package does not depend on MPI.
+if(TARGET fftsmith_mpi)
+  set_property(TARGET fftsmith_mpi APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+  set_property(TARGET fftsmith_mpi PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS fftsmith_mpi EXPORT fftsmith_mpi COMPONENT mpi)
+  install(DIRECTORY runtime/mpi/include/ TYPE INCLUDE COMPONENT mpi)
+  install(EXPORT fftsmith_mpi NAMESPACE fftsmith:: FILE fftsmithMpi.cmake
+    DESTINATION ${config_folder} COMPONENT mpi)
+endif()
+if(TARGET fftsmith_mpi_command)
+  set_property(TARGET fftsmith_mpi_command PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
+  fftsmith_install_dependent(fftsmith_mpi_command ${CMAKE_INSTALL_BINDIR} COMPONENT mpi)
+endif()
+
 # A prefix of its own, where no linker or loader looks unless it is told to.
 set(FFTSMITH_CLFFT_ROOT ${CMAKE_INSTALL_LIBDIR}/fftsmith/clfft)
 if(FFTSMITH_BUILD_CLFFT)

@@ -22,3 +22,8 @@ fftsmith_add_example(round_trip.cpp)
 fftsmith_add_example(spectrum.c)
 fftsmith_add_example(window.cpp)
 fftsmith_add_example(blur.cpp)
+if(TARGET fftsmith::mpi)
+  # The tests of fftsmith::mpi run it.
+  add_executable(distributed distributed.cpp)
+  target_link_libraries(distributed PRIVATE fftsmith::mpi)
+endif()

@@ -18,13 +18,17 @@ target_compile_options(nanobind-static PRIVATE -w)
 nanobind_add_stub(fftsmith_native_stub
   MODULE _native OUTPUT ${package}/_native.pyi PYTHON_PATH ${package} DEPENDS fftsmith_native)
 
-file(GLOB sources CONFIGURE_DEPENDS fftsmith/*.py fftsmith/py.typed)
+file(GLOB sources CONFIGURE_DEPENDS fftsmith/*.py fftsmith/*.pyi fftsmith/py.typed)
 if(FFTSMITH_BUILD_TOOLS)
   list(APPEND sources $<TARGET_FILE:fftsmith_command>)
 endif()
 add_custom_target(fftsmith_python ALL
   COMMAND ${CMAKE_COMMAND} -E copy_if_different ${sources} ${package})
 add_dependencies(fftsmith_python fftsmith_native_stub)
+
+if(TARGET fftsmith_mpi)
+  add_subdirectory(mpi)
+endif()
 
 if(SKBUILD)
   # A wheel holds no symbolic links, so its library has one name.

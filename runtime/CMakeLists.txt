@@ -24,6 +24,10 @@ target_link_libraries(fftsmith
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 
+add_subdirectory(stages)
+if(FFTSMITH_BUILD_MPI AND MPI_CXX_FOUND)
+  add_subdirectory(mpi)
+endif()
 if(FFTSMITH_BUILD_CLFFT)
   add_subdirectory(clfft)
 endif()

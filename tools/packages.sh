@@ -12,6 +12,7 @@ test_packages=(
   python3-dev python3-hypothesis python3-matplotlib python3-numpy python3-pil python3-pytest
   python3-scipy python3-venv
   libclfft-dev python3-gpyfft python3-parameterized
+  libopenmpi-dev openmpi-bin
 )
 # Not in every release. Their tests run only where they are installed.
 optional_test_packages=(oclgrind)

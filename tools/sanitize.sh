@@ -12,7 +12,7 @@ case $sanitizer in
 esac
 folder=build/$sanitizer
 cmake -S . -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="$flags" \
-  -DFFTSMITH_QUICK_BUILD=ON -DFFTSMITH_BENCH_PEERS=
+  -DFFTSMITH_QUICK_BUILD=ON -DFFTSMITH_BENCH_PEERS= -DFFTSMITH_BUILD_MPI=OFF
 build() { cmake --build "$folder" --parallel "$(nproc)" --target "$@"; }
 
 # These use a mock driver or none, so that every report is about this project.

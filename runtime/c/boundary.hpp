@@ -18,8 +18,9 @@ struct fftsmith_plan : fftsmith::Plan {};
 
 namespace fftsmith::c {
 
-/// Keeps the exception in flight as the thread's last error.
-fftsmith_status record_failure() noexcept;
+/// Keeps the exception in flight as the thread's last error. What is exported here serves
+/// fftsmith::mpi, and is no part of the interface.
+FFTSMITH_EXPORT fftsmith_status record_failure() noexcept;
 
 /// Runs the body of an exported function, which no exception may leave.
 fftsmith_status guarded(const std::invocable auto& body) noexcept {
@@ -31,7 +32,7 @@ fftsmith_status guarded(const std::invocable auto& body) noexcept {
   }
 }
 
-[[noreturn]] void refuse(const std::string& message);
+[[noreturn]] FFTSMITH_EXPORT void refuse(const std::string& message);
 [[noreturn]] void refuse_enumerator(const char* type, int value);
 
 /// What the argument called `name` points to.

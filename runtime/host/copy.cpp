@@ -77,11 +77,15 @@ class Runs {
 
 }  // namespace
 
+std::size_t threads_for(std::size_t bytes) {
+  return std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_threads());
+}
+
 void copy(ThreadPool& threads, const Shape& shape, const std::byte* from, const Strided& source,
           std::byte* to, const Strided& target) {
   const Runs runs(shape, source, target);
   const std::size_t bytes = runs.bytes();
-  const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_threads());
+  const std::size_t shares = threads_for(bytes);
   threads.run(shares, [&](std::size_t share) {
     runs.copy(from, to, bytes * share / shares, bytes * (share + 1) / shares);
   });

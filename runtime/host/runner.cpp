@@ -24,32 +24,39 @@ Runner::Runner(Transform whole, HostOptions options)
       device_(choose_device(options_.device)) {
   options_.piece_bytes = std::min(options_.piece_bytes, overlapping_piece_bytes(sides_));
   if (!device_.shares_host_memory) {
-    pipeline_.emplace(transform, device_, options_);
+    prepare_staging();
   } else {
     try {
       zero_copy_.emplace(transform, device_, options_);
     } catch (const PieceTooLarge&) {
       // Strides can spread a piece over far more memory than it takes when packed.
-      pipeline_.emplace(transform, device_, options_);
+      prepare_staging();
     }
   }
   // What it refers to may be gone by the time of a later bake.
   options_.bake.progress = nullptr;
 }
 
-void Runner::run(Direction direction, const HostArrays& arrays) {
+void Runner::prepare_staging() try {
+  pipeline_.emplace(transform, device_, options_);
+} catch (const PieceTooLarge&) {
+  sweeps_ = Sweeps::fitting(transform, device_, options_);
+  if (!sweeps_) throw;
+}
+
+void Runner::run(Direction direction, const HostArrays& arrays, const Progress& progress) {
   const Call call = checked_call(transform, sides_, direction, arrays);
   if (call.batch == 0) return;
   const std::lock_guard lock(mutex_);
   if (zero_copy_ && zero_copy_->is_aligned(call)) return zero_copy_->run(call);
-  run_staged(call);
+  if (!pipeline_ && !sweeps_) prepare_staging();
+  sweeps_ ? sweeps_->run(call, progress) : run_staged(call);
 }
 
 void Runner::run_staged(const Call& call) {
-  if (!pipeline_) pipeline_.emplace(transform, device_, options_);
   ThreadPool readers;
   ThreadPool writers;
-  pipeline_->run(
+  pipeline_.value().run(
       call.direction, call.batch, call.filter,
       [&](std::size_t, const Box& box, std::byte* data) {
         copy(readers, box.array.shape, call.input.at(box.origin), call.input.array, data,
@@ -63,20 +70,23 @@ void Runner::run_staged(const Call& call) {
 
 std::size_t Runner::held_bytes() {
   const std::lock_guard lock(mutex_);
-  return (zero_copy_ ? zero_copy_->held_bytes() : 0) + (pipeline_ ? pipeline_->held_bytes() : 0);
+  return (zero_copy_ ? zero_copy_->held_bytes() : 0) + (pipeline_ ? pipeline_->held_bytes() : 0) +
+         (sweeps_ ? sweeps_->held_bytes() : 0);
 }
 
 const Plan& Runner::plan() const {
-  return zero_copy_ ? zero_copy_->plan() : pipeline_.value().plan();
+  return zero_copy_ ? zero_copy_->plan() : sweeps_ ? sweeps_->plan() : pipeline_.value().plan();
 }
 
 }  // namespace host
 
 UntypedHostPlan::UntypedHostPlan(const Transform& transform, const HostOptions& options)
-    : runner_(std::make_shared<host::Runner>(transform, options)) {}
+    : runner_(std::make_shared<host::Runner>(transform, options)) {
+  if (runner_->has_sweeps()) runner_->kept_progress = options.bake.progress;
+}
 
 void UntypedHostPlan::run(Direction direction, const HostArrays& arrays) const {
-  runner_->run(direction, arrays);
+  runner_->run(direction, arrays, runner_->kept_progress);
 }
 
 const Outline& UntypedHostPlan::outline(Direction direction) const {

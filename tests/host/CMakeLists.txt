@@ -1,7 +1,7 @@
 fftsmith_add_test(host_test
   SOURCES c_test.cpp devices_test.cpp layouts_test.cpp paths_test.cpp spy.cpp stream_test.cpp
-          typed_test.cpp
-  LIBRARIES fftsmith_tools_common ${CMAKE_DL_LIBS})
+          sweeps_test.cpp typed_test.cpp
+  LIBRARIES fftsmith_verify ${CMAKE_DL_LIBS})
 
 add_executable(exiting_client exiting_client.cpp)
 target_link_libraries(exiting_client PRIVATE fftsmith)

@@ -29,7 +29,8 @@ FLOORS = [
     ["runtime/plan"],
     ["runtime/tuner"],
     ["runtime/bake", "runtime/advisor"],
-    ["runtime/c", "runtime/clfft", "runtime/host"],
+    ["runtime/stages"],
+    ["runtime/c", "runtime/clfft", "runtime/host", "runtime/mpi"],
     ["runtime"],
 ]
 PUBLIC = ["generator/include", "runtime/include"]
@@ -46,7 +47,14 @@ CLIENTS = {
         "runtime/caches/program_cache.hpp",
         "runtime/caches/recent.hpp",
         "runtime/driver/driver.hpp",
+        "runtime/stages/decomposition.hpp",
     ],
+    "runtime/mpi": [
+        "generator/model/fail.hpp",
+        "runtime/c/boundary.hpp",
+        "runtime/stages/distribution.hpp",
+    ],
+    "runtime/stages": ["generator/model/fail.hpp"],
 }
 # No other folder includes its files.
 OPENCL = "runtime/driver/opencl"

@@ -198,7 +198,16 @@ def test_what_needs_a_queue():
 
 def test_a_cap_on_the_device_s_memory():
     with pytest.raises(fftsmith.UnsupportedError, match="max_device_bytes"):
-        Plan(Transform([4096]), QUICK, max_device_bytes=1024)
+        Plan(Transform([4093]), QUICK, max_device_bytes=1024)
+
+
+def test_an_array_larger_than_the_cap_goes_in_sweeps(rng):
+    x = noise(rng, (40, 50, 60), "f4")
+    shares = []
+    options = Options(effort="quick", progress=shares.append)
+    plan = Plan(Transform(x.shape, kind="real_to_complex"), options, max_device_bytes=x.nbytes // 2)
+    assert_close(plan.forward(x), np.fft.rfftn(widened(x)), x.shape)
+    assert len(shares) > 4 and shares[-1] == 1
 
 
 def test_planar_sides(rng):

@@ -99,8 +99,8 @@ class Refused(CommandTest):
             ("--real --inverse --axes none", "needs an axis"),
             ("--shape 8 --axes 0,1", "each of the 2 transformed axes"),
             ("--shape 2^30x2^30", "too large"),
-            ("--shape 2^20x2^20", "cannot be cut further"),
-            ("--max-memory 1K", "--max-memory allows 1 KiB"),
+            ("--shape 2^22x2^22 --effort quick", "the result takes 128 TiB"),
+            ("--max-memory 100", "--max-memory allows 100 B"),
             ("--input-bias 1", "unsigned"),
             ("--real --inverse --output-type complex64", "the result is real"),
             ("--raw cf32", "leave out --raw"),
@@ -128,7 +128,7 @@ class Refused(CommandTest):
     def test_a_huge_file_is_refused_unread(self):
         with (self.folder / "huge").open("wb") as sparse:
             sparse.truncate(2**40)
-        result = self.run_command("transform huge out.npy --raw cf32")
+        result = self.run_command("transform huge out.npy --raw cf32 --shift-output")
         self.assertEqual(result.returncode, 1)
         self.assertIn("cannot be cut further, and needs at least 2 TiB", result.stderr)
 

@@ -136,3 +136,13 @@ class Streamed(CommandTest):
         for order, flags in [("F", ""), ("C", "--in-place")]:
             actual = self.transform(x.copy(order), f"--real --axes 3 --max-memory 1500 {flags}")
             self.assert_close(actual, np.fft.rfft(double(x)), "c8")
+
+    def test_one_transform_that_is_larger_than_the_cap(self):
+        flags = "--max-memory 200K --effort quick"
+        x = random_array((30, 40, 50), "f4")
+        half = self.transform(x, f"--real {flags}")
+        self.assert_close(half, np.fft.rfftn(double(x)), "c8")
+        back = self.transform(np.asfortranarray(half), f"--real --inverse {flags}")
+        self.assert_close(back, np.fft.irfftn(double(half)), "f4")
+        line = random_array((60000,), ">i2")
+        self.assert_close(self.transform(line, flags), np.fft.fft(double(line)), "c8")

@@ -5,6 +5,10 @@ add_subdirectory(picture)
 add_library(fftsmith_command_check STATIC check.cpp check_suites.cpp)
 target_link_libraries(fftsmith_command_check PRIVATE fftsmith_verify)
 
+# What fftsmith-mpi shares.
+add_library(fftsmith_command_transform STATIC file_command.cpp transform.cpp)
+target_link_libraries(fftsmith_command_transform PUBLIC fftsmith_tools_files)
+
 add_executable(fftsmith_command
   main.cpp
   advise.cpp
@@ -13,17 +17,15 @@ add_executable(fftsmith_command
   convert.cpp
   convolve.cpp
   devices.cpp
-  file_command.cpp
   fit.cpp
   plan.cpp
   stft.cpp
-  transform.cpp
   tune.cpp
   tune_jobs.cpp
   tune_search.cpp
 )
 target_link_libraries(fftsmith_command
-  PRIVATE fftsmith_tools_files fftsmith_tools_picture fftsmith_command_check
+  PRIVATE fftsmith_command_transform fftsmith_tools_picture fftsmith_command_check fftsmith_stages
           nlohmann_json::nlohmann_json)
 set_target_properties(fftsmith_command PROPERTIES
   OUTPUT_NAME fftsmith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "fftsmith/plan.hpp"
+#include "runtime/stages/distribution.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/files/output_file.hpp"
 #include "tools/common/devices.hpp"
@@ -24,7 +25,8 @@ constexpr const char* plan_footer =
 Examples:
   fftsmith plan 1080x1920 --real
   fftsmith plan 2^24 --in-place --max-scratch 0 --profile hopper
-  fftsmith plan 4096 --batch 1028 --input-strides 1028 --input-batch-stride 1 --json)";
+  fftsmith plan 4096 --batch 1028 --input-strides 1028 --input-batch-stride 1 --json
+  fftsmith plan 1024x1024x1024 --real --ranks 4096 --pencils --transposed)";
 
 constexpr const char* dump_footer =
     R"(Each launch becomes a complete OpenCL C program, and its path is printed. With --profile and no
@@ -39,6 +41,34 @@ struct Settings {
   std::string device;
   Request request;
 };
+
+/// How fftsmith::mpi would be given the arrays.
+struct Spread {
+  std::size_t ranks = 0;
+  bool has_pencils = false;
+  bool is_transposed = false;
+};
+
+void print_distribution(const Problem& problem, const Spread& spread) {
+  constexpr std::size_t most_ranks = std::size_t{1} << 20;
+  if (spread.ranks > most_ranks)
+    throw std::invalid_argument(fmt::format("--ranks takes at most {}", most_ranks));
+  const auto boxes = [&](const Shape& shape, bool is_spectrum) {
+    const bool is_turned = spread.is_transposed && is_spectrum;
+    std::vector<stages::Box> all(spread.ranks);
+    for (std::size_t rank = 0; rank < all.size(); ++rank) {
+      all[rank] = spread.has_pencils
+                      ? stages::pencil(shape, is_turned ? 0 : shape.size() - 1, rank, all.size())
+                      : stages::slab(shape, is_turned ? 1 : 0, rank, all.size());
+    }
+    return all;
+  };
+  const Operands sides = operands(problem.transform);
+  const bool is_inverse = problem.direction() == Direction::inverse;
+  const stages::Distribution distribution(problem.transform, boxes(sides.input.shape, is_inverse),
+                                          boxes(sides.output.shape, !is_inverse));
+  fmt::print("problem   {}\n{}", describe(problem), distribution.text());
+}
 
 void print_step(std::string_view label, const StepOutline& step) {
   fmt::print("\n{:<9} {}\n", label, step.summary);
@@ -111,9 +141,15 @@ void dump(const Outline& outline, const fs::path& directory) {
   }
 }
 
-/// Adds SHAPE, --device and the problem's flags, and has the command call `show`.
-void show_outline(CLI::App& command,
-                  const std::function<void(const Problem&, const Outline&)>& show) {
+Outline outline_of(const Problem& problem, const std::string& choice) {
+  const std::optional<DeviceInfo> device = device_to_plan_for(choice, problem.options);
+  return device ? outline(device->id, problem.transform, problem.options)
+                : outline(problem.transform, problem.options);
+}
+
+/// Adds SHAPE, --device and the problem's flags, and has the command call `show` with them.
+void show_problem(CLI::App& command,
+                  const std::function<void(const Problem&, const std::string& device)>& show) {
   const auto settings = std::make_shared<Settings>();
   add_shape(command, settings->shape);
   add_device_flag(command, settings->device);
@@ -122,9 +158,7 @@ void show_outline(CLI::App& command,
   command.callback([settings, show] {
     Problem problem = settings->request.for_shape(settings->shape);
     problem.options.fold_pieces = true;
-    const std::optional<DeviceInfo> device = device_to_plan_for(settings->device, problem.options);
-    show(problem, device ? outline(device->id, problem.transform, problem.options)
-                         : outline(problem.transform, problem.options));
+    show(problem, settings->device);
   });
 }
 
@@ -133,9 +167,19 @@ void show_outline(CLI::App& command,
 void add_plan_command(CLI::App& app) {
   CLI::App& command =
       *app.add_subcommand("plan", "Show a transform's steps, radices, launch sizes and memory");
-  const CLI::Option* const json = command.add_flag("--json")->description("Print JSON");
+  CLI::Option* const json = command.add_flag("--json")->description("Print JSON");
+  const auto spread = std::make_shared<Spread>();
+  CLI::Option* const ranks =
+      add_parsed(command, "--ranks", "N", "Show the stages and exchanges of N ranks with slabs",
+                 spread->ranks, parse_positive)
+          ->excludes(json);
+  command.add_flag("--pencils", spread->has_pencils, "Give them pencils instead")->needs(ranks);
+  command.add_flag("--transposed", spread->is_transposed, "Leave the spectrum whole along axis 0")
+      ->needs(ranks);
   command.footer(plan_footer);
-  show_outline(command, [json](const Problem& problem, const Outline& outline) {
+  show_problem(command, [json, spread](const Problem& problem, const std::string& device) {
+    if (spread->ranks > 0) return print_distribution(problem, *spread);
+    const Outline outline = outline_of(problem, device);
     if (*json) return fmt::print("{}\n", trim(to_json(outline)));
     print_text(problem, outline);
   });
@@ -148,8 +192,8 @@ void add_dump_command(CLI::App& app) {
                                            ->type_name("DIR")
                                            ->required();
   command.footer(dump_footer);
-  show_outline(command, [directory](const Problem&, const Outline& outline) {
-    dump(outline, directory->as<std::string>());
+  show_problem(command, [directory](const Problem& problem, const std::string& device) {
+    dump(outline_of(problem, device), directory->as<std::string>());
   });
 }
 

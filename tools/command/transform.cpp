@@ -1,10 +1,11 @@
+#include "tools/command/transform.hpp"
+
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <stdexcept>
 
 #include "tools/command/commands.hpp"
-#include "tools/command/file_command.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -54,24 +55,28 @@ void check_batch(const Shape& shape, std::size_t batch) {
       "--batch {0} needs an array of shape ({0}, ...), not ({1})", batch, fmt::join(shape, ", ")));
 }
 
-void run(FileArguments& arguments) {
-  ArrayReader reader(arguments.inputs.front());
+}  // namespace
+
+ArrayJob transform_job(FileArguments& arguments, const ArrayReader& reader) {
   ArrayRequest& asked = arguments.asked;
   if (asked.batched) check_batch(reader.layout().shape, asked.request.problem.transform.batch);
   asked.batched = asked.batched || !arguments.inputs.front().frame.empty();
   if (reader.rate() && !asked.request.axes) asked.request.axes.emplace(1, -1);
-  stream(transform_job(asked, reader.layout()), reader, arguments.destination);
+  return transform_job(asked, reader.layout());
 }
 
-}  // namespace
-
-void add_transform_command(CLI::App& app) {
-  add_file_command(app, {.name = "transform",
-                         .description = "Transform the array in a .npy, .npz, sound or raw file",
-                         .inputs = {{"IN", "A .npy, .npz, WAV or FLAC file", "--array"}},
-                         .footer = footer,
-                         .add_flags = add_flags,
-                         .run = run});
+FileCommand transform_command() {
+  return {.name = "transform",
+          .description = "Transform the array in a .npy, .npz, sound or raw file",
+          .inputs = {{"IN", "A .npy, .npz, WAV or FLAC file", "--array"}},
+          .footer = footer,
+          .add_flags = add_flags,
+          .run = [](FileArguments& arguments) {
+            ArrayReader reader(arguments.inputs.front());
+            stream(transform_job(arguments, reader), reader, arguments.destination);
+          }};
 }
+
+void add_transform_command(CLI::App& app) { add_file_command(app, transform_command()); }
 
 }  // namespace fftsmith::tools

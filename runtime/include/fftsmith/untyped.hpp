@@ -27,7 +27,8 @@ class Runner;
 struct HostOptions {
   /// As choose_device() takes it.
   std::string device{};
-  /// Caps the device memory for the pieces in flight, scratch, tables and a filter's spectrum.
+  /// Caps the device memory for the pieces in flight, scratch, tables and a filter's spectrum. A
+  /// transform that needs more goes in sweeps, and a plan's runs then call `bake.progress`.
   std::optional<std::size_t> max_device_bytes{};
   /// The most that a piece that is copied holds, input and output together, if it can be cut.
   std::size_t piece_bytes = std::size_t{64} << 20;

@@ -1,7 +1,7 @@
 # The work on files, apart from the command line so that tests and fuzzers need no more.
 add_library(fftsmith_tools_files STATIC
   array_job.cpp array_layout.cpp array_reader.cpp array_writer.cpp element.cpp npy_header.cpp
-  output_file.cpp segments.cpp stream.cpp streamed.cpp wav_header.cpp)
+  output_file.cpp segments.cpp stream.cpp streamed.cpp sweeps.cpp wav_header.cpp)
 target_link_libraries(fftsmith_tools_files PUBLIC fftsmith_tools_common)
 
 # Adds SOURCE.cpp to a target if a library is found, and else SOURCE_missing.cpp, which refuses.

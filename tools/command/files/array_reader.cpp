@@ -120,7 +120,8 @@ ArrayLayout ArrayReader::open() try {
   start.resize(static_cast<std::size_t>(file->sgetn(start.data(), std::ssize(start))));
   file->pubseekpos(0);
   bytes_ = std::move(file);
-  if (is_zip(start) && !source_.raw_type) {
+  const bool is_archive = is_zip(start) && !source_.raw_type;
+  if (is_archive) {
     NpzMember member = open_npz(path, source_.name, source_.name_flag);
     bytes_ = std::move(member.stream);
     size = member.bytes;
@@ -140,10 +141,13 @@ ArrayLayout ArrayReader::open() try {
   if (samples) return *samples;
   if (source_.raw_type) {
     check_for_header(source_.path, start);
+    data_offset_ = 0;
     return raw_layout(*source_.raw_type, source_.frame, size);
   }
   const NpyHeader header = read_npy_header(stream_);
-  return npy_layout(header, size - static_cast<std::size_t>(stream_.tellg()));
+  const auto header_bytes = static_cast<std::size_t>(stream_.tellg());
+  if (!is_archive) data_offset_ = header_bytes;
+  return npy_layout(header, size - header_bytes);
 } catch (const std::system_error& error) {
   throw read_error(source_.path, error.code().message());
 } catch (const std::exception& error) {
@@ -180,12 +184,18 @@ void ArrayReader::read(const Box& box, const ArrayLayout& to,
   for_each_run(box.shape, layout_.strides, to.strides, [&](const Run& run) {
     const std::size_t first = corner + run.file_offset;
     char* const target = memory + run.memory_offset * to.type.bytes();
-    if (!decoding) return read_elements(first, {target, run.count * from.bytes()});
+    if (!decoding && run.memory_stride == 1)
+      return read_elements(first, {target, run.count * from.bytes()});
+    const std::size_t step = run.memory_stride * to.type.bytes();
     for (std::size_t done = 0; done < run.count; done += chunk) {
       bytes.resize(std::min(chunk, run.count - done) * from.bytes());
       read_elements(first + done, bytes);
-      store(bytes, from, *decoding, to.type, run.memory_stride,
-            target + done * run.memory_stride * to.type.bytes());
+      if (decoding) {
+        store(bytes, from, *decoding, to.type, run.memory_stride, target + done * step);
+      } else {
+        for (std::size_t i = 0; i * from.bytes() < bytes.size(); ++i)
+          std::copy_n(&bytes[i * from.bytes()], from.bytes(), target + (done + i) * step);
+      }
     }
   });
 }
@@ -193,13 +203,12 @@ void ArrayReader::read(const Box& box, const ArrayLayout& to,
 void ArrayReader::read_elements(std::size_t first, std::span<char> bytes) try {
   const ElementType& type = layout_.type;
   const auto gap = static_cast<std::streamoff>(first * type.bytes() - position_);
-  if (gap >= 0 && gap < short_gap) {
-    stream_.ignore(gap);
+  if (fetch_) {
+    fetch_(data_offset_.value() + first * type.bytes(), bytes);
   } else {
-    stream_.seekg(gap, std::ios::cur);
-  }
-  if (!stream_.read(bytes.data(), std::ssize(bytes))) {
-    throw std::runtime_error("it shrank or became unreadable while in use");
+    gap >= 0 && gap < short_gap ? stream_.ignore(gap) : stream_.seekg(gap, std::ios::cur);
+    if (!stream_.read(bytes.data(), std::ssize(bytes)))
+      throw std::runtime_error("it shrank or became unreadable while in use");
   }
   position_ = first * type.bytes() + bytes.size();
   if (type.byte_order != std::endian::native) reverse_each(bytes, type.part.bytes);

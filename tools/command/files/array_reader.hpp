@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <istream>
 #include <memory>
 #include <optional>
@@ -45,6 +46,13 @@ class ArrayReader {
   [[nodiscard]] const ArrayLayout& layout() const { return layout_; }
   /// In samples a second, if the file is a sound.
   [[nodiscard]] std::optional<double> rate() const { return rate_; }
+  [[nodiscard]] const std::string& path() const { return source_.path; }
+  /// Where the array begins in its file, unless that is an archive or a sound.
+  [[nodiscard]] std::optional<std::size_t> data_offset() const { return data_offset_; }
+  /// Has another function fetch the bytes from a position in such a file on.
+  void read_with(std::function<void(std::size_t, std::span<char>)> fetch) {
+    fetch_ = std::move(fetch);
+  }
   /// Throws if `output` is this archive, and would lose what else is in it.
   void check_output(const std::filesystem::path& output) const;
 
@@ -53,8 +61,8 @@ class ArrayReader {
   /// Puts axes of length 1 in front.
   void raise_rank(std::size_t rank);
 
-  /// Reads a box into the corner of an array in memory. Without decoding, that has the file's type
-  /// and order of axes. With it, a missing imaginary part is zero.
+  /// Reads a box into the corner of an array in memory. Without decoding, that has the file's
+  /// type. With it, a missing imaginary part is zero.
   void read(const Box& box, const ArrayLayout& to, const std::optional<Decoding>& decoding,
             char* memory);
 
@@ -67,6 +75,8 @@ class ArrayReader {
   std::istream stream_{nullptr};
   bool has_siblings_ = false;
   std::optional<double> rate_;
+  std::optional<std::size_t> data_offset_;
+  std::function<void(std::size_t, std::span<char>)> fetch_;
   /// Where the stream stands, from the start of the data.
   std::size_t position_ = 0;
   ArrayLayout layout_;

@@ -40,6 +40,8 @@ class ArrayWriter {
   /// Call it only once the kernels are compiled.
   void open();
   void write(std::string_view bytes) { file_.value().write(bytes); }
+  /// Where another writer can go on from what has been written so far. Not for a pipe or device.
+  [[nodiscard]] const std::filesystem::path& flushed() { return file_.value().flushed(); }
   void commit(Progress& progress);
 
  private:

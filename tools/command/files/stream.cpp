@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tools/command/files/streamed.hpp"
+#include "tools/command/files/sweeps.hpp"
 
 namespace fftsmith::tools {
 namespace {
@@ -79,9 +80,13 @@ void stream(ArrayJob job, ArrayReader& input, const Destination& destination, Ar
         filter != nullptr ? read_filter(job, *filter) : std::vector<char>();
     const ArrayLayout& array = input.layout();
     const bool is_gathered = array.strides != row_major_strides(array.shape);
-    run_stream(job, streamed_transform(job, array), destination,
-               is_gathered ? gathered_piece_bytes : HostOptions{}.piece_bytes,
-               {read, write, std::as_bytes(std::span(taps))}, progress);
+    try {
+      run_stream(job, streamed_transform(job, array), destination,
+                 is_gathered ? gathered_piece_bytes : HostOptions{}.piece_bytes,
+                 {read, write, std::as_bytes(std::span(taps))}, progress);
+    } catch (const PieceTooLarge&) {
+      if (filter != nullptr || !run_in_sweeps(job, input, destination, file, progress)) throw;
+    }
   }
   file.commit(progress);
 }

@@ -13,8 +13,8 @@ namespace fftsmith::tools {
 void run_stream(const ArrayJob& job, const Transform& transform, const Destination& destination,
                 std::size_t piece_bytes, const HostStream& ends, Progress& progress);
 
-/// Runs a job from file to file, a piece at a time. A convolution needs `filter`, of the input's
-/// rank.
+/// Runs a job from file to file, a piece at a time, or in sweeps if no piece fits. A convolution
+/// needs `filter`, of the input's rank.
 void stream(ArrayJob job, ArrayReader& input, const Destination& destination,
             ArrayReader* filter = nullptr);
 

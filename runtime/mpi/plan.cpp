@@ -1,0 +1,303 @@
+#include <algorithm>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <new>
+
+#include "fftsmith/mpi.hpp"
+#include "generator/model/fail.hpp"
+#include "runtime/mpi/devices.hpp"
+#include "runtime/mpi/exchange.hpp"
+#include "runtime/mpi/together.hpp"
+
+namespace fftsmith::mpi {
+namespace {
+
+using stages::Array;
+using stages::Distribution;
+using stages::Homes;
+
+/// Vector stores that straddle cache lines are slow.
+struct alignas(64) CacheLine {
+  std::array<std::byte, 64> bytes;
+};
+
+/// A communicator of the plan's own, so that no message meets one of the caller's. MPI's state is
+/// undefined after an error of its own, so that ends the job.
+std::shared_ptr<MPI_Comm> duplicate(MPI_Comm communicator) {
+  check_communicator(communicator);
+  MPI_Comm own{};
+  MPI_Comm_dup(communicator, &own);
+  MPI_Comm_set_errhandler(own, MPI_ERRORS_ARE_FATAL);
+  return owning(own, MPI_Comm_free);
+}
+
+std::size_t place_on_node(MPI_Comm communicator) {
+  MPI_Comm node{};
+  MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  return rank_in(*owning(node, MPI_Comm_free));
+}
+
+/// What the ranks must agree on.
+std::string text_of(const Transform& it, const Options& options) {
+  const auto number = [](auto enumerator) { return static_cast<int>(enumerator); };
+  const auto type = [&](std::optional<Scalar> scalar) { return scalar ? number(*scalar) : -1; };
+  std::string text = fmt::format("{};{};{};{};{};{};{};{};{};{};{};{}", fmt::join(it.shape, " "),
+                                 fmt::join(it.axes.of_rank(it.shape.size()), " "), it.batch,
+                                 number(it.kind), number(it.precision), number(it.placement),
+                                 number(it.norm), it.forward_scale, it.inverse_scale,
+                                 number(it.quantity), type(options.wire), options.host.piece_bytes);
+  for (const Layout* side : {&it.input, &it.output}) {
+    text += fmt::format(";{};{};{};{};{};{}", fmt::join(side->shape, " "), type(side->type),
+                        side->scale, side->bias, fmt::join(side->shifted, " "),
+                        fmt::join(side->modes, " "));
+  }
+  for (const Kind kind : it.axis_kinds) text += fmt::format(";{}", number(kind));
+  for (const std::vector<double>& window : it.windows)
+    text += fmt::format(";w{}", fmt::join(window, " "));
+  return text;
+}
+
+/// Every rank's. Each has `axes` origins and lengths.
+std::vector<stages::Box> gathered(MPI_Comm communicator, const Box& own, std::size_t axes) {
+  std::vector<std::uint64_t> sent(own.origin.begin(), own.origin.end());
+  sent.insert(sent.end(), own.shape.begin(), own.shape.end());
+  std::vector<std::uint64_t> all(sent.size() * size_of(communicator));
+  const auto count = static_cast<int>(sent.size());
+  MPI_Allgather(sent.data(), count, MPI_UINT64_T, all.data(), count, MPI_UINT64_T, communicator);
+  std::vector<stages::Box> boxes;
+  for (const std::uint64_t* at = all.data(); at != all.data() + all.size(); at += 2 * axes)
+    boxes.push_back({{at, at + axes}, {at + axes, at + 2 * axes}});
+  return boxes;
+}
+
+/// From a box's first element to the end of its last.
+template <class Byte>
+std::span<Byte> span_of(Byte* memory, const Array& array, std::size_t rank,
+                        const stages::Box& box) {
+  stages::Shape last = box.origin;
+  for (std::size_t dim = 0; dim < last.size(); ++dim) last[dim] = box.end(dim) - 1;
+  const stages::Share& share = array.shares[rank];
+  const std::size_t element = array.form.element_bytes;
+  return {memory + share.offset(box.origin) * element, memory + (share.offset(last) + 1) * element};
+}
+
+}  // namespace
+
+/// What an UntypedPlan shares: this rank's part of a Distribution.
+class Runner {
+ public:
+  Runner(MPI_Comm communicator, const Transform& transform, const Box& input, const Box& output,
+         const Options& options);
+
+  void run(Direction direction, std::span<const std::byte> input, std::span<std::byte> output);
+
+  [[nodiscard]] const Distribution& distribution() const { return distribution_.value(); }
+  [[nodiscard]] const Homes& homes() const { return homes_; }
+
+ private:
+  struct Step {
+    const stages::Step& planned;
+    /// Of the result.
+    std::vector<stages::Box> pieces;
+    /// For a piece, whose length along the cut is its batch.
+    std::optional<UntypedHostPlan> plan;
+    Exchange exchange;
+  };
+
+  void prepare(HostOptions options);
+  [[nodiscard]] UntypedHostPlan bake(const stages::Step& step, const stages::Box& piece,
+                                     const HostOptions& options) const;
+  void check(Direction direction, std::span<const std::byte> input,
+             std::span<std::byte> output) const;
+  void transform(const Step& step, const stages::Box& piece, Direction direction,
+                 const std::byte* source, std::byte* result) const;
+
+  std::shared_ptr<MPI_Comm> communicator_;
+  std::size_t rank_;
+  std::vector<Direction> directions_;
+  std::optional<Distribution> distribution_;
+  std::optional<stages::Split> split_;
+  Homes homes_;
+  std::vector<std::unique_ptr<CacheLine[]>> work_;
+  std::vector<Step> steps_;
+};
+
+Runner::Runner(MPI_Comm communicator, const Transform& transform, const Box& input,
+               const Box& output, const Options& options)
+    : communicator_(duplicate(communicator)), rank_(rank_in(communicator)) {
+  const std::size_t axes = transform.shape.size();
+  const std::string own = text_of(transform, options);
+  const std::string first = broadcast(*communicator_, own);
+  together(*communicator_, [&] {
+    directions_ = operands(transform).directions;
+    if (own != first) {
+      fail(ErrorCode::invalid_transform,
+           "the transform, the type on the wire or piece_bytes differs from that of rank 0");
+    }
+    for (const Box* box : {&input, &output}) {
+      if (box->origin.size() == axes && box->shape.size() == axes) continue;
+      fail(ErrorCode::invalid_argument,
+           "the {} box needs an origin and a length for each of {} axes",
+           box == &input ? "input" : "output", axes);
+    }
+  });
+  if (const std::optional<Direction> only = options.host.bake.only_direction)
+    std::erase_if(directions_, [&](Direction direction) { return direction != *only; });
+
+  const std::vector<stages::Box> inputs = gathered(*communicator_, input, axes);
+  const std::vector<stages::Box> outputs = gathered(*communicator_, output, axes);
+  const std::size_t place = place_on_node(*communicator_);
+  together(*communicator_, [&] {
+    stages::Limits limits;
+    limits.piece_bytes = std::clamp<std::size_t>(options.host.piece_bytes, 1, limits.piece_bytes);
+    distribution_.emplace(transform, inputs, outputs, options.wire, limits);
+    HostOptions host = options.host;
+    host.device = std::to_string(device_in_turn(host.device, list_devices(), place).index);
+    prepare(std::move(host));
+  });
+}
+
+void Runner::prepare(HostOptions options) {
+  const Distribution& planned = distribution();
+  split_ = planned.decomposition.split();
+  homes_ = planned.homes(rank_);
+  for (const std::size_t bytes : homes_.work_bytes) {
+    work_.push_back(
+        std::make_unique_for_overwrite<CacheLine[]>(stages::divide_up(bytes, sizeof(CacheLine))));
+  }
+  if (options.max_device_bytes) {
+    *options.max_device_bytes /= static_cast<std::size_t>(std::ranges::count_if(
+        planned.steps, [](const stages::Step& step) { return step.stage.has_value(); }));
+  }
+  for (const stages::Step& step : planned.steps) {
+    Step& own = steps_.emplace_back(
+        Step{step, planned.pieces(step, rank_), {}, Exchange(planned, step, *communicator_)});
+    if (step.stage && !own.pieces.empty()) own.plan = bake(step, own.pieces.front(), options);
+  }
+}
+
+UntypedHostPlan Runner::bake(const stages::Step& step, const stages::Box& piece,
+                             const HostOptions& options) const {
+  const Distribution& planned = distribution();
+  const stages::Stage& stage = step.stage.value();
+  const Array& source = planned.arrays[step.source];
+  stages::Dims dims = source.order;
+  // The host interface can cut leading loops further, if a piece is too large for the device.
+  std::ranges::stable_sort(dims, {}, [&](std::size_t dim) {
+    return dim == step.cut_dim ? 0 : stages::contains(stage.dims, dim) ? 2 : 1;
+  });
+  Transform part =
+      planned.decomposition.part(stage, piece.shape, dims, source.shares[rank_].strides,
+                                 planned.arrays[step.result].shares[rank_].strides);
+  if (homes_.of_array[step.source] == homes_.of_array[step.result])
+    part.placement = Placement::in_place;
+  return UntypedHostPlan(part, options);
+}
+
+void Runner::check(Direction direction, std::span<const std::byte> input,
+                   std::span<std::byte> output) const {
+  constexpr ErrorCode invalid = ErrorCode::invalid_buffer;
+  if (std::ranges::count(directions_, direction) == 0)
+    fail(ErrorCode::invalid_argument, "the plan is not for this direction");
+  const auto check_size = [&](const char* side, std::size_t bytes, const Array& array) {
+    if (bytes == array.bytes(rank_)) return;
+    fail(invalid, "the {} holds {} bytes, but its box needs {} values of {} bytes", side, bytes,
+         array.shares[rank_].size(), array.form.element_bytes);
+  };
+  check_size("input", input.size(), distribution().arrays.front());
+  check_size("output", output.size(), distribution().arrays.back());
+  if (input.empty() || output.empty()) return;
+  constexpr std::less<const std::byte*> before;
+  if (distribution().decomposition.whole().placement == Placement::in_place) {
+    if (input.data() != output.data())
+      fail(invalid, "the transform is in place, so the output must begin where the input does");
+  } else if (before(input.data(), output.data() + output.size()) &&
+             before(output.data(), input.data() + input.size())) {
+    fail(invalid, "the input and the output overlap; give them separate memory, or plan in place");
+  }
+}
+
+void Runner::transform(const Step& step, const stages::Box& piece, Direction direction,
+                       const std::byte* source, std::byte* result) const {
+  const stages::Stage& stage = step.planned.stage.value();
+  const Array& results = distribution().arrays[step.planned.result];
+  stages::Box read = piece;
+  for (const std::size_t dim : stage.dims) read.shape[dim] = stage.input.shape[dim];
+  const std::span written = span_of(result, results, rank_, piece);
+  step.plan.value().run(
+      direction, {.input = span_of(source, distribution().arrays[step.planned.source], rank_, read),
+                  .output = written,
+                  .batch = piece.shape[step.planned.cut_dim]});
+  if (!stage.twiddles) return;
+  const std::size_t columns = distribution().decomposition.columns();
+  split_.value().twiddle(
+      {written.data(), piece, results.shares[rank_].strides, columns, columns + 1}, direction);
+}
+
+void Runner::run(Direction direction, std::span<const std::byte> input,
+                 std::span<std::byte> output) {
+  Direction first = direction;
+  MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, *communicator_);
+  std::vector<std::byte*> memory;
+  together(*communicator_, [&] {
+    check(direction, input, output);
+    if (direction != first)
+      fail(ErrorCode::invalid_argument, "the direction differs from that of rank 0");
+    // It is a home only if the transform allows that.
+    auto* const given = const_cast<std::byte*>(input.data());
+    memory = {given, output.empty() ? given : output.data()};
+    for (const auto& lines : work_) memory.push_back(reinterpret_cast<std::byte*>(lines.get()));
+  });
+  const auto at = [&](std::size_t array) { return memory[homes_.of_array[array]]; };
+
+  // A rank that fails still takes part in every exchange, so that none waits for it.
+  std::exception_ptr failure;
+  for (Step& step : steps_) {
+    step.exchange.begin(at(step.planned.result), at(step.planned.target));
+    for (std::size_t piece = 0; piece < step.pieces.size(); ++piece) {
+      try {
+        if (step.plan && !failure) {
+          transform(step, step.pieces[piece], direction, at(step.planned.source),
+                    at(step.planned.result));
+        }
+      } catch (...) {
+        failure = std::current_exception();
+      }
+      step.exchange.send(piece);
+    }
+    step.exchange.finish();
+  }
+  together(*communicator_, [&] {
+    if (failure) std::rethrow_exception(failure);
+  });
+}
+
+Box slab(MPI_Comm communicator, const std::vector<std::size_t>& shape, std::size_t cut_axis) {
+  check_communicator(communicator);
+  const stages::Box box =
+      stages::slab(shape, cut_axis, rank_in(communicator), size_of(communicator));
+  return {box.origin, box.shape};
+}
+
+Box pencil(MPI_Comm communicator, const std::vector<std::size_t>& shape, std::size_t whole_axis) {
+  check_communicator(communicator);
+  const stages::Box box =
+      stages::pencil(shape, whole_axis, rank_in(communicator), size_of(communicator));
+  return {box.origin, box.shape};
+}
+
+UntypedPlan::UntypedPlan(MPI_Comm communicator, const Transform& transform, const Box& input,
+                         const Box& output, const Options& options)
+    : runner_(std::make_shared<Runner>(communicator, transform, input, output, options)) {}
+
+void UntypedPlan::run(Direction direction, std::span<const std::byte> input,
+                      std::span<std::byte> output) const {
+  runner_->run(direction, input, output);
+}
+
+std::string UntypedPlan::describe() const { return runner_->distribution().text(); }
+
+std::size_t UntypedPlan::work_bytes() const { return runner_->homes().all_work_bytes(); }
+
+}  // namespace fftsmith::mpi

@@ -1,0 +1,1 @@
+fftsmith_add_test(stages_test SOURCES distribution_test.cpp LIBRARIES fftsmith fftsmith_stages)

@@ -1,0 +1,5 @@
+add_executable(fftsmith_mpi_command main.cpp transform.cpp)
+target_link_libraries(fftsmith_mpi_command
+  PRIVATE fftsmith_command_transform fftsmith_mpi fftsmith_mpi_together)
+set_target_properties(fftsmith_mpi_command PROPERTIES
+  OUTPUT_NAME fftsmith-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

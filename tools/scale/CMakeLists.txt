@@ -1,0 +1,17 @@
+# The benchmarks of transforms beyond one device. They are built only when they are named.
+add_executable(bench_sweeps EXCLUDE_FROM_ALL sweeps.cpp)
+target_link_libraries(bench_sweeps PRIVATE fftsmith_tools_common)
+
+if(NOT TARGET fftsmith_mpi)
+  return()
+endif()
+set(fftw_libraries)
+foreach(name fftw3f_mpi fftw3_mpi fftw3f fftw3)
+  find_library(FFTSMITH_${name}_LIBRARY ${name})
+  if(NOT FFTSMITH_${name}_LIBRARY)
+    return()
+  endif()
+  list(APPEND fftw_libraries ${FFTSMITH_${name}_LIBRARY})
+endforeach()
+add_executable(bench_ranks EXCLUDE_FROM_ALL ranks.cpp)
+target_link_libraries(bench_ranks PRIVATE fftsmith_mpi fmt::fmt ${fftw_libraries})
