@@ -25,29 +25,31 @@ Shape grid_of(const std::vector<Box>& boxes, std::size_t rank) {
 /// About how many cells of `to` a cell of `from` meets.
 std::size_t peers(const Shape& from, const Shape& to) {
   std::size_t count = 1;
-  for (std::size_t dim = 0; dim < to.size(); ++dim) count *= divide_up(to[dim], from[dim]);
+  for (std::size_t dim = 0; dim < to.size(); ++dim) {
+    const bool cuts_line_up = to[dim] % from[dim] == 0 || from[dim] % to[dim] == 0;
+    count *= divide_up(to[dim], from[dim]) + (cuts_line_up ? 0 : 1);
+  }
   return count;
-}
-
-std::size_t largest_cell(const Shape& shape, const Shape& grid) {
-  return cell_of(shape, grid, 0).size();
 }
 
 /// Cuts one or two of the looped dimensions. A tie goes to the slower ones, whose runs are longer.
 /// `next` is empty if it is yet to be chosen.
 Shape best_grid(const Stage& stage, std::size_t ranks, const Shape& previous, const Shape& next) {
   const Shape& shape = stage.output.shape;
+  // In passes over a cell: one of its parts stays where it is, and each message has a latency.
+  const auto exchange = [](std::size_t count) {
+    const auto parts = static_cast<double>(count);
+    return 1 - 1 / parts + std::min(parts / 128, 1.0);
+  };
   const auto cost = [&](const Shape& grid) {
-    const std::size_t size = largest_cell(shape, grid);
-    // A message's latency, in elements.
-    const std::size_t latency = std::min<std::size_t>(size / 256, 1024);
-    return size + latency * (peers(previous, grid) + peers(grid, next));
+    return static_cast<double>(cell_of(shape, grid, 0).size()) *
+           (2 + exchange(peers(previous, grid)) + exchange(peers(grid, next)));
   };
   const auto most_parts = [&](std::size_t dim) {
     return dim == shape.size() || contains(stage.dims, dim) ? 1 : shape[dim];
   };
   Shape best(shape.size(), 1);
-  std::size_t least = cost(best);
+  double least = cost(best);
   for (std::size_t outer = 0; outer < shape.size(); ++outer) {
     for (std::size_t parts = std::min(most_parts(outer), ranks); parts > 1; --parts) {
       for (std::size_t inner = outer + 1; inner <= shape.size(); ++inner) {

@@ -14,7 +14,7 @@ struct Placed {
 
 /// Chooses the stages between two tilings, and where they run. An axis that the caller's boxes
 /// leave whole is transformed there. The others go through slabs, or through pencils if slabs
-/// would leave too many ranks idle. Without tilings, every stage is placed freely.
+/// would leave too many ranks idle. A split line has no tilings.
 std::vector<Placed> place_stages(const Decomposition& decomposition, std::size_t ranks,
                                  const std::vector<Box>& inputs, const std::vector<Box>& outputs);
 

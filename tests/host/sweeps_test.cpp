@@ -21,7 +21,7 @@ std::size_t share_of(const Trial& trial, std::size_t parts) {
 void check_out_of_place(const Trial& trial, const UntypedHostPlan& plan) {
   const Bytes input = trial.input;
   Bytes output(trial.sides.output.bytes);
-  plan.run(trial.direction, {std::span(input).first(trial.sides.input.bytes), output});
+  plan.run(trial.direction, {input, output});
   CHECK(trial.error_of(output) <= trial.bound());
   CHECK(input == trial.input);
 }
@@ -38,7 +38,7 @@ TEST_CASE("an array that is larger than the device goes in sweeps") {
       // No plane fits, so it takes three.
       {{.shape = {40, 40, 40}}, 50},
       {{.shape = {100, 600}, .axes = {0}}, 8},
-      {{.shape = {60, 70}, .input = {.shape = {50, 90}}, .output = {.shifted = {0, 1}}}, 8},
+      {{.shape = {200, 210}, .input = {.shape = {150, 290}}, .output = {.shifted = {0, 1}}}, 8},
       // Lines, with even and odd factors.
       {{.shape = {60000}, .batch = 2, .precision = Precision::float64}, 8},
       {{.shape = {60000}, .kind = real_to_complex}, 8},
@@ -63,10 +63,10 @@ TEST_CASE("random transforms go in sweeps, or are refused") {
   for (std::size_t index = 0; index < 40; ++index) {
     CAPTURE(index);
     verify::Dice dice(20, index);
-    const Trial trial(random_transform(dice), dice);
+    const Trial trial(random_transform(dice, {50000, 250, 48, 18}), dice);
     Spy spy(false);
     // The general kernel's job and tables must fit too.
-    spy.max_buffer_bytes = std::max<std::size_t>(share_of(trial, 2), 4096);
+    spy.max_buffer_bytes = std::max<std::size_t>(share_of(trial, 2), 32768);
     if (share_of(trial, 1) <= *spy.max_buffer_bytes) continue;
     try {
       check_out_of_place(trial, UntypedHostPlan(trial.transform, quick()));

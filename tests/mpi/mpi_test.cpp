@@ -89,8 +89,7 @@ void check(const std::string& name, MPI_Comm ranks, const Trial& trial, const Bo
   Transform apart = trial.transform;
   apart.placement = Placement::out_of_place;
   Bytes alone(operands(apart).output.bytes);
-  transform_bytes(apart, trial.direction,
-                  {std::span(trial.input).first(operands(apart).input.bytes), alone}, options.host);
+  transform_bytes(apart, trial.direction, {trial.input, alone}, options.host);
   expect(std::max(error, trial.error_of(alone)) <= trial.bound(),
          fmt::format("{} of {}: error {:.3}, on one device {:.3}, bound {:.3}", name,
                      fmt::join(apart.shape, "x"), error, trial.error_of(alone), trial.bound()));
@@ -118,7 +117,7 @@ void check_random(std::size_t index) {
   const std::size_t count = 1 + index % std::min<std::size_t>(world_size, 7);
   on_ranks(count, [&](MPI_Comm ranks) {
     verify::Dice dice(20, index);
-    Transform transform = random_transform(dice);
+    Transform transform = random_transform(dice, {2000, 48, 14, 7});
     if (dice.one_in(3)) transform.placement = Placement::in_place;
     transform.may_overwrite_input = dice.one_in(4);
     const Trial trial(transform, dice);

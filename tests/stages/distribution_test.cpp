@@ -86,9 +86,9 @@ TEST_CASE("a box of more than 2^31 bytes goes in messages that MPI can count") {
 }
 
 TEST_CASE("a long line is split over all ranks, and a prime one is left to one") {
-  const auto [length, text] = GENERATE(std::pair(1U << 30, "and twiddle on 1000 ranks"),
+  const auto [length, text] = GENERATE(std::pair(1U << 30, "and twiddle on 1024 ranks"),
                                        std::pair(1000003U, "(0) on 1 ranks"));
-  const std::vector<Box> ranges = all(slab, {length}, 0, 1000);
+  const std::vector<Box> ranges = all(slab, {length}, 0, 1024);
   CHECK_THAT(Distribution({.shape = {length}}, ranges, ranges).text(), ContainsSubstring(text));
 }
 

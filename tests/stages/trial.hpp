@@ -38,7 +38,8 @@ inline void add_features(Transform& transform, verify::Dice& dice) {
   }
 }
 
-inline Transform random_transform(verify::Dice& dice) {
+/// `longest` limits the lengths, for each rank from 1 to 4.
+inline Transform random_transform(verify::Dice& dice, const Shape& longest) {
   using enum Kind;
   const auto trigonometric = [&] {
     return dice.pick({dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4});
@@ -50,7 +51,6 @@ inline Transform random_transform(verify::Dice& dice) {
                       .forward_scale = dice.pick({1.0, 0.5}),
                       .inverse_scale = dice.pick({1.0, 3.0})};
   const std::size_t rank = dice.pick<std::size_t>({1, 2, 2, 3, 3, 3, 4});
-  const Shape longest{2000, 48, 14, 7};
   while (transform.shape.size() < rank)
     transform.shape.push_back(dice.between(2, longest[rank - 1]));
   Shape axes = dice.permutation(rank);

@@ -9,7 +9,6 @@
 #include <system_error>
 #include <vector>
 
-#include "fftsmith/operands.hpp"
 #include "tools/command/files/streamed.hpp"
 
 namespace fftsmith::tools {
@@ -92,9 +91,7 @@ bool run_in_sweeps(ArrayJob job, ArrayReader& input, const Destination& destinat
   const Memory target =
       is_pipe ? std::make_unique_for_overwrite<char[]>(bytes) : whole_output(file, bytes);
   activity = "transforming in sweeps";
-  // The library reads no further than the last element that the transform needs.
-  const std::size_t read_bytes = operands(plan->transform()).input.bytes;
-  plan->run(job.problem.direction(), {std::as_bytes(std::span(source.get(), read_bytes)),
+  plan->run(job.problem.direction(), {std::as_bytes(std::span(source.get(), layout.bytes())),
                                       std::as_writable_bytes(std::span(target.get(), bytes))});
   progress.show("writing");
   if (is_pipe) file.write({target.get(), bytes});
