@@ -39,7 +39,7 @@ Shape best_grid(const Stage& stage, std::size_t ranks, const Shape& previous, co
   // In passes over a cell: one of its parts stays where it is, and each message has a latency.
   const auto exchange = [](std::size_t count) {
     const auto parts = static_cast<double>(count);
-    return 1 - 1 / parts + std::min(parts / 128, 1.0);
+    return 1 - 1 / parts + std::min(parts / 64, 2.0);
   };
   const auto cost = [&](const Shape& grid) {
     return static_cast<double>(cell_of(shape, grid, 0).size()) *
