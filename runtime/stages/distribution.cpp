@@ -163,6 +163,9 @@ Distribution::Distribution(const Transform& whole, const std::vector<Box>& input
     add_stage(stage, boxes, stage.is_last ? last_order : row_major);
   Array output = of_caller(placed.back().stage.output, last_order, to);
   if (output.shares != arrays.back().shares) add_exchange(std::move(output));
+  for (Step& step : steps) {
+    if (step.stage) cut_into_pieces(step);
+  }
 }
 
 void Distribution::add_exchange(Array target) {
@@ -171,7 +174,6 @@ void Distribution::add_exchange(Array target) {
     steps.push_back({.source = last, .result = last});
   arrays.push_back(std::move(target));
   steps.back().target = last + 1;
-  if (steps.back().stage) cut_into_pieces(steps.back());
 }
 
 void Distribution::add_stage(const Stage& stage, const std::vector<Box>& boxes,

@@ -46,6 +46,7 @@ struct Step {
   std::size_t result = 0;
   std::size_t target = 0;
   /// The stage runs in pieces along this dimension, and each is sent while the next is computed.
+  /// Its scratch is then that of one piece.
   std::size_t cut_dim = 0;
   std::size_t pieces = 1;
 };

@@ -1,12 +1,12 @@
-// mpirun -n 2 bench_ranks [SECONDS]: two volumes in slabs, beside FFTW's MPI transforms, which may
-// measure for so long. Both are forward and out of place, and take turns.
+// mpirun -n 2 bench_ranks: two volumes in slabs, beside FFTW's MPI transforms. Both are forward and
+// out of place, and take turns. FFTW gets no time limit, under which its ranks would fall out of
+// step.
 
 #include <fftw3-mpi.h>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <cstdlib>
+#include <fstream>
 #include <functional>
 #include <random>
 
@@ -39,11 +39,13 @@ double milliseconds_of(const std::function<void()>& work) {
   return 1e3 * over_ranks(MPI_Wtime() - start, MPI_MAX);
 }
 
-/// With the driver and MPI, as Linux counts.
-double peak_mebibytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return over_ranks(static_cast<double>(usage.ru_maxrss) / 1024, MPI_MAX);
+/// Of this process, or 0 where the system is not Linux.
+double resident_bytes() {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("VmRSS:")) return 1024 * std::stod(line.substr(6));
+  }
+  return 0;
 }
 
 std::function<void()> plan_fftw(std::ptrdiff_t n, std::complex<double>* input,
@@ -73,13 +75,15 @@ bool compare(const char* name, std::size_t n, bool is_transposed) {
   const mpi::Box from = mpi::slab(MPI_COMM_WORLD, {n, n, n});
   const mpi::Box to = mpi::slab(MPI_COMM_WORLD, {n, n, bins}, is_transposed ? 1 : 0);
   const mpi::Plan<In, Out> plan(MPI_COMM_WORLD, {.shape = {n, n, n}}, from, to);
+  // The driver and its compiler. What the plan has allocated counts only once it is touched.
+  const double fixed = resident_bytes();
   const auto input = allocate<In>(from.size());
   const auto output = allocate<Out>(to.size());
   std::mt19937 generator(static_cast<unsigned>(from.origin[0]));
   std::generate_n(input.get(), from.size(), [&] { return In(float(generator() % 2001) - 1000); });
   const auto ours = [&] { plan.forward({input.get(), from.size()}, {output.get(), to.size()}); };
   ours();
-  const double peak = peak_mebibytes();
+  const double grown = over_ranks(resident_bytes() - fixed, MPI_MAX);
 
   // FFTW pads real rows, and may destroy its input.
   const std::size_t pitch = is_real ? 2 * bins : n;
@@ -108,13 +112,12 @@ bool compare(const char* name, std::size_t n, bool is_transposed) {
   }
   const double difference = std::sqrt(over_ranks(wrong, MPI_SUM) / over_ranks(energy, MPI_SUM));
   const auto share = static_cast<double>(to.size() * sizeof(Out));
-  const double held = share + static_cast<double>(from.size() * sizeof(In) + plan.work_bytes());
   if (from.origin[0] == 0) {
     fmt::print(
         "{0}x{0}x{0} {1}, {2}: {3:.1f} ms, FFTW {4:.1f} ms, ratio {5:.2f}; difference {6:.1e}; "
-        "arrays {7:.2f} shares of {8:.0f} MiB; peak so far {9:.0f} MiB\n",
+        "memory {7:.2f} shares of {8:.0f} MiB, beside {9:.0f} MiB\n",
         n, name, is_transposed ? "transposed" : "natural", times[0][3], times[1][3],
-        times[1][3] / times[0][3], difference, held / share, share / (1 << 20), peak);
+        times[1][3] / times[0][3], difference, grown / share, share / (1 << 20), fixed / (1 << 20));
     std::fflush(stdout);
   }
   return difference < 8 * std::numeric_limits<typename Out::value_type>::epsilon();
@@ -131,9 +134,6 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   fftw_mpi_init();
   fftwf_mpi_init();
-  const double seconds = argc > 1 ? std::strtod(argv[1], nullptr) : FFTW_NO_TIMELIMIT;
-  fftw_set_timelimit(seconds);
-  fftwf_set_timelimit(seconds);
   // Otherwise the two would cut different slabs.
   bool is_right = 128 % ranks == 0;
   if (rank == 0) {
