@@ -43,9 +43,9 @@ Exchange::Transfer Exchange::transfer_of(const stages::Message& message,
   Transfer transfer{message.piece, static_cast<int>(is_sent ? message.receiver : message.sender),
                     from.offset(message.box.origin) * element,
                     to.offset(message.box.origin) * element, element};
-  for (auto dim = source.order.rbegin(); dim != source.order.rend(); ++dim) {
+  for (const std::size_t dim : stages::Dims(source.order.rbegin(), source.order.rend())) {
     const auto unit = static_cast<std::ptrdiff_t>(element);
-    const Loop loop{message.box.shape[*dim], from.strides[*dim] * unit, to.strides[*dim] * unit};
+    const Loop loop{message.box.shape[dim], from.strides[dim] * unit, to.strides[dim] * unit};
     const auto run = static_cast<std::ptrdiff_t>(transfer.run_bytes);
     if (transfer.loops.empty() && loop.source_stride == run && loop.target_stride == run) {
       transfer.run_bytes *= loop.count;

@@ -14,7 +14,7 @@ constexpr std::size_t most_pieces = 8;
 /// A shorter message takes mostly its latency.
 constexpr std::size_t least_message_bytes = std::size_t{32} << 10;
 
-const Transform& checked(const Transform& whole, std::optional<Scalar> wire) {
+Transform checked(const Transform& whole, std::optional<Scalar> wire) {
   constexpr ErrorCode invalid = ErrorCode::invalid_transform;
   const Operands sides = operands(whole);
   if (whole.filter || whole.stft || whole.load_callback || whole.store_callback)
@@ -105,9 +105,10 @@ bool works_in_place(const Array& source, const Array& result) {
 std::string bytes_text(std::size_t bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB"};
   std::size_t unit = 0;
-  auto size = static_cast<double>(bytes);
-  for (; size >= 1024 && unit + 1 < units.size(); size /= 1024) ++unit;
-  return fmt::format("{:.4g} {}", size, units[unit]);
+  std::size_t size = 1;
+  for (; bytes >= 1024 * size && unit + 1 < units.size(); size *= 1024) ++unit;
+  return fmt::format("{:.4g} {}", static_cast<double>(bytes) / static_cast<double>(size),
+                     units[unit]);
 }
 
 }  // namespace
@@ -297,14 +298,15 @@ std::string Distribution::text() const {
   for (const Step& step : steps) {
     const Array& result = arrays[step.result];
     if (step.stage) {
-      Dims axes = step.stage->dims;
+      const Stage& stage = *step.stage;
+      Dims axes = stage.dims;
       std::ranges::sort(axes);
       for (std::size_t& axis : axes) --axis;
       const Shape& shape =
           std::ranges::max_element(result.shares, {}, &Share::size)->boxes.front().shape;
       text += fmt::format(
           "transform axes ({}){} on {} ranks, to boxes of up to {}\n", fmt::join(axes, ", "),
-          step.stage->twiddles ? " and twiddle" : "",
+          stage.twiddles ? " and twiddle" : "",
           std::ranges::count_if(result.shares, [](const Share& it) { return it.size() > 0; }),
           fmt::join(std::span(shape).subspan(result.form.shape[0] > 1 ? 0 : 1), " x "));
     }

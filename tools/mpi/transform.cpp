@@ -32,7 +32,8 @@ void on_first_rank(const std::function<void()>& work) {
 class File {
  public:
   File(const fs::path& path, int mode) {
-    check(MPI_File_open(MPI_COMM_SELF, path.c_str(), mode, MPI_INFO_NULL, &file_));
+    // Open MPI 4 fails on a name of one letter.
+    check(MPI_File_open(MPI_COMM_SELF, fs::absolute(path).c_str(), mode, MPI_INFO_NULL, &file_));
   }
   ~File() { MPI_File_close(&file_); }
   File(const File&) = delete;
@@ -61,9 +62,9 @@ class File {
   void move(auto call, std::size_t position, std::span<char> bytes) const {
     for (std::size_t done = 0; done < bytes.size(); done += most_bytes) {
       const auto count = static_cast<int>(std::min(most_bytes, bytes.size() - done));
+      const std::size_t at = position + done;
       MPI_Status status{};
-      check(call(file_, static_cast<MPI_Offset>(position + done), &bytes[done], count, MPI_BYTE,
-                 &status));
+      check(call(file_, static_cast<MPI_Offset>(at), &bytes[done], count, MPI_BYTE, &status));
       int moved = 0;
       MPI_Get_count(&status, MPI_BYTE, &moved);
       if (moved != count) throw std::runtime_error("it has shrunk, or its disk is full");
