@@ -148,12 +148,17 @@ Runner::Runner(MPI_Comm communicator, const Transform& transform, const Box& inp
   const std::vector<stages::Box> inputs = gathered(*communicator_, input, axes);
   const std::vector<stages::Box> outputs = gathered(*communicator_, output, axes);
   const std::size_t place = place_on_node(*communicator_);
+  DeviceInfo device;
+  together(*communicator_,
+           [&] { device = device_in_turn(options.host.device, list_devices(), place); });
+  int all_share_memory = device.shares_host_memory ? 1 : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &all_share_memory, 1, MPI_INT, MPI_MIN, *communicator_);
   together(*communicator_, [&] {
-    stages::Limits limits;
+    stages::Limits limits = all_share_memory != 0 ? stages::cached_limits : stages::Limits{};
     limits.piece_bytes = std::clamp<std::size_t>(options.host.piece_bytes, 1, limits.piece_bytes);
     distribution_.emplace(transform, inputs, outputs, options.wire, limits);
     HostOptions host = options.host;
-    host.device = std::to_string(device_in_turn(host.device, list_devices(), place).index);
+    host.device = std::to_string(device.index);
     prepare(std::move(host));
   });
 }

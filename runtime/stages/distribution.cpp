@@ -9,8 +9,6 @@
 namespace fftsmith::stages {
 namespace {
 
-/// The last piece's messages overlap nothing, and more pieces would gain little.
-constexpr std::size_t most_pieces = 8;
 /// A shorter message takes mostly its latency.
 constexpr std::size_t least_message_bytes = std::size_t{32} << 10;
 
@@ -198,7 +196,7 @@ void Distribution::cut_into_pieces(Step& step) const {
   const std::size_t least_bytes =
       std::max(limits_.piece_bytes, peers * std::min(least_message_bytes, limits_.piece_bytes / 8));
   const std::size_t wanted = std::clamp<std::size_t>(
-      largest.size() * result.form.element_bytes / least_bytes, 1, most_pieces);
+      largest.size() * result.form.element_bytes / least_bytes, 1, limits_.pieces);
   for (const std::size_t dim : result.order) {
     const std::size_t count = std::min(largest.shape[dim], wanted);
     if (contains(step.stage.value().dims, dim) || count <= step.pieces) continue;

@@ -72,9 +72,14 @@ struct Homes {
 struct Limits {
   /// A piece is worth its launch and its messages from this size on.
   std::size_t piece_bytes = std::size_t{4} << 20;
+  /// Only the last one's messages overlap nothing, so more would gain little.
+  std::size_t pieces = 8;
   /// MPI counts in an int.
   std::size_t message_bytes = std::size_t{1} << 30;
 };
+
+/// Where kernels work in the host's memory, a small piece is still in the cache when it is sent.
+inline constexpr Limits cached_limits{.piece_bytes = std::size_t{1} << 20, .pieces = 256};
 
 class Distribution {
  public:
