@@ -38,11 +38,15 @@ class Fuser {
         if (side->buffer != Buffer::local) continue;
         side->group_elements *= kernel_.members_per_group;
         side->synchronizes = whole.in.synchronizes || whole.out.synchronizes;
-        const Int plane = side->group_elements * side->element_bytes(whole.precision);
+        side->cluster_size = kernel_.cluster_size;
+        const Int plane = ceil_div(side->group_elements, kernel_.cluster_size) *
+                          side->element_bytes(whole.precision);
         problem.local_in_use = round_up(plane, 128) * (side->format == Format::planar ? 2 : 1) +
                                callback_local_bytes(whole);
       }
       problem = with_tidy_loops(std::move(problem));
+      is_plain_ = is_plain_ && !problem.real && !problem.filter && !problem.in.encoding &&
+                  !problem.out.encoding;
       shapes_.push_back(shape_of(problem));
     }
   }
@@ -68,14 +72,27 @@ class Fuser {
 
  private:
   [[nodiscard]] Int group_lines(std::size_t part) const {
-    return shapes_[part].lines / kernel_.members * kernel_.members_per_group;
+    return ceil_div(shapes_[part].lines / kernel_.members * kernel_.members_per_group,
+                    kernel_.cluster_size);
   }
 
   [[nodiscard]] double cycles_of(std::size_t part, const KernelChoice& choice,
                                  const Workload& work) const {
-    const Int groups = ceil_div(kernel_.members, kernel_.members_per_group);
-    return as_real(ceil_div(group_lines(part), choice.lines)) *
+    const Int groups = ceil_div(kernel_.members, kernel_.members_per_group) * kernel_.cluster_size;
+    const Int rounds = ceil_div(group_lines(part), choice.lines);
+    return as_real(rounds) * cluster_slowdown(rounds) *
            planner_.model().work_cycles(shapes_[part], choice, work, groups);
+  }
+
+  /// Its groups wait for each other, and every access between the parts computes whose it is.
+  [[nodiscard]] double cluster_slowdown(Int rounds) const {
+    // Measured on an H200. A second round loads while the first one's stores are under way.
+    constexpr double without_second_round = 1.3;
+    constexpr double bound_by_instructions = 1.35;
+    if (kernel_.cluster_size == 1) return 1;
+    const double eighths = as_real(kernel_.cluster_size) / 8;
+    return (1 + (planner_.profile().cluster_slowdown - 1) * eighths * eighths) *
+           (rounds == 1 ? without_second_round : 1) * (is_plain_ ? 1 : bound_by_instructions);
   }
 
   /// Only a lone member is taken in several rounds, so that no round of the last group is empty.
@@ -108,7 +125,24 @@ class Fuser {
   const Planner& planner_;
   FusedKernel kernel_;
   std::vector<KernelShape> shapes_;
+  /// Complex values of the precision's own type, transformed once.
+  bool is_plain_ = true;
 };
+
+FusedKernel kernel_of(const Problem& whole, std::vector<Problem> parts) {
+  to_running_order(parts, whole);
+  FusedKernel kernel{.parts = {}, .members = whole.lines()};
+  for (Problem& part : parts) kernel.parts.push_back({std::move(part), {}});
+  return kernel;
+}
+
+Attempt cheapest(const Planner& planner, const Problem& whole, const FusedKernel& kernel) {
+  Fuser fuser(planner, whole, kernel);
+  Attempt best;
+  for (const Scheduler* scheduler : schedulers_for(planner.profile()))
+    keep_better(best, fuser.solve(*scheduler));
+  return best;
+}
 
 }  // namespace
 
@@ -117,21 +151,33 @@ bool may_fuse(const Planner& planner, const Problem& problem) {
   return !planner.is_general() && problem.axes.size() <= most_axes_in_a_kernel &&
          !planner.passes_cap(problem) &&
          product(lengths_of(problem.axes)) <=
-             std::min(profile.local_bytes, profile.max_kernel_length) &&
+             std::min(profile.local_bytes * profile.max_cluster_size, profile.max_kernel_length) &&
          sides_nest(problem) && lines_are_independent(problem);
 }
 
 Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> parts,
              Int most_members) {
-  to_running_order(parts, whole);
-  FusedKernel kernel{.parts = {}, .members = whole.lines()};
-  for (Problem& part : parts) kernel.parts.push_back({std::move(part), {}});
+  FusedKernel kernel = kernel_of(whole, std::move(parts));
   Attempt best;
   for (Int& count = kernel.members_per_group;
-       count == 1 || count <= std::min(kernel.members, most_members); count *= 2) {
-    Fuser fuser(planner, whole, kernel);
-    for (const Scheduler* scheduler : schedulers_for(planner.profile()))
-      keep_better(best, fuser.solve(*scheduler));
+       count == 1 || count <= std::min(kernel.members, most_members); count *= 2)
+    keep_better(best, cheapest(planner, whole, kernel));
+  return best;
+}
+
+Attempt fuse_in_cluster(const Planner& planner, const Problem& whole, std::vector<Problem> parts) {
+  const DeviceProfile& profile = planner.profile();
+  if (profile.schedule != Schedule::cooperative || whole.in.synchronizes || whole.out.synchronizes)
+    return {};
+  const Side& between = parts.front().out;
+  const Int bytes = between.group_elements * between.element_bytes(whole.precision);
+  FusedKernel kernel = kernel_of(whole, std::move(parts));
+  Attempt best;
+  // With a smaller part than this, a group has too little work to repay its waits for the others.
+  const Int least_part = profile.local_bytes / 16;
+  for (Int& size = kernel.cluster_size = 2;
+       size <= profile.max_cluster_size && bytes >= size * least_part; size *= 2) {
+    if (bytes < size * profile.local_bytes) keep_better(best, cheapest(planner, whole, kernel));
   }
   return best;
 }
@@ -139,9 +185,10 @@ Attempt fuse(const Planner& planner, const Problem& whole, std::vector<Problem> 
 Attempt fused(Planner& planner, const Problem& problem, Format format,
               const std::function<Problem(Problem)>& as_dft) {
   if (!may_fuse(planner, problem)) return {};
-  return fuse(planner, problem,
-              parts_of(problem, format, most_lanes(problem.precision, planner.profile()), as_dft),
-              ample_elements / product(lengths_of(problem.axes)));
+  const std::vector<Problem> parts =
+      parts_of(problem, format, most_lanes(problem.precision, planner.profile()), as_dft);
+  Attempt best = fuse(planner, problem, parts, ample_elements / product(lengths_of(problem.axes)));
+  return best || parts.size() == 1 ? best : fuse_in_cluster(planner, problem, parts);
 }
 
 }  // namespace fftsmith

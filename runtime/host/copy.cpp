@@ -10,14 +10,10 @@ namespace {
 
 /// Less than this is copied before another thread has woken.
 constexpr std::size_t least_share_bytes = std::size_t{1} << 20;
+/// Several for each thread, so that none is waited for that woke late or lost its core.
+constexpr std::size_t most_shares = 64;
 /// Loops of length 1 are dropped, and a transform has at most 2^44 elements.
 constexpr std::size_t most_loops = 44;
-
-/// A copy to the device and one from it run at once, and more threads would only wait for memory.
-std::size_t most_threads() {
-  static const std::size_t count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
-  return count;
-}
 
 /// Its strides count bytes.
 struct Loop {
@@ -77,16 +73,17 @@ class Runs {
 
 }  // namespace
 
-std::size_t threads_for(std::size_t bytes) {
-  return std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_threads());
+std::size_t most_threads() {
+  static const std::size_t count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
+  return count;
 }
 
 void copy(ThreadPool& threads, const Shape& shape, const std::byte* from, const Strided& source,
           std::byte* to, const Strided& target) {
   const Runs runs(shape, source, target);
   const std::size_t bytes = runs.bytes();
-  const std::size_t shares = threads_for(bytes);
-  threads.run(shares, [&](std::size_t share) {
+  const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_shares);
+  threads.run(shares, most_threads(), [&](std::size_t share) {
     runs.copy(from, to, bytes * share / shares, bytes * (share + 1) / shares);
   });
 }

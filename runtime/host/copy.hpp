@@ -7,8 +7,8 @@
 
 namespace fftsmith::host {
 
-/// How many threads it pays to share so many bytes among.
-std::size_t threads_for(std::size_t bytes);
+/// A copy to the device and one from it run at once, and more threads would only wait for memory.
+std::size_t most_threads();
 
 /// Copies the elements of `shape` between two arrays, each given by its element 0, and leaves the
 /// gaps alone. A large copy takes several threads, since one is slower than a GPU's bus.

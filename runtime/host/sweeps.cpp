@@ -45,7 +45,7 @@ void share_out(ThreadPool& threads, const stages::Tile& tile, const Strided& arr
                const std::function<void(const stages::Tile&)>& work) {
   const Shape& shape = tile.box.shape;
   const auto dim = static_cast<std::size_t>(std::ranges::max_element(shape) - shape.begin());
-  const std::size_t shares = std::min(threads_for(array.bytes()), shape[dim]);
+  const std::size_t shares = std::min(most_threads(), shape[dim]);
   std::vector<stages::Tile> parts(shares, tile);
   for (std::size_t share = 0; share < shares; ++share) {
     const stages::Box part = stages::slab(shape, dim, share, shares);
@@ -53,7 +53,7 @@ void share_out(ThreadPool& threads, const stages::Tile& tile, const Strided& arr
     parts[share].box.origin[dim] += part.origin[dim];
     parts[share].box.shape = part.shape;
   }
-  threads.run(shares, [&](std::size_t share) { work(parts[share]); });
+  threads.run(shares, shares, [&](std::size_t share) { work(parts[share]); });
 }
 
 }  // namespace

@@ -7,10 +7,11 @@
 #include <memory>
 #include <system_error>
 
-#include "fftsmith/plan.hpp"
+#include "fftsmith/cuda.hpp"
 #include "runtime/stages/distribution.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/files/output_file.hpp"
+#include "tools/common/cuda.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
 
@@ -39,6 +40,7 @@ Examples:
 struct Settings {
   Shape shape;
   std::string device;
+  bool through_cuda = false;
   Request request;
 };
 
@@ -141,24 +143,27 @@ void dump(const Outline& outline, const fs::path& directory) {
   }
 }
 
-Outline outline_of(const Problem& problem, const std::string& choice) {
-  const std::optional<DeviceInfo> device = device_to_plan_for(choice, problem.options);
+Outline outline_of(const Problem& problem, const Settings& settings) {
+  if (settings.through_cuda)
+    return cuda::outline(first_cuda_device, problem.transform, problem.options);
+  const std::optional<DeviceInfo> device = device_to_plan_for(settings.device, problem.options);
   return device ? outline(device->id, problem.transform, problem.options)
                 : outline(problem.transform, problem.options);
 }
 
 /// Adds SHAPE, --device and the problem's flags, and has the command call `show` with them.
 void show_problem(CLI::App& command,
-                  const std::function<void(const Problem&, const std::string& device)>& show) {
+                  const std::function<void(const Problem&, const Settings&)>& show) {
   const auto settings = std::make_shared<Settings>();
   add_shape(command, settings->shape);
   add_device_flag(command, settings->device);
+  add_cuda_flag(command, settings->through_cuda);
   add_problem_flags(command, settings->request);
   add_effort_flag(command, settings->request.problem.options);
   command.callback([settings, show] {
     Problem problem = settings->request.for_shape(settings->shape);
     problem.options.fold_pieces = true;
-    show(problem, settings->device);
+    show(problem, *settings);
   });
 }
 
@@ -177,9 +182,9 @@ void add_plan_command(CLI::App& app) {
   command.add_flag("--transposed", spread->is_transposed, "Leave the spectrum whole along axis 0")
       ->needs(ranks);
   command.footer(plan_footer);
-  show_problem(command, [json, spread](const Problem& problem, const std::string& device) {
+  show_problem(command, [json, spread](const Problem& problem, const Settings& settings) {
     if (spread->ranks > 0) return print_distribution(problem, *spread);
-    const Outline outline = outline_of(problem, device);
+    const Outline outline = outline_of(problem, settings);
     if (*json) return fmt::print("{}\n", trim(to_json(outline)));
     print_text(problem, outline);
   });
@@ -192,8 +197,8 @@ void add_dump_command(CLI::App& app) {
                                            ->type_name("DIR")
                                            ->required();
   command.footer(dump_footer);
-  show_problem(command, [directory](const Problem& problem, const std::string& device) {
-    dump(outline_of(problem, device), directory->as<std::string>());
+  show_problem(command, [directory](const Problem& problem, const Settings& settings) {
+    dump(outline_of(problem, settings), directory->as<std::string>());
   });
 }
 
