@@ -118,11 +118,6 @@ TEST_CASE("host arrays of any layout end as buffers do") {
     for (const bool is_cut : {false, true}) {
       CAPTURE(name, shares, is_cut);
       Spy spy(shares);
-      // The members of this one would overwrite each other's input.
-      if (is_cut && name == "widening in place") {
-        CHECK_THROWS_AS(UntypedHostPlan(transform, {.max_device_bytes = 400}), PieceTooLarge);
-        continue;
-      }
       if (is_cut) spy.max_buffer_bytes = 400;
       Side input = fresh_input;
       Side output = fresh_output;

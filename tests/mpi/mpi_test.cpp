@@ -267,7 +267,10 @@ void check_huge(MPI_Comm ranks) {
 
 void run(const std::string& what) {
   if (what == "huge") return on_ranks(2, check_huge);
-  // The first has one rank, which so compiles for all.
+  // One rank fills the driver's cache of kernels for all.
+  if (world_rank == 0) const Spy compiles(false);
+  for (const Precision precision : {Precision::float32, Precision::float64})
+    check_slabs("one rank", 1, {.shape = {4, 4}, .precision = precision});
   for (std::size_t index = 0; index < std::stoul(what); ++index) check_random(index);
   check_slabs("more ranks than planes", 4, {.shape = {5, 5, 2}});
   check_slabs("empty boxes", 7, {.shape = {5, 5, 2}, .kind = Kind::real_to_complex});
