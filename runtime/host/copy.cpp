@@ -15,12 +15,6 @@ constexpr std::size_t most_shares = 64;
 /// Loops of length 1 are dropped, and a transform has at most 2^44 elements.
 constexpr std::size_t most_loops = 44;
 
-/// A copy to the device and one from it run at once, and more threads would only wait for memory.
-std::size_t most_threads() {
-  static const std::size_t count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
-  return count;
-}
-
 /// Its strides count bytes.
 struct Loop {
   std::ptrdiff_t length;
@@ -78,6 +72,11 @@ class Runs {
 };
 
 }  // namespace
+
+std::size_t most_threads() {
+  static const std::size_t count = std::clamp(std::thread::hardware_concurrency() / 2, 2U, 8U);
+  return count;
+}
 
 void copy(ThreadPool& threads, const Shape& shape, const std::byte* from, const Strided& source,
           std::byte* to, const Strided& target) {
