@@ -22,6 +22,7 @@ fftsmith_add_example(round_trip.cpp)
 fftsmith_add_example(spectrum.c)
 fftsmith_add_example(window.cpp)
 fftsmith_add_example(blur.cpp)
+fftsmith_add_example(nonlinear.cpp)
 if(TARGET fftsmith::mpi)
   # The tests of fftsmith::mpi run it.
   add_executable(distributed distributed.cpp)

@@ -15,44 +15,6 @@
 namespace fftsmith {
 namespace {
 
-void check_device(const Transform& transform, const Geometry& geometry,
-                  const DeviceProfile& profile) {
-  const bool needs_double = transform.precision == Precision::float64 ||
-                            geometry.input.type == Scalar::float64 ||
-                            geometry.output.type == Scalar::float64 ||
-                            (geometry.filter && geometry.filter->type == Scalar::float64);
-  if (needs_double && !profile.has_double) {
-    fail(ErrorCode::no_double,
-         "{} has no double precision (cl_khr_fp64); use single precision or another device",
-         profile.name);
-  }
-}
-
-std::string title_of(const Transform& transform, const Geometry& geometry) {
-  static constexpr std::array kinds{"complex FFT",
-                                    "real-to-complex FFT",
-                                    "complex-to-real FFT",
-                                    "DCT-I",
-                                    "DCT-II",
-                                    "DCT-III",
-                                    "DCT-IV",
-                                    "DST-I",
-                                    "DST-II",
-                                    "DST-III",
-                                    "DST-IV"};
-  const char* const what = transform.filter        ? "convolution"
-                           : geometry.axes.empty() ? "conversion"
-                           : !transform.axis_kinds.empty()
-                               ? "transform with mixed kinds"
-                               : kinds.at(static_cast<std::size_t>(transform.kind));
-  std::vector<Int> lengths;
-  for (std::size_t dim = 1; dim < geometry.lengths.size(); ++dim) {
-    if (geometry.is_axis(dim)) lengths.push_back(geometry.lengths[dim]);
-  }
-  return fmt::format("a {}{}{}{}", transform.stft ? "short-time " : "", what,
-                     lengths.empty() ? "" : " of ", fmt::join(lengths, " x "));
-}
-
 std::vector<Launch> launches_of(const std::vector<Step>& steps, const DeviceProfile& profile,
                                 const std::string& title, const char* name) {
   std::vector<Launch> launches;
@@ -110,8 +72,8 @@ void set_batch(Program& program, const Transform& transform, const Geometry& geo
 /// compiled in any case, and a conversion keeps digits that the kernel's floats would lose.
 std::vector<Pipeline> general_pipelines(const Transform& transform, const Geometry& geometry,
                                         const DeviceProfile& profile, const Options& options) try {
-  if (!starts_quick(options.effort) || transform.load_callback || transform.store_callback ||
-      geometry.axes.empty() || general_build(transform.precision, profile).elements == 0)
+  if (!starts_quick(options.effort) || transform.has_callbacks() || geometry.axes.empty() ||
+      general_build(transform.precision, profile).elements == 0)
     return {};
   Planner planner(profile, scratch_cap_of(options), transform.precision);
   return plan_transform(planner, transform, geometry,
@@ -143,6 +105,53 @@ Int table_bytes(const std::vector<LaunchList>& lists, const DeviceProfile& profi
 }
 
 }  // namespace
+
+void check_device(const Transform& transform, const Geometry& geometry,
+                  const DeviceProfile& profile) {
+  const bool needs_double = transform.precision == Precision::float64 ||
+                            geometry.input.type == Scalar::float64 ||
+                            geometry.output.type == Scalar::float64 ||
+                            (geometry.filter && geometry.filter->type == Scalar::float64);
+  if (needs_double && !profile.has_double) {
+    fail(ErrorCode::no_double,
+         "{} has no double precision (cl_khr_fp64); use single precision or another device",
+         profile.name);
+  }
+}
+
+std::string title_of(const Transform& transform, const Geometry& geometry) {
+  static constexpr std::array kinds{"complex FFT",
+                                    "real-to-complex FFT",
+                                    "complex-to-real FFT",
+                                    "DCT-I",
+                                    "DCT-II",
+                                    "DCT-III",
+                                    "DCT-IV",
+                                    "DST-I",
+                                    "DST-II",
+                                    "DST-III",
+                                    "DST-IV"};
+  const char* const what = is_convolution(transform) ? "convolution"
+                           : geometry.axes.empty()   ? "conversion"
+                           : !transform.axis_kinds.empty()
+                               ? "transform with mixed kinds"
+                               : kinds.at(static_cast<std::size_t>(transform.kind));
+  std::vector<Int> lengths;
+  for (std::size_t dim = 1; dim < geometry.lengths.size(); ++dim) {
+    if (geometry.is_axis(dim)) lengths.push_back(geometry.lengths[dim]);
+  }
+  return fmt::format("a {}{}{}{}", transform.stft ? "short-time " : "", what,
+                     lengths.empty() ? "" : " of ", fmt::join(lengths, " x "));
+}
+
+Int Program::byte_of(const argument::Offset& offset, const LaunchList& list, Int first) const {
+  const Buffer buffer = offset.memory.buffer;
+  if (buffer == Buffer::scratch || buffer == Buffer::spectrum)
+    return offset.scratch_bytes * list.members_in_scratch();
+  if (first == 0) return 0;  // A program that fills a table has no geometry.
+  const Array& array = buffer == Buffer::input ? by_members.input : by_members.output;
+  return first * array.strides.front() * array.element_bytes;
+}
 
 Program generate(const Transform& transform, const DeviceProfile& profile, const Options& options) {
   const Geometry geometry = validate(transform);
@@ -197,6 +206,7 @@ Program program_of(const Transform& transform, const Geometry& geometry,
       .common = {.device = profile.name,
                  .schedule = schedulers_for(profile).front()->family(),
                  .split_threshold = as_size(split_threshold(transform.precision, profile))}};
+  program.parameters = parameters_of(transform);
   const std::string title = title_of(transform, geometry);
   for (const auto& [directions, solution, planned_members, piece, is_for_whole_batch] : pipelines) {
     const double launching = as_real(std::ssize(solution.steps)) * profile.launch_cycles;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "fftsmith/function.hpp"
 #include "fftsmith/options.hpp"
 #include "generator/emit/launch.hpp"
 #include "generator/model/geometry.hpp"
@@ -71,7 +72,20 @@ struct Program {
   Outline common{};
   /// Whether the launches are those of every batch in the class that has room for its scratch.
   bool is_open_ended = false;
+  /// Of its callbacks.
+  std::vector<CallbackParameter> parameters{};
+
+  /// How far an argument lies beyond the enqueue's offset, in a launch from the member `first` on.
+  [[nodiscard]] Int byte_of(const argument::Offset& offset, const LaunchList& list,
+                            Int first) const;
 };
+
+/// Throws if the device lacks a type that the transform needs.
+void check_device(const Transform& transform, const Geometry& geometry,
+                  const DeviceProfile& profile);
+
+/// "a complex FFT of 64", and so on.
+std::string title_of(const Transform& transform, const Geometry& geometry);
 
 constexpr bool starts_quick(Effort effort) {
   return effort == Effort::quick || effort == Effort::adaptive;
@@ -90,6 +104,10 @@ Program generate_successor(const Transform& transform, const DeviceProfile& gene
 std::optional<Program> for_other_batch(Program program, const Transform& transform,
                                        const Geometry& geometry, const DeviceProfile& profile,
                                        const Options& options);
+
+/// As device_function(). The options' limits must already be in the profile.
+DeviceFunction generate_function(Transform transform, const FunctionOptions& function,
+                                 const DeviceProfile& profile, const Options& options);
 
 /// That of the first direction, as the options want it.
 Outline outline_of(const Program& program, const Options& options);

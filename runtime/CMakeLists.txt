@@ -12,7 +12,7 @@ target_include_directories(fftsmith_cuda_api PUBLIC
 target_link_libraries(fftsmith_cuda_api PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS
-  advisor/*.cpp bake/*.cpp c/*.cpp caches/*.cpp host/*.cpp plan/*.cpp tuner/*.cpp)
+  advisor/*.cpp bake/*.cpp c/*.cpp caches/*.cpp dump/*.cpp host/*.cpp plan/*.cpp tuner/*.cpp)
 add_library(fftsmith SHARED ${sources} version.cpp
   driver/driver.cpp driver/known_drivers.cpp
   driver/cuda/device.cpp driver/cuda/pool.cpp driver/cuda/program.cpp driver/cuda/ptx.cpp
@@ -28,7 +28,8 @@ target_include_directories(fftsmith PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/generator/include>)
 target_link_libraries(fftsmith
   PUBLIC OpenCL::OpenCL
-  PRIVATE fftsmith_generator fftsmith_driver fftsmith_cuda_api Threads::Threads)
+  PRIVATE fftsmith_generator fftsmith_driver fftsmith_cuda_api
+          nlohmann_json::nlohmann_json Threads::Threads)
 set_target_properties(fftsmith PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 fftsmith_export_only(fftsmith exports.map)
 

@@ -59,7 +59,7 @@ Int largest_index(const Problem& problem, Int members, Int reach) {
   }
   if (!problem.filter) return largest;
   Int spectrum = problem.resolved * problem.axes.front().length * problem.filter->stride;
-  for (const Dim& loop : problem.loops) spectrum += loop.spectrum * (loop.length - 1);
+  for (const Dim& loop : problem.loops) spectrum += loop.spectrum * (loop.length_for(members) - 1);
   return std::max(largest, spectrum);
 }
 
@@ -94,8 +94,10 @@ Draft::Draft(const std::vector<const Problem*>& problems, const DeviceProfile& p
   if (has_batch_ && wide_)
     most_members_ = max_elements / points_of(problems.front()->dims(), 1) + most_members_;
   while (has_batch_ && !wide_ && is_narrow(problems, 2 * most_members_, reach)) most_members_ *= 2;
-  for (const Problem* problem : problems)
+  for (const Problem* problem : problems) {
     sides_.insert(sides_.end(), {&loaded(*problem).side, &stored(*problem).side});
+    if (problem->filter && problem->filter->callback != nullptr) called_filter_ = &*problem->filter;
+  }
   offer("complex");
   offer("vectors");
   offer(fmt::format("vectors{}", lanes));
@@ -200,7 +202,7 @@ std::string Draft::table(const std::string& name, Table table) {
   if (!field.empty()) return "io->" + field;
   field = fresh_name(name, field_names_);
   const std::string type = fmt::format("__global const {}*", table.type);
-  if (table.bytes > small_table_bytes) {
+  if (table.bytes > small_table_bytes && function_space_.empty()) {
     add_parameter(type + " restrict " + field, std::move(table));
     add_field(type, field, field);
   } else {
@@ -244,6 +246,21 @@ std::string Draft::barrier(bool fences_memory) {
   has_barrier_ = true;
   return fmt::format("barrier(CLK_LOCAL_MEM_FENCE{});",
                      fences_memory ? " | CLK_GLOBAL_MEM_FENCE" : "");
+}
+
+std::string Draft::pragma() const {
+  const bool needs_double = precision_ == Precision::float64 ||
+                            loaded_.type(precision_) == Scalar::float64 ||
+                            stored_.type(precision_) == Scalar::float64;
+  return needs_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
+}
+
+std::string Draft::io_text() const {
+  return fmt::format("const io_t io = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
+}
+
+Draft::Pieces Draft::pieces() const {
+  return {pragma() + types() + text(), io_text(), local_arrays_, small_tables_};
 }
 
 std::string Draft::types() const {
@@ -303,7 +320,7 @@ std::string Draft::kernel_text(const std::string& name, const StepOutline& outli
           "lines.");
       out.line("volatile int aligned __attribute__((aligned(64))) = 0;");
     }
-    out.line("const io_t io = {{\n    {}}};", fmt::join(field_values_, ",\n    "));
+    out.verbatim(io_text());
     out.lines(calls);
   }
   return out.text();
@@ -345,18 +362,14 @@ Launch Draft::finish(const Heading& heading, StepOutline outline, GroupCount gro
     comment.line("// Build options for NVIDIA: {}", code.nvidia_options);
   comment.blank();
 
-  const bool needs_double = precision_ == Precision::float64 ||
-                            loaded_.type(precision_) == Scalar::float64 ||
-                            stored_.type(precision_) == Scalar::float64;
-  const std::string pragma = needs_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "";
   std::set<std::string> own_names = names();
   own_names.insert(type_names.begin(), type_names.end());
   const CallbackText callbacks =
-      callback_text(loaded_, stored_, precision_, own_names,
-                    std::ranges::count(comment.text() + pragma, '\n') + 1);
+      callback_text(loaded_, stored_, called_filter_, precision_, own_names,
+                    std::ranges::count(comment.text() + pragma(), '\n') + 1);
   code.includes_files = callbacks.includes_files;
 
-  const std::string helpers = pragma + callbacks.text + preamble_ + types() + text();
+  const std::string helpers = pragma() + callbacks.text + preamble_ + types() + text();
   code.text = helpers + kernel_text(code.name, outline, has_rows, calls);
   outline.source = comment.text() + helpers + kernel_text(outline.kernel, outline, has_rows, calls);
   return {std::move(outline), std::move(code), std::move(arguments_),

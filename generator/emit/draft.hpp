@@ -30,6 +30,21 @@ using Constants = std::vector<Constant>;
 /// functions as they need them. Functions reach every argument through one struct, `io`.
 class Draft : public Helpers {
  public:
+  struct LocalArray {
+    std::string type;
+    std::string count;
+    Int bytes = 0;
+  };
+
+  /// What a wrapper other than a kernel is made of.
+  struct Pieces {
+    std::string helpers;
+    /// The statement that defines `io`, from `in`, `out`, the local arrays and `tables`.
+    std::string io;
+    std::map<std::string, LocalArray> local_arrays;
+    Table tables;
+  };
+
   /// The kernel works on the problems in turn. `lanes` is the number of lines in a `complex_t`, and
   /// `reach` how far beyond the problems' own dimensions the kernel indexes.
   Draft(const std::vector<const Problem*>& problems, const DeviceProfile& profile, Int lanes,
@@ -46,6 +61,15 @@ class Draft : public Helpers {
   [[nodiscard]] std::string name_of(const Side& side) const;
   [[nodiscard]] bool has_callbacks() const {
     return loaded_.callback != nullptr || stored_.callback != nullptr;
+  }
+  /// The address space of a function's `in` and `out`; empty for a kernel.
+  [[nodiscard]] const std::string& function_space() const { return function_space_; }
+  /// Above 0, so many work-items hold those arrays' elements in turn.
+  [[nodiscard]] Int holders() const { return holders_; }
+  /// Ahead of any body.
+  void make_function(const std::string& space, Int holders) {
+    function_space_ = space;
+    holders_ = holders;
   }
   [[nodiscard]] std::string real(Exact value) const { return literal(value, precision_); }
   /// Of a `complex_t`.
@@ -99,15 +123,12 @@ class Draft : public Helpers {
   /// source, buffers and local memory. `notes` go into the header comment.
   Launch finish(const Heading& heading, StepOutline outline, GroupCount groups,
                 const Statements& notes, const Statements& calls);
+  [[nodiscard]] Pieces pieces() const;
 
  private:
-  struct LocalArray {
-    std::string type;
-    std::string count;
-    Int bytes = 0;
-  };
-
+  [[nodiscard]] std::string pragma() const;
   [[nodiscard]] std::string types() const;
+  [[nodiscard]] std::string io_text() const;
   [[nodiscard]] std::string kernel_text(const std::string& name, const StepOutline& outline,
                                         bool has_rows, const Statements& calls) const;
 
@@ -115,6 +136,10 @@ class Draft : public Helpers {
   const Side& stored_;
   /// Of all its problems, each one's loaded side first.
   std::vector<const Side*> sides_;
+  /// That of a problem with on_spectrum, or null.
+  const FilterSpectrum* called_filter_ = nullptr;
+  std::string function_space_;
+  Int holders_ = 0;
   Precision precision_;
   Int max_launch_items_;
   Int lanes_;
@@ -138,6 +163,13 @@ class Draft : public Helpers {
   bool has_counters_ = false;
 };
 
+/// For the parts of one kernel, to which it adds the links that their choices call for.
+Draft draft_of(std::vector<FftKernel>& parts, const DeviceProfile& profile);
+
+/// Writes a function for each part, and returns the statements that call them in turn.
+std::string calls_of(const FusedKernel& kernel, Draft& draft, const DeviceProfile& profile,
+                     StepOutline& outline, Statements& notes);
+
 /// As in an outline.
 std::string name_of(Buffer buffer);
 
@@ -150,9 +182,11 @@ struct CallbackText {
   bool includes_files = false;
 };
 
-/// For the sides that a kernel loads and stores; empty without callbacks. It begins on
-/// `first_line` of the program, and keeps clear of `own_names`, which the kernel defines after it.
-CallbackText callback_text(const Side& loaded, const Side& stored, Precision precision,
-                           const std::set<std::string>& own_names, Int first_line);
+/// For the sides that a kernel loads and stores, and any filter; empty without callbacks. It begins
+/// on `first_line` of the program, and keeps clear of `own_names`, which the kernel defines after
+/// it.
+CallbackText callback_text(const Side& loaded, const Side& stored, const FilterSpectrum* filter,
+                           Precision precision, const std::set<std::string>& own_names,
+                           Int first_line);
 
 }  // namespace fftsmith

@@ -31,4 +31,7 @@ bool has_spectrum_rows(const Problem& problem);
 std::string spectrum_factor(Body& body, const FilterSpectrum& filter, Int length,
                             const std::string& k);
 
+/// `v[r]` at that frequency, after the filter's callback and the product.
+std::string filtered_by_callback(Body& body, const FilterSpectrum& filter, const std::string& k);
+
 }  // namespace fftsmith

@@ -69,58 +69,17 @@ std::string write_body(Body& body, const KernelChoice& choice, const DeviceProfi
   return body.finish(name_of(body.problem), "Takes a group's lines from load to store.", group);
 }
 
-Draft draft_of(std::vector<FftKernel>& parts, const DeviceProfile& profile) {
-  std::vector<const Problem*> problems(parts.size());
-  std::ranges::transform(parts, problems.begin(), add_fold);
-  const Scheduler& scheduler = *parts.front().choice.scheduler;
-  return {problems, profile, scheduler.limits(problems.front()->precision, profile).lanes};
-}
-
 /// A function for each part, and a kernel that calls them in turn.
 Launch launch_of(FusedKernel kernel, const DeviceProfile& profile, const Heading& heading) {
   Draft draft = draft_of(kernel.parts, profile);
   StepOutline outline{.transforms_per_group = as_size(kernel.members_per_group),
                       .group_size = as_size(kernel.parts.front().choice.group_size)};
   Statements notes;
-  Writer calls;
-  const bool has_clusters = kernel.cluster_size > 1;
-  const auto wait_for_cluster = [&](bool hands_over) {
-    if (has_clusters) calls.line("{}({});", draft.use("wait_for_cluster"), hands_over);
-  };
-  if (has_clusters) {
-    draft.form_clusters(kernel.cluster_size);
-    draft.note_barrier();
-    outline.summary = format("In clusters of {} groups: ", kernel.cluster_size);
-  }
-  wait_for_cluster(false);
-  for (const FftKernel& part : kernel.parts) {
-    const auto& [problem, choice] = part;
-    const Int lines = problem.lines();
-    Body body(
-        draft, problem,
-        {problem.member_lines(), choice.lines, lines / kernel.members * kernel.members_per_group});
-    describe(part, outline, notes);
-
-    const Int rounds = body.sharing.rounds();
-    std::optional<Writer::Block> loop;
-    if (has_clusters) {
-      loop.emplace(
-          calls.block("NO_UNROLL for (uint round = {0}({1}, 0); round < {0}({1}, 1); ++round)",
-                      draft.use("first_round"), rounds));
-    } else if (rounds > 1) {
-      loop.emplace(calls.block("NO_UNROLL for (uint round = 0; round < {}; ++round)", rounds));
-    }
-    calls.verbatim(write_body(body, choice, profile,
-                              rounds > 1 ? format("group * {} + round", rounds) : "group", notes));
-    if (choice.group_size > 1 && (rounds > 1 || &part != &kernel.parts.back()))
-      calls.verbatim(draft.barrier(draft.is_in_place()));
-    loop.reset();
-    wait_for_cluster(&part != &kernel.parts.back());
-  }
+  const std::string calls = calls_of(kernel, draft, profile, outline, notes);
   const Problem& any = kernel.parts.front().problem;
   const Int per_group = any.lines() / kernel.members * kernel.members_per_group;
   return draft.finish(heading, std::move(outline), groups_of(any, per_group, kernel.cluster_size),
-                      notes, {calls.text()});
+                      notes, {calls});
 }
 
 Launch launch_of(const FftKernel& kernel, const DeviceProfile& profile, const Heading& heading) {
@@ -249,6 +208,53 @@ Launch launch_of(const LineSwap& step, const DeviceProfile& profile, const Headi
 }
 
 }  // namespace
+
+Draft draft_of(std::vector<FftKernel>& parts, const DeviceProfile& profile) {
+  std::vector<const Problem*> problems(parts.size());
+  std::ranges::transform(parts, problems.begin(), add_fold);
+  const Scheduler& scheduler = *parts.front().choice.scheduler;
+  return {problems, profile, scheduler.limits(problems.front()->precision, profile).lanes};
+}
+
+std::string calls_of(const FusedKernel& kernel, Draft& draft, const DeviceProfile& profile,
+                     StepOutline& outline, Statements& notes) {
+  Writer calls;
+  const bool has_clusters = kernel.cluster_size > 1;
+  const auto wait_for_cluster = [&](bool hands_over) {
+    if (has_clusters) calls.line("{}({});", draft.use("wait_for_cluster"), hands_over);
+  };
+  if (has_clusters) {
+    draft.form_clusters(kernel.cluster_size);
+    draft.note_barrier();
+    outline.summary = format("In clusters of {} groups: ", kernel.cluster_size);
+  }
+  wait_for_cluster(false);
+  for (const FftKernel& part : kernel.parts) {
+    const auto& [problem, choice] = part;
+    const Int lines = problem.lines();
+    Body body(
+        draft, problem,
+        {problem.member_lines(), choice.lines, lines / kernel.members * kernel.members_per_group});
+    describe(part, outline, notes);
+
+    const Int rounds = body.sharing.rounds();
+    std::optional<Writer::Block> loop;
+    if (has_clusters) {
+      loop.emplace(
+          calls.block("NO_UNROLL for (uint round = {0}({1}, 0); round < {0}({1}, 1); ++round)",
+                      draft.use("first_round"), rounds));
+    } else if (rounds > 1) {
+      loop.emplace(calls.block("NO_UNROLL for (uint round = 0; round < {}; ++round)", rounds));
+    }
+    calls.verbatim(write_body(body, choice, profile,
+                              rounds > 1 ? format("group * {} + round", rounds) : "group", notes));
+    if (choice.group_size > 1 && (rounds > 1 || &part != &kernel.parts.back()))
+      calls.verbatim(draft.barrier(draft.is_in_place()));
+    loop.reset();
+    wait_for_cluster(&part != &kernel.parts.back());
+  }
+  return calls.text();
+}
 
 std::vector<StepOutline> Launch::steps(Int members) const {
   if (shared_by.empty()) {

@@ -47,6 +47,9 @@ struct Members {};
 /// A `long`: the number of the launch's first work-group among those of its step.
 struct FirstGroup {};
 
+/// A `long`: the number of the launch's first member in the batch.
+struct FirstMember {};
+
 /// An `int`: 1 for the inverse direction.
 struct Inverse {};
 
@@ -59,9 +62,25 @@ struct CallbackData {
 
 }  // namespace argument
 
-using Argument =
-    std::variant<argument::Memory, argument::Offset, argument::Members, argument::FirstGroup,
-                 argument::Inverse, argument::Counters, argument::CallbackData, Table>;
+using Argument = std::variant<argument::Memory, argument::Offset, argument::Members,
+                              argument::FirstGroup, argument::FirstMember, argument::Inverse,
+                              argument::Counters, argument::CallbackData, CallbackParameter, Table>;
+
+/// What one launch works on.
+struct Piece {
+  Int first;
+  Int members;
+  Int groups;
+  Int first_group = 0;
+
+  /// The value of an argument that is one of these.
+  [[nodiscard]] std::optional<Int> count_for(const Argument& argument) const {
+    if (std::holds_alternative<argument::Members>(argument)) return members;
+    if (std::holds_alternative<argument::FirstMember>(argument)) return first;
+    if (std::holds_alternative<argument::FirstGroup>(argument)) return first_group;
+    return {};
+  }
+};
 
 /// A kernel as a driver compiles it. Unlike the outline's source it says nothing of its place in a
 /// plan, so equal kernels have equal text.

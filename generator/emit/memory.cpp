@@ -1,6 +1,9 @@
 #include "generator/emit/memory.hpp"
 
+#include <algorithm>
+
 #include "generator/emit/casts.hpp"
+#include "generator/emit/place_text.hpp"
 
 namespace fftsmith {
 
@@ -12,8 +15,9 @@ void add_buffer(Draft& draft, const std::string& pointer, const std::string& nam
   draft.add_parameter(format("{} {}{}", pointer, is_unaliased ? "restrict " : "", name), memory);
   draft.add_parameter(format("const long {}_offset", name),
                       argument::Offset{memory, side.byte_offset, side.element_bytes(precision)});
-  draft.add_field(pointer, name,
-                  side.callback != nullptr ? name : format("{0} + {0}_offset", name));
+  draft.add_field(
+      pointer, name,
+      side.callback != nullptr && !side.places ? name : format("{0} + {0}_offset", name));
 }
 
 Memory::Memory(Draft& draft, const Port& port, bool may_alias)
@@ -35,11 +39,16 @@ Memory::Memory(Draft& draft, const Port& port, bool may_alias)
     }
     return;
   }
+  if (const std::string& space = draft.function_space(); !space.empty()) {
+    space_.replace(0, std::string_view("__global").size(), space);
+    draft.add_field(format("{} {}*", space_, element), name(), name());
+    return;
+  }
   for (int plane = 0; plane < planes(); ++plane) {
     add_buffer(draft, pointer, name(plane), side, problem.precision, plane == 1,
                !may_alias && draft.is_unaliased(side));
   }
-  if (side.callback == nullptr) return;
+  if (side.callback == nullptr || side.places) return;
   draft.add_field("long", name() + "_offset", name() + "_offset");
   draft.add_parameter(format("__global void* {}_data", name()), argument::CallbackData{stores});
   draft.add_field("__global void*", name() + "_data", name() + "_data");
@@ -114,16 +123,50 @@ std::string Memory::encoded(Int width, const std::string& value) {
 }
 
 Statements Memory::access() {
+  if (side.places) return at_place();
   if (side.callback != nullptr) return by_callback();
   if (side.cluster_size > 1) return in_cluster();
+  const std::string at =
+      draft_.holders() > 0 ? format("(uint)(at - (index_t)get_local_id(0)) / {}", draft_.holders())
+                           : "at";
+  return stores ? store_at(at) : Statements{format("return {};", value_at(at))};
+}
+
+std::string Memory::value_at(const std::string& at) {
   const Int width = side.scalars();
-  const auto get = [&](int plane) { return decoded(width, read(width, plane, "at")); };
+  const auto get = [&](int plane) { return decoded(width, read(width, plane, at)); };
+  return width == 2 ? get(0) : format("(pair_t)({}, {})", get(0), planes() == 2 ? get(1) : "0");
+}
+
+Statements Memory::store_at(const std::string& at) {
+  const Int width = side.scalars();
   const auto put = [&](int plane, const char* value) {
-    return write(width, plane, "at", encoded(width, value));
+    return write(width, plane, at, encoded(width, value));
   };
-  if (width == 2) return {stores ? put(0, "v") : format("return {};", get(0))};
-  if (stores) return {put(0, "v.x"), planes() == 2 ? put(1, "v.y") : ""};
-  return {format("return (pair_t)({}, {});", get(0), planes() == 2 ? get(1) : "0")};
+  if (width == 2) return {put(0, "v")};
+  return {put(0, "v.x"), planes() == 2 ? put(1, "v.y") : ""};
+}
+
+Statements Memory::at_place() {
+  const Places& places = *side.places;
+  Statements text = place_statements(draft_, places);
+  const bool is_plain = std::ranges::all_of(places.digits, [](const Places::Digit& digit) {
+    return digit.stride == digit.memory_stride;
+  });
+  const std::string at = is_plain ? "at" : offset_of_place(places);
+  const std::string scaling =
+      places.scale == 1 ? ""
+                        : format("v *= {};", draft_.real(stores ? 1 / places.scale : places.scale));
+  const char* const value = side.format == Format::real ? "v.x" : "v";
+  const std::string call =
+      format("{} = {};", value,
+             call_at_place(draft_, stores ? "on_store" : "on_load", *side.callback, value));
+  Statements rest =
+      stores ? store_at(at)
+             : Statements{format("pair_t v = {};", value_at(at)), scaling, call, "return v;"};
+  if (stores) rest.insert(rest.begin(), {call, scaling});
+  text.insert(text.end(), rest.begin(), rest.end());
+  return text;
 }
 
 Statements Memory::in_cluster() {

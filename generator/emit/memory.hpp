@@ -7,7 +7,7 @@
 namespace fftsmith {
 
 /// Declares the arguments `name` and `name_offset` for one plane of a side, and the field `name`:
-/// its element 0, or for a callback the buffer's base.
+/// its element 0, or for a callback that addresses it the buffer's base.
 void add_buffer(Draft& draft, const std::string& pointer, const std::string& name, const Side& side,
                 Precision precision, bool imaginary, bool is_unaliased);
 
@@ -43,6 +43,10 @@ class Memory : public Port {
                                     const std::string& at) const;
   /// The same numbers as a value that can be assigned, if there is a quick way to say so.
   std::string in_place(Int width, int plane, const std::string& at, bool may_be_packed);
+  /// The `pair_t` at an offset, and the statements that store `v` there.
+  std::string value_at(const std::string& at);
+  Statements store_at(const std::string& at);
+  Statements at_place();
   Statements by_callback();
   Statements in_cluster();
 

@@ -195,6 +195,11 @@ class PassPrinter {
   void multiply_by_spectrum() {
     const Int length = digit_.frequency * digit_.radix;
     const std::string k = Sum().add("k").add("r", digit_.frequency).text();
+    if (problem_.filter && problem_.filter->callback != nullptr) {
+      const std::string value = filtered_by_callback(body_, *problem_.filter, k);
+      return add(each_value(digit_.extent,
+                            format("v[r] = {}({});", draft_.use_for_lanes("conjugate"), value)));
+    }
     const std::string factor =
         problem_.filter
             ? spectrum_factor(body_, *problem_.filter, length, k)

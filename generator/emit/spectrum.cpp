@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generator/emit/place_text.hpp"
 #include "generator/emit/tables.hpp"
 
 namespace fftsmith {
@@ -49,6 +50,26 @@ std::string spectrum_factor(Body& body, const FilterSpectrum& filter, Int length
       "{}(io, {}, {})",
       draft.define_for_lines("row_spectrum", "int k", format("{}[{}]", spectrum, offset.text())),
       body.place_pointer, k);
+}
+
+std::string filtered_by_callback(Body& body, const FilterSpectrum& filter, const std::string& k) {
+  Draft& draft = body.draft;
+  const std::string one = define_spectrum_callback(draft, body.problem);
+  const bool has_rows = has_spectrum_rows(body.problem);
+  const auto offset = [&](const std::string& line, const std::string& frequency) {
+    return Sum(draft.is_wide())
+        .add(has_rows ? line + ".spectrum" : "0")
+        .add(frequency, filter.stride)
+        .text();
+  };
+  if (draft.lanes() == 1) return format("{}(io, {}, v[r])", one, offset("place", "(" + k + ")"));
+  const std::string all = draft.define(
+      "complex_t", "filtered_lanes", "const io_t* io, const line_t* places, int k, complex_t v",
+      {"pair_t pairs[LANES];", draft.use("split_lanes") + "(v, pairs);",
+       "NO_UNROLL for (int lane = 0; lane < LANES; ++lane)",
+       format("  pairs[lane] = {}(io, {}, pairs[lane]);", one, offset("places[lane]", "k")),
+       format("return {}(pairs);", draft.use("join_lanes"))});
+  return format("{}(io, {}, {}, v[r])", all, has_rows ? body.place_pointer : "0", k);
 }
 
 }  // namespace fftsmith

@@ -26,7 +26,7 @@ void check_company(const Transform& transform, bool is_inverse) {
   const std::size_t rank = transform.shape.size();
   if (transform.axes.of_rank(rank) != std::vector{rank - 1})
     fail(invalid, "an STFT runs along the last axis alone; set the axes to {}", rank - 1);
-  if (transform.filter || !transform.axis_kinds.empty())
+  if (transform.filter || transform.on_spectrum || !transform.axis_kinds.empty())
     fail(invalid, "an STFT takes no filter and no kinds for its axes");
   if (transform.placement == Placement::in_place)
     fail(invalid, "an STFT cannot be in place, since its frames share samples");

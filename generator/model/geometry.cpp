@@ -4,7 +4,9 @@
 #include <cfloat>
 #include <cmath>
 
+#include "generator/model/callback_source.hpp"
 #include "generator/model/fail.hpp"
+#include "generator/model/tokens.hpp"
 
 namespace fftsmith {
 namespace {
@@ -12,7 +14,8 @@ namespace {
 constexpr ErrorCode invalid = ErrorCode::invalid_transform;
 
 bool has_spectral_filter(const Transform& transform) {
-  return transform.filter && transform.filter->mode == ConvolutionMode::spectral;
+  return transform.filter ? transform.filter->mode == ConvolutionMode::spectral
+                          : transform.on_spectrum.has_value();
 }
 
 std::vector<std::size_t> checked_axes(const Transform& transform) {
@@ -24,7 +27,7 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
     axes.push_back(axis + 1);
   }
   const bool is_plain = transform.kind == Kind::complex || transform.kind == Kind::real;
-  if (axes.empty() && (!is_plain || transform.filter)) {
+  if (axes.empty() && (!is_plain || is_convolution(transform))) {
     fail(invalid, "a {} needs at least one axis",
          is_plain                            ? "convolution"
          : has_half_spectrum(transform.kind) ? "real transform"
@@ -53,12 +56,15 @@ void set_kinds(Geometry& geometry, const Transform& transform) {
     if (own == Kind::dct1 && geometry.lengths[dim] < 2)
       fail(invalid, "a DCT of type I needs a length of at least 2, but axis {} has 1", dim - 1);
     if (own == Kind::complex) last_fourier = dim;
+    if (own != Kind::complex && transform.on_spectrum)
+      fail(invalid,
+           "on_spectrum is for Fourier axes; between DCTs, give a filter in the mode spectral");
     if (own != Kind::complex && transform.filter && !has_spectral_filter(transform))
       fail(invalid, "a filter needs the kind complex or real, or between DCTs the mode spectral");
   }
   if (has_half_spectrum(kind) && last_fourier == 0)
     fail(invalid, "a half spectrum needs a Fourier axis; DCTs and DSTs alone are the kind real");
-  if (kind == Kind::real && last_fourier > 0 && !transform.filter) {
+  if (kind == Kind::real && last_fourier > 0 && !is_convolution(transform)) {
     if (!transform.axis_kinds.empty())
       fail(invalid, "axis {} is Fourier, so real values need the kind real_to_complex",
            last_fourier - 1);
@@ -97,7 +103,9 @@ std::vector<Int> filter_lengths(const Filter& filter, const Geometry& geometry) 
 /// The lengths of the result of a convolution, the batch first.
 std::vector<Int> convolved_lengths(const Transform& transform, const Filter& filter,
                                    const Geometry& geometry) {
-  if (has_half_spectrum(transform.kind)) fail(invalid, "a filter needs the kind complex or real");
+  if (has_half_spectrum(transform.kind))
+    fail(invalid, "{} needs the kind complex or real",
+         transform.filter ? "a filter" : "on_spectrum");
   if (filter.real_spectrum && filter.mode != ConvolutionMode::spectral)
     fail(invalid, "only a filter in the mode spectral has a real spectrum");
   if (!transform.windows.empty()) fail(invalid, "a convolution takes no window");
@@ -208,6 +216,8 @@ void set_sides(Geometry& geometry, const Transform& transform) {
     output_lengths = convolved_lengths(transform, *filter, geometry);
     geometry.filter = array_of(transform, geometry, filter->layout, Role::filter,
                                filter_lengths(*filter, geometry));
+  } else if (transform.on_spectrum) {
+    output_lengths = convolved_lengths(transform, {.mode = ConvolutionMode::spectral}, geometry);
   }
   geometry.input = array_of(transform, geometry, transform.input, Role::input, geometry.lengths);
   geometry.output =
@@ -217,16 +227,32 @@ void set_sides(Geometry& geometry, const Transform& transform) {
 void check_callback(const std::optional<Callback>& callback, const char* role) {
   if (!callback) return;
   const std::string& name = callback->name;
-  const auto is_letter = [](char c) {
-    return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-  };
-  const auto is_word = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); };
-  if (name.empty() || !is_letter(name.front()) || !std::ranges::all_of(name, is_word)) {
+  if (!is_identifier(name)) {
     fail(invalid, "the {} callback's name \"{}\" is not an identifier", role, name);
   }
   if (callback->local_bytes > as_size(max_elements)) {
     fail(invalid, "the {} callback asks for {} bytes of local memory", role, callback->local_bytes);
   }
+}
+
+void check_places(Geometry& geometry, const Transform& transform) {
+  const auto check = [&](const std::optional<Callback>& callback, const char* role, bool has_rival,
+                         const Array* array) {
+    if (!callback) return;
+    geometry.has_places = true;
+    check_callback(callback, role);
+    if (has_rival)
+      fail(invalid, "a side takes one callback, but has {} and one of the other form", role);
+    if (callback->local_bytes > 0 || CallbackSource(*callback).synchronizes)
+      fail(invalid, "{} works on one value; it has no local memory and no barrier", role);
+    if (array != nullptr && transform.placement == Placement::in_place &&
+        !strides_nest(array->lengths, array->strides))
+      fail(invalid, "in place, {} needs positive strides that do not interleave", role);
+  };
+  check(transform.on_load, "on_load", transform.load_callback.has_value(), &geometry.input);
+  check(transform.on_store, "on_store", transform.store_callback.has_value(), &geometry.output);
+  check(transform.on_spectrum, "on_spectrum", false, nullptr);
+  parameters_of(transform);
 }
 
 }  // namespace
@@ -236,13 +262,14 @@ std::vector<Direction> directions_of(const Transform& transform,
   std::vector<Direction> directions;
   const bool returns =
       transform.kind == Kind::complex_to_real || (transform.stft && transform.stft->inverse);
-  const bool is_one_way = has_half_spectrum(transform.kind) || transform.filter || transform.stft;
+  const bool is_one_way =
+      has_half_spectrum(transform.kind) || is_convolution(transform) || transform.stft;
   if (!returns && only != Direction::inverse) directions.push_back(Direction::forward);
   if ((returns || !is_one_way) && only != Direction::forward)
     directions.push_back(Direction::inverse);
   if (directions.empty()) {
     fail(ErrorCode::invalid_argument, "{}",
-         transform.filter ? "a convolution is forward only"
+         is_convolution(transform) ? "a convolution is forward only"
          : has_half_spectrum(transform.kind)
              ? "real-to-complex is forward only, and complex-to-real inverse only"
              : "an STFT has one direction, which Stft::inverse chooses");
@@ -284,6 +311,7 @@ Geometry validate(const Transform& transform) {
          "have strides {}",
          fmt::join(geometry.output.lengths, ", "), fmt::join(geometry.output.strides, ", "));
   }
+  check_places(geometry, transform);
   geometry.may_overwrite_input =
       (in_place || transform.may_overwrite_input) && !overlaps_itself(geometry.input);
   return geometry;

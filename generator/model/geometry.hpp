@@ -34,6 +34,8 @@ struct Geometry {
   std::optional<Array> filter{};
   /// Partial results may be kept in the input's elements.
   bool may_overwrite_input = false;
+  /// A callback is told coordinates, so kernels must keep each dimension apart from the batch.
+  bool has_places = false;
 
   [[nodiscard]] bool is_axis(std::size_t dim) const { return std::ranges::count(axes, dim) > 0; }
   [[nodiscard]] std::size_t place_of(std::size_t axis) const {
@@ -68,6 +70,10 @@ struct Geometry {
   }
   bool operator==(const Geometry&) const = default;
 };
+
+inline bool is_convolution(const Transform& transform) {
+  return transform.filter || transform.on_spectrum;
+}
 
 /// Throws an Error that says what is wrong with an invalid transform.
 Geometry validate(const Transform& transform);

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "fftsmith/transform.hpp"
 #include "generator/model/links.hpp"
 #include "generator/model/numbers.hpp"
+#include "generator/model/places.hpp"
 
 namespace fftsmith {
 
@@ -104,6 +106,8 @@ struct Side {
   bool writable = true;
   /// Owned by the Transform.
   const Callback* callback = nullptr;
+  /// Set if the callback is told a place, and leaves the memory to us.
+  std::shared_ptr<const Places> places{};
   /// The callback has a barrier. Work-items call it unequally often, so its groups must have one.
   bool synchronizes = false;
   /// From memory towards the body.
@@ -148,6 +152,11 @@ struct FilterSpectrum {
   /// If unset, it is the user's, in Buffer::spectrum.
   std::optional<ChirpFilter> chirp{};
   Int stride = 1;
+  /// The transform's on_spectrum. Every line then has a place of its own in a spectrum that is
+  /// not there, and `places` leads to the filter's values, if it has any.
+  const Callback* callback = nullptr;
+  std::shared_ptr<const Places> places{};
+  bool has_values = true;
 };
 
 /// What a kernel takes of a compute unit, beside its work-items.

@@ -27,7 +27,7 @@ bool is_outermost(const Geometry& geometry, std::size_t dim) {
 
 bool joins_batch(const Geometry& geometry, std::size_t dim) {
   const Int length = geometry.lengths[dim];
-  if (length == 1 || geometry.is_axis(dim) ||
+  if (length == 1 || geometry.is_axis(dim) || geometry.has_places ||
       (geometry.filter && geometry.filter->lengths[dim] > 1) ||
       geometry.input.lengths[dim] != length || geometry.output.lengths[dim] != length)
     return false;
@@ -97,7 +97,8 @@ bool members_are_independent(const Transform& transform, const Geometry& geometr
 
   // Members that interleave are safe if every element stays within its line.
   const Problem problem = problem_of(transform, geometry);
-  return !transform.filter && !problem.has_unlinked_axes() && lines_are_independent(problem);
+  return !is_convolution(transform) && !problem.has_unlinked_axes() &&
+         lines_are_independent(problem);
 }
 
 bool is_open_ended(const Transform& transform, const Geometry& geometry) {

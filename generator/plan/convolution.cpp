@@ -92,9 +92,10 @@ class Convolution {
   }
 
   /// Overlap-save: with a short filter, a long signal is many overlapping blocks that each fit one
-  /// kernel. Some elements are loaded twice, which a callback would notice.
+  /// kernel. Some elements are loaded twice, which a callback would notice, and there is no
+  /// one spectrum to show to another.
   void try_blocks() {
-    if (sides_.in.callback != nullptr) return;
+    if (sides_.in.callback != nullptr || sides_.filter) return;
     const link::Lags whole = spectrum_.axes.front().lags;
     const Int overlap = whole.taps - 1;
     const Int shortest =

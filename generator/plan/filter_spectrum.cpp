@@ -68,6 +68,26 @@ Problem axis_problem(const SpectrumLayout& spectrum, const FilterAxis& axis,
   return problem;
 }
 
+/// Replaces `strides` by those of a spectrum for each of the signal's lines.
+std::shared_ptr<const Places> places_of(const Geometry& geometry, const SpectrumLayout& spectrum,
+                                        std::vector<Int>& strides) {
+  const std::size_t rank = geometry.input.shape.size() - 1;
+  Places places{.rank = rank};
+  std::vector<Int> periods = geometry.lengths;
+  std::vector<Int> held = periods;
+  for (const FilterAxis& axis : spectrum.axes) {
+    periods[axis.dim] = axis.lags.period;
+    held[axis.dim] = spectrum.lengths[axis.dim];
+    places.axes.push_back(axis.dim);
+    places.scale = places.scale / axis.lags.period;
+  }
+  strides = strides_like(held, geometry.input.strides);
+  places.digits = digits_of(held, strides, spectrum.strides);
+  places.lengths.assign(periods.begin() + 1, periods.begin() + 1 + static_cast<Int>(rank));
+  if (spectrum.real) places.halved = geometry.halved > 0 ? geometry.halved : geometry.axes.back();
+  return std::make_shared<const Places>(std::move(places));
+}
+
 }  // namespace
 
 void SpectrumLayout::pack_like(const Array& signal) {
@@ -89,12 +109,15 @@ void SpectrumLayout::pack_like(const Array& signal) {
 
 Problem convolution_of(Problem sides, const Geometry& geometry, const SpectrumLayout& spectrum) {
   sides.real = spectrum.real;
-  sides.filter = {.stride = spectrum.strides[spectrum.axes.back().dim]};
+  FilterSpectrum& filter = sides.filter ? *sides.filter : sides.filter.emplace();
+  std::vector<Int> strides = spectrum.strides;
+  if (filter.callback != nullptr) filter.places = places_of(geometry, spectrum, strides);
+  filter.stride = strides[spectrum.axes.back().dim];
   const auto dim_at = [&](std::size_t dim, Kind kind) {
     return Dim{.length = geometry.lengths[dim],
                .in = {geometry.input.strides[dim]},
                .out = {geometry.output.strides[dim]},
-               .spectrum = spectrum.strides[dim],
+               .spectrum = strides[dim],
                .kind = kind,
                .per_member = dim == 0 && geometry.batch() > 1 ? 1 : 0};
   };

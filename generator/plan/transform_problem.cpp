@@ -12,7 +12,7 @@ namespace fftsmith {
 namespace {
 
 Exact scale_of(const Transform& transform, const Geometry& geometry, Direction direction) {
-  if (transform.filter) return transform.forward_scale;
+  if (is_convolution(transform)) return transform.forward_scale;
   Exact size = 1;
   for (const std::size_t axis : geometry.axes)
     size = size * period_of(geometry.kind_of(axis), geometry.lengths[axis]);
@@ -54,14 +54,17 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
     return direction == Direction::inverse && !geometry.axes.empty();
   };
   const auto load = [&](Direction direction) {
-    return link::Scale::Effect{transform.input.scale, conjugates(direction)};
+    return link::Scale::Effect{transform.on_load ? 1 : transform.input.scale,
+                               conjugates(direction)};
   };
   // The side's own scale is that of what it stores.
   const bool is_measured = transform.quantity != Quantity::value;
+  // A callback comes between that and the rest, and so applies it.
+  const double output_scale = transform.on_store ? 1 : transform.output.scale;
   const auto store = [&](Direction direction) {
-    const Exact stored = is_measured ? 1 : transform.output.scale;
+    const Exact stored = is_measured ? 1 : output_scale;
     return link::Scale::Effect{scale_of(transform, geometry, direction) / stored,
-                               conjugates(direction) || transform.filter.has_value()};
+                               conjugates(direction) || is_convolution(transform)};
   };
   for (const Direction direction : directions) {
     if ((direction == Direction::forward ? transform.forward_scale : transform.inverse_scale) == 0)
@@ -72,8 +75,7 @@ void add_scaling(Problem& problem, const Transform& transform, const Geometry& g
   }
   add_scale(problem.in, {load(directions.front()), load(directions.back())});
   if (is_measured)
-    problem.out.links.push_back(
-        {link::Measure{transform.quantity, Exact(1) / transform.output.scale}});
+    problem.out.links.push_back({link::Measure{transform.quantity, Exact(1) / output_scale}});
   add_scale(problem.out, {store(directions.front()), store(directions.back())});
 }
 
@@ -81,6 +83,22 @@ void attach(Side& side, const std::optional<Callback>& callback) {
   if (!callback) return;
   side.callback = &*callback;
   side.synchronizes = CallbackSource(*callback).synchronizes;
+}
+
+/// Gives a side a callback that is told places, and `planned` the strides that tell them.
+void attach(Side& side, const std::optional<Callback>& callback, double scale,
+            const Geometry& geometry, const Array& array, Array& planned) {
+  if (!callback) return;
+  if (!strides_nest(array.lengths, array.strides))
+    planned.strides = strides_like(array.lengths, array.strides);
+  Places places{.digits = digits_of(array.lengths, planned.strides, array.strides),
+                .lengths = geometry.for_users<Int>(array, &Array::shape),
+                .rank = geometry.lengths.size() - 1,
+                .scale = scale};
+  // Users do not see a signal's dimension of frames.
+  for (Places::Digit& digit : places.digits) digit.dim = std::min(digit.dim, places.lengths.size());
+  side.callback = &*callback;
+  side.places = std::make_shared<const Places>(std::move(places));
 }
 
 /// The two sides, with no dimensions yet.
@@ -155,15 +173,27 @@ Problem problem_of(const Transform& transform, const Geometry& geometry) {
   return problem;
 }
 
-Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& geometry,
+Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& given,
                         const std::vector<Direction>& directions, Int members) {
-  Problem problem =
-      transform.filter ? sides_of(transform, geometry) : problem_of(transform, geometry);
+  Geometry geometry = given;
+  Problem sides = sides_of(transform, given);
+  attach(sides.in, transform.on_load, transform.input.scale, given, given.input, geometry.input);
+  attach(sides.out, transform.on_store, transform.output.scale, given, given.output,
+         geometry.output);
+  Problem problem = is_convolution(transform) ? sides : problem_of(transform, geometry);
+  problem.in = sides.in;
+  problem.out = sides.out;
   problem.members = members;
   add_scaling(problem, transform, geometry, directions);
   const auto or_shared = [&](const std::function<Attempt()>& solver) {
     return or_in_one_launch(planner, problem, solver);
   };
+  if (transform.on_spectrum) {
+    problem.filter = {.callback = &*transform.on_spectrum,
+                      .has_values = transform.filter.has_value()};
+    if (!transform.filter)
+      return or_shared([&] { return spectral_filter(planner, problem, geometry, {}); });
+  }
   if (const std::optional<Filter>& filter = transform.filter) {
     Side side =
         side_of(Buffer::input, geometry.filter.value(), filter->layout, transform.precision);
@@ -176,8 +206,7 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
                  : convolution(planner, problem, geometry, *filter, side);
     });
   }
-  if (geometry.axes.empty() && !transform.load_callback && !transform.store_callback)
-    return conversion(planner, problem);
+  if (geometry.axes.empty() && !transform.has_callbacks()) return conversion(planner, problem);
   if (transform.stft) {
     return or_shared([&] {
       return short_time(planner, problem, geometry.framing.value(), transform.stft->normalize);
@@ -191,7 +220,8 @@ Attempt solve_transform(Planner& planner, const Transform& transform, const Geom
   const auto mirrored = [&] { return planner.solve(mirror(problem)); };
   if (transform.kind == Kind::complex_to_real) return or_shared(mirrored);
   Attempt best = or_shared([&] { return planner.solve(problem); });
-  if (!problem.real && (!best || best->sweeps() > 1 || best->has_clusters())) keep_better(best, or_shared(mirrored));
+  if (!problem.real && (!best || best->sweeps() > 1 || best->has_clusters()))
+    keep_better(best, or_shared(mirrored));
   return best;
 }
 

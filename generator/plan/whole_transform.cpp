@@ -110,7 +110,7 @@ std::vector<Pipeline> plan_transform(Planner& planner, const Transform& transfor
   // Only if none of them is left out can a conversion move interleaved members by vectors.
   const Geometry whole = with_outer_loops_in_batch(geometry);
   if (geometry.axes.empty() && transform.placement == Placement::out_of_place &&
-      !transform.load_callback && !transform.store_callback && is_interleaved(geometry)) {
+      !transform.has_callbacks() && is_interleaved(geometry)) {
     if (Attempt all = solve_transform(planner, transform, with_batch_as_loop(whole), directions, 1))
       pipelines.push_back({directions, std::move(*all), whole.batch(), whole.batch(), true});
   }

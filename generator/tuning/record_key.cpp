@@ -109,20 +109,21 @@ RecordKey transform_key(const Transform& transform, const Geometry& geometry, Di
   const Int batch = geometry.lengths.front();
   const Int elements =
       product(geometry.lengths) / batch / (transform.kind == Kind::complex ? 1 : 2);
-  Json whole = without_unset(
-      {{"kind", word_for(transform.kind, kind_words)},
-       {"precision", word_for(transform.precision, precision_words)},
-       {"shape", transform.shape},
-       {"axes", axes},
-       {"batch", count_of(batch, elements, transform.precision, profile)},
-       {"inverse", (is_one_way || transform.stft) && direction == Direction::inverse},
-       {"windowed", !transform.windows.empty()},
-       {"measured", transform.quantity != Quantity::value},
-       {"in_place", transform.placement == Placement::in_place},
-       {"may_overwrite_input", transform.may_overwrite_input},
-       {"input", to_json(transform.input, geometry.input, transform.load_callback.has_value())},
-       {"output",
-        to_json(transform.output, geometry.output, transform.store_callback.has_value())}});
+  Json whole =
+      without_unset({{"kind", word_for(transform.kind, kind_words)},
+                     {"precision", word_for(transform.precision, precision_words)},
+                     {"shape", transform.shape},
+                     {"axes", axes},
+                     {"batch", count_of(batch, elements, transform.precision, profile)},
+                     {"inverse", (is_one_way || transform.stft) && direction == Direction::inverse},
+                     {"windowed", !transform.windows.empty()},
+                     {"measured", transform.quantity != Quantity::value},
+                     {"in_place", transform.placement == Placement::in_place},
+                     {"may_overwrite_input", transform.may_overwrite_input},
+                     {"input", to_json(transform.input, geometry.input,
+                                       transform.load_callback || transform.on_load)},
+                     {"output", to_json(transform.output, geometry.output,
+                                        transform.store_callback || transform.on_store)}});
   for (const Kind kind : transform.axis_kinds)
     whole["axis_kinds"].push_back(word_for(kind, kind_words));
   if (const std::optional<Framing>& framing = geometry.framing) {
@@ -131,6 +132,7 @@ RecordKey transform_key(const Transform& transform, const Geometry& geometry, Di
                      {"frames", framing->frames},
                      {"lead", framing->lead}};
   }
+  if (transform.on_spectrum) whole["on_spectrum"] = true;
   if (transform.filter) {
     whole["filter"] = {{"shape", transform.filter->shape},
                        {"mode", word_for(transform.filter->mode, mode_words)}};

@@ -11,7 +11,13 @@ import os as _os
 import numpy as _numpy  # noqa: F401
 
 from fftsmith import _native, numpy_fft, scipy_fft, signal
-from fftsmith._advisor import benchmark_variants, find_sizes, outline, recommend_sizes
+from fftsmith._advisor import (
+    benchmark_variants,
+    device_function,
+    find_sizes,
+    outline,
+    recommend_sizes,
+)
 from fftsmith._defaults import default_device, defaults, set_defaults
 from fftsmith._errors import ArgumentError, Error, UnsupportedError
 from fftsmith._native import (
@@ -20,6 +26,7 @@ from fftsmith._native import (
     CacheInfo,
     Callback,
     Device,
+    DeviceFunction,
     Filter,
     Layout,
     Options,
@@ -48,6 +55,7 @@ __all__ = [
     "CachedPlan",
     "Callback",
     "Device",
+    "DeviceFunction",
     "Error",
     "Filter",
     "Layout",
@@ -69,6 +77,7 @@ __all__ = [
     "cache_limit",
     "default_device",
     "defaults",
+    "device_function",
     "devices",
     "find_sizes",
     "next_fast_length",

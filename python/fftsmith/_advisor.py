@@ -1,10 +1,20 @@
 """What the library can say of a transform before it is baked."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from fftsmith import _native
 from fftsmith._defaults import DeviceChoice, choice_text
-from fftsmith._native import Advice, Device, Options, Outline, SizeSearch, Transform, VariantSearch
+from fftsmith._native import (
+    Advice,
+    Device,
+    DeviceFunction,
+    Options,
+    Outline,
+    SizeSearch,
+    Transform,
+    VariantSearch,
+)
 
 _OPTIONS = Options()
 _SIZES = SizeSearch()
@@ -25,6 +35,23 @@ def outline(
     if options.profile and device is None:
         return _native.outline(transform, options)
     return _native.outline(_chosen(device), transform, options)
+
+
+def device_function(
+    transform: Transform,
+    name: str = "fft",
+    form: Literal["local", "held", "item"] = "local",
+    options: Options = _OPTIONS,
+    *,
+    group_size: int | None = None,
+    device: DeviceChoice | None = None,
+) -> DeviceFunction:
+    """The transform as OpenCL C for a kernel of your own to call.
+
+    It is planned for `device`, or else for the profile in `options`, or else for any GPU.
+    """
+    chosen = None if device is None else _chosen(device)
+    return _native.device_function(chosen, transform, name, form, group_size, options)
 
 
 def recommend_sizes(

@@ -6,7 +6,7 @@ from fftsmith._cuda import OnCuda
 from fftsmith._errors import ArgumentError
 from fftsmith._family import Array
 from fftsmith._layouts import BFLOAT16, Direction, Form
-from fftsmith._side import Sides, first_plane
+from fftsmith._side import Extras, Sides, first_plane, named
 
 
 class CudaPlan:
@@ -22,10 +22,9 @@ class CudaPlan:
         x: Array,
         out: Array | None,
         spectrum: Array | None,
-        scratch: Array | None,
-        load_data: Array | None,
-        store_data: Array | None,
+        extras: Extras,
     ) -> Array:
+        _, scratch, load_data, store_data, arguments = extras
         family = _family_of(first_plane(x))
         call = self._sides[family.bfloat16].settle(family, x, out, family.allocate)
         if call.members == 0:
@@ -46,6 +45,7 @@ class CudaPlan:
             _address_of("load_data", load_data),
             _address_of("store_data", store_data),
             call.members or 1,
+            named(arguments, _address_of),
         )
         family.hand_over(self.baked, stream)
         return call.result

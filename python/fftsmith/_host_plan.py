@@ -14,7 +14,7 @@ class HostPlan:
         self.sides = sides = Sides(transform)
         self._tensor_sides = Sides(transform, BFLOAT16)
         is_planar = sides.input.is_planar or sides.output.is_planar
-        if is_planar or transform.load_callback or transform.store_callback:
+        if is_planar or sides.has_callbacks:
             raise ArgumentError(
                 "callbacks and planar sides need device arrays; give a `queue` or `cuda`"
             )

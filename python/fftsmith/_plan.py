@@ -1,6 +1,6 @@
 """A transform that is baked once and called many times."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from fftsmith._arrays import family_of
@@ -12,7 +12,7 @@ from fftsmith._family import Array, Event, Queue
 from fftsmith._host_plan import HostPlan
 from fftsmith._layouts import Direction
 from fftsmith._native import HostOptions, Options, Outline, Transform
-from fftsmith._side import first_plane
+from fftsmith._side import Extras, first_plane
 
 if TYPE_CHECKING:
     from fftsmith._queue_plan import QueuePlan
@@ -40,7 +40,8 @@ class Plan:
 
     On a queue, a call returns at once, and its event is the last of the result's `events`. It
     follows the arrays' events and those in `wait_for`. `scratch`, `load_data` and `store_data` are
-    device arrays, for Options.caller_scratch and for the callbacks.
+    device arrays, for Options.caller_scratch and for the callbacks. `arguments` has a number or a
+    device array for each parameter of `on_load`, `on_store` and `on_spectrum`.
     """
 
     def __init__(
@@ -91,10 +92,12 @@ class Plan:
         scratch: Array | None = None,
         load_data: Array | None = None,
         store_data: Array | None = None,
+        arguments: Mapping[str, Array] | None = None,
     ) -> Array:
         """Returns `out`, which by default is a new array, or in place is `x`."""
         self._calls.sides.check_no_filter()
-        return self._call("forward", x, out, None, wait_for, scratch, load_data, store_data)
+        extras = Extras(wait_for, scratch, load_data, store_data, arguments or {})
+        return self._call("forward", x, out, None, extras)
 
     def inverse(
         self,
@@ -105,10 +108,12 @@ class Plan:
         scratch: Array | None = None,
         load_data: Array | None = None,
         store_data: Array | None = None,
+        arguments: Mapping[str, Array] | None = None,
     ) -> Array:
         """As `forward`, in the other direction."""
         self._calls.sides.check_no_filter()
-        return self._call("inverse", x, out, None, wait_for, scratch, load_data, store_data)
+        extras = Extras(wait_for, scratch, load_data, store_data, arguments or {})
+        return self._call("inverse", x, out, None, extras)
 
     def convolve(
         self,
@@ -120,6 +125,7 @@ class Plan:
         scratch: Array | None = None,
         load_data: Array | None = None,
         store_data: Array | None = None,
+        arguments: Mapping[str, Array] | None = None,
     ) -> Array:
         """As `forward`, for a Transform with a filter: taps, or a spectrum in natural order."""
         if isinstance(filter, Spectrum):
@@ -128,7 +134,8 @@ class Plan:
             filter = filter._array
         elif not isinstance(self._calls_for(x), HostPlan):
             filter = self.spectrum(filter, wait_for=wait_for, scratch=scratch)._array
-        return self._call("forward", x, out, filter, wait_for, scratch, load_data, store_data)
+        extras = Extras(wait_for, scratch, load_data, store_data, arguments or {})
+        return self._call("forward", x, out, filter, extras)
 
     def spectrum(
         self, filter: Array, *, wait_for: Sequence[Event] = (), scratch: Array | None = None
@@ -158,23 +165,15 @@ class Plan:
         return self._on_cuda[device]
 
     def _call(
-        self,
-        direction: Direction,
-        x: Array,
-        out: Array | None,
-        taps: Array | None,
-        wait_for: Sequence[Event],
-        scratch: Array | None,
-        load_data: Array | None,
-        store_data: Array | None,
+        self, direction: Direction, x: Array, out: Array | None, taps: Array | None, extras: Extras
     ) -> Array:
         calls = self._calls_for(x)
         if isinstance(calls, CudaPlan):
-            _refuse_events(wait_for)
-            return calls.call(direction, x, out, taps, scratch, load_data, store_data)
+            _refuse_events(extras.wait_for)
         if not isinstance(calls, HostPlan):
-            return calls.call(direction, x, out, taps, wait_for, scratch, load_data, store_data)
-        if wait_for or any(array is not None for array in (scratch, load_data, store_data)):
+            return calls.call(direction, x, out, taps, extras)
+        wait_for, *arrays, arguments = extras
+        if wait_for or arguments or any(array is not None for array in arrays):
             raise ArgumentError("events, scratch and callbacks' data are for plans with a `queue`")
         return calls.call(direction, x, out, taps)
 

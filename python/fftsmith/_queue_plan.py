@@ -10,7 +10,7 @@ from fftsmith._errors import ArgumentError
 from fftsmith._family import Array, Event, Queue
 from fftsmith._layouts import Direction, Form
 from fftsmith._opencl import OPENCL, UNSET, allocate, event_at, new_spectrum, supersede, view_of
-from fftsmith._side import Side, Sides
+from fftsmith._side import Extras, Side, Sides, named
 
 
 class QueuePlan:
@@ -30,11 +30,9 @@ class QueuePlan:
         x: Array,
         out: Array | None,
         spectrum: Array | None,
-        wait_for: Sequence[Event],
-        scratch: Array | None,
-        load_data: Array | None,
-        store_data: Array | None,
+        extras: Extras,
     ) -> Array:
+        wait_for, scratch, load_data, store_data, arguments = extras
         source, target = self.sides.input, self.sides.output
         read, written, members, out = self.sides.settle(OPENCL, x, out, self._allocate)
         queue = read[0].queue or self._queue
@@ -51,8 +49,11 @@ class QueuePlan:
             store_data=0 if store_data is None else _data("store_data", store_data),
             spectrum=UNSET if spectrum is None else view_of(spectrum, 1),
             batch=members or 1,
+            arguments=named(arguments, _data),
         )
         changed = [array for array in (*written, scratch, store_data) if array is not None]
+        # A callback may write any of its buffers.
+        changed += [value for value in arguments.values() if family_of(value) is OPENCL]
         if self._may_overwrite:
             changed += read
         awaited = _events(wait_for, *read, spectrum, load_data, *changed)

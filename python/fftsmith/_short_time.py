@@ -33,10 +33,12 @@ class ArrayCall(Call):
         x = self._x
         if framing.center in COPIED_PADDINGS:
             x, framing = _padded(self._family, x, framing), framing._replace(center="none")
-        return analyze(self._family, x, *self._operands(window_length), framing, as_pairs)
+        operands = self._operands(window_length)
+        return self._family.release(analyze(self._family, x, *operands, framing, as_pairs))
 
     def synthesize(self, framing: Framing, window_length: int, samples: int) -> Array:
-        return synthesize(self._family, self._x, *self._operands(window_length), framing, samples)
+        operands = self._operands(window_length)
+        return self._family.release(synthesize(self._family, self._x, *operands, framing, samples))
 
     def _operands(self, window_length: int) -> tuple[Array, DType]:
         """The window, and the precision."""

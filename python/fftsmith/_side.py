@@ -1,7 +1,8 @@
 """The arrays that a plan's input, output and filter may be."""
 
 import functools
-from collections.abc import Callable
+import numbers
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from fftsmith import _native
 from fftsmith._arrays import family_of
 from fftsmith._errors import ArgumentError
-from fftsmith._family import Array, Family
+from fftsmith._family import Array, Event, Family
 from fftsmith._host import HOST
 from fftsmith._layouts import DType, Form, Shape, complex_of
 
@@ -90,6 +91,31 @@ def first_plane(given: Array) -> Array:
     return given[0] if isinstance(given, tuple | list) and given else given
 
 
+def named(
+    arguments: Mapping[str, Array], address_of: Callable[[str, Array], int]
+) -> list[tuple[str, int | None, float]]:
+    """Callbacks' arguments as the native module takes them."""
+
+    def one(name: str, value: Array) -> tuple[str, int | None, float]:
+        if isinstance(value, numbers.Integral):
+            return name, None, int(value)
+        if isinstance(value, numbers.Real):
+            return name, None, float(value)
+        return name, address_of(name, value), 0
+
+    return [one(*argument) for argument in arguments.items()]
+
+
+class Extras(NamedTuple):
+    """What a call on a device may have besides its sides."""
+
+    wait_for: Sequence[Event]
+    scratch: Array | None
+    load_data: Array | None
+    store_data: Array | None
+    arguments: Mapping[str, Array]
+
+
 class Call(NamedTuple):
     """The planes of a call's sides, as their family adopted them."""
 
@@ -114,6 +140,8 @@ class Sides:
         self.in_place = transform.placement == "in_place"
         self.loads = transform.load_callback is not None
         self.stores = transform.store_callback is not None
+        places = transform.on_load, transform.on_store, transform.on_spectrum
+        self.has_callbacks = self.loads or self.stores or any(places)
         self._batch = transform.batch
 
     @property

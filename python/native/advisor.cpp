@@ -63,6 +63,25 @@ void bind_advisor(nb::module_& module) {
   bind_records(module);
   module.def("next_fast_length", &next_fast_length, "length"_a,
              "The least length from this one on with no prime factor above 7.");
+  {
+    using Record = DeviceFunction;
+    bind_result(module, "DeviceFunction", "A transform as OpenCL C for a kernel to call.",
+                FFTSMITH_FIELD(source), FFTSMITH_FIELD(group_size), FFTSMITH_FIELD(local_bytes),
+                FFTSMITH_FIELD(input_values), FFTSMITH_FIELD(output_values));
+  }
+  module.def(
+      "device_function",
+      [](const std::optional<DeviceInfo>& device, const Transform& transform,
+         const std::string& name, Unchecked<FunctionForm> form, Unchecked<std::size_t> group_size,
+         const Options& options) {
+        const FunctionOptions wanted{
+            name, checked<FunctionForm>("form", form.object),
+            checked<std::optional<std::size_t>>("group_size", group_size.object)};
+        const LibraryCall call;
+        return device ? device_function(device->id, transform, wanted, options)
+                      : device_function(transform, wanted, options);
+      },
+      "device"_a.none(), "transform"_a, "name"_a, "form"_a, "group_size"_a.none(), "options"_a);
   module.def("outline", nb::overload_cast<const Transform&, const Options&>(&outline), Unlocked());
   module.def(
       "outline",

@@ -9,6 +9,8 @@
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -120,6 +122,7 @@ FFTSMITH_WORDS(Quantity::decibels, "value", "magnitude", "power", "decibels");
 FFTSMITH_WORDS(Center::reflect, "none", "zeros", "reflect");
 FFTSMITH_WORDS(WindowKind::bartlett, "rectangular", "hann", "hamming", "blackman",
                "blackman_harris", "flat_top", "bartlett");
+FFTSMITH_WORDS(FunctionForm::item, "local", "held", "item");
 FFTSMITH_WORDS(Schedule::lanes, "automatic", "cooperative", "lanes");
 FFTSMITH_WORDS(Effort::adaptive, "estimate", "measure", "quick", "adaptive");
 FFTSMITH_WORDS(ErrorCode::cuda_failed, "invalid_transform", "invalid_argument", "invalid_buffer",
@@ -195,6 +198,33 @@ struct type_caster<fftsmith::BufferView> {
   static handle from_cpp(Value view, rv_policy policy, cleanup_list* cleanup) noexcept {
     return make_caster<Pair>::from_cpp(Pair(view.memory(), view.offset()), policy, cleanup);
   }
+};
+
+/// Each is a name, a buffer's address or None, and otherwise a number.
+template <class Memory>
+struct type_caster<std::vector<fftsmith::NamedArgument<Memory>>> {
+  using Given = std::vector<std::tuple<std::string, std::optional<std::intptr_t>,
+                                       std::variant<std::int64_t, std::uint64_t, double>>>;
+  NB_TYPE_CASTER(std::vector<fftsmith::NamedArgument<Memory>>, make_caster<Given>::Name)
+
+  bool from_python(handle source, std::uint32_t, cleanup_list*) noexcept try {
+    using Pointer = std::conditional_t<std::is_pointer_v<Memory>, Memory, cl_mem>;
+    for (const auto& [name, address, number] : cast<Given>(source)) {
+      const std::string& its_name = name;
+      if (address) {
+        value.emplace_back(
+            name, reinterpret_cast<Pointer>(*address));  // NOLINT(performance-no-int-to-ptr)
+      } else {
+        std::visit([&](auto given) { value.emplace_back(its_name, given); }, number);
+      }
+    }
+    return true;
+  } catch (...) {
+    return false;
+  }
+
+  /// Only their default is ever shown.
+  static handle from_cpp(const Value&, rv_policy, cleanup_list*) noexcept { return PyTuple_New(0); }
 };
 
 }  // namespace nanobind::detail

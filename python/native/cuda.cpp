@@ -1,7 +1,6 @@
 // Plans on CUDA, and the arrays of libraries that speak DLPack.
 
 #include <nanobind/ndarray.h>
-#include <nanobind/stl/tuple.h>
 
 #include "python/native/module.hpp"
 #include "runtime/host/recent_plans.hpp"
@@ -21,10 +20,10 @@ Pointer at(Address address) {
 void enqueue(const cuda::Plan& plan, Address stream, Direction direction, Address input,
              Address output, Address scratch, Address spectrum, Address input_imag,
              Address output_imag, Address load_data, Address store_data,
-             std::optional<std::size_t> batch) {
+             std::optional<std::size_t> batch, std::vector<NamedArgument<const void*>> arguments) {
   plan.enqueue(at<cuda::Stream>(stream), direction,
                {at(input), at(output), at(input_imag), at(output_imag), at(scratch), at(load_data),
-                at(store_data), at(spectrum), batch});
+                at(store_data), at(spectrum), batch, std::move(arguments)});
 }
 
 void enqueue_filter(const cuda::Plan& plan, Address stream, Address scratch, Address spectrum,
@@ -57,7 +56,7 @@ void bind_cuda(nb::module_& module) {
       }))
       .def("enqueue", enqueue, "stream"_a, "direction"_a, "input"_a, "output"_a, "scratch"_a,
            "spectrum"_a, "input_imag"_a = 0, "output_imag"_a = 0, "load_data"_a = 0,
-           "store_data"_a = 0, "batch"_a = nb::none(), OnDriver())
+           "store_data"_a = 0, "batch"_a = nb::none(), "arguments"_a = nb::tuple(), OnDriver())
       .def("enqueue_filter", enqueue_filter, "stream"_a, "scratch"_a, "spectrum"_a, "input"_a,
            "input_imag"_a = 0, OnDriver())
       .def(

@@ -32,7 +32,7 @@ void bind_transform(nb::module_& module) {
   }
   {
     using Record = Callback;
-    bind_argument(module, "Callback", "OpenCL C in place of each load or store.",
+    bind_argument(module, "Callback", "OpenCL C that a kernel calls for each element.",
                   FFTSMITH_FIELD(name), FFTSMITH_FIELD(source), FFTSMITH_FIELD(local_bytes));
   }
   {
@@ -44,7 +44,8 @@ void bind_transform(nb::module_& module) {
         FFTSMITH_FIELD(inverse_scale), FFTSMITH_FIELD(input), FFTSMITH_FIELD(output),
         FFTSMITH_FIELD(may_overwrite_input), FFTSMITH_FIELD(load_callback),
         FFTSMITH_FIELD(store_callback), FFTSMITH_FIELD(filter), FFTSMITH_FIELD(axis_kinds),
-        FFTSMITH_FIELD(windows), FFTSMITH_FIELD(quantity), FFTSMITH_FIELD(stft));
+        FFTSMITH_FIELD(windows), FFTSMITH_FIELD(quantity), FFTSMITH_FIELD(stft),
+        FFTSMITH_FIELD(on_load), FFTSMITH_FIELD(on_store), FFTSMITH_FIELD(on_spectrum));
   }
   module.def(
       "window",

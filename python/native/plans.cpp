@@ -84,7 +84,7 @@ void bind_queue(nb::module_& module) {
   bind_argument(module, "Buffers", "The memory of one enqueue.", FFTSMITH_FIELD(input),
                 FFTSMITH_FIELD(output), FFTSMITH_FIELD(input_imag), FFTSMITH_FIELD(output_imag),
                 FFTSMITH_FIELD(scratch), FFTSMITH_FIELD(load_data), FFTSMITH_FIELD(store_data),
-                FFTSMITH_FIELD(spectrum), FFTSMITH_FIELD(batch));
+                FFTSMITH_FIELD(spectrum), FFTSMITH_FIELD(batch), FFTSMITH_FIELD(arguments));
   // The caller takes over the reference of the event that is returned.
   nb::class_<Plan>(module, "QueuePlan")
       .def(nb::new_([](Queue queue, const Transform& transform, const Options& options) {

@@ -26,8 +26,8 @@ void check_request(const Transform& transform, const SizeSearch& search) {
     return !side.strides.empty() || side.batch_stride || !side.shape.empty() || !side.modes.empty();
   };
   if (is_fixed(transform.input) || is_fixed(transform.output) || transform.filter ||
-      transform.load_callback || transform.store_callback || !transform.windows.empty() ||
-      transform.stft || !transform.axis_kinds.empty()) {
+      transform.has_callbacks() || !transform.windows.empty() || transform.stft ||
+      !transform.axis_kinds.empty()) {
     fail(
         ErrorCode::invalid_transform,
         "strides, a side's own shape, callbacks, filters, windows, frames and kinds by axis do not "

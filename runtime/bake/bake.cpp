@@ -1,5 +1,6 @@
 #include "generator/model/fail.hpp"
 #include "runtime/bake/adaptive.hpp"
+#include "runtime/bake/device_profile.hpp"
 #include "runtime/bake/known_answers.hpp"
 #include "runtime/bake/siblings.hpp"
 #include "runtime/caches/background.hpp"
@@ -62,10 +63,18 @@ Plan bake(Borrowed<cl_command_queue> queue, const Transform& transform, const Op
   return bake(given.context(), given.device(), transform, options);
 }
 
+DeviceProfile profile_for(cl_device_id device, const Options& options) {
+  return profile_for(driver::opencl::profile_of(device), driver::opencl::identity_of(device),
+                     options);
+}
+
 Outline outline(Borrowed<cl_device_id> device, const Transform& transform, const Options& options) {
-  const DeviceProfile profile = profile_for(driver::opencl::profile_of(device.get()),
-                                            driver::opencl::identity_of(device.get()), options);
-  return outline_of(generate(transform, profile, options), options);
+  return outline_of(generate(transform, profile_for(device.get(), options), options), options);
+}
+
+DeviceFunction device_function(Borrowed<cl_device_id> device, const Transform& transform,
+                               const FunctionOptions& function, const Options& options) {
+  return generate_function(transform, function, profile_for(device.get(), options), options);
 }
 
 cuda::Plan cuda::bake(int device, const Transform& transform, const Options& options) {

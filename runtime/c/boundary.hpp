@@ -83,6 +83,18 @@ Enum to_enum(int enumerator, const char* type, Enum last) {
 /// Throws unless it is a role, and not yet among those `seen`, which it then joins.
 void note_role(fftsmith_role role, unsigned& seen);
 
+/// `Pointer` is the type that a buffer is known by.
+template <class Pointer, class Named>
+void add_arguments(std::size_t count, const fftsmith_argument* list, std::vector<Named>& named) {
+  for (const fftsmith_argument& argument : to_span(count, list, "arguments")) {
+    const char* const name = &pointee(argument.name, "an argument's name");
+    named.push_back(
+        choose(argument.kind, "fftsmith_argument_kind",
+               std::array{Named(name, static_cast<Pointer>(const_cast<void*>(argument.buffer))),
+                          Named(name, argument.integer), Named(name, argument.real)}));
+  }
+}
+
 Direction to_direction(fftsmith_direction direction);
 Precision to_precision(fftsmith_precision precision);
 Placement to_placement(fftsmith_placement placement);

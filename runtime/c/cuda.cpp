@@ -5,8 +5,7 @@ using namespace fftsmith::c;
 
 namespace {
 
-cuda::Buffers to_buffers(size_t count, const fftsmith_cuda_buffer* list,
-                         std::optional<size_t> batch = {}) {
+cuda::Buffers to_buffers(size_t count, const fftsmith_cuda_buffer* list) {
   std::array<void*, FFTSMITH_BUFFER_SPECTRUM + 1> by_role{};
   unsigned roles_seen = 0;
   for (const fftsmith_cuda_buffer& buffer : to_span(count, list, "buffers")) {
@@ -15,7 +14,7 @@ cuda::Buffers to_buffers(size_t count, const fftsmith_cuda_buffer* list,
   }
   const auto [input, output, input_imag, output_imag, scratch, load_data, store_data, spectrum] =
       by_role;
-  return {input, output, input_imag, output_imag, scratch, load_data, store_data, spectrum, batch};
+  return {input, output, input_imag, output_imag, scratch, load_data, store_data, spectrum};
 }
 
 }  // namespace
@@ -43,9 +42,19 @@ fftsmith_status fftsmith_cuda_enqueue_batch(const fftsmith_cuda_plan* plan, cuda
                                             fftsmith_direction direction, size_t batch,
                                             size_t buffer_count,
                                             const fftsmith_cuda_buffer* buffers) {
+  return fftsmith_cuda_enqueue_with_arguments(plan, stream, direction, batch, buffer_count, buffers,
+                                              0, nullptr);
+}
+
+fftsmith_status fftsmith_cuda_enqueue_with_arguments(
+    const fftsmith_cuda_plan* plan, cuda::Stream stream, fftsmith_direction direction, size_t batch,
+    size_t buffer_count, const fftsmith_cuda_buffer* buffers, size_t argument_count,
+    const fftsmith_argument* arguments) {
   return guarded([&] {
-    pointee(plan, "plan")
-        .enqueue(stream, to_direction(direction), to_buffers(buffer_count, buffers, batch));
+    cuda::Buffers bound = to_buffers(buffer_count, buffers);
+    bound.batch = batch;
+    add_arguments<const void*>(argument_count, arguments, bound.arguments);
+    pointee(plan, "plan").enqueue(stream, to_direction(direction), bound);
   });
 }
 

@@ -35,10 +35,12 @@ Buffers to_buffers(std::span<const fftsmith_buffer> list) {
 fftsmith_status enqueue(const fftsmith_plan* plan, cl_command_queue queue,
                         fftsmith_direction direction, std::optional<size_t> batch,
                         size_t buffer_count, const fftsmith_buffer* buffers, size_t wait_count,
-                        const cl_event* wait_for, cl_event* event) {
+                        const cl_event* wait_for, cl_event* event, size_t argument_count = 0,
+                        const fftsmith_argument* arguments = nullptr) {
   return guarded([&] {
     Buffers bound = to_buffers(to_span(buffer_count, buffers, "buffers"));
     bound.batch = batch;
+    add_arguments<cl_mem>(argument_count, arguments, bound.arguments);
     const auto waits = to_vector<cl_event, WaitList>(wait_count, wait_for, "wait_for");
     const Plan& baked = pointee(plan, "plan");
     if (event == nullptr) {
@@ -82,6 +84,17 @@ fftsmith_status fftsmith_enqueue_batch(const fftsmith_plan* plan, cl_command_que
                                        size_t wait_count, const cl_event* wait_for,
                                        cl_event* event) {
   return enqueue(plan, queue, direction, batch, buffer_count, buffers, wait_count, wait_for, event);
+}
+
+fftsmith_status fftsmith_enqueue_with_arguments(const fftsmith_plan* plan, cl_command_queue queue,
+                                                fftsmith_direction direction, size_t batch,
+                                                size_t buffer_count, const fftsmith_buffer* buffers,
+                                                size_t argument_count,
+                                                const fftsmith_argument* arguments,
+                                                size_t wait_count, const cl_event* wait_for,
+                                                cl_event* event) {
+  return enqueue(plan, queue, direction, batch, buffer_count, buffers, wait_count, wait_for, event,
+                 argument_count, arguments);
 }
 
 fftsmith_status fftsmith_enqueue_filter(const fftsmith_plan* plan, cl_command_queue queue,

@@ -217,3 +217,12 @@ fftsmith_status fftsmith_transform_set_callback(fftsmith_transform* transform, f
     }
   });
 }
+
+fftsmith_status fftsmith_transform_set_place_callback(fftsmith_transform* transform,
+                                                      fftsmith_side side, const char* name,
+                                                      const char* source) {
+  return edit(transform, [&](Transform& it) {
+    *choose(side, "fftsmith_side", std::array{&it.on_load, &it.on_store, &it.on_spectrum}) =
+        name == nullptr ? std::nullopt : std::optional(Callback{name, &pointee(source, "source")});
+  });
+}

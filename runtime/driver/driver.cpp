@@ -5,7 +5,7 @@
 
 namespace fftsmith::driver {
 
-std::string Device::build_options(const KernelCode& code) const {
+std::string build_options(const DriverTraits& traits, const KernelCode& code) {
   // Warnings about a user's callback would go to the host program's terminal.
   std::string options = "-w";
   const auto add = [&](bool applies, std::string_view more) {

@@ -44,13 +44,11 @@ class Kernel {
   virtual ~Kernel() = default;
 
   void set(std::size_t index, const auto& value) { set_bytes(index, &value, sizeof value); }
+  virtual void set_bytes(std::size_t index, const void* value, std::size_t bytes) = 0;
 
   /// The largest work-group that it can be launched with.
   Int max_group_size = 0;
   Int local_bytes = 0;
-
- private:
-  virtual void set_bytes(std::size_t index, const void* value, std::size_t bytes) = 0;
 };
 
 /// A launch's work-groups. They lie in rows of equal length.
@@ -118,6 +116,9 @@ class Pool {
   virtual void abandon(const Queue& queue, bool has_launched) = 0;
 };
 
+/// What a driver's compiler is given beside the text.
+std::string build_options(const DriverTraits& traits, const KernelCode& code);
+
 /// A device in a context, owned by a SharedDevice. Any thread may use it. Its kernels and pools
 /// serve only its own queues.
 class Device : public std::enable_shared_from_this<Device> {
@@ -143,8 +144,9 @@ class Device : public std::enable_shared_from_this<Device> {
   /// It waits for its work as it ends.
   [[nodiscard]] virtual std::unique_ptr<Queue> own_queue(bool is_timed) const = 0;
 
-  /// What the compiler is given beside the text.
-  [[nodiscard]] std::string build_options(const KernelCode& code) const;
+  [[nodiscard]] std::string build_options(const KernelCode& code) const {
+    return driver::build_options(traits, code);
+  }
   /// Throws ErrorCode::build_failed with the compiler's log.
   [[nodiscard]] virtual Program compile(const KernelCode& code) const = 0;
   /// Empty if the driver has none to give.

@@ -28,11 +28,6 @@ constexpr std::array known_drivers{
                  .builds_in_parallel = true,
                  .understates_local_memory = true,
                  .understates_group_size = true},
-    // Nothing promises that CUDA runs what OpenCL compiled, so no version counts as verified.
-    DriverTraits{.platform = cuda_platform,
-                 .build_options = "-DFFTSMITH_CUDA",
-                 .limits_registers = true,
-                 .builds_in_parallel = true},
     DriverTraits{.platform = "Portable Computing Language",
                  .is_verified =
                      [](const Identity& it) {
@@ -69,11 +64,19 @@ constexpr std::array known_drivers{
         // It inlines everything itself. A body that Clang inlined takes five times as long.
         .build_options = "-DBODY=static"}};
 
+/// Nothing promises that CUDA runs what OpenCL compiled, so no version counts as verified.
+constexpr DriverTraits cuda_driver{.platform = cuda_platform,
+                                   .build_options = "-DFFTSMITH_CUDA",
+                                   .limits_registers = true,
+                                   .builds_in_parallel = true};
 constexpr DriverTraits unknown_driver;
 
 }  // namespace
 
+std::span<const DriverTraits> opencl_drivers() { return known_drivers; }
+
 const DriverTraits& traits_of(const Identity& identity) {
+  if (identity.platform == cuda_platform) return cuda_driver;
   for (const DriverTraits& driver : known_drivers) {
     if (identity.platform.starts_with(driver.platform) &&
         (identity.is_cpu || !driver.is_for_cpus_only))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -57,6 +58,8 @@ struct DriverTraits {
   /// A variable of the environment: where it is set to other than 1, programs can't share a binary.
   const char* binaries_need = nullptr;
 };
+
+std::span<const DriverTraits> opencl_drivers();
 
 /// A driver goes by its platform: pocl and Rusticl also run NVIDIA's, AMD's and Intel's hardware.
 const DriverTraits& traits_of(const Identity& identity);

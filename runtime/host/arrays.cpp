@@ -47,7 +47,7 @@ bool overlap(std::span<const std::byte> a, std::span<const std::byte> b) {
 
 Operands checked_operands(const Transform& transform) {
   Operands sides = operands(transform);
-  if (transform.load_callback || transform.store_callback) {
+  if (transform.has_callbacks()) {
     fail(ErrorCode::invalid_transform,
          "a transform of host arrays takes no callback; use bake() and buffers of your own");
   }

@@ -67,7 +67,7 @@ void transform_bytes(const Transform& transform, Direction direction, const Host
   const auto found = recent().find(key);
   const SharedRunner runner =
       found ? std::get<SharedRunner>(*found) : std::make_shared<host::Runner>(transform, settled);
-  runner->run(direction, arrays);
+  runner->run(direction, arrays, options.bake.progress);
   // A plan grows as it adapts, or first stages a call.
   recent().insert(key, runner, runner->held_bytes());
 }

@@ -8,18 +8,11 @@
 #include "runtime/driver/opencl.hpp"
 #include "runtime/plan/bindings.hpp"
 #include "runtime/plan/leniency.hpp"
+#include "runtime/plan/named_arguments.hpp"
 #include "runtime/plan/stream_wait.hpp"
 
 namespace fftsmith {
 namespace {
-
-/// What one launch works on.
-struct Piece {
-  Int first;
-  Int members;
-  Int groups;
-  Int first_group = 0;
-};
 
 /// Sets the arguments of a list's kernels for one enqueue.
 struct Arguments {
@@ -29,17 +22,7 @@ struct Arguments {
   const Buffers& buffers;
   bool inverse = false;
   cl_mem counters = nullptr;
-
-  [[nodiscard]] Int byte_of(const argument::Offset& offset, Int first) const {
-    const Geometry& geometry = state.program.by_members;
-    const Int start = bound.of(offset.memory).byte_offset;
-    const Buffer buffer = offset.memory.buffer;
-    if (buffer == Buffer::scratch || buffer == Buffer::spectrum)
-      return start + offset.scratch_bytes * state.program.lists[list].members_in_scratch();
-    if (first == 0) return start;
-    const Array& array = buffer == Buffer::input ? geometry.input : geometry.output;
-    return start + first * array.strides.front() * array.element_bytes;
-  }
+  NamedArguments named{};
 
   void set(std::size_t step, const Piece& piece) const {
     driver::Kernel& kernel = *state.kernels[list][step];
@@ -49,17 +32,19 @@ struct Arguments {
       if (const auto* memory = std::get_if<argument::Memory>(&argument)) {
         kernel.set(index, bound.of(*memory).memory);
       } else if (const auto* offset = std::get_if<argument::Offset>(&argument)) {
-        kernel.set(index, Int{byte_of(*offset, piece.first) / offset->element_bytes});
+        const Int further = state.program.byte_of(*offset, state.program.lists[list], piece.first);
+        kernel.set(index,
+                   Int{(bound.of(offset->memory).byte_offset + further) / offset->element_bytes});
       } else if (const auto* data = std::get_if<argument::CallbackData>(&argument)) {
         kernel.set(index, (data->of_store ? buffers.store_data : buffers.load_data).get());
       } else if (std::holds_alternative<argument::Inverse>(argument)) {
         kernel.set(index, std::int32_t{inverse ? 1 : 0});
       } else if (std::holds_alternative<argument::Counters>(argument)) {
         kernel.set(index, counters);
-      } else if (std::holds_alternative<argument::Members>(argument)) {
-        kernel.set(index, piece.members);
-      } else if (std::holds_alternative<argument::FirstGroup>(argument)) {
-        kernel.set(index, piece.first_group);
+      } else if (const auto* parameter = std::get_if<CallbackParameter>(&argument)) {
+        named.set(kernel, index, *parameter);
+      } else if (const std::optional<Int> count = piece.count_for(argument)) {
+        kernel.set(index, *count);
       }
     }
   }
@@ -120,6 +105,8 @@ Event run(Plan::State& state, const Request& request) {
   const LaunchList& list = state.program.lists[route];
   std::vector<cl_event> waits(request.wait_for.size());
   std::ranges::transform(request.wait_for, waits.begin(), &Borrowed<cl_event>::get);
+  NamedArguments named =
+      request.direction ? NamedArguments(state.program, queue, request.buffers) : NamedArguments();
   if (members == 0) return queue.marker_after(waits);
 
   Bindings bound = (request.direction ? bind_buffers : bind_filter)(state, queue, request.buffers);
@@ -143,9 +130,13 @@ Event run(Plan::State& state, const Request& request) {
     return loan.memory;
   };
   if (bound.uses_own_scratch) bound.scratch = {borrow(pools[0])};
-  const Arguments arguments{
-      state,           route, bound, request.buffers, request.direction == Direction::inverse,
-      borrow(pools[1])};
+  const Arguments arguments{state,
+                            route,
+                            bound,
+                            request.buffers,
+                            request.direction == Direction::inverse,
+                            borrow(pools[1]),
+                            std::move(named)};
   // An argument that the driver refuses must not leave the transform half done.
   for (std::size_t step = 0; step < steps; ++step) arguments.set(step, piece_from(0, step));
 
@@ -199,15 +190,26 @@ void run_on_stream(const cuda::Plan& plan, cuda::Stream stream, std::optional<Di
   const auto handle = [](const void* pointer) {
     return static_cast<cl_mem>(const_cast<void*>(pointer));
   };
-  const Buffers buffers{.input = handle(pointers.input),
-                        .output = handle(pointers.output),
-                        .input_imag = handle(pointers.input_imag),
-                        .output_imag = handle(pointers.output_imag),
-                        .scratch = handle(pointers.scratch),
-                        .load_data = handle(pointers.load_data),
-                        .store_data = handle(pointers.store_data),
-                        .spectrum = handle(pointers.spectrum),
-                        .batch = pointers.batch};
+  Buffers buffers{.input = handle(pointers.input),
+                  .output = handle(pointers.output),
+                  .input_imag = handle(pointers.input_imag),
+                  .output_imag = handle(pointers.output_imag),
+                  .scratch = handle(pointers.scratch),
+                  .load_data = handle(pointers.load_data),
+                  .store_data = handle(pointers.store_data),
+                  .spectrum = handle(pointers.spectrum),
+                  .batch = pointers.batch};
+  for (const auto& [name, value] : pointers.arguments) {
+    std::visit(
+        [&, &its_name = name](auto given) {
+          if constexpr (std::is_pointer_v<decltype(given)>) {
+            buffers.arguments.emplace_back(its_name, handle(given));
+          } else {
+            buffers.arguments.emplace_back(its_name, given);
+          }
+        },
+        value);
+  }
   const std::shared_ptr<Plan::State>& state = Plan::State::owner_of(plan);
   driver::cuda::on_stream(*state->device, stream, state, [&](const driver::Queue& queue) {
     run_current(*state, {queue, direction, buffers, {}, false});

@@ -15,7 +15,7 @@ constexpr std::size_t least_message_bytes = std::size_t{32} << 10;
 Transform checked(const Transform& whole, std::optional<Scalar> wire) {
   constexpr ErrorCode invalid = ErrorCode::invalid_transform;
   const Operands sides = operands(whole);
-  if (whole.filter || whole.stft || whole.load_callback || whole.store_callback)
+  if (whole.filter || whole.stft || whole.has_callbacks())
     fail(invalid, "a distributed transform takes no filter, frames or callbacks");
   for (const Layout* layout : {&whole.input, &whole.output}) {
     if (!layout->strides.empty() || layout->batch_stride || layout->planar)

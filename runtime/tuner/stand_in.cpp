@@ -43,6 +43,16 @@ void scale_for_noise(Layout& layout, Scalar type) {
 Transform stand_in(Transform transform, const Geometry& geometry) {
   if (auto& load = transform.load_callback) load = plain_callback(*load, geometry.input, false);
   if (auto& store = transform.store_callback) store = plain_callback(*store, geometry.output, true);
+  const auto pass_on = [&](std::optional<Callback>& callback, const char* name, Format format) {
+    const std::string type =
+        memory_type(scalar_of(transform.precision), format == Format::real ? 1 : 2);
+    if (callback)
+      callback = {name,
+                  fmt::format("{0} {1}({0} v, fftsmith_place at) {{ return v; }}", type, name)};
+  };
+  pass_on(transform.on_load, "loaded", geometry.input.format);
+  pass_on(transform.on_store, "stored", geometry.output.format);
+  pass_on(transform.on_spectrum, "unfiltered", Format::interleaved);
   transform.forward_scale = transform.inverse_scale = 1;
   // A logarithm would magnify the rounding errors of small values, by which candidates may differ.
   if (transform.quantity == Quantity::decibels) transform.quantity = Quantity::magnitude;
@@ -50,7 +60,7 @@ Transform stand_in(Transform transform, const Geometry& geometry) {
   scale_for_noise(transform.output, geometry.output.type);
   if (transform.filter && geometry.filter)
     scale_for_noise(transform.filter->layout, geometry.filter->type);
-  if (transform.output.type && !transform.filter) transform.norm = Norm::ortho;
+  if (transform.output.type && !is_convolution(transform)) transform.norm = Norm::ortho;
   return transform;
 }
 

@@ -323,6 +323,38 @@ TEST_CASE_METHOD(OnDevice, "C: a plan takes buffers by role, a wait list and an 
   check_same(*c_outline, outline(device, transform));
 }
 
+TEST_CASE_METHOD(Twins, "C: a device function is that of C++") {
+  set_shape({60});
+  const fftsmith_function* function = nullptr;
+  ok(fftsmith_device_function(nullptr, c_transform, "f", FFTSMITH_FUNCTION_HELD, 12, nullptr,
+                              &function));
+  const DeviceFunction expected = device_function(transform, {"f", FunctionForm::held, 12});
+  CHECK(function->source == expected.source);
+  CHECK(function->local_bytes == expected.local_bytes);
+  CHECK(function->input_values == 5);
+  fftsmith_function_destroy(function);
+}
+
+TEST_CASE_METHOD(OnDevice, "C: a callback's arguments go by name") {
+  set_shape({1});
+  ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));
+  ok(fftsmith_transform_set_place_callback(c_transform, FFTSMITH_OUTPUT, "store", R"(
+    float2 store(float2 value, fftsmith_place at, float gain, long more) {
+      return gain * value + (float)more;
+    })"));
+  ok(fftsmith_bake_for_queue(queue(), c_transform, nullptr, &c_plan));
+  std::array<float, 2> values{3, 4};
+  const cl::Buffer data(queue, values.begin(), values.end(), false);
+  const fftsmith_buffer buffer{FFTSMITH_BUFFER_INPUT, data(), 0};
+  const std::array<fftsmith_argument, 2> arguments{
+      {{"more", FFTSMITH_ARGUMENT_INTEGER, nullptr, -1, 0},
+       {"gain", FFTSMITH_ARGUMENT_REAL, nullptr, 0, 0.5}}};
+  ok(fftsmith_enqueue_with_arguments(c_plan, queue(), FFTSMITH_FORWARD, 1, 1, &buffer, 2,
+                                     arguments.data(), 0, nullptr, nullptr));
+  cl::copy(queue, data, values.begin(), values.end());
+  CHECK(values == std::array{0.5F, 1.0F});
+}
+
 TEST_CASE_METHOD(OnDevice, "C: each callback gets its own data") {
   set_shape({1});
   ok(fftsmith_transform_set_placement(c_transform, FFTSMITH_IN_PLACE));

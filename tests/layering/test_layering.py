@@ -29,7 +29,7 @@ FLOORS = [
     ["runtime/plan"],
     ["runtime/tuner"],
     ["runtime/bake", "runtime/advisor"],
-    ["runtime/stages"],
+    ["runtime/dump", "runtime/stages"],
     ["runtime/c", "runtime/clfft", "runtime/host", "runtime/mpi"],
     ["runtime"],
 ]

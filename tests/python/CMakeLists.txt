@@ -13,6 +13,9 @@ endforeach()
 set_property(TEST python.test_cuda_simulated APPEND PROPERTY
   ENVIRONMENT LD_LIBRARY_PATH=${FFTSMITH_CUDA_SIMULATOR})
 
+set_property(TEST python.test_dumps APPEND PROPERTY
+  ENVIRONMENT FFTSMITH=$<TARGET_FILE:fftsmith_command> CC=${CMAKE_C_COMPILER})
+
 find_program(FFTSMITH_TORCH_PYTHON python PATHS ${PROJECT_BINARY_DIR}/torch/bin NO_DEFAULT_PATH
   DOC "A Python of the package's version, with torch")
 if(FFTSMITH_TORCH_PYTHON)

@@ -132,6 +132,7 @@ def test_the_command():
     ("name", "output"),
     [
         ("find_tone", "rfft:  440 Hz\nwelch: 440 Hz\n"),
+        ("heat", "Within 1e-13 of the exact solution: True\n"),
         ("on_device", "The slopes at 0: 1.00 3.00\n"),
         ("poisson", "Within 1e-13 of the exact solution: True\n"),
         ("spectrogram", "0.5 s: 1000 Hz, -6 dB\n1.0 s: 1500 Hz, -6 dB\n1.5 s: 2000 Hz, -6 dB\n"),

@@ -67,6 +67,9 @@ if(FFTSMITH_OCLGRIND)
   endfunction()
 
   set(check $<TARGET_FILE:fftsmith_command> check --device oclgrind --guard 0)
+  if(TARGET nonlinear)
+    add_simulated_test("device functions in the example's kernel" $<TARGET_FILE:nonlinear>)
+  endif()
   foreach(profile gpu cpu tiny-gpu tiny-cpu)
     add_simulated_test("random problems as for ${profile}"
       ${check} --profile ${profile} --random 40 --max-length 200 --max-elements 600)

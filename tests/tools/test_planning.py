@@ -98,9 +98,16 @@ class WithoutDevice(CommandTest):
 
     def test_dump_writes_a_file_for_each_step(self):
         paths = self.succeed("dump 2^20 --profile gpu --out a/b").split()
-        self.assertEqual(sorted(self.files()), [self.folder / path for path in paths])
+        kernels = sorted(file for file in self.files() if file.suffix == ".cl")
+        self.assertEqual(kernels, [self.folder / path for path in paths])
         for path, step in zip(paths, self.plan("2^20")["steps"], strict=True):
             self.assertIn(f"{step['kernel']}(", (self.folder / path).read_text())
+
+    def test_dump_writes_a_function(self):
+        path = self.succeed("dump 64 --real --function item --prefix rfft --profile gpu --out .")
+        self.assertIn("void rfft(", (self.folder / path.strip()).read_text())
+        self.refuse("dump 65 --function item --profile gpu --out .", "that does is 64")
+        self.refuse("dump 64 --prefix ../up --profile gpu --out .", "not an identifier")
 
     def test_shapes_as_people_type_them(self):
         for shape in ("64X64", "64,64", "2^6x2^6"):

@@ -17,6 +17,7 @@ add_executable(fftsmith_command
   convert.cpp
   convolve.cpp
   devices.cpp
+  dump.cpp
   fit.cpp
   plan.cpp
   stft.cpp

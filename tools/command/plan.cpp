@@ -1,24 +1,20 @@
-// `plan` and `dump`: two views of an outline, for the same arguments.
+// `plan`: an outline, or a distribution over ranks, in words.
 
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <filesystem>
 #include <memory>
-#include <system_error>
 
 #include "fftsmith/cuda.hpp"
 #include "runtime/stages/distribution.hpp"
 #include "tools/command/commands.hpp"
-#include "tools/command/files/output_file.hpp"
+#include "tools/command/planning.hpp"
 #include "tools/common/cuda.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
 
 namespace fftsmith::tools {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char* plan_footer =
     R"(Nothing is compiled or allocated. With --profile and no --device, no OpenCL device is needed.
@@ -28,21 +24,6 @@ Examples:
   fftsmith plan 2^24 --in-place --max-scratch 0 --profile hopper
   fftsmith plan 4096 --batch 1028 --input-strides 1028 --input-batch-stride 1 --json
   fftsmith plan 1024x1024x1024 --real --ranks 4096 --pencils --transposed)";
-
-constexpr const char* dump_footer =
-    R"(Each launch becomes a complete OpenCL C program, and its path is printed. With --profile and no
---device, no OpenCL device is needed.
-
-Examples:
-  fftsmith dump 1024 --out kernels
-  fftsmith dump 1009 --precision double --profile hopper --out kernels)";
-
-struct Settings {
-  Shape shape;
-  std::string device;
-  bool through_cuda = false;
-  Request request;
-};
 
 /// How fftsmith::mpi would be given the arrays.
 struct Spread {
@@ -120,54 +101,35 @@ void print_text(const Problem& problem, const Outline& outline) {
   print_steps("step", outline.steps);
 }
 
-void make_directory(const fs::path& directory) {
-  std::error_code error;
-  fs::create_directories(directory, error);
-  if (error) {
-    throw std::system_error(error, fmt::format("cannot make directory {:?}", directory.string()));
-  }
-}
+}  // namespace
 
-void dump(const Outline& outline, const fs::path& directory) {
-  make_directory(directory);
-  std::vector<StepOutline> steps = outline.filter_steps;
-  steps.insert(steps.end(), outline.steps.begin(), outline.steps.end());
-  std::erase_if(steps, [](const StepOutline& step) { return step.shares_launch; });
-  const auto path_of = [&](const StepOutline& step) { return directory / (step.kernel + ".cl"); };
-  for (const StepOutline& step : steps) OutputFile::check(path_of(step));
-  for (const StepOutline& step : steps) {
-    OutputFile file(path_of(step));
-    file.write(step.source);
-    file.commit();
-    fmt::print("{}\n", path_of(step).string());
-  }
-}
-
-Outline outline_of(const Problem& problem, const Settings& settings) {
-  if (settings.through_cuda)
+Outline outline_of(const Problem& problem, const Target& target) {
+  if (target.through_cuda)
     return cuda::outline(first_cuda_device, problem.transform, problem.options);
-  const std::optional<DeviceInfo> device = device_to_plan_for(settings.device, problem.options);
+  const std::optional<DeviceInfo> device = device_to_plan_for(target.device, problem.options);
   return device ? outline(device->id, problem.transform, problem.options)
                 : outline(problem.transform, problem.options);
 }
 
-/// Adds SHAPE, --device and the problem's flags, and has the command call `show` with them.
 void show_problem(CLI::App& command,
-                  const std::function<void(const Problem&, const Settings&)>& show) {
+                  const std::function<void(const Problem&, const Target&)>& show) {
+  struct Settings {
+    Shape shape;
+    Target target;
+    Request request;
+  };
   const auto settings = std::make_shared<Settings>();
   add_shape(command, settings->shape);
-  add_device_flag(command, settings->device);
-  add_cuda_flag(command, settings->through_cuda);
+  add_device_flag(command, settings->target.device);
+  add_cuda_flag(command, settings->target.through_cuda);
   add_problem_flags(command, settings->request);
   add_effort_flag(command, settings->request.problem.options);
   command.callback([settings, show] {
     Problem problem = settings->request.for_shape(settings->shape);
     problem.options.fold_pieces = true;
-    show(problem, *settings);
+    show(problem, settings->target);
   });
 }
-
-}  // namespace
 
 void add_plan_command(CLI::App& app) {
   CLI::App& command =
@@ -182,23 +144,11 @@ void add_plan_command(CLI::App& app) {
   command.add_flag("--transposed", spread->is_transposed, "Leave the spectrum whole along axis 0")
       ->needs(ranks);
   command.footer(plan_footer);
-  show_problem(command, [json, spread](const Problem& problem, const Settings& settings) {
+  show_problem(command, [json, spread](const Problem& problem, const Target& target) {
     if (spread->ranks > 0) return print_distribution(problem, *spread);
-    const Outline outline = outline_of(problem, settings);
+    const Outline outline = outline_of(problem, target);
     if (*json) return fmt::print("{}\n", trim(to_json(outline)));
     print_text(problem, outline);
-  });
-}
-
-void add_dump_command(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("dump", "Write a transform's kernels as .cl files");
-  const CLI::Option* const directory = command.add_option("--out")
-                                           ->description("Where to write; made if it is missing")
-                                           ->type_name("DIR")
-                                           ->required();
-  command.footer(dump_footer);
-  show_problem(command, [directory](const Problem& problem, const Settings& settings) {
-    dump(outline_of(problem, settings), directory->as<std::string>());
   });
 }
 

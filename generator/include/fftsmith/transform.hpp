@@ -223,6 +223,22 @@ struct Transform {
   Quantity quantity = Quantity::value;
   /// For the kinds `real_to_complex`, `complex_to_real` and `complex`, out of place.
   std::optional<Stft> stft{};
+  /// Callbacks that get a value and its place, and return the value to go on with:
+  ///
+  ///   V name(V value, fftsmith_place at, ...)
+  ///
+  /// V is the side's real or pair type. `at` has the longs `member`, `index[axis]` and
+  /// `length[axis]`. Further parameters, `__global` pointers and numbers, are given by name at each
+  /// enqueue. These two see each value as it is loaded and converted, and before it is stored.
+  std::optional<Callback> on_load{};
+  std::optional<Callback> on_store{};
+  /// This one sees the signal's unscaled spectrum within a convolution, ahead of the filter. With
+  /// no filter, the transform is a circular convolution whose filter is this callback alone.
+  std::optional<Callback> on_spectrum{};
+
+  [[nodiscard]] bool has_callbacks() const {
+    return load_callback || store_callback || on_load || on_store || on_spectrum;
+  }
 
   bool operator==(const Transform&) const = default;
 };

@@ -159,8 +159,9 @@ void Cooperative::write(Body& body, const KernelChoice& choice,
 
   Writer& out = body.out;
   // With no required group size, the compiler must be told the items' range.
-  const std::string id =
-      problem.shared ? body.draft.use("fresh_local_id") + "()" : "get_local_id(0)";
+  const std::string id = choice.group_size == 1 && !body.draft.function_space().empty() ? "0"
+                         : problem.shared ? body.draft.use("fresh_local_id") + "()"
+                                          : "get_local_id(0)";
   out.line("const uint item = {};",
            used.register_limit > 0 ? format("min((uint){}, {}U)", id, choice.group_size - 1) : id);
   body.count_lines();

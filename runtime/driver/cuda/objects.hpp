@@ -37,10 +37,9 @@ class Kernel final : public driver::Kernel {
   Kernel& operator=(const Kernel&) = delete;
 
   void launch(const Grid& grid, StreamHandle stream) const;
-
- private:
   void set_bytes(std::size_t index, const void* value, std::size_t bytes) override;
 
+ private:
   Program program_;
   Function function_;
   std::vector<LaunchAttribute> attributes_;

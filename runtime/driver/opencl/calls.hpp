@@ -67,7 +67,6 @@ class CompiledKernel final : public Kernel {
 
   const std::shared_ptr<_cl_kernel> handle;
 
- private:
   void set_bytes(std::size_t index, const void* value, std::size_t bytes) override {
     check(clSetKernelArg(handle.get(), static_cast<cl_uint>(index), bytes, value),
           "set an argument");

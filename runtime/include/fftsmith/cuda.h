@@ -34,6 +34,10 @@ FFTSMITH_API fftsmith_status fftsmith_cuda_enqueue_batch(const fftsmith_cuda_pla
                                                          fftsmith_direction direction, size_t batch,
                                                          size_t buffer_count,
                                                          const fftsmith_cuda_buffer* buffers);
+FFTSMITH_API fftsmith_status fftsmith_cuda_enqueue_with_arguments(
+    const fftsmith_cuda_plan* plan, struct CUstream_st* stream, fftsmith_direction direction,
+    size_t batch, size_t buffer_count, const fftsmith_cuda_buffer* buffers, size_t argument_count,
+    const fftsmith_argument* arguments);
 FFTSMITH_API fftsmith_status fftsmith_cuda_enqueue_filter(const fftsmith_cuda_plan* plan,
                                                           struct CUstream_st* stream,
                                                           size_t buffer_count,

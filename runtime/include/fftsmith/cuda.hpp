@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "fftsmith/export.hpp"
 #include "fftsmith/options.hpp"
@@ -33,6 +34,7 @@ struct Buffers {
   const void* store_data = nullptr;
   void* spectrum = nullptr;
   std::optional<std::size_t> batch{};
+  std::vector<NamedArgument<const void*>> arguments{};
 };
 
 /// As fftsmith::Plan, for a CUDA device.

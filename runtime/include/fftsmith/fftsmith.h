@@ -11,6 +11,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "fftsmith/version.h"
 
@@ -98,7 +99,7 @@ typedef enum fftsmith_direction FFTSMITH_INT {
 typedef enum fftsmith_side FFTSMITH_INT {
   FFTSMITH_INPUT,
   FFTSMITH_OUTPUT,
-  FFTSMITH_FILTER /* The filter's values, once there is a filter. They take no callback. */
+  FFTSMITH_FILTER /* The filter's values, once there is a filter. */
 } fftsmith_side;
 
 /* How a real number, or each part of a complex one, is stored. */
@@ -243,6 +244,13 @@ FFTSMITH_API fftsmith_status fftsmith_transform_set_callback(fftsmith_transform*
                                                              const char* source,
                                                              size_t local_bytes);
 
+/* Transform::on_load, on_store or on_spectrum, for the input, the output or the filter. A NULL name
+ * removes it. */
+FFTSMITH_API fftsmith_status fftsmith_transform_set_place_callback(fftsmith_transform* transform,
+                                                                   fftsmith_side side,
+                                                                   const char* name,
+                                                                   const char* source);
+
 /* How to compute it. Wherever options are read, NULL stands for the defaults. */
 
 typedef struct fftsmith_options fftsmith_options;
@@ -326,6 +334,21 @@ typedef struct fftsmith_buffer {
   size_t offset;
 } fftsmith_buffer;
 
+typedef enum fftsmith_argument_kind FFTSMITH_INT {
+  FFTSMITH_ARGUMENT_BUFFER,
+  FFTSMITH_ARGUMENT_INTEGER,
+  FFTSMITH_ARGUMENT_REAL
+} fftsmith_argument_kind;
+
+/* For a callback's parameter of this name. Only the field of its kind is read. */
+typedef struct fftsmith_argument {
+  const char* name;
+  fftsmith_argument_kind kind;
+  const void* buffer; /* A cl_mem, or for CUDA a device pointer. */
+  int64_t integer;
+  double real;
+} fftsmith_argument;
+
 FFTSMITH_API fftsmith_status fftsmith_bake(struct _cl_context* context,
                                            struct _cl_device_id* device,
                                            const fftsmith_transform* transform,
@@ -350,6 +373,12 @@ FFTSMITH_API fftsmith_status fftsmith_enqueue_batch(
     const fftsmith_plan* plan, struct _cl_command_queue* queue, fftsmith_direction direction,
     size_t batch, size_t buffer_count, const fftsmith_buffer* buffers, size_t wait_count,
     struct _cl_event* const* wait_for, struct _cl_event** event);
+/* The same with the arguments of the callbacks that are told a place. */
+FFTSMITH_API fftsmith_status fftsmith_enqueue_with_arguments(
+    const fftsmith_plan* plan, struct _cl_command_queue* queue, fftsmith_direction direction,
+    size_t batch, size_t buffer_count, const fftsmith_buffer* buffers, size_t argument_count,
+    const fftsmith_argument* arguments, size_t wait_count, struct _cl_event* const* wait_for,
+    struct _cl_event** event);
 /* The same for a convolution's filter: turns the input into a spectrum of the outline's
  * `spectrum_bytes`. */
 FFTSMITH_API fftsmith_status
@@ -537,6 +566,31 @@ FFTSMITH_API fftsmith_status fftsmith_benchmark_variants(struct _cl_context* con
                                                          const fftsmith_options* options,
                                                          const fftsmith_ranking** ranking);
 FFTSMITH_API void fftsmith_ranking_destroy(const fftsmith_ranking* ranking);
+
+/* Device functions, as in function.hpp. */
+
+typedef enum fftsmith_function_form FFTSMITH_INT {
+  FFTSMITH_FUNCTION_LOCAL,
+  FFTSMITH_FUNCTION_HELD,
+  FFTSMITH_FUNCTION_ITEM
+} fftsmith_function_form;
+
+typedef struct fftsmith_function {
+  const char* source;
+  size_t group_size;
+  size_t local_bytes;
+  size_t input_values;
+  size_t output_values;
+} fftsmith_function;
+
+/* With a NULL device, for the options' profile. A `group_size` of 0 leaves the choice to us. */
+FFTSMITH_API fftsmith_status fftsmith_device_function(struct _cl_device_id* device,
+                                                      const fftsmith_transform* transform,
+                                                      const char* name, fftsmith_function_form form,
+                                                      size_t group_size,
+                                                      const fftsmith_options* options,
+                                                      const fftsmith_function** function);
+FFTSMITH_API void fftsmith_function_destroy(const fftsmith_function* function);
 
 #ifdef __cplusplus
 }

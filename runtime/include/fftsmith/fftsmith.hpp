@@ -5,6 +5,7 @@
 #include "fftsmith/cuda.hpp"
 #include "fftsmith/devices.hpp"
 #include "fftsmith/error.hpp"
+#include "fftsmith/function.hpp"
 #include "fftsmith/host.hpp"
 #include "fftsmith/operands.hpp"
 #include "fftsmith/outline.hpp"

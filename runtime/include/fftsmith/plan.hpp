@@ -6,7 +6,9 @@
 #include <optional>
 #include <vector>
 
+#include "fftsmith/arguments.hpp"
 #include "fftsmith/export.hpp"
+#include "fftsmith/function.hpp"
 #include "fftsmith/handles.hpp"
 #include "fftsmith/options.hpp"
 #include "fftsmith/outline.hpp"
@@ -32,6 +34,8 @@ struct Buffers {
   /// Transforms only the first so many members, from 0 to the baked batch, which is the default.
   /// Input and output need hold no more than those.
   std::optional<std::size_t> batch{};
+  /// One for each parameter of on_load, on_store and on_spectrum, in any order.
+  std::vector<NamedArgument<Borrowed<cl_mem>>> arguments{};
 };
 
 /// Events in braces, or a vector of raw events or of wrappers.
@@ -88,5 +92,11 @@ FFTSMITH_EXPORT Plan bake(Borrowed<cl_command_queue> queue, const Transform& tra
 /// What bake() would plan for a device, without compiling or allocating anything.
 FFTSMITH_EXPORT Outline outline(Borrowed<cl_device_id> device, const Transform& transform,
                                 const Options& options = {});
+
+/// As the device_function() of a profile, within this device's limits.
+FFTSMITH_EXPORT DeviceFunction device_function(Borrowed<cl_device_id> device,
+                                               const Transform& transform,
+                                               const FunctionOptions& function = {},
+                                               const Options& options = {});
 
 }  // namespace fftsmith
