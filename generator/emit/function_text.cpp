@@ -129,7 +129,8 @@ class FunctionWriter {
   Int write_function(Writer& out, const Draft::Pieces& pieces) const {
     const Precision precision = plan_.kernel.parts.front().problem.precision;
     const Int pair_bytes = complex_bytes(precision);
-    const char* const space = plan_.form == FunctionForm::local ? "__local " : "";
+    // OpenCL C 2.0 would take a bare pointer for a generic one.
+    const char* const space = plan_.form == FunctionForm::local ? "__local " : "__private ";
     out.blank();
     if (!is_item_)
       out.line("// Every item of the group must call it. It begins and ends with a barrier.");

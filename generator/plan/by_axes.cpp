@@ -12,10 +12,8 @@ constexpr std::size_t most_axes_searched = 4;
 
 Attempt one_launch(Planner& planner, const Problem& problem) {
   Attempt kernel = planner.one_kernel(problem);
-  if (kernel) return kernel;
-  Attempt best = in_slices(planner, problem);
-  keep_faster(best, in_cluster(planner, problem));
-  return best;
+  // Not in a cluster: two kernels that share an axis take as many passes, and less time.
+  return kernel ? kernel : in_slices(planner, problem);
 }
 
 /// Two kernels that share the axis at `index`, where whole axes would need three or starve memory.

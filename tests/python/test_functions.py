@@ -1,6 +1,8 @@
 """Transforms as functions for a user's kernel. One program holds those of a form."""
 
 import re
+import shutil
+import subprocess
 
 import pyopencl as cl
 import pyopencl.array
@@ -135,3 +137,16 @@ def test_what_a_function_cannot_be_is_refused():
         device_function(Transform([8], batch=2))
     with pytest.raises(fftsmith.Error, match="group size is 0"):
         device_function(Transform([8]), group_size=0)
+
+
+@pytest.mark.skipif(not shutil.which("clang-14"), reason="needs clang-14")
+@pytest.mark.parametrize("standard", ["CL1.2", "CL2.0"])
+def test_functions_compile_as_for_nvidia(standard):
+    """pocl has no generic address space, and takes the tables' other branch."""
+    source = "".join(
+        device_function(Transform(shape, kind=kind), f"{form}{number}", form).source
+        for form in BODIES
+        for number, (shape, kind, *_) in enumerate(SMALL)
+    )
+    flags = f"-xcl -cl-std={standard} -target nvptx64 -D__NV_CL_C_VERSION -fsyntax-only -"
+    subprocess.run(["clang-14", *flags.split()], input=source, text=True, check=True)
