@@ -52,10 +52,10 @@ Attempt by_axes(Planner& planner, const Problem& problem) {
     }
   }
 
-  const bool is_lean =
-      best && best->sweeps() <= 2 && std::ranges::none_of(best->steps, [&](const Step& step) {
-        return starves_memory(planner, {.steps = {step}});
-      });
+  const bool is_lean = best && best->sweeps() <= 2 && !best->has_clusters() &&
+                       std::ranges::none_of(best->steps, [&](const Step& step) {
+                         return starves_memory(planner, {.steps = {step}});
+                       });
   if (is_lean || rank > most_axes_in_a_kernel) return best;
   for (std::size_t index = problem.real ? 1 : 0; index < rank; ++index) {
     keep_better(best, sharing_an_axis(planner, problem, index));
