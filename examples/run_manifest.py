@@ -45,7 +45,7 @@ class Dump:
 
     def launch(self, launches: list[dict[str, Any]]) -> None:
         for launch in launches:
-            arguments = [
+            arguments: list[Any] = [
                 NUMBERS[given["type"]](given["value"])
                 if "value" in given
                 else self.buffers.get(given["buffer"])

@@ -93,7 +93,8 @@ class Fuser {
     if (kernel_.cluster_size == 1) return 1;
     const DeviceProfile& profile = planner_.profile();
     const double eighths = as_real(kernel_.cluster_size) / 8;
-    const bool is_alone = choice.scheduler->resident_groups(shapes_[part], choice, work, profile) == 1;
+    const bool is_alone =
+        choice.scheduler->resident_groups(shapes_[part], choice, work, profile) == 1;
     return (1 + (profile.cluster_slowdown - 1) * eighths * eighths) *
            (rounds == 1 ? without_overlap : 1) * (is_alone ? without_overlap : 1) *
            (is_plain_ ? 1 : bound_by_instructions);
