@@ -180,6 +180,14 @@ DeviceFunction generate_function(Transform transform, const FunctionOptions& fun
                               : "") +
                              title_of(transform, geometry));
   }
+  if (geometry.axes.size() > 1 && !std::ranges::all_of(geometry.lengths, is_smooth))
+    fail(ErrorCode::does_not_fit,
+         "there is no function of {} for {}; with several axes, take lengths with no prime factor "
+         "above 13",
+         fmt::join(transform.shape, "x"), profile.name);
+  if (std::ranges::count_if(geometry.lengths, [](Int length) { return length > 1; }) > 3)
+    fail(ErrorCode::does_not_fit, "a function has at most three axes, not {}",
+         geometry.axes.size());
   const Int longest = planner.longest_that_fits(transform, direction);
   const std::string holder =
       function.form == FunctionForm::item

@@ -253,6 +253,17 @@ void check_places(Geometry& geometry, const Transform& transform) {
   check(transform.on_store, "on_store", transform.store_callback.has_value(), &geometry.output);
   check(transform.on_spectrum, "on_spectrum", false, nullptr);
   parameters_of(transform);
+  if (!transform.on_spectrum || !transform.filter ||
+      transform.filter->mode != ConvolutionMode::circular)
+    return;
+  // Such a convolution may be padded, and the callback would see another length's spectrum.
+  for (const std::size_t dim : geometry.axes) {
+    if (!is_smooth(geometry.lengths[dim]))
+      fail(invalid,
+           "the length {} has a prime factor above 13, so on_spectrum cannot go with a circular "
+           "filter; give its spectrum, in the mode spectral",
+           geometry.lengths[dim]);
+  }
 }
 
 }  // namespace

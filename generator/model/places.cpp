@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <ranges>
 #include <span>
 
 #include "generator/model/fail.hpp"
@@ -19,6 +20,7 @@ using Tokens = std::vector<std::string>;
 std::vector<Tokens> declarations_of(const Callback& callback) {
   Tokens tokens = tokens_of(callback.source);
   std::erase(tokens, "\n");
+  std::vector<Tokens> found;
   for (auto at = tokens.begin();
        (at = std::find(at, tokens.end(), callback.name)) != tokens.end();) {
     if (++at == tokens.end() || *at != "(") continue;
@@ -29,9 +31,14 @@ std::vector<Tokens> declarations_of(const Callback& callback) {
       if (token == ",") declarations.emplace_back();
       if (token != "," && token != "const") declarations.back().push_back(token);
     }
-    return declarations;
+    // Only the compiler knows which branch of an #if counts.
+    if (!found.empty() &&
+        !std::ranges::equal(found | std::views::drop(2), declarations | std::views::drop(2)))
+      fail(invalid, "the callback {} has two definitions with different parameters; keep one",
+           callback.name);
+    found = std::move(declarations);
   }
-  return {};
+  return found;
 }
 
 CallbackParameter parameter_of(const Callback& callback, const Tokens& declaration) {

@@ -87,9 +87,13 @@ class HeaderWriter {
     out_.line(
         " * A plan is for one thread and one queue at a time. Each function returns an OpenCL "
         "status. */");
+    // Another transform under the same prefix must clash, not vanish.
+    std::string contents = dump_.manifest.contents;
+    for (const DumpFile& kernel : dump_.kernels) contents += kernel.contents;
     out_.line(
-        "#ifndef {0}HEADER\n#define {0}HEADER\n\n#ifdef __APPLE__\n#include <OpenCL/cl.h>\n#else",
-        prefix_);
+        "#ifndef {0}HEADER_{1:X}\n#define {0}HEADER_{1:X}\n\n#ifdef __APPLE__\n#include "
+        "<OpenCL/cl.h>\n#else",
+        prefix_, std::hash<std::string>{}(contents));
     out_.line("#include <CL/cl.h>\n#endif\n#include <string.h>\n\ntypedef struct {{");
     for (const auto& kernel : manifest_["kernels"].items())
       out_.line("  cl_kernel {};", kernel.key());

@@ -75,3 +75,16 @@ def test_headers_need_opencl_alone(dump, tmp_path):
     client = [os.environ["CC"], *flags, HERE / "header_client.c.in", "-lOpenCL", "-lm"]
     subprocess.run([client[0], "-xc", *client[1:], "-o", tmp_path / "client"], check=True)
     assert subprocess.check_output([tmp_path / "client"], text=True) == "300.0 600.0 1.000 2.000\n"
+
+
+def test_two_headers_of_one_prefix_clash(dump, tmp_path):
+    for length in (8, 16):
+        dump(f"{length} --profile gpu --header {length}.h")
+
+    def compiles(*lengths):
+        source = "".join(f'#include "{length}.h"\n' for length in lengths)
+        command = [os.environ["CC"], "-xc", "-fsyntax-only", f"-I{tmp_path}", "-"]
+        return subprocess.run(command, input=source, text=True, check=False).returncode == 0
+
+    assert compiles(8, 8)
+    assert not compiles(8, 16)

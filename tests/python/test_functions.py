@@ -133,6 +133,10 @@ def test_a_refusal_names_the_longest_length_that_fits(form):
 def test_what_a_function_cannot_be_is_refused():
     with pytest.raises(fftsmith.Error, match="not an identifier"):
         device_function(Transform([8]), "f(){} void g")
+    with pytest.raises(fftsmith.Error, match="three axes"):
+        device_function(Transform([2, 2, 2, 2]))
+    with pytest.raises(fftsmith.Error, match="prime factor above 13"):
+        device_function(Transform([4, 1009]))
     with pytest.raises(fftsmith.Error, match="no batch"):
         device_function(Transform([8], batch=2))
     with pytest.raises(fftsmith.Error, match="group size is 0"):

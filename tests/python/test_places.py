@@ -194,9 +194,23 @@ def test_wrong_arguments_are_refused_by_name_and_nothing_runs():
     ("source", "message"),
     [
         ("float2 f(float2 value) { return value; }", "must spell out"),
+        (
+            """#ifdef FINE
+            float2 f(float2 v, fftsmith_place at, double k) { return v; }
+            #else
+            float2 f(float2 v, fftsmith_place at, float k) { return v; }
+            #endif""",
+            "two definitions",
+        ),
         ("float2 f(float2 v, fftsmith_place at, float4 k) { return v; }", "float4 k"),
     ],
 )
 def test_a_callback_of_another_form_is_refused(source, message):
     with pytest.raises(fftsmith.Error, match=message):
         fftsmith.outline(Transform([4], on_load=Callback("f", source=source)))
+
+
+def test_a_circular_filter_that_might_be_padded_is_refused():
+    same = Callback("f", source="float2 f(float2 v, fftsmith_place at) { return v; }")
+    with pytest.raises(fftsmith.Error, match=r"length 34 .* mode spectral"):
+        fftsmith.outline(Transform([34], filter=Filter([1], mode="circular"), on_spectrum=same))
