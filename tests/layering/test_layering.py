@@ -64,7 +64,10 @@ MAY_INCLUDE_OPENCL = (f"{OPENCL}/", "runtime/clfft/include/")
 
 LEVELS = {folder: level for level, floor in enumerate(FLOORS) for folder in floor}
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.M)
-COMMENT_OR_LITERAL = re.compile(r"""//[^\n]*|/\*.*?\*/|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'""", re.S)
+COMMENT_OR_LITERAL = re.compile(
+    r"""//[^\n]*|/\*.*?\*/|R"(\w*)\(.*?\)\1"|"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'""", re.S
+)
+SYSTEM_HEADER = re.compile(r"sys/.*|(dlfcn|fcntl|io|pthread|spawn|unistd|windows)\.h")
 OPENCL_FUNCTION = re.compile(r"\bcl(?!Amd|FFT)[A-Z]\w+")
 
 
@@ -109,6 +112,8 @@ def faults(sources):
         for name in INCLUDE.findall(text):
             if name.startswith(("CL/", "OpenCL/")) and not path.startswith(MAY_INCLUDE_OPENCL):
                 yield f"{path} includes {name}, an OpenCL header"
+            if SYSTEM_HEADER.fullmatch(name):
+                yield f"{path} includes {name}, which is for os/ alone"
             target = resolved(name, path, sources)
             if target is None or folder_of(target) in (folder, None):
                 continue
@@ -140,7 +145,7 @@ class Layering(unittest.TestCase):
             "runtime/advisor/a.hpp": "",
             "generator/schedule/lanes/a.hpp": "",
             "runtime/driver/opencl/a.hpp": "#include <CL/cl.h>\nauto f = clFinish;",
-            "runtime/plan/a.hpp": '// clFinish\nauto text = "clFinish";',
+            "runtime/plan/a.hpp": '// clFinish\nauto text = "clFinish" R"(\nclFlush("")\n)";',
         }
         self.assertEqual(list(faults(headers)), [])
         for path, text, word in [
@@ -152,6 +157,7 @@ class Layering(unittest.TestCase):
             ("runtime/c/b.cpp", '#include "runtime/plan/a.hpp"', "public"),
             ("runtime/plan/b.cpp", "clFinish(queue);", "clFinish"),
             ("generator/emit/b.cpp", "#include <CL/cl.h>", "OpenCL header"),
+            ("runtime/plan/b.cpp", "#include <unistd.h>", "os/"),
             ("runtime/attic/b.cpp", "", "does not list"),
         ]:
             with self.subTest(path=path, text=text):

@@ -188,7 +188,9 @@ def test_too_many_axes_are_left_to_scipy():
 def test_double_is_refused_or_left_to_scipy_where_the_device_lacks_it(rng, monkeypatch):
     mali = fftsmith.Options(profile="mali")
     host = fftsmith._native.HostOptions(bake=mali)
-    monkeypatch.setattr(_defaults, "_of_process", _defaults.Defaults(host, mali))
+    monkeypatch.setattr(
+        _defaults, "_of_process", _defaults._of_process._replace(host=host, options=mali)
+    )
     x = noise(rng, 12, "f8")
     with pytest.raises(fftsmith.UnsupportedError, match="double") as caught:
         scipy_fft.rfft(x)
