@@ -1,5 +1,6 @@
 #include "tests/runtime/fixture.hpp"
 #include "tools/common/flags.hpp"
+#include "tools/verify/callbacks.hpp"
 
 namespace fftsmith::test {
 
@@ -8,7 +9,8 @@ TEST_CASE("The self-test reaches every template and every way to memory in both 
     std::string sources;
     for (Problem problem : tools::listed_suite("self-test", 1)) {
       problem.options.profile = profile;
-      for (const StepOutline& step : outline(problem.transform, problem.options).steps)
+      for (const StepOutline& step :
+           outline(verify::with_callbacks(problem), problem.options).steps)
         sources += step.source;
     }
     marks.insert(marks.end(), {"convert_chunk(",  "#define WIDTH 1\n",  "#define DEPTH 3\n",

@@ -31,7 +31,7 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-constexpr Names<verify::Feature, 12> feature_names{{{"plain", verify::Feature::plain},
+constexpr Names<verify::Feature, 14> feature_names{{{"plain", verify::Feature::plain},
                                                     {"types", verify::Feature::types},
                                                     {"padding", verify::Feature::padding},
                                                     {"convolution", verify::Feature::convolution},
@@ -42,9 +42,12 @@ constexpr Names<verify::Feature, 12> feature_names{{{"plain", verify::Feature::p
                                                     {"windows", verify::Feature::windows},
                                                     {"power", verify::Feature::power},
                                                     {"spectral", verify::Feature::spectral},
-                                                    {"stft", verify::Feature::stft}}};
+                                                    {"stft", verify::Feature::stft},
+                                                    {"callbacks", verify::Feature::callbacks},
+                                                    {"efforts", verify::Feature::efforts}}};
 constexpr std::string_view every_feature =
-    "plain,types,padding,convolution,conversion,mixed,shifts,modes,windows,power,spectral,stft";
+    "plain,types,padding,convolution,conversion,mixed,shifts,modes,windows,power,spectral,stft,"
+    "callbacks,efforts";
 
 std::vector<verify::Feature> parse_features(std::string_view text) {
   return parse_words(text, feature_names);
@@ -61,13 +64,14 @@ std::string command_for(const Problem& problem, const CheckSettings& settings,
   if (verify::directions_of(problem) == std::vector{Direction::forward}) line += " --forward";
   if (problem.options.caller_scratch) line += " --caller-scratch";
   if (problem.on_device) line += " --on-device";
+  if (problem.callbacks != CallbackForm::none)
+    line += fmt::format(" --callbacks {}", name_of(problem.callbacks, callback_form_names));
   add("input-offset", problem.input_offset, usual.input_offset);
   add("output-offset", problem.output_offset, usual.output_offset);
   add("guard", problem.guard, usual.guard);
   add("seed", problem.seed, usual.seed);
   if (!settings.tuning_file.empty()) line += fmt::format(" --tuning {:?}", settings.tuning_file);
-  line += settings.through_cuda ? " --cuda" : fmt::format(" --device {}", device.index);
-  return line + (problem.transform.load_callback ? "  # with callbacks" : "");
+  return line + (settings.through_cuda ? " --cuda" : fmt::format(" --device {}", device.index));
 }
 
 /// Prints the failures as they come, and a summary.
@@ -150,6 +154,9 @@ void add_run_flags(CLI::App& command, CheckSettings& settings) {
                    "Supply the scratch, with guards around it");
   command.add_flag("--on-device", base.on_device,
                    "For huge sizes: make and check tones and impulses on the device");
+  add_choice(command, "--callbacks", "FORM", "Add callbacks of the form memory or place",
+             base.callbacks, callback_form_names)
+      ->excludes("--on-device");
   add_offset_flags(command, base);
   add_parsed(command, "--guard", "N",
              fmt::format("Watched elements at both ends of a buffer (default: {})", base.guard),
@@ -179,7 +186,7 @@ void add_check_command(CLI::App& app) {
   add_run_flags(*command, *settings);
   add_sweep_flags(*command, *settings);
   cuda->excludes("--on-device");
-  for (const char* name : {"--input-offset", "--output-offset", "--on-device"}) {
+  for (const char* name : {"--input-offset", "--output-offset", "--on-device", "--callbacks"}) {
     description.push_back(command->get_option(name));
   }
   command->footer(

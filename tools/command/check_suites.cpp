@@ -137,12 +137,10 @@ verify::Suite self_test_suite(const CheckSettings& settings, const DeviceInfo& d
       Transform& transform = listed.transform;
       const Kind kind = transform.kind == Kind::real ? Kind::real_to_complex : transform.kind;
       if (precisions.size() == 1) transform.precision = precisions.front();
-      // The callbacks are written for floats.
-      if (std::ranges::count(kinds, kind) == 0 ||
-          (transform.load_callback && transform.precision != Precision::float32))
-        continue;
+      if (std::ranges::count(kinds, kind) == 0) continue;
       Problem& problem = problems.emplace_back(problem_of(settings, transform));
       problem.input_offset = listed.input_offset;
+      problem.callbacks = listed.callbacks;
       problem.options.schedule = schedule;
       if (listed.options.effort != Effort::estimate) problem.options.effort = listed.options.effort;
       for (const auto limit :

@@ -17,6 +17,9 @@
 
 namespace fftsmith::tools {
 
+/// Of a check's callbacks: those that replace the access to memory, or those that are told a place.
+enum class CallbackForm { none, memory, place };
+
 /// All that it takes to repeat a run of a transform.
 struct Problem {
   Transform transform{};
@@ -32,6 +35,7 @@ struct Problem {
   std::uint64_t seed = 1;
   /// Checked with no copy on the host.
   bool on_device = false;
+  CallbackForm callbacks = CallbackForm::none;
 
   /// The one that the options name, or else the first that the kind has.
   [[nodiscard]] Direction direction() const {
@@ -151,6 +155,8 @@ inline constexpr Names<Quantity, 4> quantity_names{{{"value", Quantity::value},
                                                     {"magnitude", Quantity::magnitude},
                                                     {"power", Quantity::power},
                                                     {"decibels", Quantity::decibels}}};
+inline constexpr Names<CallbackForm, 2> callback_form_names{
+    {{"memory", CallbackForm::memory}, {"place", CallbackForm::place}}};
 inline constexpr Names<Center, 3> center_names{
     {{"none", Center::none}, {"zeros", Center::zeros}, {"reflect", Center::reflect}}};
 /// SciPy's names, after the first.

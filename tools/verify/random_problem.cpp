@@ -22,10 +22,13 @@ bool can_have(Feature feature, Kind kind, const Options& options) {
 
 /// The eight DCTs and DSTs share most of their code, so each gets fewer turns.
 std::vector<std::pair<Kind, Feature>> tickets_of(const ProblemSpace& space) {
+  std::vector<Feature> chiefs = space.features;
+  std::erase_if(chiefs, [](Feature feature) { return feature >= Feature::callbacks; });
+  if (chiefs.empty()) chiefs = {Feature::plain};
   std::vector<std::pair<Kind, Feature>> tickets;
   for (const Kind kind : space.kinds) {
     const std::size_t turns = kind == Kind::complex ? 8 : is_half_complex(kind) ? 4 : 1;
-    for (const Feature feature : space.features) {
+    for (const Feature feature : chiefs) {
       if (!can_have(feature, kind, space.options)) continue;
       tickets.insert(tickets.end(), turns, {kind, feature});
     }
@@ -199,6 +202,24 @@ void draw_features(Dice& dice, const ProblemSpace& space, Feature chief, Problem
   }
 }
 
+void draw_running(Dice& dice, const ProblemSpace& space, Problem& problem) {
+  const auto has = [&](Feature feature) {
+    return std::ranges::count(space.features, feature) > 0 && dice.one_in(3);
+  };
+  const Transform& transform = problem.transform;
+  if (has(Feature::callbacks) && !tools::is_conversion(transform)) {
+    const bool may_have_places =
+        transform.placement != Placement::in_place || transform.input.strides.empty();
+    problem.callbacks = may_have_places && dice.one_in(2) ? tools::CallbackForm::place
+                                                          : tools::CallbackForm::memory;
+  }
+  if (has(Feature::efforts) && problem.options.effort == Effort::estimate) {
+    problem.options.effort =
+        dice.pick({Effort::quick, Effort::quick, Effort::adaptive, Effort::measure});
+    if (problem.options.effort == Effort::measure) problem.options.budget_seconds = 0;
+  }
+}
+
 }  // namespace
 
 bool has_problems(const ProblemSpace& space) { return !tickets_of(space).empty(); }
@@ -219,6 +240,7 @@ Problem random_problem(const ProblemSpace& space, std::uint64_t seed, std::uint6
   if (dice.one_in(2)) problem.output_offset = dice.between(1, 9);
   if (dice.one_in(2)) problem.options.caller_scratch = true;
   if (dice.one_in(2)) problem.options.only_direction = dice.pick(directions_of(problem));
+  draw_running(dice, space, problem);
   return problem;
 }
 

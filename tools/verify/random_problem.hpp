@@ -24,7 +24,10 @@ enum class Feature {
   windows,
   power,
   spectral,
-  stft
+  stft,
+  // These two are about how a problem is run, and go with any other.
+  callbacks,
+  efforts
 };
 
 /// The space that random problems are drawn from.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "tools/common/arithmetic.hpp"
+#include "tools/verify/callbacks.hpp"
 #include "tools/verify/reference.hpp"
 
 namespace fftsmith::verify {
@@ -230,10 +231,14 @@ Values<Real> Trial::given(const Operand& operand) const {
 template <class Real>
 double Trial::error(Direction direction) const {
   const Transform& transform = problem_.transform;
+  const bool negates = problem_.callbacks == tools::CallbackForm::place;
+  Values<Real> input = given<Real>(input_);
+  if (negates) negate_some(input);
   Expectation<Real> expected =
-      transform.filter ? expect_convolution(transform, given<Real>(input_), given<Real>(filter_))
-                       : expect_transform(transform, direction, given<Real>(input_));
+      transform.filter ? expect_convolution(transform, std::move(input), given<Real>(filter_))
+                       : expect_transform(transform, direction, std::move(input));
   const bool is_measured = transform.quantity != Quantity::value;
+  if (negates && !is_measured) negate_some(expected.values);
   if (is_measured) {
     for (auto& value : expected.values) value = std::abs(value);
   }
@@ -308,9 +313,9 @@ Verdict run_trial(const QueueOrCuda& queue, const AnyPlan& plan, const Problem& 
 }
 
 Verdict run_trial(const QueueOrCuda& queue, const Problem& problem) {
-  const AnyPlan plan =
-      queue ? AnyPlan(bake(*queue, problem.transform, problem.options))
-            : cuda::bake(tools::first_cuda_device, problem.transform, problem.options);
+  const Transform transform = with_callbacks(problem);
+  const AnyPlan plan = queue ? AnyPlan(bake(*queue, transform, problem.options))
+                             : cuda::bake(tools::first_cuda_device, transform, problem.options);
   Verdict all;
   const auto run = [&](const Problem& given, Direction direction, const std::string& remark) {
     const Verdict one = run_trial(queue, plan, given, direction);
