@@ -5,6 +5,8 @@ function(fftsmith_embed name)
   foreach(file ${ARGN})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
     file(READ ${file} text)
+    # A literal for each line, since MSVC takes none of more than 16 KB.
+    string(REPLACE "\n" "\n)file\" R\"file(" text "${text}")
     cmake_path(GET file STEM stem)
     string(APPEND entries "{\"${stem}\", R\"file(${text})file\"},\n")
   endforeach()

@@ -15,7 +15,7 @@ endfunction()
 # Installs a program or library that needs libfftsmith.
 function(fftsmith_install_dependent target folder)
   fftsmith_path_between(to_library ${folder} ${CMAKE_INSTALL_LIBDIR})
-  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${to_library}")
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${origin}/${to_library}")
   install(TARGETS ${target} DESTINATION ${folder} ${ARGN})
 endfunction()
 
@@ -45,7 +45,7 @@ endif()
 
 # A component of its own, so that the Debian package does not depend on MPI.
 if(TARGET fftsmith_mpi)
-  set_property(TARGET fftsmith_mpi APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+  set_property(TARGET fftsmith_mpi APPEND PROPERTY INSTALL_RPATH ${origin})
   set_property(TARGET fftsmith_mpi PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS fftsmith_mpi EXPORT fftsmith_mpi COMPONENT mpi)
   install(DIRECTORY runtime/mpi/include/ TYPE INCLUDE COMPONENT mpi)

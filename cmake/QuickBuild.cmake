@@ -4,7 +4,7 @@ function(fftsmith_build_quickly folder)
   file(RELATIVE_PATH place ${PROJECT_SOURCE_DIR} ${folder})
   foreach(target ${targets})
     if(place MATCHES "^tools" AND CMAKE_BUILD_TYPE STREQUAL Release)
-      target_compile_options(${target} PRIVATE -O1)
+      target_compile_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/O1,-O1>)
     endif()
     # Precompiling takes about as long as it saves on three files.
     get_target_property(sources ${target} SOURCES)

@@ -13,6 +13,11 @@ target_link_libraries(fftsmith_native PRIVATE fftsmith)
 # The generator expression keeps a folder for the configuration out of the path.
 set_target_properties(fftsmith_native PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY $<1:${package}>)
+if(WIN32)
+  # Python looks for a module's libraries beside it.
+  add_custom_command(TARGET fftsmith_native POST_BUILD COMMAND_EXPAND_LISTS
+    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_RUNTIME_DLLS:fftsmith_native> ${package})
+endif()
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static PRIVATE -w)
 
@@ -37,7 +42,7 @@ if(SKBUILD)
   set_property(TARGET fftsmith PROPERTY SOVERSION)
   set_target_properties(fftsmith PROPERTIES OUTPUT_NAME fftsmith_python)
   set_target_properties(fftsmith_native fftsmith_command PROPERTIES
-    INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+    INSTALL_RPATH ${origin})
   install(TARGETS fftsmith fftsmith_native fftsmith_command DESTINATION fftsmith)
   install(FILES ${package}/_native.pyi DESTINATION fftsmith)
 endif()

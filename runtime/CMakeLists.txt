@@ -6,10 +6,10 @@ target_compile_definitions(fftsmith_driver PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(fftsmith_driver PUBLIC OpenCL::OpenCL fmt::fmt)
 
 # The same for the library and the tools.
-add_library(fftsmith_cuda_api OBJECT driver/cuda/api.cpp driver/library.cpp)
+add_library(fftsmith_cuda_api OBJECT driver/cuda/api.cpp)
 target_include_directories(fftsmith_cuda_api PUBLIC
   include ${PROJECT_SOURCE_DIR}/generator/include ${PROJECT_SOURCE_DIR})
-target_link_libraries(fftsmith_cuda_api PUBLIC fmt::fmt ${CMAKE_DL_LIBS})
+target_link_libraries(fftsmith_cuda_api PUBLIC fftsmith_os fmt::fmt)
 
 file(GLOB sources CONFIGURE_DEPENDS
   advisor/*.cpp bake/*.cpp c/*.cpp caches/*.cpp dump/*.cpp host/*.cpp plan/*.cpp tuner/*.cpp)

@@ -5,15 +5,14 @@ include(Catch)
 add_library(fftsmith_catch STATIC support/catch_main.cpp)
 target_include_directories(fftsmith_catch PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(fftsmith_catch PUBLIC Catch2::Catch2)
-target_compile_options(fftsmith_catch PRIVATE -O0)
+target_compile_options(fftsmith_catch PRIVATE ${unoptimised})
 
 # A test program whose cases each become a CTest test.
 function(fftsmith_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${test_SOURCES})
   target_link_libraries(${name} PRIVATE fftsmith_catch ${test_LIBRARIES})
-  # Test bodies are slow to optimise and spend their time in the library.
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE ${unoptimised})
   catch_discover_tests(${name})
 endfunction()
 
@@ -21,6 +20,13 @@ add_subdirectory(generator)
 add_subdirectory(released)
 if(FFTSMITH_FUZZ)
   add_subdirectory(fuzz)
+endif()
+# The other tests stand in for the ICD loader's functions as only ELF allows, or use Linux's tools.
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+  if(FFTSMITH_BUILD_TOOLS)
+    add_test(NAME "The self-test" COMMAND fftsmith_command check)
+  endif()
+  return()
 endif()
 if(FFTSMITH_BUILD_TOOLS)
   # Distributions install NumPy and SciPy for their own interpreter, which may not be first on PATH.

@@ -1,6 +1,8 @@
 #include "generator/model/numbers.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <functional>
 #include <numeric>
 
@@ -49,7 +51,18 @@ std::vector<Int> smooth_numbers(Int low, Int high, const std::vector<Int>& prime
 }
 
 Int multiply_mod(Int a, Int b, Int modulus) {
-  return static_cast<Int>(static_cast<__int128_t>(a) * b % modulus);
+  const auto wide = static_cast<std::uint64_t>(modulus);
+  auto left = static_cast<std::uint64_t>(a < modulus ? a : a % modulus);
+  auto right = static_cast<std::uint64_t>(b);
+  // Long multiplication, with digits as large as leave a product within 64 bits.
+  const auto digit_bits = static_cast<unsigned>(std::countl_zero(wide));
+  std::uint64_t sum = 0;
+  for (;; left = (left << digit_bits) % wide) {
+    sum += left * (right & ((std::uint64_t{1} << digit_bits) - 1)) % wide;
+    if (sum >= wide) sum -= wide;
+    right >>= digit_bits;
+    if (right == 0) return static_cast<Int>(sum);
+  }
 }
 
 std::vector<Int> generator_powers(Int prime) {

@@ -36,6 +36,7 @@ std::vector<Int> divisors(Int n);
 /// The numbers in [low, high] made of the given primes, ascending.
 std::vector<Int> smooth_numbers(Int low, Int high, const std::vector<Int>& primes);
 
+/// For factors that are not negative, whose product may pass 64 bits.
 Int multiply_mod(Int a, Int b, Int modulus);
 
 /// g^0, g^1, ... g^(prime - 2) for the least generator g of the multiplicative group.

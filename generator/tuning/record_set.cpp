@@ -60,8 +60,7 @@ std::size_t RecordSet::size() const {
   return records_.size();
 }
 
-// A nested type would be exported with its class.
-struct __attribute__((visibility("hidden"))) Tuning::State : RecordSet {};
+struct FFTSMITH_HIDDEN Tuning::State : RecordSet {};
 
 RecordSet& RecordSet::of(const Tuning& tuning) { return *tuning.state_; }
 
@@ -70,7 +69,9 @@ Tuning::~Tuning() = default;
 
 void Tuning::merge(const Tuning& other) { state_->merge(other.state_->all()); }
 void Tuning::merge_json(std::string_view text) { state_->merge(parse_records(text, "the text")); }
-void Tuning::load(const std::string& path) { state_->merge(read_records(path, true)); }
+void Tuning::load(const std::string& path) {
+  state_->merge(records_in(read_tuning_text(path, true), path));
+}
 void Tuning::save(const std::string& path) const { add_to_file(path, state_->all()); }
 std::string Tuning::to_json() const { return print_records(state_->all()); }
 std::size_t Tuning::size() const { return state_->size(); }

@@ -36,9 +36,10 @@ class RecordSet {
   std::map<std::pair<RecordKey, std::string>, Record> records_;
 };
 
-/// The records in a file. One that is empty has none, and so has one that is missing unless it
-/// `must_exist`. Throws ErrorCode::invalid_tuning.
-std::vector<Record> read_records(const std::string& path, bool must_exist);
+/// A file that is missing has no text, unless it `must_exist`. Throws ErrorCode::invalid_tuning.
+std::string read_tuning_text(const std::string& path, bool must_exist);
+/// The records in a file's text, of which an empty one has none. Throws the same.
+std::vector<Record> records_in(const std::string& text, const std::string& path);
 
 /// Merges records into a file, which others may read or add to meanwhile.
 void add_to_file(const std::string& path, const std::vector<Record>& records);

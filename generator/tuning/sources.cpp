@@ -1,9 +1,6 @@
-
-#include <sys/stat.h>
-
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
-#include <tuple>
 
 #include "built_in_tuning.hpp"
 #include "generator/tuning/record_set.hpp"
@@ -13,21 +10,20 @@ namespace {
 
 using SharedSet = std::shared_ptr<const RecordSet>;
 
-/// Read again only once it has changed.
+/// Parsed again only once its text has changed, which a file's time is too coarse to tell.
 SharedSet file_records(const std::string& path) {
-  struct stat file {};
-  if (stat(path.c_str(), &file) != 0) return std::make_shared<RecordSet>(read_records(path, false));
-  const std::tuple version(path, file.st_ino, file.st_size, file.st_mtim.tv_sec,
-                           file.st_mtim.tv_nsec);
-
   static std::mutex mutex;
-  static std::remove_const_t<decltype(version)> last_version;
+  static std::string last_path;
+  static std::string last_text;
   static SharedSet last;
   const std::lock_guard lock(mutex);
-  if (version != last_version) {
-    last = std::make_shared<RecordSet>(read_records(path, false));
-    last_version = version;
-  }
+  // A pipe can be read only once.
+  if (std::error_code ignored; path == last_path && std::filesystem::is_fifo(path, ignored))
+    return last;
+  std::string text = read_tuning_text(path, false);
+  if (!last || text != last_text) last = std::make_shared<RecordSet>(records_in(text, path));
+  last_text = std::move(text);
+  last_path = path;
   return last;
 }
 

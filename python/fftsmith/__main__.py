@@ -8,7 +8,8 @@ from pathlib import Path
 
 
 def main() -> None:
-    command = [str(Path(__file__).with_name("fftsmith")), *sys.argv[1:]]
+    name = "fftsmith.exe" if sys.platform == "win32" else "fftsmith"
+    command = [str(Path(__file__).with_name(name)), *sys.argv[1:]]
     if sys.platform == "win32":
         sys.exit(subprocess.call(command))
     # Python ignores these, and the program would inherit that.

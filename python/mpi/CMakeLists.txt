@@ -11,6 +11,6 @@ if(SKBUILD)
   set_property(TARGET fftsmith_mpi PROPERTY SOVERSION)
   set_target_properties(fftsmith_mpi PROPERTIES OUTPUT_NAME fftsmith_mpi_python)
   set_target_properties(fftsmith_mpi fftsmith_native_mpi PROPERTIES
-    INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN> INSTALL_RPATH_USE_LINK_PATH ON)
+    INSTALL_RPATH ${origin} INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS fftsmith_mpi fftsmith_native_mpi DESTINATION fftsmith)
 endif()

@@ -1,7 +1,5 @@
 #include "runtime/caches/background.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -10,6 +8,8 @@
 #include <mutex>
 #include <thread>
 #include <utility>
+
+#include "os/process.hpp"
 
 namespace fftsmith::background {
 namespace {
@@ -32,7 +32,7 @@ class Worker {
     if (thread_.joinable()) thread_.join();
     thread_ = std::thread([this] { run(); });
     is_running_ = true;
-    owner_ = getpid();
+    owner_ = os::process_id();
   }
 
   void note_use() { quiet_from_.store(Clock::now() + quiet_time, std::memory_order_relaxed); }
@@ -45,7 +45,7 @@ class Worker {
 
   /// Waits for the job in hand, and leaves the process time to close before the next begins.
   void pause() {
-    if (is_in_fork()) return;
+    if (!can_be_waited_for()) return;
     std::unique_lock lock(mutex_);
     ++pausing_;
     changed_.wait(lock, [&] { return !is_working_; });
@@ -57,7 +57,7 @@ class Worker {
   /// Waits for the job in hand, and unless it is for good, for those that are owed.
   void drain(bool for_good) {
     if (for_good) is_closed = true;
-    if (is_in_fork()) return;
+    if (!can_be_waited_for()) return;
     std::deque<Job> unwanted;
     std::deque<Job> forgiven;
     std::unique_lock lock(mutex_);
@@ -74,7 +74,9 @@ class Worker {
 
  private:
   /// The child of a fork has no such thread.
-  [[nodiscard]] bool is_in_fork() const { return owner_ != 0 && owner_ != getpid(); }
+  [[nodiscard]] bool can_be_waited_for() const {
+    return !os::exit_ends_threads_first && (owner_ == 0 || owner_ == os::process_id());
+  }
 
   void run() {
     std::unique_lock lock(mutex_);
@@ -107,7 +109,7 @@ class Worker {
   std::deque<Job> wanted_;
   std::deque<Job> owed_;
   std::thread thread_;
-  std::atomic<pid_t> owner_ = 0;
+  std::atomic<int> owner_ = 0;
   std::atomic<Clock::time_point> quiet_from_{};
   Clock::time_point paused_until_;
   int pausing_ = 0;
@@ -149,7 +151,10 @@ void add(Job job, bool is_owed) {
 
 void start(std::function<void()> job) { add(std::move(job), false); }
 
-void owe(std::function<void()> job) { add(std::move(job), true); }
+void owe(std::function<void()> job) {
+  if (os::exit_ends_threads_first) return job();
+  add(std::move(job), true);
+}
 
 bool is_closed() { return worker().is_closed; }
 

@@ -9,8 +9,8 @@ namespace fftsmith::background {
 /// Does the job soon, or never if the process exits first. It must not throw.
 void start(std::function<void()> job);
 
-/// Does the job once the library has gone unused for a while, or as the main thread exits. It must
-/// not throw.
+/// Does the job once the library has gone unused for a while, or as the main thread exits. On
+/// Windows, where an exit would lose it, it is done at once. It must not throw.
 void owe(std::function<void()> job);
 
 /// Once the process is exiting, no driver's compiler may be called.

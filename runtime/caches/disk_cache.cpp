@@ -1,7 +1,6 @@
 #include "runtime/caches/disk_cache.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -11,6 +10,8 @@
 #include <random>
 #include <string_view>
 #include <vector>
+
+#include "os/files.hpp"
 
 namespace fftsmith {
 namespace {
@@ -98,7 +99,7 @@ bool DiskCache::make_ready() const {
   if (folder_.empty() || max_bytes_ == 0) return false;
   std::error_code ignored;
   fs::create_directories(folder_, ignored);
-  return fs::is_directory(folder_, ignored) && access(folder_.c_str(), W_OK) == 0;
+  return fs::is_directory(folder_, ignored) && os::may_write(folder_);
 }
 
 void DiskCache::store(const std::string& key, const Bytes& value) const {

@@ -7,3 +7,8 @@ set_target_properties(fftsmith_clfft PROPERTIES OUTPUT_NAME clFFT VERSION 2.12.2
 target_include_directories(fftsmith_clfft PUBLIC include)
 target_link_libraries(fftsmith_clfft PUBLIC OpenCL::OpenCL PRIVATE fftsmith fftsmith_driver)
 fftsmith_export_only(fftsmith_clfft exports.map)
+set_target_properties(fftsmith_clfft PROPERTIES DEFINE_SYMBOL CLFFT_EXPORTS)
+if(WIN32)
+  # MinGW would call it libclFFT.dll, which no client asks for.
+  set_target_properties(fftsmith_clfft PROPERTIES PREFIX "")
+endif()

@@ -18,7 +18,7 @@ using TableName = std::pair<std::string, std::string>;
 using DeviceTables = std::map<TableName, driver::Memory>;
 
 // A nested type would be exported with its class.
-struct __attribute__((visibility("hidden"))) Plan::State {
+struct FFTSMITH_HIDDEN Plan::State {
   State(const driver::Device& for_device, Transform of_transform,
         std::shared_ptr<ProgramCache> programs)
       : transform(std::move(of_transform)),

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "generator/model/fail.hpp"
-#include "generator/tuning/file_lock.hpp"
+#include "os/files.hpp"
 
 namespace fftsmith {
 namespace {
@@ -25,21 +25,21 @@ std::string from_environment(const char* name) {
 /// the same path.
 class TimingLock {
  public:
-  /// `operation` is LOCK_EX to use the device, and LOCK_SH to compile on the cores that are timed.
-  TimingLock(const std::string& path, int operation) {
+  /// It is exclusive to use the device, and shared to compile on the cores that are timed.
+  TimingLock(const std::string& path, os::Sharing sharing) {
     static std::shared_mutex mutex;
-    if (operation == LOCK_EX) {
+    if (sharing == os::Sharing::exclusive) {
       alone_ = std::unique_lock(mutex);
     } else {
       shared_ = std::shared_lock(mutex);
     }
-    if (!path.empty()) file_.emplace(path.c_str(), operation);
+    if (!path.empty()) file_.emplace(path, sharing);
   }
 
  private:
   std::unique_lock<std::shared_mutex> alone_;
   std::shared_lock<std::shared_mutex> shared_;
-  std::optional<FileLock> file_;
+  std::optional<os::FileLock> file_;
 };
 
 /// From the start of one launch to the end of another; never 0, whatever the timer's resolution.
@@ -56,7 +56,8 @@ DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& 
       geometry_(geometry),
       profile_(profile),
       lock_path_(from_environment("FFTSMITH_TUNING_LOCK")) {
-  if (!lock_path_.empty() && access(lock_path_.c_str(), R_OK) != 0) {
+  if (!lock_path_.empty() && !os::open(lock_path_, os::Mode::read) &&
+      !std::filesystem::is_directory(lock_path_)) {
     fail(ErrorCode::invalid_argument,
          "FFTSMITH_TUNING_LOCK is {:?}; it must name a file that exists and can be read",
          lock_path_);
@@ -67,7 +68,7 @@ DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& 
     log_ << print_trial_heading(profile, device.identity.device) + "\n" << std::flush;
   }
   std::optional<TimingLock> timing_lock;
-  if (device.identity.is_cpu) timing_lock.emplace(lock_path_, LOCK_SH);
+  if (device.identity.is_cpu) timing_lock.emplace(lock_path_, os::Sharing::shared);
   probe_ = std::make_unique<Probe>(device, transform, geometry);
 }
 
@@ -79,7 +80,7 @@ std::size_t DeviceStopwatch::width() const {
 
 PipelineTiming DeviceStopwatch::start(const Pipeline& baseline) {
   const Trial trial = build(baseline);
-  const TimingLock timing_lock(lock_path_, LOCK_EX);
+  const TimingLock timing_lock(lock_path_, os::Sharing::exclusive);
   reference_ = probe_->digest(*trial);
   usual_microseconds_ = 0;
   usual_microseconds_ = time(*trial, baseline, 1).total;
@@ -100,7 +101,7 @@ std::vector<std::optional<PipelineTiming>> DeviceStopwatch::try_out(
   for (const std::future<Trial>& trial : trials) trial.wait();
 
   std::vector<std::optional<PipelineTiming>> timings(pipelines.size());
-  const TimingLock timing_lock(lock_path_, LOCK_EX);
+  const TimingLock timing_lock(lock_path_, os::Sharing::exclusive);
   for (std::size_t i = 0; i < pipelines.size(); ++i) {
     try {
       const Trial trial = trials[i].get();
@@ -118,7 +119,7 @@ std::vector<std::pair<PipelineTiming, PipelineTiming>> DeviceStopwatch::compare(
     const Pipeline& one, const Pipeline& other, int rounds) {
   const Trial first = build(one);
   const Trial second = build(other);
-  const TimingLock timing_lock(lock_path_, LOCK_EX);
+  const TimingLock timing_lock(lock_path_, os::Sharing::exclusive);
   std::vector<std::pair<PipelineTiming, PipelineTiming>> pairs(as_size(rounds));
   bool swapped = false;
   for (auto& [of_first, of_second] : pairs) {
@@ -132,7 +133,7 @@ std::vector<std::pair<PipelineTiming, PipelineTiming>> DeviceStopwatch::compare(
 
 DeviceStopwatch::Trial DeviceStopwatch::build(const Pipeline& pipeline) {
   std::optional<TimingLock> timing_lock;
-  if (device_.identity.is_cpu) timing_lock.emplace(lock_path_, LOCK_SH);
+  if (device_.identity.is_cpu) timing_lock.emplace(lock_path_, os::Sharing::shared);
   auto trial = std::make_shared<Plan::State>(device_, transform_, programs_);
   trial->program = program_of(transform_, geometry_, profile_, {pipeline});
   if (DeviceProfile limits = profile_; !compile_kernels(*trial, limits))

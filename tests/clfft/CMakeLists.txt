@@ -1,5 +1,5 @@
 add_library(fftsmith_clfft_client STATIC api.cpp client.cpp)
-target_compile_options(fftsmith_clfft_client PRIVATE -O0)
+target_compile_options(fftsmith_clfft_client PRIVATE ${unoptimised})
 target_compile_definitions(fftsmith_clfft_client PRIVATE
   DROP_IN_LIBRARY="$<TARGET_FILE:fftsmith_clfft>")
 # It loads the drop-in by its path: linked, its symbols would replace those inside the real clFFT.

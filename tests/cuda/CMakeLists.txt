@@ -4,7 +4,7 @@ foreach(name cuda nvidia-opencl)
   target_include_directories(simulated_${name} PRIVATE
     $<TARGET_PROPERTY:fftsmith_cuda_api,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(simulated_${name} PRIVATE CL_TARGET_OPENCL_VERSION=300)
-  target_compile_options(simulated_${name} PRIVATE -O0)
+  target_compile_options(simulated_${name} PRIVATE ${unoptimised})
   target_link_libraries(simulated_${name} PRIVATE OpenCL::OpenCL)
   set_target_properties(simulated_${name} PROPERTIES
     OUTPUT_NAME ${name} SOVERSION 1 CXX_VISIBILITY_PRESET default
@@ -13,7 +13,7 @@ endforeach()
 
 add_executable(cuda_test cuda_test.cpp ptx_test.cpp ${PROJECT_SOURCE_DIR}/runtime/driver/cuda/ptx.cpp)
 target_link_libraries(cuda_test PRIVATE fftsmith_catch fftsmith_verify)
-target_compile_options(cuda_test PRIVATE -O0)
+target_compile_options(cuda_test PRIVATE ${unoptimised})
 
 add_test(NAME "PTX for CUDA" COMMAND cuda_test "[ptx]")
 add_test(NAME "CUDA, simulated" COMMAND cuda_test "[cuda]~[card]")

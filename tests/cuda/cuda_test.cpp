@@ -2,8 +2,8 @@
 
 #include "fftsmith/cuda.h"
 #include "fftsmith/error.hpp"
+#include "os/library.hpp"
 #include "runtime/driver/cuda/api.hpp"
-#include "runtime/driver/library.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/folder.hpp"
 #include "tools/verify/trial.hpp"
@@ -23,7 +23,7 @@ constexpr Placement in_place = Placement::in_place;
 template <class... Arguments>
 void call(const char* name, Arguments... arguments) {
   CAPTURE(name);
-  REQUIRE(driver::Library("libcuda.so.1").find<int(Arguments...)>(name)(arguments...) == 0);
+  REQUIRE(os::Library("libcuda.so.1").find<int(Arguments...)>(name)(arguments...) == 0);
 }
 
 /// The thread works in the primary context, as it would under CUDA's runtime.

@@ -160,6 +160,11 @@ TEST_CASE("Modular products do not overflow") {
   constexpr Int modulus = (Int{1} << 61) - 1;
   CHECK(multiply_mod(modulus - 1, modulus - 1, modulus) == 1);
   CHECK(multiply_mod(Int{1} << 40, Int{1} << 40, modulus) == 1 << 19);
+  // (m - a)(m - b) is ab modulo m, for a modulus of any width.
+  for (int bits = 8; bits < 63; ++bits) {
+    const Int m = (Int{1} << bits) + 5;
+    CHECK(multiply_mod(m - 13, m - 17, m) == 221);
+  }
 }
 
 TEST_CASE("A generator's powers are every residue once") {

@@ -1,12 +1,12 @@
 // Profiles as files, and fitting one to times.
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "fftsmith/tuning.hpp"
 #include "generator/plan/choices.hpp"
 #include "generator/program.hpp"
 #include "generator/tuning/tuned_planner.hpp"
+#include "os/process.hpp"
 #include "tests/generator/support.hpp"
 #include "tests/support/folder.hpp"
 
@@ -65,7 +65,7 @@ TEST_CASE("The first version of the profile format opens whole, and is planned w
 TEST_CASE(
     "A profile may have a byte-order mark, CRLF, and fields that this release does not know") {
   const Folder folder;
-  const std::string path = folder.path / "mine.json";
+  const std::string path = folder.file("mine.json");
   put(path,
       "\xEF\xBB\xBF" + fixture_with(R"({"note": {"a": [[1]]}, "costs": {"later.x": 2}})") + "\r\n");
   CHECK(to_json(outline(thousands, {.profile = path})) ==
@@ -74,7 +74,7 @@ TEST_CASE(
 
 TEST_CASE("A profile that is wrong is refused by the field") {
   const Folder folder;
-  const std::string path = folder.path / "mine.json";
+  const std::string path = folder.file("mine.json");
   const auto expect_refused = [&](const std::string& words) {
     expect_error([&] { outline(thousands, {.profile = path}); }, ErrorCode::invalid_argument,
                  words);
@@ -103,11 +103,11 @@ TEST_CASE("A profile that is wrong is refused by the field") {
 }
 
 TEST_CASE("A profile in the environment serves its own device only") {
-  setenv("FFTSMITH_PROFILE", first_version.c_str(), 1);
+  os::set_variable("FFTSMITH_PROFILE", first_version);
   CHECK(apply_options({.name = "Example GPU"}, {}).warp_size == 64);
   CHECK(apply_options({.name = "Another"}, {}).warp_size == 32);
   CHECK(apply_options({.name = "Example GPU"}, {.profile = "intel"}).warp_size == 16);
-  unsetenv("FFTSMITH_PROFILE");
+  os::set_variable("FFTSMITH_PROFILE", "");
 }
 
 TEST_CASE("Each coefficient of a built-in profile is one that its cost model asks for") {

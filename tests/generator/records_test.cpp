@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <future>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <random>
-#include <thread>
 
 #include "fftsmith/tuning.hpp"
+#include "os/process.hpp"
 #include "tests/generator/support.hpp"
 #include "tests/support/folder.hpp"
 
@@ -111,9 +111,9 @@ TEST_CASE("Records count in order: the options', the file's, the device's, the a
   CHECK(radices_of(thousands, on_hopper({record(), unfit})) == recorded_radices);
 
   const Folder folder;
-  const std::string path = folder.path / "records.json";
+  const std::string path = folder.file("records.json");
   put(path, document_of({own}));
-  setenv("FFTSMITH_TUNING", path.c_str(), 1);
+  os::set_variable("FFTSMITH_TUNING", path);
   CHECK(radices_of(thousands, {.profile = "hopper"}) == Radices{25, 4, 10});
   CHECK(radices_of(thousands, {.profile = "hopper", .tuning = tuning_of({record()})}) ==
         recorded_radices);
@@ -122,7 +122,7 @@ TEST_CASE("Records count in order: the options', the file's, the device's, the a
   CHECK(radices_of(thousands, {.profile = "hopper"}) == Radices{5, 8, 25});
   put(path, "{");
   expect_error([&] { outline(thousands, {.profile = "hopper"}); }, invalid, path);
-  unsetenv("FFTSMITH_TUNING");
+  os::set_variable("FFTSMITH_TUNING", "");
 }
 
 TEST_CASE("A choice that is wrong for its kernel or too large for the device is ignored") {
@@ -186,11 +186,11 @@ TEST_CASE("Saving adds to a file, and keeps what this release does not know") {
   const Folder folder;
   const Json unknown{{"weather", "fine"}};
   const Json extended = record({{"kernel", {{"colour", "red"}}}, {"note", "mine"}});
-  const std::string path = folder.path / "records.json";
+  const std::string path = folder.file("records.json");
   put(path, "\xEF\xBB\xBF\r\n" + document_of({unknown, extended}) + "\r\n");
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("records.json", folder.path / "link");
-  tuning_of({record()})->save(folder.path / "link");
+  tuning_of({record()})->save(folder.file("link"));
 
   const Json saved = Json::parse(text_in(path))["records"];
   for (const Json& one : {unknown, extended, record()}) CHECK(std::ranges::count(saved, one) == 1);
@@ -202,16 +202,17 @@ TEST_CASE("Saving adds to a file, and keeps what this release does not know") {
 TEST_CASE("Saves at one time lose no record") {
   const Folder folder;
   {
-    std::array<std::jthread, 8> savers;
+    std::array<std::future<void>, 8> savers;
     for (std::size_t saver = 0; saver < savers.size(); ++saver) {
       savers.at(saver) =
-          std::jthread([&, tuning = tuning_of({record({{"device", std::to_string(saver)}})})] {
-            tuning->save(folder.path / "all.json");
-          });
+          std::async(std::launch::async,
+                     [&, tuning = tuning_of({record({{"device", std::to_string(saver)}})})] {
+                       tuning->save(folder.file("all.json"));
+                     });
     }
   }
   Tuning all;
-  all.load(folder.path / "all.json");
+  all.load(folder.file("all.json"));
   CHECK(all.size() == 8);
 }
 
@@ -229,7 +230,7 @@ TEST_CASE("A damaged or newer tuning file is named, and never overwritten") {
       {"[" + std::string(2'000'001, ','), "values"},
       {std::string((16 << 20) + 1, ' '), "longer than"}};
   const Folder folder;
-  const std::string path = folder.path / "records.json";
+  const std::string path = folder.file("records.json");
   for (const auto& [text, cause] : cases) {
     put(path, text);
     const auto tuning = tuning_of({record()});
@@ -238,10 +239,10 @@ TEST_CASE("A damaged or newer tuning file is named, and never overwritten") {
     CHECK((text_in(path) == text));
     CHECK(tuning->size() == 1);
   }
-  expect_error([&] { Tuning().load(folder.path / "none"); }, invalid, "No such file");
-  expect_error([&] { Tuning().load(folder.path / ""); }, invalid, "directory");
-  expect_error([&] { Tuning().save(folder.path / ""); }, invalid, "not a regular file");
-  expect_error([&] { Tuning().save(folder.path / "none/new.json"); }, invalid, "none/new.json");
+  expect_error([&] { Tuning().load(folder.file("none")); }, invalid, "No such file");
+  expect_error([&] { Tuning().load(folder.file("")); }, invalid, "directory");
+  expect_error([&] { Tuning().save(folder.file("")); }, invalid, "not a regular file");
+  expect_error([&] { Tuning().save(folder.file("none/new.json")); }, invalid, "none/new.json");
   CHECK(folder.files().size() == 1);
 }
 

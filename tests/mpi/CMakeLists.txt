@@ -1,6 +1,6 @@
 add_executable(mpi_test mpi_test.cpp ../host/spy.cpp)
 target_link_libraries(mpi_test PRIVATE fftsmith_mpi fftsmith_verify ${CMAKE_DL_LIBS})
-target_compile_options(mpi_test PRIVATE -O0)
+target_compile_options(mpi_test PRIVATE ${unoptimised})
 
 set(environment
   # Open MPI would refuse to run as root, and with more ranks than cores.

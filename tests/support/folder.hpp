@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -14,15 +14,17 @@ namespace fftsmith::test {
 namespace fs = std::filesystem;
 
 inline fs::path make_temporary_folder() {
-  std::string name = fs::temp_directory_path() / "fftsmith-test-XXXXXX";
-  REQUIRE(mkdtemp(name.data()) != nullptr);
-  return name;
+  fs::path path =
+      fs::temp_directory_path() / ("fftsmith-test-" + std::to_string(std::random_device()()));
+  REQUIRE(fs::create_directory(path));
+  return path;
 }
 
 /// A folder that lasts as long as a test case.
 struct Folder {
   ~Folder() { fs::remove_all(path); }
 
+  [[nodiscard]] std::string file(const char* name) const { return (path / name).string(); }
   [[nodiscard]] std::vector<fs::path> files() const { return {fs::directory_iterator(path), {}}; }
 
   const fs::path path = make_temporary_folder();

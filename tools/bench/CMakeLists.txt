@@ -59,7 +59,7 @@ if(vkfft IN_LIST FFTSMITH_BENCH_PEERS)
     fftsmith_add_peer(vkfft INCLUDE ${FFTSMITH_VKFFT_INCLUDE_DIR})
     # The header takes minutes to optimise, and its time goes to the driver's compiler anyway.
     set_source_files_properties(libraries/vkfft.cpp PROPERTIES
-      COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+      COMPILE_OPTIONS "${unoptimised}" SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endif()
 

@@ -19,10 +19,10 @@ add_executable(fftsmith_command
   devices.cpp
   dump.cpp
   fit.cpp
+  jobs.cpp
   plan.cpp
   stft.cpp
   tune.cpp
-  tune_jobs.cpp
   tune_search.cpp
 )
 target_link_libraries(fftsmith_command
@@ -30,3 +30,9 @@ target_link_libraries(fftsmith_command
           nlohmann_json::nlohmann_json)
 set_target_properties(fftsmith_command PROPERTIES
   OUTPUT_NAME fftsmith RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(MINGW)
+  enable_language(RC)
+  target_sources(fftsmith_command PRIVATE ${PROJECT_SOURCE_DIR}/os/windows/utf8.rc)
+elseif(WIN32)
+  target_sources(fftsmith_command PRIVATE ${PROJECT_SOURCE_DIR}/os/windows/utf8.manifest)
+endif()

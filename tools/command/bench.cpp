@@ -1,29 +1,28 @@
 // `fftsmith bench` hands over to the program fftsmith-bench beside it, which alone links the peers.
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <cerrno>
 #include <filesystem>
 #include <system_error>
 
+#include "os/process.hpp"
 #include "tools/command/commands.hpp"
 
 namespace fftsmith::tools {
 namespace {
 
-[[noreturn]] void hand_over(std::vector<std::string> arguments) {
-  std::string program =
-      std::filesystem::canonical("/proc/self/exe").replace_filename("fftsmith-bench");
-  std::vector<char*> argv{program.data()};
-  for (std::string& argument : arguments) argv.push_back(argument.data());
-  argv.push_back(nullptr);
-  execv(program.c_str(), argv.data());
-  const int cause = errno;
-  throw std::system_error(
-      cause, std::generic_category(),
-      fmt::format("cannot run {}, which is built from source where FFTW is installed", program));
+[[noreturn]] void hand_over(const std::vector<std::string>& arguments) {
+  std::filesystem::path program = os::own_program();
+  program.replace_filename("fftsmith-bench" + program.extension().string());
+  try {
+    os::become(program, arguments);
+  } catch (const std::system_error& error) {
+    throw std::system_error(
+        error.code(),
+        fmt::format("cannot run {}, which is built from source where FFTW is installed",
+                    program.string()));
+  }
 }
 
 }  // namespace

@@ -2,16 +2,16 @@
 
 #include <CLI/CLI.hpp>
 #include <cmath>
-#include <cstdlib>
 #include <fstream>
 #include <memory>
 #include <random>
 #include <sstream>
 
 #include "fftsmith/fftsmith.hpp"
+#include "os/process.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/files/output_file.hpp"
-#include "tools/command/tune.hpp"
+#include "tools/command/jobs.hpp"
 #include "tools/common/arithmetic.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
@@ -30,6 +30,7 @@ Examples:
   fftsmith fit radeon.json --shapes 0     only the fit, with no device)";
 
 struct Settings {
+  CommandLine command_line{};
   std::string output{};
   std::string log{};
   std::string device{};
@@ -38,8 +39,6 @@ struct Settings {
   std::size_t jobs = 1;
   std::optional<std::size_t> input_bytes{};
   Options options{};
-  /// The device whose times the log already has.
-  std::string logged_device{};
 };
 
 /// Transforms that between them make every sort of kernel. The same on every machine.
@@ -77,10 +76,6 @@ Transform sample(std::size_t seed, std::size_t index, bool has_double) {
 /// A measuring bake logs each kernel that it times.
 void measure(const Settings& settings, std::size_t job, const LineSink& report) {
   const DeviceInfo device = choose_device(settings.device);
-  if (!settings.logged_device.empty() && device.name != settings.logged_device) {
-    throw std::runtime_error(fmt::format("{:?} has the times of {}; name another with --log",
-                                         settings.log, settings.logged_device));
-  }
   const cl::Context context{cl::Device(device.id)};
   for (std::size_t index = job; index < settings.shapes; index += settings.jobs) {
     Problem problem{sample(settings.seed, index, device.has_double), settings.options};
@@ -105,10 +100,14 @@ std::string read_log(const std::string& path) {
 }
 
 /// Finds out before the measuring, and not after it, whether a file can take more times.
-void reopen_log(Settings& settings) {
+void reopen_log(const Settings& settings) {
   const std::string text = read_log(settings.log);
   try {
-    settings.logged_device = Json::parse(fit_profile(text)).at("name").get<std::string>();
+    const auto logged = Json::parse(fit_profile(text)).at("name").get<std::string>();
+    if (logged != choose_device(settings.device).name) {
+      throw std::runtime_error(
+          fmt::format("{:?} has the times of {}; name another with --log", settings.log, logged));
+    }
   } catch (const Error& error) {
     if (error.code() == ErrorCode::invalid_tuning) {
       throw std::runtime_error(fmt::format("{:?} is no log of times; name another with --log: {}",
@@ -130,17 +129,18 @@ void run(Settings settings) {
   if (settings.shapes == 0 && !settings.options.profile.empty())
     throw CLI::ValidationError("--profile",
                                "with --shapes 0, the fit starts from the log's profile");
-  if (settings.shapes > 0 && std::filesystem::exists(settings.log)) reopen_log(settings);
+  if (!is_job() && settings.shapes > 0 && std::filesystem::exists(settings.log))
+    reopen_log(settings);
 
-  setenv("FFTSMITH_TUNING_LOG", settings.log.c_str(), 1);
+  os::set_variable("FFTSMITH_TUNING_LOG", settings.log);
   settings.options.effort = Effort::measure;
   settings.options.caller_scratch = true;
   settings.options.default_tuning = false;
   // Only a kernel that has a launch to itself can be timed.
   settings.options.share_launches = false;
   std::size_t done = 0;
-  if (!run_tuning_jobs(
-          std::min(settings.jobs, settings.shapes),
+  if (!run_jobs(
+          settings.command_line, std::min(settings.jobs, settings.shapes),
           [&](std::size_t job, const LineSink& report) { measure(settings, job, report); },
           [&](const std::string& line) {
             fmt::print(stderr, "[{}/{}] {}", ++done, settings.shapes, line);
@@ -164,10 +164,11 @@ void run(Settings settings) {
 
 }  // namespace
 
-void add_fit_command(CLI::App& app) {
+void add_fit_command(CLI::App& app, const CommandLine& line) {
   CLI::App& command =
       *app.add_subcommand("fit", "Measure a device, and make a profile with its costs");
   const auto settings = std::make_shared<Settings>();
+  settings->command_line = line;
   command.add_option("OUT", settings->output, "The profile to write: a .json file")->required();
   command
       .add_option("--log", settings->log, "Add the times to this file (default: OUT, with .log)")

@@ -22,8 +22,9 @@ int main(int argc, char** argv) {
   add_dump_command(app);
   add_check_command(app);
   add_advise_command(app);
-  add_tune_command(app);
-  add_fit_command(app);
+  const CommandLine line(argv + 1, argv + argc);
+  add_tune_command(app, line);
+  add_fit_command(app, line);
   add_bench_command(app);
 
   return parse_and_run(app, argc, argv);

@@ -101,6 +101,7 @@ void write_array(const FileArguments& arguments, ArrayReader& reader) {
   stream_short_time(job, reader, arguments.destination,
                     {[&] { file.open(); }, [&](std::string_view bytes) { file.write(bytes); }},
                     progress);
+  reader.close();
   file.commit(progress);
 }
 

@@ -7,6 +7,7 @@
 
 #include "fftsmith/tuning.hpp"
 #include "tools/command/commands.hpp"
+#include "tools/command/jobs.hpp"
 #include "tools/command/tune.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/flags.hpp"
@@ -24,6 +25,16 @@ Examples:
   fftsmith tune 2^16 2^20 2^24 --input-size 512MiB --jobs 3 --tuning mine.json
   fftsmith tune --import theirs.json --tuning mine.json
   fftsmith tune --random 30 --seed 1)";
+
+void import_records(const TuneSettings& settings) {
+  // A damaged file shows here once, and not in every job.
+  if (std::filesystem::is_regular_file(settings.file)) Tuning().load(settings.file);
+  if (settings.imports.empty()) return;
+  Tuning imported;
+  for (const std::string& path : settings.imports) imported.load(path);
+  imported.save(settings.file);
+  if (!settings.json) fmt::print("Imported {}.\n", counted(imported.size(), "record"));
+}
 
 void export_records(const TuneSettings& settings) {
   const std::string device = choose_device(settings.device).name;
@@ -49,14 +60,7 @@ void run(TuneSettings settings) {
   if (settings.shapes.empty() && !moves_records)
     throw CLI::RequiredError("One of SHAPE, --random, --import and --export");
 
-  // A damaged file shows here once, and not in every job.
-  if (std::filesystem::is_regular_file(settings.file)) Tuning().load(settings.file);
-  Tuning imported;
-  for (const std::string& path : settings.imports) imported.load(path);
-  if (!settings.imports.empty()) {
-    imported.save(settings.file);
-    if (!settings.json) fmt::print("Imported {}.\n", counted(imported.size(), "record"));
-  }
+  if (!is_job()) import_records(settings);
   if (!settings.shapes.empty() && !tune_shapes(settings)) throw CLI::RuntimeError(1);
   if (!settings.export_file.empty()) export_records(settings);
 }
@@ -102,10 +106,11 @@ void add_record_flags(CLI::App& command, TuneSettings& settings) {
 
 }  // namespace
 
-void add_tune_command(CLI::App& app) {
+void add_tune_command(CLI::App& app, const CommandLine& line) {
   CLI::App& command =
       *app.add_subcommand("tune", "Find the fastest kernels for a device, and keep them in a file");
   const auto settings = std::make_shared<TuneSettings>();
+  settings->command_line = line;
   add_device_flag(command, settings->device);
   add_search_flags(command, *settings);
   add_record_flags(command, *settings);

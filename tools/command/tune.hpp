@@ -1,17 +1,18 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "tools/command/commands.hpp"
 #include "tools/common/problem.hpp"
 
 namespace fftsmith::tools {
 
 /// What the flags of `tune` ask for.
 struct TuneSettings {
+  CommandLine command_line{};
   std::vector<Shape> shapes{};
   std::size_t random = 0;
   std::size_t seed = 1;
@@ -32,15 +33,5 @@ std::vector<Shape> random_shapes(std::size_t count, std::size_t seed);
 /// Tunes the shapes, saves the records and prints the gains. Returns false if a job failed, which
 /// has then said why.
 bool tune_shapes(const TuneSettings& settings);
-
-/// Takes a line of at most 4000 bytes, with its newline.
-using LineSink = std::function<void(const std::string&)>;
-
-/// Calls `work` in `count` processes that take turns at timing, each with its number, and `take` in
-/// this one with every line that they report. Returns whether all succeeded; those that don't say
-/// why on standard error. No thread and no OpenCL may have been started.
-bool run_tuning_jobs(std::size_t count,
-                     const std::function<void(std::size_t, const LineSink&)>& work,
-                     const LineSink& take);
 
 }  // namespace fftsmith::tools

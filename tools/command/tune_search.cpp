@@ -10,6 +10,7 @@
 #include <random>
 
 #include "fftsmith/fftsmith.hpp"
+#include "tools/command/jobs.hpp"
 #include "tools/common/arithmetic.hpp"
 #include "tools/common/devices.hpp"
 #include "tools/common/errors.hpp"
@@ -141,7 +142,6 @@ std::vector<Shape> random_shapes(std::size_t count, std::size_t seed) {
 
 bool tune_shapes(const TuneSettings& settings) {
   std::map<std::size_t, Json> rows;
-  // Its thread must not start before the jobs have.
   std::optional<Progress> progress;
   const LineSink take = [&](const std::string& line) {
     Json row = Json::parse(line);
@@ -157,8 +157,8 @@ bool tune_shapes(const TuneSettings& settings) {
   if (settings.jobs == 1) {
     work(settings, 0, &progress.emplace(), take);
   } else {
-    succeeded = run_tuning_jobs(
-        std::min(settings.jobs, settings.shapes.size()),
+    succeeded = run_jobs(
+        settings.command_line, std::min(settings.jobs, settings.shapes.size()),
         [&](std::size_t job, const LineSink& report) { work(settings, job, nullptr, report); },
         take);
   }

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <sstream>
 #include <stdexcept>
 
 #include "tools/common/text.hpp"
@@ -71,11 +72,10 @@ double finite(double value) {
 }
 
 double decimal(std::string_view padded) {
-  const std::string_view text = trim(padded);
+  // Apple's library has no from_chars() for doubles.
+  std::istringstream text{std::string(trim(padded))};
   double value = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || stop != text.data() + text.size())
-    throw std::invalid_argument("it is not a finite number");
+  if (!(text >> value) || !text.eof()) throw std::invalid_argument("it is not a finite number");
   return finite(value);
 }
 

@@ -1,11 +1,11 @@
 #include "tools/common/progress.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstdio>
 #include <utility>
 
+#include "os/files.hpp"
 #include "tools/common/errors.hpp"
 
 namespace fftsmith::tools {
@@ -20,12 +20,13 @@ constexpr const char* resume_wrapping = "\033[?7h";
 }  // namespace
 
 Progress::Progress() {
-  if (isatty(STDERR_FILENO) != 0) {
-    ticker_ = std::jthread([this](const std::stop_token& stop) { tick(stop); });
-  }
+  if (os::is_terminal(stderr)) ticker_ = std::async(std::launch::async, [this] { tick(); });
 }
 
-Progress::~Progress() { clear(); }
+Progress::~Progress() {
+  clear();
+  end_.set_value();
+}
 
 void Progress::show(std::string status) {
   const std::scoped_lock lock(mutex_);
@@ -48,9 +49,9 @@ void Progress::print(std::string_view text) {
   flush_output();
 }
 
-void Progress::tick(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (!sleep_.wait_for(lock, stop, interval, [&stop] { return stop.stop_requested(); })) {
+void Progress::tick() {
+  while (ended_.wait_for(interval) == std::future_status::timeout) {
+    const std::scoped_lock lock(mutex_);
     if (status_.empty()) continue;
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
     const std::string line = fmt::format("{}{}{} ({:.0f} s){}", erase_line, stop_wrapping, status_,

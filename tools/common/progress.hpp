@@ -1,12 +1,11 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
 #include <cstddef>
+#include <future>
 #include <mutex>
 #include <string>
 #include <string_view>
-#include <thread>
 
 namespace fftsmith::tools {
 
@@ -29,14 +28,16 @@ class Progress {
   void print(std::string_view text);
 
  private:
-  void tick(const std::stop_token& stop);
+  void tick();
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::mutex mutex_;
-  std::condition_variable_any sleep_;
   std::string status_;
   bool drawn_ = false;
-  std::jthread ticker_;
+  std::promise<void> end_;
+  std::future<void> ended_ = end_.get_future();
+  /// Last, since its destruction waits for the thread.
+  std::future<void> ticker_;
 };
 
 }  // namespace fftsmith::tools

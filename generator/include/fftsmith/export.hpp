@@ -1,8 +1,9 @@
 #pragma once
 
-#if __cplusplus <= 201703L
+#include "fftsmith/export.h"
+
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
 #error "fftsmith's C++ interface needs C++20; fftsmith/fftsmith.h works with any standard"
 #endif
 
-/// Marks the symbols that the shared library exports.
-#define FFTSMITH_EXPORT __attribute__((visibility("default")))
+#define FFTSMITH_EXPORT FFTSMITH_API

@@ -6,7 +6,7 @@
 #ifndef CLFFT_H
 #define CLFFT_H
 
-#ifdef __APPLE__
+#if defined(__APPLE__) && !defined(CLFFT_EXPORTS)
 #include <OpenCL/cl.h>
 #else
 #include <CL/cl.h>
@@ -14,7 +14,13 @@
 
 #include "clFFT.version.h"
 
+#ifndef _WIN32
 #define CLFFTAPI __attribute__((visibility("default")))
+#elif defined(CLFFT_EXPORTS)
+#define CLFFTAPI __declspec(dllexport)
+#else
+#define CLFFTAPI __declspec(dllimport)
+#endif
 
 #ifdef __cplusplus
 extern "C" {

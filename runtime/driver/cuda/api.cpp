@@ -1,7 +1,7 @@
 #include "runtime/driver/cuda/api.hpp"
 
 #include "generator/model/fail.hpp"
-#include "runtime/driver/library.hpp"
+#include "os/library.hpp"
 
 namespace fftsmith::driver::cuda {
 namespace {
@@ -23,7 +23,7 @@ constexpr const char* library_name = "libcuda.so.1";
 Api started() {
   // Device pointers have 64 bits, and are passed here as the host's.
   if (sizeof(void*) != 8) fail(failed, "CUDA needs a 64-bit program");
-  const Library library(library_name);
+  const os::Library library(library_name);
   if (!library)
     fail(failed, "cannot load {}; install NVIDIA's driver, or use OpenCL", library_name);
   const auto find = [&]<class Signature>(Signature*& function, const char* name) {

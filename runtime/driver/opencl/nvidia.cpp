@@ -2,7 +2,7 @@
 
 #include <CL/cl_ext.h>
 
-#include "runtime/driver/library.hpp"
+#include "os/library.hpp"
 #include "runtime/driver/opencl/calls.hpp"
 
 namespace fftsmith::driver::opencl {
@@ -10,8 +10,8 @@ namespace {
 
 /// Containers often have the driver's library without the file that registers it.
 std::vector<cl_platform_id> unregistered_platforms() {
-  const auto find =
-      Library("libnvidia-opencl.so.1").find<void*(const char*)>("clGetExtensionFunctionAddress");
+  const auto find = os::Library("libnvidia-opencl.so.1")
+                        .find<void*(const char*)>("clGetExtensionFunctionAddress");
   const auto list =
       find == nullptr
           ? nullptr

@@ -13,9 +13,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fftsmith/export.h"
 #include "fftsmith/version.h"
-
-#define FFTSMITH_API __attribute__((visibility("default")))
 
 #ifdef __cplusplus
 /* Gives the enumerations the range that they have in C. */

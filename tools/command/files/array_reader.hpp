@@ -65,6 +65,11 @@ class ArrayReader {
   /// type. With it, a missing imaginary part is zero.
   void read(const Box& box, const ArrayLayout& to, const std::optional<Decoding>& decoding,
             char* memory);
+  /// Ends the reading, so that the output may replace the file: Windows replaces none that is open.
+  void close() {
+    stream_.rdbuf(nullptr);
+    bytes_.reset();
+  }
 
  private:
   ArrayLayout open();

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <atomic>
-#include <cstdio>
 #include <filesystem>
 #include <string_view>
+
+#include "os/files.hpp"
 
 namespace fftsmith::tools {
 
@@ -33,8 +34,8 @@ class OutputFile {
   std::filesystem::path target_;
   std::filesystem::path temporary_;
   /// Tells the signal handler of the temporary file.
-  std::atomic<const char*>& unfinished_;
-  std::FILE* stream_ = nullptr;
+  std::atomic<const std::filesystem::path::value_type*>& unfinished_;
+  os::File stream_;
 };
 
 }  // namespace fftsmith::tools

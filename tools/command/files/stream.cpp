@@ -88,6 +88,8 @@ void stream(ArrayJob job, ArrayReader& input, const Destination& destination, Ar
       if (filter != nullptr || !run_in_sweeps(job, input, destination, file, progress)) throw;
     }
   }
+  input.close();
+  if (filter != nullptr) filter->close();
   file.commit(progress);
 }
 

@@ -1,14 +1,13 @@
 #include "tools/command/files/sweeps.hpp"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <memory>
 #include <system_error>
 #include <vector>
 
+#include "os/files.hpp"
 #include "tools/command/files/streamed.hpp"
 
 namespace fftsmith::tools {
@@ -19,19 +18,13 @@ using Memory = std::shared_ptr<char[]>;
 
 /// The bytes of a file from `offset` on.
 Memory mapped(const fs::path& path, std::size_t offset, std::size_t bytes, bool is_written) {
-  const std::size_t size = offset + bytes;
-  std::FILE* const file = std::fopen(path.c_str(), is_written ? "r+b" : "rb");
-  void* const start = file == nullptr
-                          ? MAP_FAILED
-                          : mmap(nullptr, size, PROT_READ | (is_written ? PROT_WRITE : 0),
-                                 MAP_SHARED, fileno(file), 0);
-  const int cause = errno;
-  if (file != nullptr) std::fclose(file);
-  if (start == MAP_FAILED) {
+  const Memory whole = os::map(path, offset + bytes, is_written);
+  if (!whole) {
+    const int cause = errno;
     throw std::system_error(cause, std::generic_category(),
                             fmt::format("cannot map {:?}", path.string()));
   }
-  return {static_cast<char*>(start) + offset, [start, size](char*) { munmap(start, size); }};
+  return {whole, whole.get() + offset};
 }
 
 void check_room(const std::string& path, std::size_t bytes) {

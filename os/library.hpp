@@ -1,6 +1,6 @@
 #pragma once
 
-namespace fftsmith::driver {
+namespace fftsmith::os {
 
 /// A shared library that the machine need not have. Once loaded, it stays.
 class Library {
@@ -20,4 +20,4 @@ class Library {
   void* handle_;
 };
 
-}  // namespace fftsmith::driver
+}  // namespace fftsmith::os

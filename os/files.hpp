@@ -1,0 +1,46 @@
+#pragma once
+
+// A function that returns false or null has left the cause in errno.
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+namespace fftsmith::os {
+
+struct Closer {
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+using File = std::unique_ptr<std::FILE, Closer>;
+
+/// `create` fails if the file exists.
+enum class Mode : std::uint8_t { read, write, create };
+
+/// Opens a file for bytes. It may be renamed or removed while open, and no child inherits it.
+File open(const std::filesystem::path& path, Mode mode);
+bool seek(std::FILE* file, std::size_t position);
+/// Returns once what has been written is on the disk.
+bool sync(std::FILE* file);
+bool is_terminal(std::FILE* file);
+bool may_write(const std::filesystem::path& path);
+/// Removes a file, and may be called in a signal handler.
+void unlink(const std::filesystem::path::value_type* path);
+
+/// The first `bytes` of a file, as memory.
+std::shared_ptr<char[]> map(const std::filesystem::path& path, std::size_t bytes, bool is_written);
+
+enum class Sharing : std::uint8_t { exclusive, shared };
+
+/// Waits for and holds an advisory lock on a file or folder, against other threads and processes.
+/// Where there is none to be had, as on some network file systems, work goes on without.
+class FileLock {
+ public:
+  FileLock(const std::filesystem::path& path, Sharing sharing);
+
+ private:
+  File file_;
+};
+
+}  // namespace fftsmith::os
