@@ -11,8 +11,6 @@
 namespace fftsmith {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_transform;
-
 bool has_spectral_filter(const Transform& transform) {
   return transform.filter ? transform.filter->mode == ConvolutionMode::spectral
                           : transform.on_spectrum.has_value();
@@ -22,13 +20,15 @@ std::vector<std::size_t> checked_axes(const Transform& transform) {
   const std::size_t rank = transform.shape.size();
   std::vector<std::size_t> axes;
   for (const std::size_t axis : transform.axes.of_rank(rank)) {
-    if (axis >= rank) fail(invalid, "there is no axis {} in a shape of {} axes", axis, rank);
-    if (std::ranges::count(axes, axis + 1) > 0) fail(invalid, "axis {} is named twice", axis);
+    if (axis >= rank)
+      fail(ErrorCode::invalid_transform, "there is no axis {} in a shape of {} axes", axis, rank);
+    if (std::ranges::count(axes, axis + 1) > 0)
+      fail(ErrorCode::invalid_transform, "axis {} is named twice", axis);
     axes.push_back(axis + 1);
   }
   const bool is_plain = transform.kind == Kind::complex || transform.kind == Kind::real;
   if (axes.empty() && (!is_plain || is_convolution(transform))) {
-    fail(invalid, "a {} needs at least one axis",
+    fail(ErrorCode::invalid_transform, "a {} needs at least one axis",
          is_plain                            ? "convolution"
          : has_half_spectrum(transform.kind) ? "real transform"
                                              : "DCT or DST");
@@ -44,31 +44,37 @@ void set_kinds(Geometry& geometry, const Transform& transform) {
   if (geometry.kinds.empty()) {
     geometry.kinds.assign(count, is_trigonometric(kind) ? kind : Kind::complex);
   } else if (is_trigonometric(kind)) {
-    fail(invalid, "with a kind for each axis, real values on both sides are the kind real");
+    fail(ErrorCode::invalid_transform,
+         "with a kind for each axis, real values on both sides are the kind real");
   } else if (geometry.kinds.size() != count) {
-    fail(invalid, "there are {} kinds for {} transformed axes", geometry.kinds.size(), count);
+    fail(ErrorCode::invalid_transform, "there are {} kinds for {} transformed axes",
+         geometry.kinds.size(), count);
   }
   std::size_t last_fourier = 0;
   for (const std::size_t dim : geometry.axes) {
     const Kind own = geometry.kind_of(dim);
     if (own != Kind::complex && !is_trigonometric(own))
-      fail(invalid, "the kind of axis {} must be complex, for Fourier, or a DCT or DST", dim - 1);
+      fail(ErrorCode::invalid_transform,
+           "the kind of axis {} must be complex, for Fourier, or a DCT or DST", dim - 1);
     if (own == Kind::dct1 && geometry.lengths[dim] < 2)
-      fail(invalid, "a DCT of type I needs a length of at least 2, but axis {} has 1", dim - 1);
+      fail(ErrorCode::invalid_transform,
+           "a DCT of type I needs a length of at least 2, but axis {} has 1", dim - 1);
     if (own == Kind::complex) last_fourier = dim;
     if (own != Kind::complex && transform.on_spectrum)
-      fail(invalid,
+      fail(ErrorCode::invalid_transform,
            "on_spectrum is for Fourier axes; between DCTs, give a filter in the mode spectral");
     if (own != Kind::complex && transform.filter && !has_spectral_filter(transform))
-      fail(invalid, "a filter needs the kind complex or real, or between DCTs the mode spectral");
+      fail(ErrorCode::invalid_transform,
+           "a filter needs the kind complex or real, or between DCTs the mode spectral");
   }
   if (has_half_spectrum(kind) && last_fourier == 0)
-    fail(invalid, "a half spectrum needs a Fourier axis; DCTs and DSTs alone are the kind real");
+    fail(ErrorCode::invalid_transform,
+         "a half spectrum needs a Fourier axis; DCTs and DSTs alone are the kind real");
   if (kind == Kind::real && last_fourier > 0 && !is_convolution(transform)) {
     if (!transform.axis_kinds.empty())
-      fail(invalid, "axis {} is Fourier, so real values need the kind real_to_complex",
-           last_fourier - 1);
-    fail(invalid,
+      fail(ErrorCode::invalid_transform,
+           "axis {} is Fourier, so real values need the kind real_to_complex", last_fourier - 1);
+    fail(ErrorCode::invalid_transform,
          "the kind real is for convolutions, with a filter, and conversions, with Axes::none(); "
          "the FFT of real values is the kind real_to_complex");
   }
@@ -82,7 +88,8 @@ std::vector<Int> filter_lengths(const Filter& filter, const Geometry& geometry) 
   const bool is_spectrum = filter.mode == ConvolutionMode::spectral;
   const bool is_implied = is_spectrum && filter.shape.empty();
   if (filter.shape.size() != rank && !is_implied) {
-    fail(invalid, "the filter has {} axes and the signal {}; give it lengths of 1 to match",
+    fail(ErrorCode::invalid_transform,
+         "the filter has {} axes and the signal {}; give it lengths of 1 to match",
          filter.shape.size(), rank);
   }
   std::vector<Int> lengths = is_implied ? std::vector<Int>(rank + 1, 1)
@@ -92,8 +99,9 @@ std::vector<Int> filter_lengths(const Filter& filter, const Geometry& geometry) 
     const Int length = geometry.lengths[dim];
     const Int values = dim == geometry.halved ? length / 2 + 1 : length;
     if (lengths[dim] != values && !is_implied) {
-      fail(invalid, "along axis {}, the signal's spectrum has {} values, but the filter has {}",
-           dim - 1, values, lengths[dim]);
+      fail(ErrorCode::invalid_transform,
+           "along axis {}, the signal's spectrum has {} values, but the filter has {}", dim - 1,
+           values, lengths[dim]);
     }
     lengths[dim] = values;
   }
@@ -104,32 +112,38 @@ std::vector<Int> filter_lengths(const Filter& filter, const Geometry& geometry) 
 std::vector<Int> convolved_lengths(const Transform& transform, const Filter& filter,
                                    const Geometry& geometry) {
   if (has_half_spectrum(transform.kind))
-    fail(invalid, "{} needs the kind complex or real",
+    fail(ErrorCode::invalid_transform, "{} needs the kind complex or real",
          transform.filter ? "a filter" : "on_spectrum");
   if (filter.real_spectrum && filter.mode != ConvolutionMode::spectral)
-    fail(invalid, "only a filter in the mode spectral has a real spectrum");
-  if (!transform.windows.empty()) fail(invalid, "a convolution takes no window");
+    fail(ErrorCode::invalid_transform, "only a filter in the mode spectral has a real spectrum");
+  if (!transform.windows.empty())
+    fail(ErrorCode::invalid_transform, "a convolution takes no window");
   if (transform.norm == Norm::ortho || transform.norm == Norm::forward)
-    fail(invalid, "a convolution takes no norm; give it a scale instead");
+    fail(ErrorCode::invalid_transform, "a convolution takes no norm; give it a scale instead");
   const std::vector<Int> taps = filter_lengths(filter, geometry);
   for (const Layout* layout : {&transform.input, &transform.output, &filter.layout}) {
     if (!layout->shape.empty())
-      fail(invalid, "the layouts of a convolution take no shape; use strides, or another mode");
+      fail(ErrorCode::invalid_transform,
+           "the layouts of a convolution take no shape; use strides, or another mode");
     if (!layout->modes.empty() || !layout->shifted.empty())
-      fail(invalid, "the layouts of a convolution take no modes and no shifted axes");
+      fail(ErrorCode::invalid_transform,
+           "the layouts of a convolution take no modes and no shifted axes");
   }
   if (filter.layout.batch_stride)
-    fail(invalid, "the batch shares the filter, so that takes no batch stride");
+    fail(ErrorCode::invalid_transform,
+         "the batch shares the filter, so that takes no batch stride");
   std::vector<std::size_t> result;
   for (std::size_t dim = 1; dim < taps.size(); ++dim) {
     const Int length = geometry.lengths[dim];
     if (!geometry.is_axis(dim) && taps[dim] != 1 && taps[dim] != length) {
-      fail(invalid, "axis {} is looped over, so the filter's length there must be 1 or {}, not {}",
-           dim - 1, length, taps[dim]);
+      fail(ErrorCode::invalid_transform,
+           "axis {} is looped over, so the filter's length there must be 1 or {}, not {}", dim - 1,
+           length, taps[dim]);
     }
     if (filter.mode == ConvolutionMode::circular && taps[dim] > length) {
-      fail(invalid, "along axis {}, a circular filter of {} is longer than the signal of {}",
-           dim - 1, taps[dim], length);
+      fail(ErrorCode::invalid_transform,
+           "along axis {}, a circular filter of {} is longer than the signal of {}", dim - 1,
+           taps[dim], length);
     }
     const bool grows = geometry.is_axis(dim) && filter.mode != ConvolutionMode::spectral;
     const ConvolutionMode mode = grows ? ConvolutionMode::full : ConvolutionMode::same;
@@ -155,20 +169,25 @@ Layout output_layout(const Transform& transform) {
 }
 
 void check_enumerators(const Transform& transform) {
-  check_enumerator(transform.kind, Kind::real, invalid, "Kind");
-  check_enumerator(transform.precision, Precision::float64, invalid, "Precision");
-  check_enumerator(transform.placement, Placement::in_place, invalid, "Placement");
-  check_enumerator(transform.norm, Norm::none, invalid, "Norm");
-  check_enumerator(transform.quantity, Quantity::decibels, invalid, "Quantity");
+  check_enumerator(transform.kind, Kind::real, ErrorCode::invalid_transform, "Kind");
+  check_enumerator(transform.precision, Precision::float64, ErrorCode::invalid_transform,
+                   "Precision");
+  check_enumerator(transform.placement, Placement::in_place, ErrorCode::invalid_transform,
+                   "Placement");
+  check_enumerator(transform.norm, Norm::none, ErrorCode::invalid_transform, "Norm");
+  check_enumerator(transform.quantity, Quantity::decibels, ErrorCode::invalid_transform,
+                   "Quantity");
   if (transform.filter)
-    check_enumerator(transform.filter->mode, ConvolutionMode::spectral, invalid, "ConvolutionMode");
+    check_enumerator(transform.filter->mode, ConvolutionMode::spectral,
+                     ErrorCode::invalid_transform, "ConvolutionMode");
 }
 
 void check_windows(const Transform& transform, const Geometry& geometry) {
   const std::size_t count = transform.windows.size();
   if (count > 0 && count != geometry.axes.size()) {
-    fail(invalid, "there are {} windows for {} transformed axes; an empty one stands for none",
-         count, geometry.axes.size());
+    fail(ErrorCode::invalid_transform,
+         "there are {} windows for {} transformed axes; an empty one stands for none", count,
+         geometry.axes.size());
   }
   const double most = transform.precision == Precision::float32 ? FLT_MAX : DBL_MAX;
   for (std::size_t i = 0; i < count; ++i) {
@@ -176,14 +195,16 @@ void check_windows(const Transform& transform, const Geometry& geometry) {
     const Int wanted =
         geometry.framing ? geometry.framing->length : geometry.input.shape[geometry.axes[i]];
     if (!weights.empty() && std::ssize(weights) != wanted) {
-      fail(invalid, "a window has {} weights, but {} has {} values", weights.size(),
+      fail(ErrorCode::invalid_transform, "a window has {} weights, but {} has {} values",
+           weights.size(),
            geometry.framing ? "a frame"
                             : fmt::format("along axis {} the input", geometry.axes[i] - 1),
            wanted);
     }
     for (const double weight : weights) {
       if (std::isnan(weight) || std::abs(weight) > most)
-        fail(invalid, "a window has the weight {}, beyond this precision's range", weight);
+        fail(ErrorCode::invalid_transform,
+             "a window has the weight {}, beyond this precision's range", weight);
     }
   }
 }
@@ -228,10 +249,12 @@ void check_callback(const std::optional<Callback>& callback, const char* role) {
   if (!callback) return;
   const std::string& name = callback->name;
   if (!is_identifier(name)) {
-    fail(invalid, "the {} callback's name \"{}\" is not an identifier", role, name);
+    fail(ErrorCode::invalid_transform, "the {} callback's name \"{}\" is not an identifier", role,
+         name);
   }
   if (callback->local_bytes > as_size(max_elements)) {
-    fail(invalid, "the {} callback asks for {} bytes of local memory", role, callback->local_bytes);
+    fail(ErrorCode::invalid_transform, "the {} callback asks for {} bytes of local memory", role,
+         callback->local_bytes);
   }
 }
 
@@ -242,12 +265,15 @@ void check_places(Geometry& geometry, const Transform& transform) {
     geometry.has_places = true;
     check_callback(callback, role);
     if (has_rival)
-      fail(invalid, "a side takes one callback, but has {} and one of the other form", role);
+      fail(ErrorCode::invalid_transform,
+           "a side takes one callback, but has {} and one of the other form", role);
     if (callback->local_bytes > 0 || CallbackSource(*callback).synchronizes)
-      fail(invalid, "{} works on one value; it has no local memory and no barrier", role);
+      fail(ErrorCode::invalid_transform,
+           "{} works on one value; it has no local memory and no barrier", role);
     if (array != nullptr && transform.placement == Placement::in_place &&
         !strides_nest(array->lengths, array->strides))
-      fail(invalid, "in place, {} needs positive strides that do not interleave", role);
+      fail(ErrorCode::invalid_transform,
+           "in place, {} needs positive strides that do not interleave", role);
   };
   check(transform.on_load, "on_load", transform.load_callback.has_value(), &geometry.input);
   check(transform.on_store, "on_store", transform.store_callback.has_value(), &geometry.output);
@@ -259,7 +285,7 @@ void check_places(Geometry& geometry, const Transform& transform) {
   // Such a convolution may be padded, and the callback would see another length's spectrum.
   for (const std::size_t dim : geometry.axes) {
     if (!is_smooth(geometry.lengths[dim]))
-      fail(invalid,
+      fail(ErrorCode::invalid_transform,
            "the length {} has a prime factor above 13, so on_spectrum cannot go with a circular "
            "filter; give its spectrum, in the mode spectral",
            geometry.lengths[dim]);
@@ -294,8 +320,8 @@ Geometry validate(const Transform& transform) {
                     .axes = checked_axes(transform)};
   set_kinds(geometry, transform);
   if (!std::isfinite(transform.forward_scale) || !std::isfinite(transform.inverse_scale)) {
-    fail(invalid, "the scales must be finite, but are {} and {}", transform.forward_scale,
-         transform.inverse_scale);
+    fail(ErrorCode::invalid_transform, "the scales must be finite, but are {} and {}",
+         transform.forward_scale, transform.inverse_scale);
   }
   check_callback(transform.load_callback, "load");
   check_callback(transform.store_callback, "store");
@@ -314,10 +340,11 @@ Geometry validate(const Transform& transform) {
   }
   if (in_place &&
       (geometry.input.format == Format::planar) != (geometry.output.format == Format::planar)) {
-    fail(invalid, "in place, both sides must be planar or neither; transform out of place");
+    fail(ErrorCode::invalid_transform,
+         "in place, both sides must be planar or neither; transform out of place");
   }
   if (overlaps_itself(geometry.output)) {
-    fail(invalid,
+    fail(ErrorCode::invalid_transform,
          "output elements overlap, or interleave too finely to tell: lengths {} (the batch first) "
          "have strides {}",
          fmt::join(geometry.output.lengths, ", "), fmt::join(geometry.output.strides, ", "));

@@ -12,8 +12,6 @@
 namespace fftsmith {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_transform;
-
 using Tokens = std::vector<std::string>;
 
 /// The tokens of each parameter in the function's definition; none if there is no such thing.
@@ -34,7 +32,8 @@ std::vector<Tokens> declarations_of(const Callback& callback) {
     // Only the compiler knows which branch of an #if counts.
     if (!found.empty() &&
         !std::ranges::equal(found | std::views::drop(2), declarations | std::views::drop(2)))
-      fail(invalid, "the callback {} has two definitions with different parameters; keep one",
+      fail(ErrorCode::invalid_transform,
+           "the callback {} has two definitions with different parameters; keep one",
            callback.name);
     found = std::move(declarations);
   }
@@ -61,7 +60,7 @@ CallbackParameter parameter_of(const Callback& callback, const Tokens& declarati
       if (name == type) return {declaration.back(), scalar};
     }
   }
-  fail(invalid,
+  fail(ErrorCode::invalid_transform,
        "the callback {} has the parameter {:?}; after its value and place it may have __global "
        "pointers, and int, uint, long, ulong, float and double",
        callback.name, fmt::to_string(fmt::join(declaration, " ")));
@@ -80,7 +79,7 @@ std::vector<std::size_t> order_of(const std::vector<Int>& strides) {
 std::vector<CallbackParameter> parameters_of(const Callback& callback) {
   const std::vector<Tokens> declarations = declarations_of(callback);
   if (declarations.size() < 2 || std::ranges::count(declarations[1], "fftsmith_place") == 0) {
-    fail(invalid,
+    fail(ErrorCode::invalid_transform,
          "the source of the callback {0} must spell out its definition, as in \"float2 {0}(float2 "
          "value, fftsmith_place at, float more) {{\"",
          callback.name);
@@ -100,8 +99,8 @@ std::vector<CallbackParameter> parameters_of(const Transform& transform) {
       if (known == all.end()) {
         all.push_back(std::move(parameter));
       } else if (known->type != parameter.type) {
-        fail(invalid, "two callbacks have a parameter {} of different types; rename one",
-             known->name);
+        fail(ErrorCode::invalid_transform,
+             "two callbacks have a parameter {} of different types; rename one", known->name);
       }
     }
   }

@@ -9,8 +9,6 @@
 namespace fftsmith::host {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_buffer;
-
 /// The elements of the array with the gap after its last one, as in a matrix with padded rows.
 std::size_t padded_size(const Strided& array) {
   std::size_t size = array.bytes() / array.element_bytes;
@@ -26,14 +24,14 @@ Placed<Byte> placed(const char* name, std::span<Byte> memory, const Strided& arr
   const std::size_t most = padded_size(array);
   const std::size_t size = memory.size() / array.element_bytes;
   if (memory.size() % array.element_bytes != 0) {
-    fail(invalid, "the {} holds {} bytes, but needs {} values of {} bytes", name, memory.size(),
-         least, array.element_bytes);
+    fail(ErrorCode::invalid_buffer, "the {} holds {} bytes, but needs {} values of {} bytes", name,
+         memory.size(), least, array.element_bytes);
   }
   if (size < least || size > most) {
     const bool has_batch = array.shape.front() != 1;
-    fail(invalid, "the {} holds {} values, but an array of {} needs {}{}", name, size,
-         fmt::join(array.shape.begin() + (has_batch ? 0 : 1), array.shape.end(), " x "), least,
-         most > least ? fmt::format(" to {}", most) : "");
+    fail(ErrorCode::invalid_buffer, "the {} holds {} values, but an array of {} needs {}{}", name,
+         size, fmt::join(array.shape.begin() + (has_batch ? 0 : 1), array.shape.end(), " x "),
+         least, most > least ? fmt::format(" to {}", most) : "");
   }
   return {memory.data() + array.bytes_below(), array};
 }
@@ -69,7 +67,7 @@ void check_filter(const Operands& sides, std::span<const std::byte> filter) {
   if (sides.filter) {
     placed("filter", filter, Strided(*sides.filter, 1));
   } else if (!filter.empty()) {
-    fail(invalid, "a filter is given, but the transform has none");
+    fail(ErrorCode::invalid_buffer, "a filter is given, but the transform has none");
   }
 }
 
@@ -86,9 +84,10 @@ Call checked_call(const Transform& transform, const Operands& sides, Direction d
             placed("output", arrays.output, Strided(sides.output, batch)), arrays.filter, batch};
   if (transform.placement == Placement::in_place) {
     if (batch > 0 && call.input.first != call.output.first)
-      fail(invalid, "the transform is in place, so the output must begin where the input does");
+      fail(ErrorCode::invalid_buffer,
+           "the transform is in place, so the output must begin where the input does");
   } else if (overlap(arrays.input, arrays.output)) {
-    fail(invalid,
+    fail(ErrorCode::invalid_buffer,
          "the input and the output overlap; give them separate memory, or the same and transform "
          "in place");
   }

@@ -9,15 +9,14 @@
 namespace fftsmith::detail {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_transform;
-
 const char* name_of(bool is_complex) { return is_complex ? "complex" : "real"; }
 
 /// The kind `complex` is the default, and so contradicts nothing.
 Kind kind_of(const Transform& transform, ElementTypes types) {
   const Kind given = transform.kind;
   if (transform.quantity != Quantity::value && std::exchange(types.complex_output, true))
-    fail(invalid, "magnitudes, powers and decibels are real, but the output is complex");
+    fail(ErrorCode::invalid_transform,
+         "magnitudes, powers and decibels are real, but the output is complex");
   if (types.complex_input || types.complex_output) {
     const Kind kind = !types.complex_input    ? Kind::real_to_complex
                       : !types.complex_output ? Kind::complex_to_real
@@ -26,13 +25,13 @@ Kind kind_of(const Transform& transform, ElementTypes types) {
   } else if (given == Kind::complex) {
     if (transform.filter || transform.axes == Axes::none() || !transform.axis_kinds.empty())
       return Kind::real;
-    fail(invalid,
+    fail(ErrorCode::invalid_transform,
          "both arrays are real, so the transform needs the kind of a DCT or DST; the FFT of real "
          "values is complex");
   } else if (given != Kind::real_to_complex && given != Kind::complex_to_real) {
     return given;
   }
-  fail(invalid, "the transform's kind does not take a {} input to a {} output",
+  fail(ErrorCode::invalid_transform, "the transform's kind does not take a {} input to a {} output",
        name_of(types.complex_input), name_of(types.complex_output));
 }
 
@@ -41,11 +40,13 @@ Kind kind_of(const Transform& transform, ElementTypes types) {
 Transform typed(Transform transform, ElementTypes types) {
   const bool is_single = types.precision == Precision::float32;
   if (is_single && transform.precision != Precision::float32)
-    fail(invalid, "the transform has double precision, but the arrays hold floats");
+    fail(ErrorCode::invalid_transform,
+         "the transform has double precision, but the arrays hold floats");
   const auto check_type = [is_single](const char* side, const Layout& layout) {
     if (!layout.type || layout.type == (is_single ? Scalar::float32 : Scalar::float64)) return;
-    fail(invalid, "the {} holds {}, but its layout has another type; use an untyped plan for that",
-         side, is_single ? "floats" : "doubles");
+    fail(ErrorCode::invalid_transform,
+         "the {} holds {}, but its layout has another type; use an untyped plan for that", side,
+         is_single ? "floats" : "doubles");
   };
   check_type("input", transform.input);
   check_type("output", transform.output);

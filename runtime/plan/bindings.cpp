@@ -9,7 +9,6 @@
 namespace fftsmith {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_buffer;
 constexpr std::size_t byte_offset_multiple = 16;
 /// Two planes on each side, scratch and a spectrum.
 constexpr std::size_t most_regions = 6;
@@ -45,14 +44,14 @@ void check_apart(const Region& a, const Region& b) {
   // In place, both sides go by one name.
   if (a.info.root != b.info.root || a.name == b.name || (!a.is_written && !b.is_written)) return;
   if (may_overlap(*a.array, *b.array, b.origin - a.origin)) {
-    fail(invalid,
+    fail(ErrorCode::invalid_buffer,
          "the {} and the {} overlap; give them separate memory, or bake the transform in place",
          a.name, b.name);
   }
   // A driver may keep a copy for each object, and lose what was written to the other.
   if (a.info.root != nullptr && a.memory != b.memory && a.info.begin < b.info.end &&
       b.info.begin < a.info.end) {
-    fail(invalid,
+    fail(ErrorCode::invalid_buffer,
          "the {} and the {} are a sub-buffer and a buffer that overlap, which OpenCL allows only "
          "for reading; give one buffer with two offsets",
          a.name, b.name);
@@ -61,13 +60,15 @@ void check_apart(const Region& a, const Region& b) {
 
 void check_access(const char* name, const driver::MemoryInfo& info, Use use, Int alignment) {
   if (use.writes && !info.is_writable)
-    fail(invalid, "the {} buffer is read-only, but the transform writes it", name);
+    fail(ErrorCode::invalid_buffer, "the {} buffer is read-only, but the transform writes it",
+         name);
   if (use.reads && !info.is_readable)
-    fail(invalid,
+    fail(ErrorCode::invalid_buffer,
          "the {} buffer is write-only, but the transform reads it; create it CL_MEM_READ_WRITE",
          name);
   if (info.address % as_size(alignment) != 0)
-    fail(invalid, "the {} buffer's address is not aligned to {} bytes", name, alignment);
+    fail(ErrorCode::invalid_buffer, "the {} buffer's address is not aligned to {} bytes", name,
+         alignment);
 }
 
 class Checker {
@@ -82,10 +83,11 @@ class Checker {
   }
 
   Binding binding_of(const char* name, BufferView view, Int element_bytes) const {
-    if (view.memory() == nullptr) fail(invalid, "the {} buffer is missing", name);
+    if (view.memory() == nullptr) fail(ErrorCode::invalid_buffer, "the {} buffer is missing", name);
     const driver::MemoryInfo info = queue_.inspect(name, view.memory());
     if (view.offset() > as_size(16 * max_elements))
-      fail(invalid, "the {} offset {} lies outside its buffer", name, view.offset());
+      fail(ErrorCode::invalid_buffer, "the {} offset {} lies outside its buffer", name,
+           view.offset());
     return {view.memory(), static_cast<Int>(view.offset()) * element_bytes, info};
   }
 
@@ -93,8 +95,8 @@ class Checker {
   Binding bind_bytes(const char* name, BufferView view, std::size_t bytes, bool is_written) {
     const Binding binding = binding_of(name, view, 1);
     if (view.offset() % byte_offset_multiple != 0) {
-      fail(invalid, "the {} offset {} is not a multiple of {} bytes", name, view.offset(),
-           byte_offset_multiple);
+      fail(ErrorCode::invalid_buffer, "the {} offset {} is not a multiple of {} bytes", name,
+           view.offset(), byte_offset_multiple);
     }
     const auto count = static_cast<Int>(bytes);
     opaque_.push_front(
@@ -114,13 +116,14 @@ class Checker {
     const driver::MemoryInfo& info = binding.info;
     const Int origin = info.origin + binding.byte_offset;
     if (origin + array.lowest * array.element_bytes < info.begin) {
-      fail(invalid, "the {} has negative strides, so its offset must be at least {} elements", name,
+      fail(ErrorCode::invalid_buffer,
+           "the {} has negative strides, so its offset must be at least {} elements", name,
            -array.lowest);
     }
     const bool is_opaque = array.shape.empty();
     const Int end = binding.byte_offset + array.end_byte();
     if (const Int size = info.end - info.origin; end > size) {
-      fail(invalid, "{} buffer holds {} bytes; {} {}{}", name, size,
+      fail(ErrorCode::invalid_buffer, "{} buffer holds {} bytes; {} {}{}", name, size,
            is_opaque ? "the plan needs" : contents_of(array) + " need", end,
            binding.byte_offset > 0 ? " with the offset" : "");
     }
@@ -141,7 +144,7 @@ class Checker {
 /// It would be ignored, and so points to a transform that is not the one that was meant.
 void refuse_unused(cl_mem memory, bool is_used, const char* name, const char* lack) {
   if (memory != nullptr && !is_used)
-    fail(invalid, "{} is given, but the transform has no {}", name, lack);
+    fail(ErrorCode::invalid_buffer, "{} is given, but the transform has no {}", name, lack);
 }
 
 Binding bind_in_place(Checker& checker, const Plan::State& state, const Geometry& geometry,
@@ -152,12 +155,13 @@ Binding bind_in_place(Checker& checker, const Plan::State& state, const Geometry
   if (output.memory() != nullptr) {
     const Binding given = checker.binding_of("output", output, out.element_bytes);
     if (given.memory != bound.memory || given.byte_offset != bound.byte_offset)
-      fail(invalid,
+      fail(ErrorCode::invalid_buffer,
            "the plan is in place, so the output must be unset or the same memory as the {}", name);
   }
   if (bound.byte_offset % out.element_bytes != 0) {
     const Int multiple = out.element_bytes / in.element_bytes;
-    fail(invalid, "in place, the input's offset must be {}, so that the output is aligned",
+    fail(ErrorCode::invalid_buffer,
+         "in place, the input's offset must be {}, so that the output is aligned",
          multiple == 2 ? "even" : fmt::format("a multiple of {}", multiple));
   }
   // The longer side comes first, so that a short buffer is told a size that will do.
@@ -223,7 +227,8 @@ Bindings bind_buffers(const Plan::State& state, const driver::Queue& queue,
     return planes[1].memory != nullptr && planes[1].byte_offset != planes[0].byte_offset;
   };
   if (((loads || (stores && in_place)) && differ(bound.input)) || (stores && differ(bound.output)))
-    fail(invalid, "a callback is given one index for both planes, so their offsets must be equal");
+    fail(ErrorCode::invalid_buffer,
+         "a callback is given one index for both planes, so their offsets must be equal");
 
   for (cl_mem data : {buffers.load_data.get(), buffers.store_data.get()}) {
     if (data != nullptr) checker.binding_of("callback's data", data, 1);

@@ -13,7 +13,6 @@
 namespace fftsmith {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_argument;
 using Given = NamedArgument<Borrowed<cl_mem>>;
 
 std::array<std::byte, 8> bytes_of(auto value) {
@@ -27,7 +26,8 @@ auto converted(const Given& given, Scalar type) {
   return std::visit(
       [&]<class Value>(Value value) -> std::array<std::byte, 8> {
         if constexpr (std::is_class_v<Value>) {
-          fail(invalid, "the argument {} is a buffer, but the callback takes a {}", given.name,
+          fail(ErrorCode::invalid_argument,
+               "the argument {} is a buffer, but the callback takes a {}", given.name,
                memory_type(type));
         } else {
           bool is_held = std::is_floating_point_v<Wanted>;
@@ -36,9 +36,9 @@ auto converted(const Given& given, Scalar type) {
           if constexpr (std::is_same_v<Wanted, float> && std::is_same_v<Value, double>)
             is_held = !std::isfinite(value) || std::abs(value) <= std::numeric_limits<float>::max();
           if (!is_held) {
-            fail(invalid, "the argument {} is the {} {}, which the callback's {} cannot hold",
-                 given.name, std::is_integral_v<Value> ? "integer" : "real number", value,
-                 memory_type(type));
+            fail(ErrorCode::invalid_argument,
+                 "the argument {} is the {} {}, which the callback's {} cannot hold", given.name,
+                 std::is_integral_v<Value> ? "integer" : "real number", value, memory_type(type));
           }
           return bytes_of(static_cast<Wanted>(value));
         }
@@ -57,8 +57,8 @@ auto number_of(const Given& given, Scalar type) {
 auto buffer_of(const Given& given, const driver::Queue& queue) {
   const auto* memory = std::get_if<Borrowed<cl_mem>>(&given.value);
   if (memory == nullptr || memory->get() == nullptr) {
-    fail(invalid, "the argument {} is {}, but the callback takes a buffer", given.name,
-         memory == nullptr ? "a number" : "null");
+    fail(ErrorCode::invalid_argument, "the argument {} is {}, but the callback takes a buffer",
+         given.name, memory == nullptr ? "a number" : "null");
   }
   std::ignore = queue.inspect(given.name.c_str(), memory->get());
   return bytes_of(memory->get());
@@ -70,15 +70,16 @@ NamedArguments::NamedArguments(const Program& program, const driver::Queue& queu
                                const Buffers& buffers) {
   for (const Given& given : buffers.arguments) {
     if (std::ranges::count(program.parameters, given.name, &CallbackParameter::name) == 0)
-      fail(invalid, "the argument {:?} is given, but no callback has such a parameter", given.name);
+      fail(ErrorCode::invalid_argument,
+           "the argument {:?} is given, but no callback has such a parameter", given.name);
     if (std::ranges::count(buffers.arguments, given.name, &Given::name) > 1)
-      fail(invalid, "the argument {} is given twice", given.name);
+      fail(ErrorCode::invalid_argument, "the argument {} is given twice", given.name);
   }
   for (const auto& [name, type] : program.parameters) {
     const auto given = std::ranges::find(buffers.arguments, name, &Given::name);
     if (given == buffers.arguments.end()) {
-      fail(invalid, "the argument {} is missing; a callback takes it as a {}", name,
-           type ? memory_type(*type) : "buffer");
+      fail(ErrorCode::invalid_argument, "the argument {} is missing; a callback takes it as a {}",
+           name, type ? memory_type(*type) : "buffer");
     }
     values_.emplace_back(name, type ? number_of(*given, *type) : buffer_of(*given, queue));
   }

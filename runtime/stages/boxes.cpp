@@ -10,23 +10,23 @@
 namespace fftsmith::stages {
 namespace {
 
-constexpr ErrorCode invalid = ErrorCode::invalid_argument;
-
 Shape uncut_grid(const Shape& shape, std::size_t axis) {
   if (axis >= shape.size())
-    fail(invalid, "there is no axis {} in a shape of {} axes", axis, shape.size());
+    fail(ErrorCode::invalid_argument, "there is no axis {} in a shape of {} axes", axis,
+         shape.size());
   return Shape(shape.size(), 1);
 }
 
 void check_within(const char* side, const Shape& shape, const Box& box, std::size_t rank) {
   if (box.origin.size() != shape.size() || box.shape.size() != shape.size()) {
-    fail(invalid, "the {} box of rank {} needs an origin and a length for each of {} axes", side,
-         rank, shape.size());
+    fail(ErrorCode::invalid_argument,
+         "the {} box of rank {} needs an origin and a length for each of {} axes", side, rank,
+         shape.size());
   }
   for (std::size_t dim = 0; dim < shape.size(); ++dim) {
     if (box.origin[dim] <= shape[dim] && box.shape[dim] <= shape[dim] - box.origin[dim]) continue;
-    fail(invalid, "the {} box of rank {}, {}, reaches beyond the array of {}", side, rank,
-         box.text(), fmt::join(shape, " x "));
+    fail(ErrorCode::invalid_argument, "the {} box of rank {}, {}, reaches beyond the array of {}",
+         side, rank, box.text(), fmt::join(shape, " x "));
   }
 }
 
@@ -79,7 +79,7 @@ Box slab(const Shape& shape, std::size_t cut_axis, std::size_t index, std::size_
 
 Box pencil(const Shape& shape, std::size_t whole_axis, std::size_t index, std::size_t count) {
   Shape grid = uncut_grid(shape, whole_axis);
-  if (shape.size() < 3) fail(invalid, "pencils need 3 axes or more; use slabs");
+  if (shape.size() < 3) fail(ErrorCode::invalid_argument, "pencils need 3 axes or more; use slabs");
   std::size_t columns = 1;
   for (std::size_t factor = 2; factor * factor <= count; ++factor) {
     if (count % factor == 0) columns = factor;
@@ -104,13 +104,13 @@ void check_tiling(const char* side, const Shape& shape, std::span<const Box> box
     for (auto other = one + 1; other != ranks.end() && boxes[*other].origin[0] < box.end(0);
          ++other) {
       if (!meet(box, boxes[*other])) continue;
-      fail(invalid, "the {} boxes of ranks {} and {} overlap in {}", side, *one, *other,
-           intersection(box, boxes[*other]).text());
+      fail(ErrorCode::invalid_argument, "the {} boxes of ranks {} and {} overlap in {}", side, *one,
+           *other, intersection(box, boxes[*other]).text());
     }
   }
   if (const std::size_t size = Box{.shape = shape}.size(); covered != size) {
-    fail(invalid, "the {} boxes hold {} of the {} elements of the array of {}", side, covered, size,
-         fmt::join(shape, " x "));
+    fail(ErrorCode::invalid_argument, "the {} boxes hold {} of the {} elements of the array of {}",
+         side, covered, size, fmt::join(shape, " x "));
   }
 }
 

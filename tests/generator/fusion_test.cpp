@@ -11,7 +11,7 @@ Outline on_hopper(const Transform& transform) { return outline(transform, {.prof
 
 std::size_t lines_of(const StepOutline& step) { return step.groups * step.transforms_per_group; }
 
-void expect_invalid(const Transform& transform, const std::string& words) {
+void expect_no_plan(const Transform& transform, const std::string& words) {
   expect_error([&] { on_hopper(transform); }, ErrorCode::invalid_transform, words);
 }
 
@@ -110,28 +110,28 @@ TEST_CASE("A convolution's output has SciPy's shape") {
 }
 
 TEST_CASE("Types, shapes and filters that make no sense are refused") {
-  expect_invalid({.shape = {8}, .input = {.type = Scalar::boolean}}, "conversions only");
-  expect_invalid({.shape = {8}, .input = {.type = Scalar::int8, .bias = 1}}, "only unsigned");
-  expect_invalid({.shape = {8}, .output = {.scale = 0}}, "finite and not 0");
-  expect_invalid({.shape = {8}, .output = {.scale = 1e-40}}, "from 1.2e-38 to 8.5e+37");
-  expect_invalid({.shape = {8}, .input = {.scale = -1e40}}, "from 1.2e-38 to 8.5e+37");
-  expect_invalid({.shape = {8}, .input = {.type = Scalar::uint8, .bias = 1e40}}, "range");
-  expect_invalid({.shape = {8}, .input = {.type = Scalar::int8}, .load_callback = Callback{"f"}},
+  expect_no_plan({.shape = {8}, .input = {.type = Scalar::boolean}}, "conversions only");
+  expect_no_plan({.shape = {8}, .input = {.type = Scalar::int8, .bias = 1}}, "only unsigned");
+  expect_no_plan({.shape = {8}, .output = {.scale = 0}}, "finite and not 0");
+  expect_no_plan({.shape = {8}, .output = {.scale = 1e-40}}, "from 1.2e-38 to 8.5e+37");
+  expect_no_plan({.shape = {8}, .input = {.scale = -1e40}}, "from 1.2e-38 to 8.5e+37");
+  expect_no_plan({.shape = {8}, .input = {.type = Scalar::uint8, .bias = 1e40}}, "range");
+  expect_no_plan({.shape = {8}, .input = {.type = Scalar::int8}, .load_callback = Callback{"f"}},
                  "has a callback");
-  expect_invalid({.shape = {8}, .output = {.shape = {9}}}, "yields only 8");
-  expect_invalid({.shape = {8}, .input = {.shape = {0}}}, "length of 0");
-  expect_invalid({.shape = {4, 8}, .axes = {1}, .input = {.shape = {3, 8}}}, "not transformed");
-  expect_invalid({.shape = {8}, .kind = Kind::real}, "real_to_complex");
-  expect_invalid({.shape = {8}, .norm = Norm::ortho, .filter = Filter{{3}}}, "no norm");
-  expect_invalid({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}}, "complex or real");
-  expect_invalid({.shape = {8}, .filter = Filter{{3, 3}}}, "the filter has 2 axes");
-  expect_invalid({.shape = {8}, .filter = Filter{{9}, ConvolutionMode::circular}},
+  expect_no_plan({.shape = {8}, .output = {.shape = {9}}}, "yields only 8");
+  expect_no_plan({.shape = {8}, .input = {.shape = {0}}}, "length of 0");
+  expect_no_plan({.shape = {4, 8}, .axes = {1}, .input = {.shape = {3, 8}}}, "not transformed");
+  expect_no_plan({.shape = {8}, .kind = Kind::real}, "real_to_complex");
+  expect_no_plan({.shape = {8}, .norm = Norm::ortho, .filter = Filter{{3}}}, "no norm");
+  expect_no_plan({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}}, "complex or real");
+  expect_no_plan({.shape = {8}, .filter = Filter{{3, 3}}}, "the filter has 2 axes");
+  expect_no_plan({.shape = {8}, .filter = Filter{{9}, ConvolutionMode::circular}},
                  "longer than the signal");
-  expect_invalid({.shape = {4, 8}, .axes = {1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
-  expect_invalid({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "take no shape");
-  expect_invalid({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},
+  expect_no_plan({.shape = {4, 8}, .axes = {1}, .filter = Filter{{2, 3}}}, "1 or 4, not 2");
+  expect_no_plan({.shape = {4}, .input = {.shape = {3}}, .filter = Filter{{2}}}, "take no shape");
+  expect_no_plan({.shape = {4}, .filter = Filter{.shape = {2}, .layout = {.batch_stride = 2}}},
                  "no batch stride");
-  expect_invalid({.shape = {1U << 30, 1}, .filter = Filter{{1, 1U << 30}}}, "limit");
+  expect_no_plan({.shape = {1U << 30, 1}, .filter = Filter{{1, 1U << 30}}}, "limit");
   expect_error(
       [] { outline({.shape = {8}, .output = {.type = Scalar::float64}}, {.profile = "apple"}); },
       ErrorCode::no_double, "no double");

@@ -19,7 +19,7 @@ std::size_t launches_of(const Transform& transform, const std::string& profile) 
   return outline(transform, {.profile = profile, .share_launches = false}).steps.size();
 }
 
-void expect_invalid(const Transform& transform, const std::string& words) {
+void expect_no_operands(const Transform& transform, const std::string& words) {
   expect_error([&] { operands(transform); }, ErrorCode::invalid_transform, words);
 }
 
@@ -141,9 +141,9 @@ TEST_CASE("A window and hop that cannot be inverted are refused") {
     return Transform{
         .shape = {4000}, .kind = c2r, .windows = {window(kind, stft.length)}, .stft = stft};
   };
-  expect_invalid(inverse(WindowKind::hann, {400, 400}), "give sample 200 next to no weight");
-  expect_invalid(inverse(WindowKind::rectangular, {400, 401}), "cannot be inverted");
-  expect_invalid(inverse(WindowKind::hann, {400, 100, Center::none}), "Use centring");
+  expect_no_operands(inverse(WindowKind::hann, {400, 400}), "give sample 200 next to no weight");
+  expect_no_operands(inverse(WindowKind::rectangular, {400, 401}), "cannot be inverted");
+  expect_no_operands(inverse(WindowKind::hann, {400, 100, Center::none}), "Use centring");
   CHECK_NOTHROW(operands(inverse(WindowKind::hamming, {400, 400, Center::none})));
   CHECK_NOTHROW(
       operands(inverse(WindowKind::hann, {.length = 400, .hop = 400, .normalize = false})));
@@ -151,50 +151,57 @@ TEST_CASE("A window and hop that cannot be inverted are refused") {
   // Only the last frame's tail has no neighbour to make up for it.
   Transform tail = inverse(WindowKind::rectangular, {400, 200, Center::none});
   tail.windows.front().back() = 0;
-  expect_invalid(tail, "sample 3999");
+  expect_no_operands(tail, "sample 3999");
   tail.windows.front().assign(400, 1e20);
-  expect_invalid(tail, "the window's peak is 1e+20");
+  expect_no_operands(tail, "the window's peak is 1e+20");
 }
 
 TEST_CASE("Wrong kinds, shifts, modes and windows are refused by name") {
-  expect_invalid({.shape = {4, 4}, .axis_kinds = {Kind::dct1}}, "1 kinds for 2 transformed axes");
-  expect_invalid({.shape = {4}, .axis_kinds = {r2c}}, "must be complex, for Fourier");
-  expect_invalid({.shape = {4}, .kind = r2c, .axis_kinds = {Kind::dct2}}, "needs a Fourier axis");
-  expect_invalid({.shape = {4}, .kind = Kind::dct2, .axis_kinds = {Kind::dct2}},
-                 "are the kind real");
-  expect_invalid({.shape = {4, 1}, .axis_kinds = {Kind::complex, Kind::dct1}}, "at least 2");
-  expect_invalid({.shape = {4, 4}, .axes = {0}, .input = {.shifted = {1}}},
-                 "axis 1 is not transformed");
-  expect_invalid({.shape = {4}, .kind = r2c, .output = {.shifted = {0}}}, "holds half of axis 0");
-  expect_invalid({.shape = {4}, .input = {.shifted = {0, 0}}}, "shifted twice");
-  expect_invalid({.shape = {4}, .kind = r2c, .input = {.modes = {2}}}, "is no spectrum");
-  expect_invalid({.shape = {4}, .kind = r2c, .output = {.modes = {5}}}, "yields only 4");
-  expect_invalid({.shape = {4}, .input = {.shape = {2}, .modes = {2}}}, "both a shape and modes");
-  expect_invalid({.shape = {4}, .input = {.modes = {2, 2}}}, "modes have 2 axes");
-  expect_invalid({.shape = {4}, .windows = {{1, 1}}},
-                 "2 weights, but along axis 0 the input has 4");
-  expect_invalid({.shape = {1, 1}, .windows = {{1}}}, "1 windows for 2 transformed axes");
-  expect_invalid({.shape = {1}, .windows = {{1e300}}}, "beyond this precision's range");
-  expect_invalid({.shape = {4}, .kind = Kind::dct2, .quantity = Quantity::power}, "complex result");
+  expect_no_operands({.shape = {4, 4}, .axis_kinds = {Kind::dct1}},
+                     "1 kinds for 2 transformed axes");
+  expect_no_operands({.shape = {4}, .axis_kinds = {r2c}}, "must be complex, for Fourier");
+  expect_no_operands({.shape = {4}, .kind = r2c, .axis_kinds = {Kind::dct2}},
+                     "needs a Fourier axis");
+  expect_no_operands({.shape = {4}, .kind = Kind::dct2, .axis_kinds = {Kind::dct2}},
+                     "are the kind real");
+  expect_no_operands({.shape = {4, 1}, .axis_kinds = {Kind::complex, Kind::dct1}}, "at least 2");
+  expect_no_operands({.shape = {4, 4}, .axes = {0}, .input = {.shifted = {1}}},
+                     "axis 1 is not transformed");
+  expect_no_operands({.shape = {4}, .kind = r2c, .output = {.shifted = {0}}},
+                     "holds half of axis 0");
+  expect_no_operands({.shape = {4}, .input = {.shifted = {0, 0}}}, "shifted twice");
+  expect_no_operands({.shape = {4}, .kind = r2c, .input = {.modes = {2}}}, "is no spectrum");
+  expect_no_operands({.shape = {4}, .kind = r2c, .output = {.modes = {5}}}, "yields only 4");
+  expect_no_operands({.shape = {4}, .input = {.shape = {2}, .modes = {2}}},
+                     "both a shape and modes");
+  expect_no_operands({.shape = {4}, .input = {.modes = {2, 2}}}, "modes have 2 axes");
+  expect_no_operands({.shape = {4}, .windows = {{1, 1}}},
+                     "2 weights, but along axis 0 the input has 4");
+  expect_no_operands({.shape = {1, 1}, .windows = {{1}}}, "1 windows for 2 transformed axes");
+  expect_no_operands({.shape = {1}, .windows = {{1e300}}}, "beyond this precision's range");
+  expect_no_operands({.shape = {4}, .kind = Kind::dct2, .quantity = Quantity::power},
+                     "complex result");
 }
 
 TEST_CASE("Wrong spectra and frames are refused by name") {
-  expect_invalid(
+  expect_no_operands(
       {.shape = {8}, .kind = Kind::real, .filter = Filter{{8}, ConvolutionMode::spectral}},
       "spectrum has 5 values, but the filter has 8");
-  expect_invalid({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}}, "the mode spectral");
-  expect_invalid({.shape = {8}, .filter = Filter{.shape = {3}, .real_spectrum = true}},
-                 "real spectrum");
-  expect_invalid({.shape = {8}, .input = {.shifted = {0}}, .filter = Filter{{3}}},
-                 "no shifted axes");
-  expect_invalid({.shape = {99}, .stft = Stft{8, 0}}, "hop is 0");
-  expect_invalid({.shape = {2, 99}, .stft = Stft{8, 4}}, "set the axes to 1");
-  expect_invalid({.shape = {4}, .stft = Stft{8, 4}}, "too short to reflect");
-  expect_invalid({.shape = {7}, .stft = Stft{8, 4, Center::none}}, "shorter than a frame");
-  expect_invalid({.shape = {99}, .placement = in_place, .stft = Stft{8, 4}}, "cannot be in place");
-  expect_invalid({.shape = {99}, .windows = {{1}}, .stft = Stft{8, 4}}, "a frame has 8 values");
-  expect_invalid({.shape = {99}, .stft = Stft{.length = 8, .hop = 4, .frames = 3}},
-                 "leave them unset");
+  expect_no_operands({.shape = {8}, .kind = Kind::dct2, .filter = Filter{{3}}},
+                     "the mode spectral");
+  expect_no_operands({.shape = {8}, .filter = Filter{.shape = {3}, .real_spectrum = true}},
+                     "real spectrum");
+  expect_no_operands({.shape = {8}, .input = {.shifted = {0}}, .filter = Filter{{3}}},
+                     "no shifted axes");
+  expect_no_operands({.shape = {99}, .stft = Stft{8, 0}}, "hop is 0");
+  expect_no_operands({.shape = {2, 99}, .stft = Stft{8, 4}}, "set the axes to 1");
+  expect_no_operands({.shape = {4}, .stft = Stft{8, 4}}, "too short to reflect");
+  expect_no_operands({.shape = {7}, .stft = Stft{8, 4, Center::none}}, "shorter than a frame");
+  expect_no_operands({.shape = {99}, .placement = in_place, .stft = Stft{8, 4}},
+                     "cannot be in place");
+  expect_no_operands({.shape = {99}, .windows = {{1}}, .stft = Stft{8, 4}}, "a frame has 8 values");
+  expect_no_operands({.shape = {99}, .stft = Stft{.length = 8, .hop = 4, .frames = 3}},
+                     "leave them unset");
 }
 
 TEST_CASE("A periodic window is the symmetric one of one more weight") {

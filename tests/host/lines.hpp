@@ -41,4 +41,8 @@ bool are_close(const auto& actual, const auto& expected, double tolerance = 1e-4
                             [&](auto a, auto b) { return std::abs(a - b) <= tolerance; });
 }
 
+/// Enough lines of 8 for many pieces, and a short last one.
+inline constexpr std::size_t batch = 1001;
+inline const Lines signal = random_lines(8 * batch);
+
 }  // namespace fftsmith::test

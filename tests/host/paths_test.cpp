@@ -11,10 +11,8 @@
 namespace fftsmith::test {
 namespace {
 
-constexpr std::size_t batch = 1001;
 constexpr std::size_t line_bytes = 8 * sizeof(Complex);
 const Transform many_lines{.shape = {8}, .batch = batch};
-const Lines signal = random_lines(8 * batch);
 
 /// Of the first `count` lines.
 bool is_right(const HostPlan<Complex>& plan, std::size_t count = batch) {

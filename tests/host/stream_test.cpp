@@ -8,9 +8,6 @@
 namespace fftsmith::test {
 namespace {
 
-constexpr std::size_t batch = 1001;
-const Lines signal = random_lines(8 * batch);
-
 std::span<Complex> lines_of(const HostPiece& piece) {
   return {reinterpret_cast<Complex*>(piece.data), 8 * piece.shape[0]};
 }

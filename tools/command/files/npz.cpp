@@ -14,7 +14,7 @@ namespace {
 
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-[[noreturn]] void fail(std::string_view cause) {
+[[noreturn]] void fail_archive(std::string_view cause) {
   throw std::runtime_error(
       fmt::format("the archive is damaged, cut short or unreadable ({})", cause));
 }
@@ -31,16 +31,16 @@ class MemberBuffer final : public std::streambuf {
  private:
   void rewind() {
     file_.reset(zip_fopen_index(archive_.get(), index_, 0));
-    if (!file_) fail(zip_strerror(archive_.get()));
+    if (!file_) fail_archive(zip_strerror(archive_.get()));
     end_ = 0;
     setg(nullptr, nullptr, nullptr);
   }
 
   off_type inflate(char* to, std::size_t most) {
     const zip_int64_t count = zip_fread(file_.get(), to, most);
-    if (count < 0) fail(zip_file_strerror(file_.get()));
+    if (count < 0) fail_archive(zip_file_strerror(file_.get()));
     end_ += count;
-    if (end_ > size_ || (count == 0 && end_ < size_)) fail("an array has the wrong size");
+    if (end_ > size_ || (count == 0 && end_ < size_)) fail_archive("an array has the wrong size");
     return count;
   }
 
@@ -121,14 +121,15 @@ NpzMember open_npz(const std::filesystem::path& path, const std::string& name,
     zip_error_t error;
     zip_error_init_with_code(&error, code);
     const std::unique_ptr<zip_error_t, decltype(&zip_error_fini)> owner(&error, zip_error_fini);
-    fail(zip_error_strerror(&error));
+    fail_archive(zip_error_strerror(&error));
   }
   const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive.get(), 0));
   std::vector<std::string> names;
   std::map<std::string, zip_stat_t> arrays;
   for (zip_uint64_t index = 0; index < count; ++index) {
     zip_stat_t member;
-    if (zip_stat_index(archive.get(), index, 0, &member) != 0) fail(zip_strerror(archive.get()));
+    if (zip_stat_index(archive.get(), index, 0, &member) != 0)
+      fail_archive(zip_strerror(archive.get()));
     const std::string_view file = member.name;
     if (file.ends_with(".npy"))
       arrays[names.emplace_back(file.substr(0, file.size() - 4))] = member;

@@ -26,12 +26,12 @@ void remove_unfinished_and_stop(int signal) {
   std::raise(signal);
 }
 
-[[noreturn]] void fail(const fs::path& path, std::error_code cause) {
+[[noreturn]] void cannot_write(const fs::path& path, std::error_code cause) {
   throw std::system_error(cause, fmt::format("cannot write {:?}", path.string()));
 }
 
-[[noreturn]] void fail(const fs::path& path, int cause = errno) {
-  fail(path, {cause, std::generic_category()});
+[[noreturn]] void cannot_write(const fs::path& path, int cause = errno) {
+  cannot_write(path, {cause, std::generic_category()});
 }
 
 /// The file that `path` leads to, which need not exist yet.
@@ -48,11 +48,11 @@ void OutputFile::check(const fs::path& path) {
   // Done here to come before OpenCL: a driver's compiler adds handlers that chain to earlier ones.
   os::catch_fatal_signals(remove_unfinished_and_stop);
 
-  if (path.empty()) fail(path, ENOENT);
-  if (!os::may_write(path) && errno != ENOENT) fail(path);
-  if (fs::is_directory(path)) fail(path, EISDIR);
+  if (path.empty()) cannot_write(path, ENOENT);
+  if (!os::may_write(path) && errno != ENOENT) cannot_write(path);
+  if (fs::is_directory(path)) cannot_write(path, EISDIR);
   if (fs::is_other(path)) return;
-  if (!os::may_write(directory_of(follow_links(path)))) fail(path);
+  if (!os::may_write(directory_of(follow_links(path)))) cannot_write(path);
 }
 
 OutputFile::OutputFile(fs::path path)
@@ -71,7 +71,7 @@ OutputFile::OutputFile(fs::path path)
   }
   if (stream_ == nullptr) {
     unfinished_ = nullptr;
-    fail(path_);
+    cannot_write(path_);
   }
   // Before any data, which may be private. Some file systems have no permissions to set.
   std::error_code error;
@@ -86,25 +86,26 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail(path_);
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size())
+    cannot_write(path_);
 }
 
 void OutputFile::seek(std::size_t position) {
-  if (!os::seek(stream_.get(), position)) fail(path_);
+  if (!os::seek(stream_.get(), position)) cannot_write(path_);
 }
 
 const fs::path& OutputFile::flushed() {
-  if (std::fflush(stream_.get()) != 0) fail(path_);
+  if (std::fflush(stream_.get()) != 0) cannot_write(path_);
   return temporary_;
 }
 
 void OutputFile::commit() {
   if (flushed().empty()) return;
   // The file that is replaced may be the only copy of the input, so the data must be on disk first.
-  if (!os::sync(stream_.get())) fail(path_);
+  if (!os::sync(stream_.get())) cannot_write(path_);
   std::error_code error;
   fs::rename(temporary_, target_, error);
-  if (error) fail(path_, error);
+  if (error) cannot_write(path_, error);
   unfinished_ = nullptr;
 }
 

@@ -19,7 +19,7 @@ constexpr sf_count_t block_values = sf_count_t{1} << 20;
 
 // Reading
 
-[[noreturn]] void fail(std::string_view cause) {
+[[noreturn]] void fail_samples(std::string_view cause) {
   throw std::runtime_error(fmt::format(
       "it is cut short or damaged: its samples are truncated or unreadable ({})", cause));
 }
@@ -37,7 +37,7 @@ SndfileHandle opened(const fs::path& path, int mode = SFM_READ, int format = 0, 
 template <class Real>
 sf_count_t read_frames(SndfileHandle& file, Real* values, sf_count_t most) {
   const sf_count_t count = file.readf(values, most);
-  if (file.error() != SF_ERR_NO_ERROR) fail(file.strError());
+  if (file.error() != SF_ERR_NO_ERROR) fail_samples(file.strError());
   return count;
 }
 
@@ -49,11 +49,12 @@ class ChannelBuffer final : public std::streambuf {
  private:
   /// Keeps all channels, so that a short file is decoded only once.
   void decode_from(sf_count_t frame) {
-    if (frame != first_ + count_ && file_.seek(frame, SEEK_SET) != frame) fail("a seek failed");
+    if (frame != first_ + count_ && file_.seek(frame, SEEK_SET) != frame)
+      fail_samples("a seek failed");
     first_ = frame;
     count_ = std::min(frames_ - frame, block_values / file_.channels());
     block_.resize(static_cast<std::size_t>(count_ * file_.channels()));
-    if (read_frames(file_, block_.data(), count_) != count_) fail("they end early");
+    if (read_frames(file_, block_.data(), count_) != count_) fail_samples("they end early");
   }
 
   int_type underflow() override {
@@ -104,7 +105,7 @@ sf_count_t count_frames(SndfileHandle file) {
 void check_last_frame(SndfileHandle file) {
   std::vector<float> values(static_cast<std::size_t>(file.channels()));
   if (file.seek(file.frames() - 1, SEEK_SET) < 0 || read_frames(file, values.data(), 1) != 1)
-    fail(fmt::format("its header promises {}", file.frames()));
+    fail_samples(fmt::format("its header promises {}", file.frames()));
 }
 
 /// Opens the samples as bare ones, since libsndfile would believe the header's size.
@@ -119,7 +120,7 @@ void reopen_to_end(SndfileHandle& file, const fs::path& path, std::size_t start)
   auto offset = static_cast<sf_count_t>(start);
   if (file.command(SFC_SET_RAW_START_OFFSET, &offset, sizeof offset) != 0 ||
       file.seek(0, SEEK_SET) != 0)
-    fail(file.strError());
+    fail_samples(file.strError());
 }
 
 // Writing
