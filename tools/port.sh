@@ -63,7 +63,7 @@ cp -au tools/port/fmt-config.cmake "$prefix/lib/cmake/fmt"
 
 cmake -S . -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=None -DFFTSMITH_QUICK_BUILD=ON \
   -DFFTSMITH_WERROR=ON -DFFTSMITH_BUILD_MPI=OFF -DCMAKE_CXX_COMPILER="$compiler" \
-  -DCMAKE_CXX_FLAGS="$flags" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${emulator[*]}")" \
+  -DCMAKE_CXX_FLAGS="-O1 $flags" -DCMAKE_CROSSCOMPILING_EMULATOR="$(IFS=';' && echo "${emulator[*]}")" \
   "${options[@]}"
 cmake --build "$folder" --parallel "$(nproc)" --target fftsmith_clfft fftsmith_command generator_test
 

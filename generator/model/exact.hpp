@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <compare>
+#include <cstdint>
 #include <type_traits>
 
 namespace fftsmith {
@@ -32,8 +34,8 @@ class Exact {
   friend Exact operator*(Exact a, Exact b) {
     const double product = a.high_ * b.high_;
     if (std::isinf(product)) return product;
-    return normalised(product,
-                      std::fma(a.high_, b.high_, -product) + (a.high_ * b.low_ + a.low_ * b.high_));
+    return normalised(
+        product, remainder_of(a.high_, b.high_, product) + (a.high_ * b.low_ + a.low_ * b.high_));
   }
   friend Exact operator/(Exact a, Exact b) {
     const double quotient = a.high_ / b.high_;
@@ -49,6 +51,20 @@ class Exact {
   }
 
  private:
+  /// What rounding took from the product of a and b.
+  static double remainder_of(double a, double b, double product) {
+#ifdef __MINGW32__
+    // Its fma() is inexact. This is Dekker's product, with halves by a mask, which cannot overflow.
+    const auto upper_half = [](double value) {
+      return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) >> 27 << 27);
+    };
+    const double a1 = upper_half(a);
+    const double b1 = upper_half(b);
+    return a1 * b1 - product + a1 * (b - b1) + (a - a1) * b1 + (a - a1) * (b - b1);
+#else
+    return std::fma(a, b, -product);
+#endif
+  }
   static Exact normalised(double large, double small) {
     const double sum = large + small;
     return {sum, small - (sum - large)};

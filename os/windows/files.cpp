@@ -21,11 +21,12 @@ File open_shared(const fs::path& path, DWORD access, DWORD disposition) {
       access == GENERIC_READ ? "rb" : "wb");
 }
 
-/// Windows locks no folder, so a file among the temporary ones stands for it.
-fs::path lockable(const fs::path& path) {
+/// Windows locks no folder, so one file among the temporary ones stands for all.
+File lockable(const fs::path& path) {
   std::error_code ignored;
-  if (!fs::is_directory(path, ignored)) return path;
-  return fs::temp_directory_path(ignored) / "fftsmith-folders.lock";
+  if (!fs::is_directory(path, ignored)) return open(path, Mode::read);
+  return open_shared(fs::temp_directory_path(ignored) / "fftsmith-folders.lock", GENERIC_READ,
+                     OPEN_ALWAYS);
 }
 
 }  // namespace
@@ -68,8 +69,7 @@ std::shared_ptr<char[]> map(const fs::path& path, std::size_t bytes, bool is_wri
   return {static_cast<char*>(start), UnmapViewOfFile};
 }
 
-FileLock::FileLock(const fs::path& path, Sharing sharing)
-    : file_(open_shared(lockable(path), GENERIC_READ, OPEN_ALWAYS)) {
+FileLock::FileLock(const fs::path& path, Sharing sharing) : file_(lockable(path)) {
   if (!file_) return;
   // A lock bars access to its bytes, so it takes one far beyond the file's end.
   OVERLAPPED place{};

@@ -80,8 +80,15 @@ Split::Split(std::size_t column_length, std::size_t row_length, Precision precis
       fine_bits_(length_ < 4096 ? 0 : static_cast<std::size_t>(std::bit_width(length_)) / 2 - 2) {
   const long double step = -2 * std::numbers::pi_v<long double> / static_cast<long double>(length_);
   const std::size_t fine_count = std::size_t{1} << fine_bits_;
-  for (std::size_t power = 0; power < length_; power += fine_count)
-    coarse_.emplace_back(std::polar(1.0L, step * static_cast<long double>(power)));
+  for (std::size_t power = 0; power < length_; power += fine_count) {
+    // From the nearest quarter turn: where a long double is a double, a large angle is too coarse.
+    const std::size_t quarters = (4 * power + length_ / 2) / length_;
+    const long double rest =
+        static_cast<long double>(4 * power) - static_cast<long double>(quarters * length_);
+    Complex root(std::polar(1.0L, step * rest / 4));
+    for (std::size_t turned = 0; turned < quarters; ++turned) root = {root.imag(), -root.real()};
+    coarse_.push_back(root);
+  }
   for (std::size_t power = 0; power < fine_count; ++power) {
     const long double angle = step * static_cast<long double>(power);
     fine_.emplace_back(std::complex(-2 * std::pow(std::sin(angle / 2), 2), std::sin(angle)));

@@ -147,16 +147,17 @@ TEST_CASE("The scratch that a refusal names is accepted") {
   const auto pick = [&]<class Value>(std::initializer_list<Value> values) {
     return values.begin()[engine() % values.size()];
   };
+  using Sizes = std::initializer_list<std::size_t>;
   int refusals = 0;
   for (int trial = 0; trial < 120; ++trial) {
     Transform transform{
-        .shape = {pick({100003UL, 40009UL, 65536UL, 9000 + engine() % 90000})},
-        .batch = pick({1UL, 7UL, 1025UL, 5000UL, 1 + engine() % 20000}),
+        .shape = {pick(Sizes{100003, 40009, 65536, 9000 + engine() % 90000})},
+        .batch = pick(Sizes{1, 7, 1025, 5000, 1 + engine() % 20000}),
         .kind = pick({Kind::complex, Kind::real_to_complex, Kind::dct2, Kind::dst3}),
         .placement = pick({Placement::out_of_place, in_place})};
     if (transform.kind == Kind::complex && trial % 2 == 0)
       transform.filter = Filter{transform.shape, ConvolutionMode::same};
-    Options options{.max_scratch_bytes = pick({0UL, 100'000UL}),
+    Options options{.max_scratch_bytes = pick(Sizes{0, 100'000}),
                     .profile = pick({"hopper", "gpu", "cpu"}),
                     .fold_pieces = true};
     INFO(options.profile << ": " << describe(transform));
@@ -175,7 +176,7 @@ TEST_CASE("The scratch that a refusal names is accepted") {
 }
 
 TEST_CASE("What no plan can meet is refused by the limit in the way") {
-  expect_error([] { outline({.shape = {(1UL << 44) - 17}}, {.profile = "gpu"}); },
+  expect_error([] { outline({.shape = {(std::size_t{1} << 44) - 17}}, {.profile = "gpu"}); },
                ErrorCode::does_not_fit, "largest buffer");
   expect_error([] { outline({.shape = {1000}}, {.profile = "gpu", .max_local_bytes = 1}); },
                ErrorCode::does_not_fit, "1 bytes of local memory");

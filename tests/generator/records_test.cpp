@@ -121,7 +121,7 @@ TEST_CASE("Records count in order: the options', the file's, the device's, the a
   tuning_of({with_radices({5, 8, 25}, {{"device", "hopper"}})})->save(path);
   CHECK(radices_of(thousands, {.profile = "hopper"}) == Radices{5, 8, 25});
   put(path, "{");
-  expect_error([&] { outline(thousands, {.profile = "hopper"}); }, invalid, path);
+  expect_error([&] { outline(thousands, {.profile = "hopper"}); }, invalid, "records.json");
   os::set_variable("FFTSMITH_TUNING", "");
 }
 
@@ -188,16 +188,29 @@ TEST_CASE("Saving adds to a file, and keeps what this release does not know") {
   const Json extended = record({{"kernel", {{"colour", "red"}}}, {"note", "mine"}});
   const std::string path = folder.file("records.json");
   put(path, "\xEF\xBB\xBF\r\n" + document_of({unknown, extended}) + "\r\n");
+  tuning_of({record()})->save(path);
+
+  const Json saved = Json::parse(text_in(path))["records"];
+  for (const Json& one : {unknown, extended, record()}) CHECK(std::ranges::count(saved, one) == 1);
+  CHECK(folder.files().size() == 1);
+  CHECK(radices_of(thousands, on_hopper({unknown, extended})) != recorded_radices);
+}
+
+// Windows has no such permissions, and lets few users make links.
+#ifndef _WIN32
+TEST_CASE("Saving follows a link, and keeps the file's permissions") {
+  const Folder folder;
+  const std::string path = folder.file("records.json");
+  put(path, "");
   fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("records.json", folder.path / "link");
   tuning_of({record()})->save(folder.file("link"));
 
-  const Json saved = Json::parse(text_in(path))["records"];
-  for (const Json& one : {unknown, extended, record()}) CHECK(std::ranges::count(saved, one) == 1);
+  CHECK(Json::parse(text_in(path))["records"] == Json::array({record()}));
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
   CHECK(folder.files().size() == 2);
-  CHECK(radices_of(thousands, on_hopper({unknown, extended})) != recorded_radices);
 }
+#endif
 
 TEST_CASE("Saves at one time lose no record") {
   const Folder folder;
@@ -235,7 +248,7 @@ TEST_CASE("A damaged or newer tuning file is named, and never overwritten") {
     put(path, text);
     const auto tuning = tuning_of({record()});
     expect_error([&] { tuning->load(path); }, invalid, cause);
-    expect_error([&] { tuning->save(path); }, invalid, path);
+    expect_error([&] { tuning->save(path); }, invalid, "records.json");
     CHECK((text_in(path) == text));
     CHECK(tuning->size() == 1);
   }

@@ -128,7 +128,7 @@ TEST_CASE("An STFT takes one kernel, and its inverse two") {
 }
 
 TEST_CASE("Indices are wide where only the links reach past 32 bits") {
-  const Transform cropped{.shape = {8}, .input = {.modes = {1UL << 32}}};
+  const Transform cropped{.shape = {8}, .input = {.modes = {std::size_t{1} << 32}}};
   const Transform overlapped{.shape = {1U << 26}, .kind = c2r, .stft = Stft{64, 1}};
   for (const Transform& transform : {cropped, overlapped}) {
     CHECK_THAT(outline(transform, {.profile = "hopper"}).steps.back().source,

@@ -225,8 +225,10 @@ TEST_CASE("Indices have 64 bits only where 32 would not do") {
     CHECK(wide_steps(outline(narrow, options)) == 0);
   }
   for (const Transform& wide :
-       {Transform{.shape = {2}, .batch = 1UL << 31, .input = {.strides = {far}, .batch_stride = 1}},
-        Transform{.shape = {1UL << 33}, .placement = in_place},
+       {Transform{.shape = {2},
+       .batch = std::size_t{1} << 31,
+       .input = {.strides = {far}, .batch_stride = 1}},
+        Transform{.shape = {std::size_t{1} << 33}, .placement = in_place},
         Transform{.shape = {8}, .output = {.strides = {-far / 4}}},
         Transform{.shape = {8}, .kind = Kind::dct2, .input = {.strides = {far / 4}}}}) {
     INFO(describe(wide));
@@ -353,7 +355,7 @@ TEST_CASE("The JSON holds every field but the source") {
                      .split_threshold = 1,
                      .input_bytes = 2,
                      .output_bytes = 3,
-                     .scratch_bytes = 1UL << 40,
+                     .scratch_bytes = std::size_t{1} << 40,
                      .table_bytes = 5,
                      .steps = {{.kernel = "k",
                                 .summary = "s",

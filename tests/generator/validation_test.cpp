@@ -47,11 +47,11 @@ TEST_CASE("A wrong shape is refused by name") {
   expect_invalid({.shape = Sizes(33, 1)}, "it needs 1 to 32");
   expect_invalid({.shape = {4, 0}}, "4x0 has a length of 0");
   expect_invalid({.shape = {4}, .batch = 0}, "the batch is 0");
-  expect_invalid({.shape = {1UL << 44}, .batch = 2}, "more than the limit");
-  expect_invalid({.shape = {1UL << 32, 1UL << 32}}, "more than the limit");
+  expect_invalid({.shape = {std::size_t{1} << 44}, .batch = 2}, "more than the limit");
+  expect_invalid({.shape = {std::size_t{1} << 32, std::size_t{1} << 32}}, "more than the limit");
   expect_invalid({.shape = {std::numeric_limits<std::size_t>::max()}}, "more than the limit");
   CHECK(is_valid({.shape = Sizes(32, 2)}));
-  CHECK(is_valid({.shape = {1UL << 44}}));
+  CHECK(is_valid({.shape = {std::size_t{1} << 44}}));
 }
 
 TEST_CASE("Wrong axes are refused by name") {

@@ -67,6 +67,7 @@ class ArrayReader {
             char* memory);
   /// Ends the reading, so that the output may replace the file: Windows replaces none that is open.
   void close() {
+    stream_.exceptions({});
     stream_.rdbuf(nullptr);
     bytes_.reset();
   }
