@@ -65,7 +65,8 @@ if(FFTSMITH_BUILD_CLFFT)
   install(FILES cmake/clFFT.pc DESTINATION ${FFTSMITH_CLFFT_ROOT}/lib/pkgconfig)
   write_basic_package_version_file(${generated}/clFFTConfigVersion.cmake
     VERSION 2.12.2 COMPATIBILITY SameMajorVersion)
-  install(FILES cmake/clFFTConfig.cmake ${generated}/clFFTConfigVersion.cmake
+  file(GENERATE OUTPUT ${generated}/$<CONFIG>/clFFTConfig.cmake INPUT cmake/clFFTConfig.cmake.in)
+  install(FILES ${generated}/$<CONFIG>/clFFTConfig.cmake ${generated}/clFFTConfigVersion.cmake
     DESTINATION ${FFTSMITH_CLFFT_ROOT}/lib/cmake/clFFT)
 endif()
 

@@ -2,7 +2,7 @@
 
 // The headers that most files spend most of their time on; see QuickBuild.cmake.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,5 +1,7 @@
 // Plans a transform for one work-group or work-item of a user's kernel.
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <limits>
 

@@ -1,5 +1,7 @@
 #include "generator/program.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <map>

@@ -25,6 +25,8 @@ bool seek(std::FILE* file, std::size_t position);
 bool sync(std::FILE* file);
 bool is_terminal(std::FILE* file);
 bool may_write(const std::filesystem::path& path);
+/// Renames a file over another, which someone may be reading.
+bool replace(const std::filesystem::path& from, const std::filesystem::path& to);
 /// Removes a file, and may be called in a signal handler.
 void unlink(const std::filesystem::path::value_type* path);
 

@@ -45,6 +45,7 @@ class Child {
   [[nodiscard]] int wait() const;
 
  private:
+  /// On Windows, the job object that ends the process as it closes.
   std::shared_ptr<void> lifeline_;
   File output_;
   std::intptr_t process_ = 0;

@@ -35,8 +35,8 @@ case $port in
       -DOpenCL_LIBRARY="$prefix/usr/lib/aarch64-linux-gnu/libOpenCL.so.1")
     emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
     # The loader is only unpacked, so that the system needs no second architecture.
-    apt=(apt-get -q -o APT::Architecture{,s}"=arm64" -o Dir::State::Lists="$folder/lists"
-      -o Dir::Cache="$folder/lists")
+    apt=(apt-get -q -o APT::Architecture=arm64 -o APT::Architectures=arm64
+      -o Dir::State::Lists="$folder/lists" -o Dir::Cache="$folder/lists")
     mkdir -p "$folder/lists/partial"
     (cd "$folder" && "${apt[@]}" update && "${apt[@]}" download ocl-icd-libopencl1)
     dpkg-deb --extract "$folder"/ocl-icd-libopencl1_*.deb "$prefix"

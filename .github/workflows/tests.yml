@@ -35,7 +35,7 @@ jobs:
           environment-file: .github/environment.yml
       # On Windows, conda's prefix for C libraries is the second.
       - run: >
-          cmake -S . -B build -DFFTSMITH_QUICK_BUILD=ON
+          cmake -S . -B build -DFFTSMITH_QUICK_BUILD=ON -DCMAKE_FIND_FRAMEWORK=LAST
           "-DCMAKE_PREFIX_PATH=$CONDA_PREFIX;$CONDA_PREFIX/Library"
       - run: cmake --build build --config Release --parallel 3
       - run: ctest --test-dir build --build-config Release --output-on-failure --no-tests=error

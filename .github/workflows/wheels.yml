@@ -44,7 +44,7 @@ jobs:
       - run: |
           pip wheel --no-deps --wheel-dir dist . \
             "-Ccmake.define.CMAKE_PREFIX_PATH=$CONDA_PREFIX;$CONDA_PREFIX/Library" \
-            -Ccmake.define.CMAKE_INSTALL_RPATH_USE_LINK_PATH=ON
+            -Ccmake.define.CMAKE_FIND_FRAMEWORK=LAST -Ccmake.define.CMAKE_INSTALL_RPATH_USE_LINK_PATH=ON
           pip install ${{ matrix.repairer }}
           ${{ matrix.repair }} --wheel-dir wheels dist/*.whl
           pip install wheels/*.whl

@@ -2,11 +2,10 @@
 
 #include "generator/emit/factors.hpp"
 #include "generator/emit/link_text.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 const char* verb(bool stores) { return stores ? "store" : "load"; }
 

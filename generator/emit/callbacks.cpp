@@ -1,4 +1,6 @@
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 

@@ -4,11 +4,10 @@
 
 #include "generator/emit/casts.hpp"
 #include "generator/emit/memory.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Defines the load or store of an element and of a vector, and the test of a vector's address.
 void define_accesses(Draft& draft, Memory& memory, Int width, bool minds_alignment) {

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "generator/emit/casts.hpp"
+#include "generator/model/format.hpp"
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Counts run past the last element by less than this.
 constexpr Int overrun = Int{1} << 20;

@@ -1,5 +1,7 @@
 #include "generator/emit/draft.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>

@@ -7,11 +7,10 @@
 
 #include "generator/emit/draft.hpp"
 #include "generator/emit/prefix.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 constexpr const char* barrier = "barrier(CLK_LOCAL_MEM_FENCE);";
 

@@ -8,13 +8,12 @@
 #include "generator/emit/casts.hpp"
 #include "generator/emit/draft.hpp"
 #include "generator/emit/summary.hpp"
+#include "generator/model/format.hpp"
 #include "generator/model/geometry.hpp"
 #include "generator/model/scalar.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Of a `line_t`.
 constexpr Int place_bytes = 48;

@@ -1,5 +1,7 @@
 #include "generator/emit/helpers.hpp"
 
+#include <fmt/ranges.h>
+
 #include <sstream>
 #include <stdexcept>
 

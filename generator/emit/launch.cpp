@@ -10,11 +10,10 @@
 #include "generator/emit/tables.hpp"
 #include "generator/emit/tile.hpp"
 #include "generator/kernel/scheduler.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 std::string note_on(const Factoring& factoring, const std::string& axis) {
   std::string note = format("Axis {}:", axis);

@@ -2,11 +2,10 @@
 
 #include "generator/codelet/print.hpp"
 #include "generator/emit/tables.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 template <class Kind, class... Kinds>
 constexpr bool is_any_of = (std::is_same_v<Kind, Kinds> || ...);

@@ -4,10 +4,9 @@
 
 #include "generator/emit/casts.hpp"
 #include "generator/emit/place_text.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
-
-using fmt::format;
 
 void add_buffer(Draft& draft, const std::string& pointer, const std::string& name, const Side& side,
                 Precision precision, bool imaginary, bool is_unaliased) {

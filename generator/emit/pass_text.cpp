@@ -6,11 +6,10 @@
 #include "generator/emit/factors.hpp"
 #include "generator/emit/rader.hpp"
 #include "generator/emit/slots.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// A counter with its weight in each index that the pass computes.
 struct Weights {

@@ -4,11 +4,10 @@
 
 #include "generator/emit/casts.hpp"
 #include "generator/emit/memory.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 std::string coordinate(std::size_t dim) {
   return dim == 0 ? "place.member" : format("place.index[{}]", dim - 1);

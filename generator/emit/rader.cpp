@@ -1,10 +1,9 @@
 #include "generator/emit/rader.hpp"
 
 #include "generator/emit/tables.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
-
-using fmt::format;
 
 // The coprime factors are split by Good and Thomas, and the prime's part is in Rader's order.
 Table rader_slots(const Tile& tile, bool by_time, bool in_scalars) {

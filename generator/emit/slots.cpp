@@ -3,11 +3,10 @@
 #include <numeric>
 
 #include "generator/emit/rader.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// The radix of the first axis's first digit, of which a real transform keeps half.
 Int first_radix(const Tile& tile) {

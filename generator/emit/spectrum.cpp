@@ -4,11 +4,10 @@
 
 #include "generator/emit/place_text.hpp"
 #include "generator/emit/tables.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 Table chirp_spectrum(ChirpFilter filter, Int rows, Int length, Precision precision) {
   const Int modulus = 2 * filter.length;

@@ -1,14 +1,11 @@
 #include "generator/emit/summary.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "generator/model/format.hpp"
 #include "generator/model/mirror.hpp"
 
 namespace fftsmith {
-
-using fmt::format;
 
 bool is_copy(const Problem& problem) {
   const auto rotates = [](const AxisLink& one) {

@@ -5,11 +5,10 @@
 
 #include "generator/emit/coverage.hpp"
 #include "generator/emit/tables.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Tables up to this size stay in the nearest cache, where a load is cheaper than a product.
 constexpr Int cached_table_bytes = 2 * kibibyte;

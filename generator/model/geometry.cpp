@@ -1,5 +1,7 @@
 #include "generator/model/geometry.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cfloat>
 #include <cmath>

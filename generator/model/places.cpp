@@ -1,5 +1,7 @@
 #include "generator/model/places.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>

@@ -1,5 +1,7 @@
 #include "generator/model/profile.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>

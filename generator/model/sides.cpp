@@ -1,6 +1,6 @@
 #include "generator/model/geometry.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -16,9 +16,9 @@ namespace fs = std::filesystem;
 
 std::string name_of(const std::string& path) { return fmt::format("the tuning file {:?}", path); }
 
-[[noreturn]] void cannot(const char* verb, const std::string& path,
-                         std::error_code cause = {errno, std::generic_category()}) {
-  fail(ErrorCode::invalid_tuning, "cannot {} {}: {}", verb, name_of(path), cause.message());
+[[noreturn]] void cannot(const char* verb, const std::string& path, int cause = errno) {
+  fail(ErrorCode::invalid_tuning, "cannot {} {}: {}", verb, name_of(path),
+       std::generic_category().message(cause));
 }
 
 /// Readers see the old text or the new, and after a crash so does everyone.
@@ -30,19 +30,17 @@ void replace(const fs::path& target, const std::string& text, const std::string&
   std::error_code error;
   if (const fs::file_status old = fs::status(target, error); !error)
     fs::permissions(temporary, old.permissions() & fs::perms::all, error);
-  if (std::fwrite(text.data(), 1, text.size(), file.get()) == text.size() && os::sync(file.get())) {
-    fs::rename(temporary, target, error);
-  } else {
-    error = {errno, std::generic_category()};
+  if (std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
+      !os::sync(file.get()) || !os::replace(temporary, target)) {
+    const int cause = errno;
+    os::unlink(temporary.c_str());
+    cannot("write", path, cause);
   }
-  if (!error) return;
-  os::unlink(temporary.c_str());
-  cannot("write", path, error);
 }
 
 /// The file that `path` leads to, which need not exist yet.
 fs::path writable_target(const std::string& path) {
-  if (path.empty()) cannot("write", path, {ENOENT, std::generic_category()});
+  if (path.empty()) cannot("write", path, ENOENT);
   // This refuses a loop of links too.
   if (!os::may_write(path) && errno != ENOENT) cannot("write", path);
   std::error_code ignored;

@@ -25,6 +25,10 @@ bool is_terminal(std::FILE* file) { return isatty(fileno(file)) != 0; }
 
 bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
 
+bool replace(const fs::path& from, const fs::path& to) {
+  return std::rename(from.c_str(), to.c_str()) == 0;
+}
+
 void unlink(const char* path) { ::unlink(path); }
 
 std::shared_ptr<char[]> map(const fs::path& path, std::size_t bytes, bool is_written) {

@@ -1,6 +1,7 @@
 #include "os/process.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -89,19 +90,16 @@ void become(const fs::path& program, const std::vector<std::string>& arguments) 
 }
 
 Child::Child(const fs::path& program, const std::vector<std::string>& arguments) {
-  Pipe input;
   Pipe output;
   const std::vector<char*> argv = argv_of(program, arguments);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(input.from.get()), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(output.to.get()), STDOUT_FILENO);
   pid_t process = 0;
   const int cause = posix_spawn(&process, program.c_str(), &actions, nullptr, argv.data(), environ);
   posix_spawn_file_actions_destroy(&actions);
   if (cause != 0) fail("cannot start a process", cause);
   process_ = process;
-  lifeline_ = std::move(input.to);
   output_ = std::move(output.from);
 }
 
@@ -112,9 +110,10 @@ int Child::wait() const {
 }
 
 void end_with_parent() {
-  // Nothing is written to this input, and the system closes it however the parent ends.
+  // The output loses its reader however the parent ends.
   std::thread([] {
-    for (char byte = 0; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) {
+    pollfd output{.fd = STDOUT_FILENO, .events = POLLHUP, .revents = 0};
+    while (poll(&output, 1, -1) < 0 && errno == EINTR) {
     }
     std::_Exit(1);
   }).detach();

@@ -54,6 +54,16 @@ bool may_write(const fs::path& path) {
   return _waccess(path.c_str(), write_access) == 0;
 }
 
+bool replace(const fs::path& from, const fs::path& to) {
+  // Windows refuses while the target is open, as it briefly is for a reader or a virus scanner.
+  for (DWORD milliseconds = 1;; milliseconds *= 2) {
+    if (MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return true;
+    failure();
+    if (errno != EACCES || milliseconds > 1000) return false;
+    Sleep(milliseconds);
+  }
+}
+
 void unlink(const wchar_t* path) { DeleteFileW(path); }
 
 std::shared_ptr<char[]> map(const fs::path& path, std::size_t bytes, bool is_written) {

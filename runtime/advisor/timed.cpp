@@ -122,7 +122,7 @@ std::vector<Transform> transforms_of(const Shape& shape, const VariantSearch& va
     for (const bool real : values_of(variants.real, false, true))
       for (const auto placement :
            values_of(variants.placement, Placement::out_of_place, Placement::in_place))
-        for (const auto batch : values_of(variants.batch, {1}, full_batch))
+        for (const auto batch : values_of(variants.batch, std::size_t{1}, full_batch))
           transforms.push_back({.shape = shape,
                                 .batch = batch,
                                 .kind = real ? real_kind : Kind::complex,

@@ -5,13 +5,13 @@
 
 #include "generator/emit/prefix.hpp"
 #include "generator/emit/writer.hpp"
+#include "generator/model/format.hpp"
 #include "runtime/dump/dump.hpp"
 
 namespace fftsmith::detail {
 namespace {
 
 using Json = nlohmann::ordered_json;
-using fmt::format;
 
 /// with_prefix() gives these their names.
 constexpr const char* helpers = R"(

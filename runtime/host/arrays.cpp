@@ -1,5 +1,7 @@
 #include "runtime/host/arrays.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <functional>

@@ -1,5 +1,7 @@
 #include "runtime/host/devices.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>

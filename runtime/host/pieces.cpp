@@ -1,6 +1,6 @@
 #include "runtime/host/pieces.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,5 +1,7 @@
 #include "runtime/plan/bindings.hpp"
 
+#include <fmt/ranges.h>
+
 #include <forward_list>
 #include <string_view>
 

@@ -1,5 +1,7 @@
 #include "runtime/stages/distribution.hpp"
 
+#include <fmt/ranges.h>
+
 #include <numeric>
 #include <utility>
 

@@ -56,8 +56,7 @@ DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& 
       geometry_(geometry),
       profile_(profile),
       lock_path_(from_environment("FFTSMITH_TUNING_LOCK")) {
-  if (!lock_path_.empty() && !os::open(lock_path_, os::Mode::read) &&
-      !std::filesystem::is_directory(lock_path_)) {
+  if (!lock_path_.empty() && !os::open(lock_path_, os::Mode::read) && errno != EISDIR) {
     fail(ErrorCode::invalid_argument,
          "FFTSMITH_TUNING_LOCK is {:?}; it must name a file that exists and can be read",
          lock_path_);

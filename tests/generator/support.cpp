@@ -1,6 +1,6 @@
 #include "tests/generator/support.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "generator/model/profile.hpp"
 

@@ -1,7 +1,7 @@
 // mpirun -n 7 mpi_test [COUNT]   known failures, and COUNT random problems on 1 to 7 of the ranks
 // mpirun -n 2 mpi_test huge      an exchange of more than 2^31 bytes, which takes 9 GiB
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

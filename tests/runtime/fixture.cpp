@@ -1,6 +1,6 @@
 #include "tests/runtime/fixture.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 

@@ -1,8 +1,10 @@
 """fftsmith tune. A budget of 0 times the default plan and no other."""
 
 import json
+import subprocess
+import time
 
-from command import CommandTest
+from command import FFTSMITH, CommandTest
 
 
 def document(*records):
@@ -12,6 +14,21 @@ def document(*records):
 class TuneTest(CommandTest):
     def records(self, name):
         return json.loads((self.folder / name).read_text())["records"]
+
+    def test_jobs_end_with_a_command_that_is_killed(self):
+        line = "tune 1000 1001 --input-size 1MiB --budget 1000 --jobs 2 --tuning begun.json"
+        with subprocess.Popen(
+            [FFTSMITH, *line.split()],
+            cwd=self.folder,
+            env={**self.environment, "TMPDIR": str(self.folder)},
+            stderr=subprocess.PIPE,
+        ) as command:
+            while command.poll() is None and not (self.folder / "begun.json").exists():
+                time.sleep(0.01)
+            command.kill()
+            # The jobs share this pipe, so it ends only once they have.
+            self.assertEqual(command.communicate(timeout=30)[1], b"")
+        self.assertEqual(self.records("begun.json"), [])
 
     def test_jobs_share_a_file_and_export_gives_the_devices_records(self):
         (self.folder / "all.json").write_text(document({"device": "another"}))

@@ -1,6 +1,6 @@
 #include "tools/bench/results.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "tools/command/advise_report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

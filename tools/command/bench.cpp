@@ -14,7 +14,7 @@ namespace {
 
 [[noreturn]] void hand_over(const std::vector<std::string>& arguments) {
   std::filesystem::path program = os::own_program();
-  program.replace_filename("fftsmith-bench" + program.extension().string());
+  program.replace_filename(program.extension() == ".exe" ? "fftsmith-bench.exe" : "fftsmith-bench");
   try {
     os::become(program, arguments);
   } catch (const std::system_error& error) {

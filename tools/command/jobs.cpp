@@ -20,7 +20,7 @@ namespace fftsmith::tools {
 namespace {
 
 constexpr const char* lock_variable = "FFTSMITH_TUNING_LOCK";
-constexpr const char* job_variable = "FFTSMITH_JOB";
+constexpr const char* job_variable = "FFTSMITH_INTERNAL_JOB_NUMBER";
 /// Sets a report apart from what a driver prints.
 constexpr char report_mark = '\x1e';
 

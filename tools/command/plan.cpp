@@ -1,6 +1,6 @@
 // `plan`: an outline, or a distribution over ranks, in words.
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "tools/command/transform.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <stdexcept>

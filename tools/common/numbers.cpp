@@ -1,6 +1,6 @@
 #include "tools/common/numbers.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -72,10 +72,13 @@ double finite(double value) {
 }
 
 double decimal(std::string_view padded) {
+  const std::string_view text = trim(padded);
   // Apple's library has no from_chars() for doubles.
-  std::istringstream text{std::string(trim(padded))};
+  std::istringstream stream{std::string(text)};
   double value = 0;
-  if (!(text >> value) || !text.eof()) throw std::invalid_argument("it is not a finite number");
+  if (!(stream >> value) || !stream.eof()) throw std::invalid_argument("it is not a finite number");
+  if (value == 0 && text.find_first_of("123456789") < text.find_first_of("eE"))
+    throw std::invalid_argument("it is too small");
   return finite(value);
 }
 

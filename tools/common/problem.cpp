@@ -1,6 +1,6 @@
 #include "tools/common/problem.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <numeric>

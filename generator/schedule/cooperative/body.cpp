@@ -2,14 +2,13 @@
 #include <optional>
 #include <utility>
 
+#include "generator/model/format.hpp"
 #include "generator/schedule/cooperative/cooperative.hpp"
 #include "generator/schedule/cooperative/footprint.hpp"
 #include "generator/schedule/cooperative/staging.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Which groups some text is for: the last of a launch may have spare lines. Those are skipped,
 /// unless they repeat the last line, which spares every other group the branches.

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "generator/emit/slots.hpp"
+#include "generator/model/format.hpp"
 #include "generator/schedule/cooperative/footprint.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 struct Walk {
   Counter counter;

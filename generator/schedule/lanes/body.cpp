@@ -3,14 +3,13 @@
 #include "generator/emit/coverage.hpp"
 #include "generator/emit/layout.hpp"
 #include "generator/emit/pass_text.hpp"
+#include "generator/model/format.hpp"
 #include "generator/schedule/lanes/lanes.hpp"
 #include "generator/schedule/lanes/prefetch.hpp"
 #include "generator/schedule/lanes/vector_chain.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Vectors of lines lie outermost, so that each goes through every pass while it is in the cache.
 constexpr Int outermost = std::numeric_limits<Int>::max();

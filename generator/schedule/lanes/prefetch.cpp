@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "generator/model/format.hpp"
 #include "generator/schedule/lanes/lanes.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// Memory is fetched gaps and all if at least one element in this many is used.
 constexpr Int sparsest = 4;

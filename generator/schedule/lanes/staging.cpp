@@ -7,12 +7,11 @@
 #include "generator/emit/coverage.hpp"
 #include "generator/emit/link_text.hpp"
 #include "generator/emit/slots.hpp"
+#include "generator/model/format.hpp"
 #include "generator/schedule/lanes/vector_chain.hpp"
 
 namespace fftsmith {
 namespace {
-
-using fmt::format;
 
 /// A kernel's axes, the most distant in a side's memory first.
 std::vector<std::size_t> axes_by_distance(const Port& port) {

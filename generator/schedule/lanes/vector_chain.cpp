@@ -4,10 +4,9 @@
 #include <utility>
 
 #include "generator/emit/coverage.hpp"
+#include "generator/model/format.hpp"
 
 namespace fftsmith {
-
-using fmt::format;
 
 VectorChain::VectorChain(Body& body, bool stores, bool ends_in_rows)
     : body_(body),

@@ -37,6 +37,12 @@ struct Buffers {
   std::vector<NamedArgument<const void*>> arguments{};
 };
 
+class Plan;
+
+/// Bakes for the device that cudaSetDevice() gives this number, in the context that CUDA's runtime
+/// uses. It waits for none of the caller's streams.
+FFTSMITH_EXPORT Plan bake(int device, const Transform& transform, const Options& options = {});
+
 /// As fftsmith::Plan, for a CUDA device.
 class FFTSMITH_EXPORT Plan {
  public:
@@ -62,10 +68,6 @@ class FFTSMITH_EXPORT Plan {
 
   fftsmith::Plan shared_;
 };
-
-/// Bakes for the device that cudaSetDevice() gives this number, in the context that CUDA's runtime
-/// uses. It waits for none of the caller's streams.
-FFTSMITH_EXPORT Plan bake(int device, const Transform& transform, const Options& options = {});
 
 /// What bake() would plan, without compiling anything.
 FFTSMITH_EXPORT Outline outline(int device, const Transform& transform,

@@ -1,7 +1,7 @@
 // cuFFT through its host API, with kernels of our own for the work that it does not fuse.
 
 #include <cufftXt.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "tools/bench/libraries/libraries.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <thread>

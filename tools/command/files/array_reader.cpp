@@ -1,6 +1,6 @@
 #include "tools/command/files/array_reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "tools/command/files/element.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

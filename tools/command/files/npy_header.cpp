@@ -1,6 +1,6 @@
 #include "tools/command/files/npy_header.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

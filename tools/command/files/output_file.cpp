@@ -26,12 +26,9 @@ void remove_unfinished_and_stop(int signal) {
   std::raise(signal);
 }
 
-[[noreturn]] void cannot_write(const fs::path& path, std::error_code cause) {
-  throw std::system_error(cause, fmt::format("cannot write {:?}", path.string()));
-}
-
 [[noreturn]] void cannot_write(const fs::path& path, int cause = errno) {
-  cannot_write(path, {cause, std::generic_category()});
+  throw std::system_error(cause, std::generic_category(),
+                          fmt::format("cannot write {:?}", path.string()));
 }
 
 /// The file that `path` leads to, which need not exist yet.
@@ -103,9 +100,7 @@ void OutputFile::commit() {
   if (flushed().empty()) return;
   // The file that is replaced may be the only copy of the input, so the data must be on disk first.
   if (!os::sync(stream_.get())) cannot_write(path_);
-  std::error_code error;
-  fs::rename(temporary_, target_, error);
-  if (error) cannot_write(path_, error);
+  if (!os::replace(temporary_, target_)) cannot_write(path_);
   unfinished_ = nullptr;
 }
 

@@ -1,6 +1,6 @@
 #include "tools/command/files/sound.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <climits>
