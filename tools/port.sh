@@ -42,9 +42,9 @@ case $port in
     dpkg-deb --extract "$folder"/ocl-icd-libopencl1_*.deb "$prefix"
     ;;
   libc++)
-    install_missing clang-22 libc++-22-dev libc++abi-22-dev
-    compiler=clang++-22
-    options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=clang-22
+    install_missing clang-19 libc++-19-dev libc++abi-19-dev
+    compiler=clang++-19
+    options+=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER=clang-19
       -DOpenCL_LIBRARY=/usr/lib/x86_64-linux-gnu/libOpenCL.so)
     flags=-stdlib=libc++
     ;;

@@ -150,6 +150,8 @@ TEST_CASE("wrong flags are refused with their cause") {
   CHECK_THROWS_WITH(parse("8 --real --dct 2"), ContainsSubstring("excludes"));
   CHECK_THROWS_WITH(parse("8 --batch -1"), ContainsSubstring("--batch"));
   CHECK_THROWS_WITH(parse("8 --scale nan"), ContainsSubstring("finite"));
+  CHECK_THROWS(parse("8 --scale 1e-999"));
+  CHECK_THROWS(parse("8 --scale 1e999"));
   CHECK_THROWS_WITH(parse("8 --input-scale 1/0"), ContainsSubstring("finite"));
   CHECK_THROWS_WITH(parse("8 --input-type short"), ContainsSubstring("int16, uint16"));
   CHECK_THROWS_WITH(parse("8 --mode same"), ContainsSubstring("requires --filter"));
