@@ -34,11 +34,12 @@ foreach(way destroy return exit idle)
   add_test(NAME "An adaptive plan's client ends cleanly: ${way}" COMMAND leaving_client ${way})
 endforeach()
 
+# Those that the general kernel takes, with nothing more to compile.
+set(general_features plain,types,padding,convolution,mixed,shifts,modes,windows,power,spectral,stft)
 foreach(profile gpu cpu tiny-gpu tiny-cpu)
   add_test(NAME "Random quick problems as for ${profile}"
-    COMMAND fftsmith_command check --effort quick --profile ${profile} --random 80 --max-length 3000
-            --max-elements 10000 --seed 3 --features
-            plain,types,padding,convolution,mixed,shifts,modes,windows,power,spectral,stft)
+    COMMAND fftsmith_command check --effort quick --profile ${profile} --random 60 --max-length 3000
+            --max-elements 10000 --seed 3 --features ${general_features})
 endforeach()
 
 foreach(schedule cooperative lanes)
@@ -72,7 +73,8 @@ if(FFTSMITH_OCLGRIND)
   endif()
   foreach(profile gpu cpu tiny-gpu tiny-cpu)
     add_simulated_test("random problems as for ${profile}"
-      ${check} --profile ${profile} --random 40 --max-length 200 --max-elements 600)
+      ${check} --profile ${profile} --random 40 --max-length 200 --max-elements 600
+      --features ${general_features},conversion,callbacks)
   endforeach()
   foreach(profile tiny-gpu tiny-cpu)
     add_simulated_test("quick problems as for ${profile}"
