@@ -38,7 +38,7 @@ Problem problem_of(const Transform& transform, const Geometry& geometry);
 
 /// Hands the geometry's batch to the strategy for the transform's kind. The directions must be able
 /// to share kernels. `members` is as in a Problem.
-Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& geometry,
+Attempt solve_transform(Planner& planner, const Transform& transform, const Geometry& given,
                         const std::vector<Direction>& directions, Int members);
 
 }  // namespace fftsmith

@@ -12,7 +12,7 @@ SharedDevice device_at(int ordinal);
 
 /// Calls `enqueue` with a caller's stream of such a device. If the stream is being captured, the
 /// graph keeps `plan` alive.
-void on_stream(const Device& device, fftsmith::cuda::Stream stream,
+void on_stream(const Device& device, fftsmith::cuda::Stream handle,
                const std::shared_ptr<const void>& plan,
                const std::function<void(const Queue&)>& enqueue);
 

@@ -45,7 +45,7 @@ struct Settings {
 };
 
 /// Those to list are printed. Nothing is written unless every place can be.
-void write(const Settings& settings, std::vector<DumpFile> listed,
+void write(const Settings& settings, const std::vector<DumpFile>& listed,
            const std::vector<DumpFile>& others = {}, const std::string& header = "") {
   const fs::path directory = settings.directory;
   if (std::error_code error;

@@ -61,9 +61,8 @@ bool is_in_word(char c) {
 
 Int number_in(Word word) {
   std::uint32_t number = 0;
-  const char* const end = word.data() + word.size();
-  if (const auto read = std::from_chars(word.data(), end, number);
-      read.ec != std::errc() || read.ptr != end)
+  if (const auto read = std::from_chars(word.data(), word.data() + word.size(), number);
+      read.ec != std::errc() || read.ptr != word.data() + word.size())
     refuse("size", word);
   return number;
 }

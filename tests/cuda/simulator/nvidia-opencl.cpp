@@ -54,8 +54,8 @@ std::string as_ptx(const std::string& source, const std::string& options) {
   std::string ptx = ".version 8.0\n.target sm_11\n.address_size 64\n.entry any(";
   for (int i = 0; i < 32; ++i) ptx += ".param .u64 p,";
   ptx += ") {}\n.pragma \"";
-  for (const char c : options + '\n' + source)
-    ptx += {"0123456789abcdef"[c >> 4 & 15], "0123456789abcdef"[c & 15]};
+  const std::string carried = options + '\n' + source;
+  for (const char c : carried) ptx += {"0123456789abcdef"[c >> 4 & 15], "0123456789abcdef"[c & 15]};
   return ptx + "\";\n";
 }
 

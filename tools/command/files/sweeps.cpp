@@ -18,7 +18,7 @@ using Memory = std::shared_ptr<char[]>;
 
 /// The bytes of a file from `offset` on.
 Memory mapped(const fs::path& path, std::size_t offset, std::size_t bytes, bool is_written) {
-  const Memory whole = os::map(path, offset + bytes, is_written);
+  Memory whole = os::map(path, offset + bytes, is_written);
   if (!whole) {
     const int cause = errno;
     throw std::system_error(cause, std::generic_category(),
