@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <numbers>
 
 namespace fftsmith::stages {
 namespace {
@@ -78,7 +77,8 @@ Split::Split(std::size_t column_length, std::size_t row_length, Precision precis
       precision_(precision),
       // A short length would make the fine roots far from 1.
       fine_bits_(length_ < 4096 ? 0 : static_cast<std::size_t>(std::bit_width(length_)) / 2 - 2) {
-  const long double step = -2 * std::numbers::pi_v<long double> / static_cast<long double>(length_);
+  // libc++'s std::numbers have only the digits of a double.
+  const long double step = -2 * std::acos(-1.0L) / static_cast<long double>(length_);
   const std::size_t fine_count = std::size_t{1} << fine_bits_;
   for (std::size_t power = 0; power < length_; power += fine_count) {
     // From the nearest quarter turn: where a long double is a double, a large angle is too coarse.

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <bit>
-#include <numbers>
+#include <cmath>
 
 namespace fftsmith::verify {
 namespace {
@@ -11,10 +11,12 @@ namespace {
 constexpr std::size_t largest_radix = 31;
 
 Values<long double> powers(std::size_t order, std::size_t step, std::size_t count) {
+  // libc++'s std::numbers have only the digits of a double.
+  const long double pi = std::acos(-1.0L);
   Values<long double> table(count);
   for (std::size_t i = 0; i < count; ++i) {
     const auto turns = static_cast<long double>(i * step) / static_cast<long double>(order);
-    table[i] = std::polar(1.0L, -2 * std::numbers::pi_v<long double> * turns);
+    table[i] = std::polar(1.0L, -2 * pi * turns);
   }
   return table;
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <utility>
 
 #include "tools/common/arithmetic.hpp"
@@ -49,7 +48,7 @@ void real_to_real_axis(Array<Real>& array, std::size_t axis, const Transform& tr
   const std::size_t a = symmetry.input_shift;
   const std::size_t b = symmetry.output_shift;
   // The orthonormal variants share the factor 2 of a point of symmetry between both sides.
-  const Real share = transform.norm == Norm::ortho ? std::numbers::sqrt2_v<Real> : 1;
+  const Real share = transform.norm == Norm::ortho ? std::sqrt(Real{2}) : 1;
   const Roots<Real> roots(4 * symmetry.period);
   Dft<Real> dft(symmetry.period);
   const auto transform_reals = [&](Values<Real>& line) {
