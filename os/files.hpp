@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <system_error>
 
 namespace fftsmith::os {
 
@@ -25,6 +26,12 @@ bool seek(std::FILE* file, std::size_t position);
 bool sync(std::FILE* file);
 bool is_terminal(std::FILE* file);
 bool may_write(const std::filesystem::path& path);
+/// Does nothing if `from` is missing, or the file system has no permissions to set.
+inline void copy_permissions(const std::filesystem::path& from, const std::filesystem::path& to) {
+  std::error_code error;
+  if (const auto status = std::filesystem::status(from, error); !error)
+    std::filesystem::permissions(to, status.permissions() & std::filesystem::perms::all, error);
+}
 /// Renames a file over another, which someone may be reading.
 bool replace(const std::filesystem::path& from, const std::filesystem::path& to);
 /// Removes a file, and may be called in a signal handler.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -21,6 +22,11 @@ inline constexpr bool exit_ends_threads_first = false;
 #endif
 
 int process_id();
+/// Of the environment; empty if it is not set.
+inline std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
 /// An empty value removes the variable.
 void set_variable(const char* name, const std::string& value);
 /// The file of this program, whatever links led to it.

@@ -27,9 +27,7 @@ void replace(const fs::path& target, const std::string& text, const std::string&
       target.parent_path() / fmt::format(".fftsmith-{:08x}", std::random_device()());
   const os::File file = os::open(temporary, os::Mode::create);
   if (!file) cannot("write", path);
-  std::error_code error;
-  if (const fs::file_status old = fs::status(target, error); !error)
-    fs::permissions(temporary, old.permissions() & fs::perms::all, error);
+  os::copy_permissions(target, temporary);
   if (std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
       !os::sync(file.get()) || !os::replace(temporary, target)) {
     const int cause = errno;

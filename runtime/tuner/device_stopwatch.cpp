@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "generator/model/fail.hpp"
-#include "os/files.hpp"
+#include "os/process.hpp"
 
 namespace fftsmith {
 namespace {
@@ -15,11 +15,6 @@ namespace {
 /// Short transforms run until they have taken this long together, or this often.
 constexpr double run_microseconds = 1000;
 constexpr int most_runs = 24;
-
-std::string from_environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
 
 /// Keeps other tuners from disturbing a timing: those of this process, and of any other that locks
 /// the same path.
@@ -55,13 +50,13 @@ DeviceStopwatch::DeviceStopwatch(const driver::Device& device, const Transform& 
       transform_(transform),
       geometry_(geometry),
       profile_(profile),
-      lock_path_(from_environment("FFTSMITH_TUNING_LOCK")) {
+      lock_path_(os::variable("FFTSMITH_TUNING_LOCK")) {
   if (!lock_path_.empty() && !os::open(lock_path_, os::Mode::read) && errno != EISDIR) {
     fail(ErrorCode::invalid_argument,
          "FFTSMITH_TUNING_LOCK is {:?}; it must name a file that exists and can be read",
          lock_path_);
   }
-  if (const std::string path = from_environment("FFTSMITH_TUNING_LOG"); !path.empty()) {
+  if (const std::string path = os::variable("FFTSMITH_TUNING_LOG"); !path.empty()) {
     log_.open(path, std::ios::app);
     if (!log_) fail(ErrorCode::invalid_argument, "cannot write FFTSMITH_TUNING_LOG, {:?}", path);
     log_ << print_trial_heading(profile, device.identity.device) + "\n" << std::flush;

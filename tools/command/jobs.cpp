@@ -24,16 +24,11 @@ constexpr const char* job_variable = "FFTSMITH_INTERNAL_JOB_NUMBER";
 /// Sets a report apart from what a driver prints.
 constexpr char report_mark = '\x1e';
 
-bool is_set(const char* variable) {
-  const char* const value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
-
 /// An empty file for the library to lock, unless the user has named one.
 class SharedLock {
  public:
   SharedLock() {
-    if (is_set(lock_variable)) return;
+    if (!os::variable(lock_variable).empty()) return;
     path_ = std::filesystem::temp_directory_path() /
             fmt::format("fftsmith-tune-{:08x}", std::random_device()());
     if (!os::open(path_, os::Mode::create))
@@ -51,7 +46,7 @@ class SharedLock {
 [[noreturn]] void be_a_job(const std::function<void(std::size_t, const LineSink&)>& work) {
   os::end_with_parent();
   try {
-    work(parse_count(std::getenv(job_variable)), [](const std::string& line) {
+    work(parse_count(os::variable(job_variable)), [](const std::string& line) {
       fmt::print("{}{}", report_mark, line);
       flush_output();
     });
@@ -82,7 +77,7 @@ bool follow(const os::Child& job, const LineSink& take) {
 
 }  // namespace
 
-bool is_job() { return is_set(job_variable); }
+bool is_job() { return !os::variable(job_variable).empty(); }
 
 bool run_jobs(const CommandLine& line, std::size_t count,
               const std::function<void(std::size_t, const LineSink&)>& work, const LineSink& take) {

@@ -70,10 +70,8 @@ OutputFile::OutputFile(fs::path path)
     unfinished_ = nullptr;
     cannot_write(path_);
   }
-  // Before any data, which may be private. Some file systems have no permissions to set.
-  std::error_code error;
-  if (const fs::file_status old = fs::status(target_, error); !error)
-    fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
+  // Before any data, which may be private.
+  os::copy_permissions(target_, temporary_);
 }
 
 OutputFile::~OutputFile() {
