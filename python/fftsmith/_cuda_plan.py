@@ -25,7 +25,7 @@ class CudaPlan:
         extras: Extras,
     ) -> Array:
         _, scratch, load_data, store_data, arguments = extras
-        family = _family_of(first_plane(x))
+        family = cuda_family_of(first_plane(x))
         call = self._sides[family.bfloat16].settle(family, x, out, family.allocate)
         if call.members == 0:
             return call.result
@@ -51,7 +51,7 @@ class CudaPlan:
         return call.result
 
     def spectrum(self, taps: Array, scratch: Array | None) -> Array:
-        family = _family_of(first_plane(taps))
+        family = cuda_family_of(first_plane(taps))
         side = self._sides[family.bfloat16].filter
         planes = side.planes(family, taps)
         for plane in planes:
@@ -70,7 +70,7 @@ class CudaPlan:
         return given, _address_of("scratch", given, size)
 
 
-def _family_of(array: Array, name: str = "input") -> OnCuda:
+def cuda_family_of(array: Array, name: str = "input") -> OnCuda:
     family = family_of(array)
     if not isinstance(family, OnCuda):
         raise TypeError(
@@ -83,7 +83,7 @@ def _address_of(name: str, given: Array | None, least_bytes: int = 0) -> int:
     """Of memory whose layout is not the transform's."""
     if given is None:
         return 0
-    family = _family_of(given, name)
+    family = cuda_family_of(given, name)
     array = family.adopt(given)
     if array.size and Form.of(array).steps() != Form.packed(array.shape, array.dtype).steps():
         raise ArgumentError(f"`{name}` has gaps; give a contiguous array")

@@ -1,9 +1,6 @@
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fftsmith._native import HostOptions, Transform
 
 _Box: TypeAlias = tuple[tuple[int, ...], tuple[int, ...]]
@@ -22,12 +19,14 @@ class Plan:
         output: _Box,
         host: HostOptions,
         wire: str | None,
+        cuda: int | None,
     ) -> None: ...
     def run(
         self,
         direction: Literal["forward", "inverse"],
-        input: NDArray[np.uint8],
-        output: NDArray[np.uint8],
+        input: tuple[int, int],
+        output: tuple[int, int],
+        stream: int,
         /,
     ) -> None: ...
     def describe(self) -> str: ...

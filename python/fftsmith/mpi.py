@@ -4,16 +4,18 @@ Making a plan and calling it are collective: if one rank fails, all raise the sa
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeVar, get_args
+from typing import Literal, NamedTuple, TypeVar, get_args
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fftsmith import _native
+from fftsmith._cuda import OnCuda
+from fftsmith._cuda_plan import cuda_family_of
 from fftsmith._defaults import DeviceChoice, choice_text
 from fftsmith._errors import ArgumentError, from_library
-from fftsmith._host import HOST
-from fftsmith._layouts import Direction, Form, Shape
+from fftsmith._family import Array
+from fftsmith._host import HOST, Host
+from fftsmith._layouts import BFLOAT16, Direction, Form, Shape
 from fftsmith._native import HostOptions, Options, Transform
 from fftsmith._side import Side, Sides
 
@@ -88,17 +90,42 @@ def _local_form(side: Side, lengths: Shape, batch: int) -> Form:
     return Form.packed((*members, *lengths, *whole.shape[len(lengths) :]), whole.dtype)
 
 
-def _bytes_of(name: str, array: NDArray[Any], form: Form, is_written: bool) -> NDArray[np.uint8]:
-    if not isinstance(array, np.ndarray):
-        raise TypeError(f"the {name} is a {type(array).__name__}, not a NumPy array")
+def _check_form(name: str, array: Array, form: Form) -> None:
     if (array.shape, array.dtype) != (form.shape, form.dtype):
         raise ValueError(
             f"the {name} is {array.dtype} of {array.shape}, but its box needs "
             f"{form.dtype} of {form.shape}"
         )
+
+
+class _Bytes(NamedTuple):
+    """An array as the native module takes it."""
+
+    owner: Array
+    span: tuple[int, int]
+
+
+def _host_bytes(name: str, array: Array, form: Form, is_written: bool) -> _Bytes:
+    if not isinstance(array, np.ndarray):
+        raise TypeError(
+            f"the {name} is a {type(array).__name__}; a plan without `cuda` takes NumPy's arrays"
+        )
+    _check_form(name, array, form)
     if is_written and not (array.flags.c_contiguous and array.flags.writeable):
         raise ValueError(f"the {name} is written, so it must be writable and C-contiguous")
-    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    packed = np.ascontiguousarray(array)
+    return _Bytes(packed, (packed.ctypes.data, packed.nbytes))
+
+
+def _cuda_bytes(name: str, given: Array, form: Form, is_written: bool) -> _Bytes:
+    family = cuda_family_of(given, name)
+    array = family.adopt(given, is_written)
+    _check_form(name, array, form)
+    if not array.size:
+        return _Bytes(array, (0, 0))
+    if Form.of(array).steps() != form.steps():
+        raise ValueError(f"the {name} must be C-contiguous")
+    return _Bytes(array, (family.address(array, is_written), array.size * form.dtype.itemsize))
 
 
 class Plan:
@@ -107,6 +134,9 @@ class Plan:
     The boxes of all ranks must tile the two. With a batch above 1, an array has a first axis for
     that. `wire` is a narrower type for the exchanges between stages. The ranks of a node share out
     the devices like the one that `device` names.
+
+    With `cuda`, a device's number, this rank's arrays are torch's, CuPy's or JAX's on that device.
+    A call then follows the work on the current stream, and returns once the output is complete.
     """
 
     def __init__(
@@ -120,31 +150,33 @@ class Plan:
         wire: Wire | None = None,
         device: DeviceChoice | None = None,
         max_device_bytes: int | None = None,
+        cuda: int | None = None,
     ) -> None:
         def settle() -> tuple[tuple[Shape, Shape], tuple[Shape, Shape], HostOptions]:
             if wire is not None and wire not in get_args(Wire):
                 raise ValueError(f"`wire` is {wire!r}; choose from {get_args(Wire)}")
             arrays = _native.operands(transform)
+            choice = "" if cuda is not None and device is None else choice_text(device)
             return (
                 _bounds("input", input_box, arrays.input.shape),
                 _bounds("output", output_box, arrays.output.shape),
-                HostOptions(choice_text(device), max_device_bytes=max_device_bytes, bake=options),
+                HostOptions(choice, max_device_bytes=max_device_bytes, bake=options),
             )
 
         read, written, host = _together(comm, settle)
-        self._plan = _mpi.Plan(comm.py2f(), transform, read, written, host, wire)
+        self._plan = _mpi.Plan(comm.py2f(), transform, read, written, host, wire, cuda)
         self._comm = comm
-        sides = Sides(transform)
-        self._in_place = sides.in_place
-        self._writes_input = sides.in_place or transform.may_overwrite_input
-        self._input = _local_form(sides.input, read[1], transform.batch)
-        self._output = _local_form(sides.output, written[1], transform.batch)
+        self._cuda = cuda
+        self._sides = {type_: Sides(transform, type_) for type_ in (OnCuda.bfloat16, BFLOAT16)}
+        self._writes_input = transform.placement == "in_place" or transform.may_overwrite_input
+        self._batch = transform.batch
+        self._input_lengths, self._output_lengths = read[1], written[1]
 
-    def forward(self, x: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]:
+    def forward(self, x: Array, out: Array | None = None) -> Array:
         """Returns `out`, which by default is a new array, or in place is `x`."""
         return self._call("forward", x, out)
 
-    def inverse(self, x: NDArray[Any], out: NDArray[Any] | None = None) -> NDArray[Any]:
+    def inverse(self, x: Array, out: Array | None = None) -> Array:
         """As `forward`, in the other direction and between the same boxes."""
         return self._call("inverse", x, out)
 
@@ -154,19 +186,27 @@ class Plan:
 
     @property
     def work_bytes(self) -> int:
-        """The host memory that the plan holds on this rank."""
+        """The memory that the plan holds on this rank."""
         return self._plan.work_bytes
 
-    def _call(
-        self, direction: Direction, x: NDArray[Any], out: NDArray[Any] | None
-    ) -> NDArray[Any]:
-        def settle() -> tuple[NDArray[Any], NDArray[np.uint8], NDArray[np.uint8]]:
-            read = _bytes_of("input", x, self._input, self._writes_input)
+    def _call(self, direction: Direction, x: Array, out: Array | None) -> Array:
+        def settle() -> tuple[Array, _Bytes, _Bytes, int]:
+            family: OnCuda | Host = HOST
+            bytes_of, sides, stream = _host_bytes, self._sides[OnCuda.bfloat16], 0
+            if self._cuda is not None:
+                family = cuda_family_of(x)
+                bytes_of, sides = _cuda_bytes, self._sides[family.bfloat16]
+                stream = family.stream(self._cuda)
+            input_form = _local_form(sides.input, self._input_lengths, self._batch)
+            output_form = _local_form(sides.output, self._output_lengths, self._batch)
+            read = bytes_of("input", x, input_form, self._writes_input)
             result = out
-            if result is None:
-                result = x if self._in_place else HOST.allocate(x, self._output)
-            return result, read, _bytes_of("output", result, self._output, is_written=True)
+            if result is None and sides.in_place:
+                result = x
+            elif result is None:
+                result = family.release(family.allocate(read.owner, output_form))
+            return result, read, bytes_of("output", result, output_form, True), stream
 
-        result, read, written = _together(self._comm, settle)
-        self._plan.run(direction, read, written)
+        result, read, written, stream = _together(self._comm, settle)
+        self._plan.run(direction, read.span, written.span, stream)
         return result

@@ -1,6 +1,6 @@
 // fftsmith._mpi. A communicator comes as its Fortran handle, which is an integer in every MPI.
 
-#include <nanobind/ndarray.h>
+#include <bit>
 
 #include "fftsmith/mpi.hpp"
 #include "python/native/casters.hpp"
@@ -14,14 +14,18 @@ using namespace nb::literals;
 using Shape = std::vector<std::size_t>;
 /// An origin and lengths.
 using Box = std::pair<Shape, Shape>;
-template <class Byte>
-using Bytes = nb::ndarray<Byte, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+/// An address and a size, in the host's memory or CUDA's.
+using Bytes = std::pair<std::uintptr_t, std::size_t>;
 using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
 template <auto share>
 Box box_of(MPI_Fint communicator, const Shape& shape, std::size_t axis) {
   const mpi::Box box = share(MPI_Comm_f2c(communicator), shape, axis);
   return {box.origin, box.shape};
+}
+
+std::span<std::byte> span_of(Bytes bytes) {
+  return {std::bit_cast<std::byte*>(bytes.first), bytes.second};
 }
 
 }  // namespace
@@ -39,19 +43,19 @@ NB_MODULE(_mpi, module) {
           "__init__",
           [](mpi::UntypedPlan* self, MPI_Fint communicator, const Transform& transform,
              const Box& input, const Box& output, const HostOptions& host,
-             std::optional<Scalar> wire) {
+             std::optional<Scalar> wire, std::optional<int> cuda_device) {
             new (self)
                 mpi::UntypedPlan(MPI_Comm_f2c(communicator), transform, {input.first, input.second},
-                                 {output.first, output.second}, {host, wire});
+                                 {output.first, output.second}, {host, wire, cuda_device});
           },
           "communicator"_a, "transform"_a, "input"_a, "output"_a, "host"_a, "wire"_a.none(),
-          Unlocked())
+          "cuda"_a.none(), Unlocked())
       .def(
           "run",
-          [](const mpi::UntypedPlan& plan, Direction direction,
-             const Bytes<const std::uint8_t>& input, const Bytes<std::uint8_t>& output) {
-            plan.run(direction, std::as_bytes(std::span(input.data(), input.size())),
-                     std::as_writable_bytes(std::span(output.data(), output.size())));
+          [](const mpi::UntypedPlan& plan, Direction direction, Bytes input, Bytes output,
+             std::uintptr_t stream) {
+            plan.run(direction, span_of(input), span_of(output),
+                     std::bit_cast<cuda::Stream>(stream));
           },
           Unlocked())
       .def("describe", &mpi::UntypedPlan::describe)

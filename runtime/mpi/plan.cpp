@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <exception>
 #include <functional>
-#include <new>
 
 #include "fftsmith/mpi.hpp"
 #include "generator/model/fail.hpp"
@@ -18,11 +16,6 @@ namespace {
 using stages::Array;
 using stages::Distribution;
 using stages::Homes;
-
-/// Vector stores that straddle cache lines are slow.
-struct alignas(64) CacheLine {
-  std::array<std::byte, 64> bytes;
-};
 
 /// A communicator of the plan's own, so that no message meets one of the caller's. MPI's state is
 /// undefined after an error of its own, so that ends the job.
@@ -92,10 +85,11 @@ class Runner {
   Runner(MPI_Comm communicator, const Transform& transform, const Box& input, const Box& output,
          const Options& options);
 
-  void run(Direction direction, std::span<const std::byte> input, std::span<std::byte> output);
+  void run(Direction direction, std::span<const std::byte> input, std::span<std::byte> output,
+           cuda::Stream stream);
 
   [[nodiscard]] const Distribution& distribution() const { return distribution_.value(); }
-  [[nodiscard]] const Homes& homes() const { return homes_; }
+  [[nodiscard]] std::size_t work_bytes() const { return homes_.all_work_bytes() + staging_bytes_; }
 
  private:
   struct Step {
@@ -103,13 +97,13 @@ class Runner {
     /// Of the result.
     std::vector<stages::Box> pieces;
     /// For a piece, whose length along the cut is its batch.
-    std::optional<UntypedHostPlan> plan;
+    Backend::Stage stage;
     Exchange exchange;
   };
 
   void prepare(HostOptions options);
-  [[nodiscard]] UntypedHostPlan bake(const stages::Step& step, const stages::Box& piece,
-                                     const HostOptions& options) const;
+  [[nodiscard]] Backend::Stage bake(const stages::Step& step, const stages::Box& piece,
+                                    const HostOptions& options) const;
   void check(Direction direction, std::span<const std::byte> input,
              std::span<std::byte> output) const;
   void transform(const Step& step, const stages::Box& piece, Direction direction,
@@ -120,8 +114,12 @@ class Runner {
   std::vector<Direction> directions_;
   std::optional<Distribution> distribution_;
   std::optional<stages::Split> split_;
+  std::unique_ptr<Backend> backend_;
   Homes homes_;
-  std::vector<std::unique_ptr<CacheLine[]>> work_;
+  std::vector<Backend::Memory> work_;
+  /// The exchanges take turns at it.
+  Backend::Memory staging_;
+  std::size_t staging_bytes_ = 0;
   std::vector<Step> steps_;
 };
 
@@ -150,17 +148,23 @@ Runner::Runner(MPI_Comm communicator, const Transform& transform, const Box& inp
   const std::vector<stages::Box> inputs = gathered(*communicator_, input, axes);
   const std::vector<stages::Box> outputs = gathered(*communicator_, output, axes);
   const std::size_t place = place_on_node(*communicator_);
-  DeviceInfo device;
-  together(*communicator_,
-           [&] { device = device_in_turn(options.host.device, list_devices(), place); });
-  int all_share_memory = device.shares_host_memory ? 1 : 0;
+  HostOptions host = options.host;
+  int all_share_memory = 0;
+  together(*communicator_, [&] {
+    if (options.cuda_device && (!host.device.empty() || host.max_device_bytes))
+      fail(ErrorCode::invalid_argument,
+           "a plan for CUDA's memory takes no `device` or `max_device_bytes`");
+    backend_ = options.cuda_device ? cuda_backend(*options.cuda_device) : host_backend();
+    if (options.cuda_device) return;
+    const DeviceInfo device = device_in_turn(host.device, list_devices(), place);
+    host.device = std::to_string(device.index);
+    all_share_memory = device.shares_host_memory ? 1 : 0;
+  });
   MPI_Allreduce(MPI_IN_PLACE, &all_share_memory, 1, MPI_INT, MPI_MIN, *communicator_);
   together(*communicator_, [&] {
     stages::Limits limits = all_share_memory != 0 ? stages::cached_limits : stages::Limits{};
     limits.piece_bytes = std::clamp<std::size_t>(options.host.piece_bytes, 1, limits.piece_bytes);
     distribution_.emplace(transform, inputs, outputs, options.wire, limits);
-    HostOptions host = options.host;
-    host.device = std::to_string(device.index);
     prepare(std::move(host));
   });
 }
@@ -169,23 +173,22 @@ void Runner::prepare(HostOptions options) {
   const Distribution& planned = distribution();
   split_ = planned.decomposition.split();
   homes_ = planned.homes(rank_);
-  for (const std::size_t bytes : homes_.work_bytes) {
-    work_.push_back(
-        std::make_unique_for_overwrite<CacheLine[]>(stages::divide_up(bytes, sizeof(CacheLine))));
-  }
+  for (const std::size_t bytes : homes_.work_bytes) work_.push_back(backend_->allocate(bytes));
   if (options.max_device_bytes) {
     *options.max_device_bytes /= static_cast<std::size_t>(std::ranges::count_if(
         planned.steps, [](const stages::Step& step) { return step.stage.has_value(); }));
   }
   for (const stages::Step& step : planned.steps) {
-    Step& own = steps_.emplace_back(
-        Step{step, planned.pieces(step, rank_), {}, Exchange(planned, step, *communicator_)});
-    if (step.stage && !own.pieces.empty()) own.plan = bake(step, own.pieces.front(), options);
+    Step& own = steps_.emplace_back(Step{
+        step, planned.pieces(step, rank_), {}, Exchange(planned, step, *backend_, *communicator_)});
+    if (step.stage && !own.pieces.empty()) own.stage = bake(step, own.pieces.front(), options);
+    staging_bytes_ = std::max(staging_bytes_, own.exchange.staging_bytes());
   }
+  staging_ = backend_->allocate_staging(staging_bytes_);
 }
 
-UntypedHostPlan Runner::bake(const stages::Step& step, const stages::Box& piece,
-                             const HostOptions& options) const {
+Backend::Stage Runner::bake(const stages::Step& step, const stages::Box& piece,
+                            const HostOptions& options) const {
   const Distribution& planned = distribution();
   const stages::Stage& stage = step.stage.value();
   const Array& source = planned.arrays[step.source];
@@ -199,7 +202,7 @@ UntypedHostPlan Runner::bake(const stages::Step& step, const stages::Box& piece,
                                  planned.arrays[step.result].shares[rank_].strides);
   if (homes_.of_array[step.source] == homes_.of_array[step.result])
     part.placement = Placement::in_place;
-  return UntypedHostPlan(part, options);
+  return backend_->bake(part, options);
 }
 
 void Runner::check(Direction direction, std::span<const std::byte> input,
@@ -207,13 +210,16 @@ void Runner::check(Direction direction, std::span<const std::byte> input,
   constexpr ErrorCode invalid = ErrorCode::invalid_buffer;
   if (std::ranges::count(directions_, direction) == 0)
     fail(ErrorCode::invalid_argument, "the plan is not for this direction");
-  const auto check_size = [&](const char* side, std::size_t bytes, const Array& array) {
-    if (bytes == array.bytes(rank_)) return;
-    fail(invalid, "the {} holds {} bytes, but its box needs {} values of {} bytes", side, bytes,
-         array.shares[rank_].size(), array.form.element_bytes);
+  const auto check_side = [&](const char* side, std::span<const std::byte> given,
+                              const Array& array) {
+    if (given.size() != array.bytes(rank_)) {
+      fail(invalid, "the {} holds {} bytes, but its box needs {} values of {} bytes", side,
+           given.size(), array.shares[rank_].size(), array.form.element_bytes);
+    }
+    if (!given.empty()) backend_->check(side, given.data());
   };
-  check_size("input", input.size(), distribution().arrays.front());
-  check_size("output", output.size(), distribution().arrays.back());
+  check_side("input", input, distribution().arrays.front());
+  check_side("output", output, distribution().arrays.back());
   if (input.empty() || output.empty()) return;
   constexpr std::less<const std::byte*> before;
   if (distribution().decomposition.whole().placement == Placement::in_place) {
@@ -232,51 +238,52 @@ void Runner::transform(const Step& step, const stages::Box& piece, Direction dir
   stages::Box read = piece;
   for (const std::size_t dim : stage.dims) read.shape[dim] = stage.input.shape[dim];
   const std::span written = span_of(result, results, rank_, piece);
-  step.plan.value().run(
-      direction, {.input = span_of(source, distribution().arrays[step.planned.source], rank_, read),
-                  .output = written,
-                  .batch = piece.shape[step.planned.cut_dim]});
+  step.stage(direction,
+             {.input = span_of(source, distribution().arrays[step.planned.source], rank_, read),
+              .output = written,
+              .batch = piece.shape[step.planned.cut_dim]});
   if (!stage.twiddles) return;
   const std::size_t columns = distribution().decomposition.columns();
-  split_.value().twiddle(
-      {written.data(), piece, results.shares[rank_].strides, columns, columns + 1}, direction);
+  backend_->twiddle(split_.value(),
+                    {written.data(), piece, results.shares[rank_].strides, columns, columns + 1},
+                    results.form.element_bytes, direction);
 }
 
-void Runner::run(Direction direction, std::span<const std::byte> input,
-                 std::span<std::byte> output) {
+void Runner::run(Direction direction, std::span<const std::byte> input, std::span<std::byte> output,
+                 cuda::Stream stream) {
   Direction first = direction;
   MPI_Bcast(&first, sizeof first, MPI_BYTE, 0, *communicator_);
   std::vector<std::byte*> memory;
+  std::shared_ptr<void> running;
   together(*communicator_, [&] {
+    running = backend_->begin_run(stream);
     check(direction, input, output);
     if (direction != first)
       fail(ErrorCode::invalid_argument, "the direction differs from that of rank 0");
     // It is a home only if the transform allows that.
     auto* const given = const_cast<std::byte*>(input.data());
     memory = {given, output.empty() ? given : output.data()};
-    for (const auto& lines : work_) memory.push_back(reinterpret_cast<std::byte*>(lines.get()));
+    for (const Backend::Memory& array : work_) memory.push_back(array.get());
   });
   const auto at = [&](std::size_t array) { return memory[homes_.of_array[array]]; };
 
-  // A rank that fails still takes part in every exchange, so that none waits for it.
-  std::exception_ptr failure;
+  FirstFailure failure;
   for (Step& step : steps_) {
-    step.exchange.begin(at(step.planned.result), at(step.planned.target));
+    step.exchange.begin(at(step.planned.result), at(step.planned.target), staging_.get());
     for (std::size_t piece = 0; piece < step.pieces.size(); ++piece) {
-      try {
-        if (step.plan && !failure) {
-          transform(step, step.pieces[piece], direction, at(step.planned.source),
-                    at(step.planned.result));
-        }
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      step.exchange.send(piece);
+      failure.attempt([&] {
+        if (!step.stage) return;
+        transform(step, step.pieces[piece], direction, at(step.planned.source),
+                  at(step.planned.result));
+      });
+      step.exchange.send(piece, failure);
     }
-    step.exchange.finish();
+    step.exchange.finish(failure);
   }
   together(*communicator_, [&] {
-    if (failure) std::rethrow_exception(failure);
+    // After a failure too, no work may outlive the caller's arrays.
+    backend_->finish();
+    failure.rethrow();
   });
 }
 
@@ -299,12 +306,12 @@ UntypedPlan::UntypedPlan(MPI_Comm communicator, const Transform& transform, cons
     : runner_(std::make_shared<Runner>(communicator, transform, input, output, options)) {}
 
 void UntypedPlan::run(Direction direction, std::span<const std::byte> input,
-                      std::span<std::byte> output) const {
-  runner_->run(direction, input, output);
+                      std::span<std::byte> output, cuda::Stream stream) const {
+  runner_->run(direction, input, output, stream);
 }
 
 std::string UntypedPlan::describe() const { return runner_->distribution().text(); }
 
-std::size_t UntypedPlan::work_bytes() const { return runner_->homes().all_work_bytes(); }
+std::size_t UntypedPlan::work_bytes() const { return runner_->work_bytes(); }
 
 }  // namespace fftsmith::mpi

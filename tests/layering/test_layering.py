@@ -52,7 +52,11 @@ CLIENTS = {
     "runtime/mpi": [
         "generator/model/fail.hpp",
         "runtime/c/boundary.hpp",
+        # What a user of CUDA would take from its toolkit.
+        "runtime/driver/cuda/api.hpp",
+        "runtime/stages/boxes.hpp",
         "runtime/stages/distribution.hpp",
+        "runtime/stages/split.hpp",
     ],
     "runtime/stages": ["generator/model/fail.hpp"],
 }
@@ -91,7 +95,7 @@ def fault_of(folder, target):
         return "which is on a higher floor"
     if folder_of(target).startswith("generator/schedule/") and folder != "generator/schedule":
         return "which is another's schedule"
-    if folder_of(target) in (OPENCL, CUDA):
+    if folder_of(target) in (OPENCL, CUDA) and target not in CLIENTS.get(folder, []):
         return "which is behind the driver layer"
     if folder in CLIENTS and folder_of(target) not in PUBLIC and target not in CLIENTS[folder]:
         return "which is no part of the public interface"

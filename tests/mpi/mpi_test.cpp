@@ -1,4 +1,5 @@
 // mpirun -n 7 mpi_test [COUNT]   known failures, and COUNT random problems on 1 to 7 of the ranks
+// mpirun -n 7 mpi_test COUNT cuda  the same, with arrays in the memory of the first CUDA device
 // mpirun -n 2 mpi_test huge      an exchange of more than 2^31 bytes, which takes 9 GiB
 
 #include <fmt/ranges.h>
@@ -12,7 +13,9 @@
 #include "fftsmith/mpi.h"
 #include "fftsmith/mpi.hpp"
 #include "tests/host/spy.hpp"
+#include "tests/mpi/cuda_spy.hpp"
 #include "tests/stages/trial.hpp"
+#include "tools/common/cuda.hpp"
 
 namespace fftsmith::test {
 namespace {
@@ -23,6 +26,7 @@ using Boxes = std::vector<Box>;
 std::size_t world_rank = 0;
 std::size_t world_size = 0;
 int failures = 0;
+bool is_on_cuda = false;
 
 void expect(bool is_right, const std::string& what) {
   if (is_right) return;
@@ -30,7 +34,11 @@ void expect(bool is_right, const std::string& what) {
   fmt::print(stderr, "FAILED on rank {}: {}\n", world_rank, what);
 }
 
-mpi::Options quick() { return {on_test_device({.bake = {.effort = Effort::quick}})}; }
+mpi::Options quick() {
+  const HostOptions host{.bake = {.effort = Effort::quick}};
+  if (is_on_cuda) return {.host = host, .cuda_device = tools::first_cuda_device};
+  return {on_test_device(host)};
+}
 
 /// Runs `work` on the first ranks, if there are so many.
 void on_ranks(std::size_t count, const std::function<void(MPI_Comm)>& work) {
@@ -58,6 +66,19 @@ Shape places_of(const Box& box, const Operand& side, std::size_t batch) {
   return places;
 }
 
+/// Runs a plan on copies of the arrays in CUDA's memory, and brings both back.
+void run_on_cuda(const mpi::UntypedPlan& plan, Direction direction, std::span<std::byte> input,
+                 std::span<std::byte> output) {
+  const tools::CudaBuffer from(std::max(input.size(), output.size()) + 1);
+  const tools::CudaBuffer to =
+      input.data() == output.data() ? from : tools::CudaBuffer(output.size() + 1);
+  // The plan has to wait for it.
+  if (!input.empty()) from.start_copy(from.data(), input.data(), input.size());
+  plan.run(direction, {from.data(), input.size()}, {to.data(), output.size()});
+  if (!input.empty()) from.read(0, input);
+  if (!output.empty()) to.read(0, output);
+}
+
 /// The whole output, on every rank.
 Bytes result_of(MPI_Comm ranks, const Trial& trial, const Box& from, const Box& to,
                 const mpi::Options& options = quick()) {
@@ -70,8 +91,10 @@ Bytes result_of(MPI_Comm ranks, const Trial& trial, const Box& from, const Box& 
   const Bytes before = input;
   Bytes apart(written.size());
   const std::span output = std::span(in_place ? input : apart).first(written.size());
-  mpi::UntypedPlan(ranks, transform, from, to, options)
-      .run(trial.direction, std::span(input).first(read.size()), output);
+  const mpi::UntypedPlan plan(ranks, transform, from, to, options);
+  const std::span given = std::span(input).first(read.size());
+  is_on_cuda ? run_on_cuda(plan, trial.direction, given, output)
+             : plan.run(trial.direction, given, output);
   expect(in_place || transform.may_overwrite_input || input == before, "the input is kept");
 
   Bytes whole(trial.expected.values.size() * trial.sides.output.element_bytes);
@@ -89,7 +112,7 @@ void check(const std::string& name, MPI_Comm ranks, const Trial& trial, const Bo
   Transform apart = trial.transform;
   apart.placement = Placement::out_of_place;
   Bytes alone(operands(apart).output.bytes);
-  transform_bytes(apart, trial.direction, {trial.input, alone}, options.host);
+  transform_bytes(apart, trial.direction, {trial.input, alone}, on_test_device(options.host));
   expect(std::max(error, trial.error_of(alone)) <= trial.bound(),
          fmt::format("{} of {}: error {:.3}, on one device {:.3}, bound {:.3}", name,
                      fmt::join(apart.shape, "x"), error, trial.error_of(alone), trial.bound()));
@@ -127,7 +150,10 @@ void check_random(std::size_t index) {
     if (dice.one_in(2)) options.host.piece_bytes = 256;
     // Some pose as a device with its own memory.
     std::optional<Spy> spy;
-    if (dice.one_in(4)) spy.emplace(false);
+    if (dice.one_in(4) && !is_on_cuda) spy.emplace(false);
+    // Ranks need not agree on whether MPI takes device pointers.
+    std::optional<CudaSpy> pose;
+    if (is_on_cuda) pose.emplace((dice.between(0, 127) >> world_rank) % 2 == 0);
     check(fmt::format("problem {}", index), ranks, trial, from, to, options);
   });
 }
@@ -212,6 +238,60 @@ void check_failures(MPI_Comm ranks) {
          "a plan outlives a failure");
 }
 
+/// Between slabs, a sender's rows have gaps and a receiver's have none.
+void check_device_pointers(MPI_Comm ranks) {
+  verify::Dice dice(20, 0);
+  const Trial trial({.shape = {6, 8}}, dice);
+  for (const bool wants_aware : {false, true}) {
+    CudaSpy spy(wants_aware);
+    check("device pointers", ranks, trial, mpi::slab(ranks, {6, 8}), mpi::slab(ranks, {6, 8}, 1));
+    expect(spy.messages == 2 && spy.on_device == (spy.is_aware ? 2 : 0),
+           "MPI is given device pointers if it takes them, and only then");
+    if (world_rank == 0 && wants_aware)
+      fmt::print("MPI {} device pointers\n", spy.is_aware ? "takes" : "takes no");
+  }
+}
+
+void check_cuda_failures(MPI_Comm ranks) {
+  const bool is_odd = world_rank == 1;
+  const Transform square{.shape = {6, 6}};
+  const Box box = mpi::slab(ranks, square.shape);
+  mpi::Options options = quick();
+  if (is_odd) options.cuda_device = 99;
+  expect_error(ErrorCode::invalid_argument, "on rank 1, there is no CUDA device 99",
+               [&] { mpi::UntypedPlan(ranks, square, box, box, options); });
+  options = quick();
+  options.host.max_device_bytes = 1 << 20;
+  expect_error(ErrorCode::invalid_argument, "a plan for CUDA's memory takes no",
+               [&] { mpi::UntypedPlan(ranks, square, box, box, options); });
+
+  const std::array<std::size_t, 4> corner{box.origin[0], 0, box.shape[0], 6};
+  fftsmith_transform* transform = nullptr;
+  fftsmith_transform_create(2, square.shape.data(), &transform);
+  fftsmith_mpi_plan* plan = nullptr;
+  fftsmith_mpi_cuda_plan_create(ranks, transform, corner.data(), corner.data(), nullptr,
+                                tools::first_cuda_device, FFTSMITH_SCALAR_DEFAULT, &plan);
+  std::vector<std::complex<float>> values(box.size(), 1);
+  const std::span bytes = std::as_writable_bytes(std::span(values));
+  const tools::CudaBuffer input(bytes.size());
+  const tools::CudaBuffer output(bytes.size());
+  input.write(bytes);
+  const auto run = [&](const void* from) {
+    return fftsmith_mpi_cuda_run(plan, nullptr, FFTSMITH_FORWARD, bytes.size(), from, bytes.size(),
+                                 output.data());
+  };
+  expect(run(is_odd ? bytes.data() : input.data()) == FFTSMITH_INVALID_BUFFER &&
+             std::string(fftsmith_last_error())
+                 .starts_with("on rank 1, the input is not in the memory of CUDA device 0"),
+         "a host array is refused");
+  expect(run(input.data()) == FFTSMITH_SUCCESS, "C transforms CUDA's memory");
+  output.read(0, bytes);
+  expect(std::abs(values.front() - (world_rank == 0 ? 36.0F : 0.0F)) < 1e-4F,
+         "C's result is right");
+  fftsmith_mpi_plan_destroy(plan);
+  fftsmith_transform_destroy(transform);
+}
+
 void check_c(MPI_Comm ranks) {
   const std::array<std::size_t, 3> shape{4, 4, 4};
   std::array<std::size_t, 6> from{};
@@ -276,11 +356,11 @@ void run(const std::string& what) {
   check_slabs("empty boxes", 7, {.shape = {5, 5, 2}, .kind = Kind::real_to_complex});
   for (const Kind kind : {Kind::complex, Kind::real_to_complex, Kind::complex_to_real})
     check_slabs("remainders", 3, {.shape = {7, 8, 10}, .kind = kind});
-  check_slabs("a long line", 4, {.shape = {30030}, .batch = 2, .precision = Precision::float64});
+  check_slabs("a long line", 3, {.shape = {30030}, .batch = 2, .precision = Precision::float64});
   on_ranks(5, check_pinwheel);
   on_ranks(2, check_wire);
-  on_ranks(3, check_failures);
-  on_ranks(4, check_c);
+  on_ranks(3, is_on_cuda ? check_cuda_failures : check_failures);
+  is_on_cuda ? on_ranks(2, check_device_pointers) : on_ranks(4, check_c);
 }
 
 }  // namespace
@@ -294,11 +374,14 @@ int main(int argc, char** argv) {
   world_rank = static_cast<std::size_t>(number);
   MPI_Comm_size(MPI_COMM_WORLD, &number);
   world_size = static_cast<std::size_t>(number);
+  is_on_cuda = argc > 2 && std::string(argv[2]) == "cuda";
   run(argc > 1 ? argv[1] : "200");
   MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   if (world_rank == 0) {
     fmt::print("{} failures on {} ranks of {}\n", failures, world_size,
-               fftsmith::choose_device(quick().host.device).name);
+               (is_on_cuda ? fftsmith::tools::describe_cuda_device()
+                           : fftsmith::choose_device(quick().host.device))
+                   .name);
   }
   MPI_Finalize();
   return failures == 0 ? 0 : 1;

@@ -7,6 +7,7 @@ from unittest import mock
 import numpy as np
 import pytest
 from mpi4py import MPI
+from simulated import on_card
 
 import fftsmith
 from fftsmith import Options, Transform, mpi
@@ -39,6 +40,15 @@ def check_in_place_with_an_empty_box():
     assert_close(x, np.fft.ifftn(WHOLE[0].astype("f8")), box)
 
 
+def check_arrays_on_cuda():
+    planes, modes = mpi.slab(WORLD, SHAPE), mpi.slab(WORLD, (7, 8, 6), 1)
+    plan = mpi.Plan(WORLD, Transform(SHAPE, kind="real_to_complex"), planes, modes, QUICK, cuda=0)
+    x = WHOLE[0][planes]
+    assert_close(plan.forward(on_card(x)).values, np.fft.rfftn(WHOLE[0].astype("f8")), modes)
+    with pytest.raises(fftsmith.ArgumentError, match="on rank 1, the input is a ndarray outside"):
+        plan.forward(x if WORLD.rank == 1 else on_card(x))
+
+
 def check_that_every_rank_raises():
     box = mpi.slab(WORLD, SHAPE)
     with pytest.raises(fftsmith.ArgumentError, match="on rank 1, the input box needs a slice"):
@@ -59,5 +69,6 @@ def check_that_a_build_without_mpi_says_what_to_build():
 
 check_a_batch_to_a_transposed_half_spectrum()
 check_in_place_with_an_empty_box()
+check_arrays_on_cuda()
 check_that_every_rank_raises()
 check_that_a_build_without_mpi_says_what_to_build()

@@ -39,11 +39,12 @@ double milliseconds_of(const std::function<void()>& work) {
   return 1e3 * over_ranks(MPI_Wtime() - start, MPI_MAX);
 }
 
-/// Of this process, or 0 where the system is not Linux.
+/// Of this process, or 0 where the system is not Linux. It leaves out shared pages, since each rank
+/// would count MPI's buffers of all the node's ranks.
 double resident_bytes() {
   std::ifstream status("/proc/self/status");
   for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("VmRSS:")) return 1024 * std::stod(line.substr(6));
+    if (line.starts_with("RssAnon:")) return 1024 * std::stod(line.substr(8));
   }
   return 0;
 }

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "fftsmith/cuda.hpp"
@@ -30,7 +31,7 @@ enum class DeviceAttribute {
 };
 enum class FunctionAttribute { max_group_size = 0, dynamic_local_bytes = 8, large_clusters = 14 };
 enum class PointerAttribute { type = 2, is_managed = 8, device = 9, begin = 11, bytes = 12 };
-enum class MemoryType : unsigned { unknown, host, device };
+enum class MemoryType : unsigned { unknown, host, device, unified = 4 };
 enum class JitOption { register_limit = 0, log = 5, log_bytes = 6 };
 enum class CaptureMode { relaxed = 2 };
 enum class CaptureStatus { none };
@@ -54,6 +55,26 @@ struct LaunchConfig {
   unsigned attribute_count;
 };
 
+/// A CUDA_MEMCPY3D between any two kinds of linear memory.
+struct BoxCopy {
+  struct End {
+    std::array<std::size_t, 4> origin{};
+    MemoryType type = MemoryType::unified;
+    const void* host = nullptr;
+    const void* memory = nullptr;
+    std::array<void*, 2> unused{};
+    /// The bytes from a row to the next, and the rows from a plane to the next.
+    std::size_t pitch = 0;
+    std::size_t height = 0;
+  };
+
+  End source{};
+  End target{};
+  std::size_t width_bytes = 0;
+  std::size_t height = 1;
+  std::size_t depth = 1;
+};
+
 // Each function's name, the suffix of the version that we call, and its parameters.
 #define FFTSMITH_CUDA_FUNCTIONS(X)                                                            \
   X(cuInit, , unsigned)                                                                       \
@@ -71,8 +92,11 @@ struct LaunchConfig {
   X(cuThreadExchangeStreamCaptureMode, , CaptureMode*)                                        \
   X(cuMemAlloc, _v2, void**, std::size_t)                                                     \
   X(cuMemFree, _v2, void*)                                                                    \
+  X(cuMemAllocHost, _v2, void**, std::size_t)                                                 \
+  X(cuMemFreeHost, , void*)                                                                   \
   X(cuPointerGetAttributes, , unsigned, const PointerAttribute*, void* const*, const void*)   \
   X(cuMemcpyAsync, , void*, const void*, std::size_t, StreamHandle)                           \
+  X(cuMemcpy3DAsync, _v2, const BoxCopy*, StreamHandle)                                       \
   X(cuMemsetD8Async, , void*, unsigned char, std::size_t, StreamHandle)                       \
   X(cuStreamCreate, , StreamHandle*, unsigned)                                                \
   X(cuStreamDestroy, _v2, StreamHandle)                                                       \
@@ -146,5 +170,17 @@ class Current {
   bool is_pushed_;
   CaptureMode other_mode_ = CaptureMode::relaxed;
 };
+
+using SharedContext = std::shared_ptr<const Context>;
+
+/// Owns an object of a context, and so the context too.
+template <class Object>
+std::shared_ptr<Object> owned(const SharedContext& context, Object* object,
+                              Status (*destroy)(Object*)) {
+  return {object, [context, destroy](Object* ending) {
+            const Current current(*context);
+            destroy(ending);
+          }};
+}
 
 }  // namespace fftsmith::driver::cuda

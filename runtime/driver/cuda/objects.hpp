@@ -12,18 +12,6 @@ class Device;
 
 namespace fftsmith::driver::cuda {
 
-using SharedContext = std::shared_ptr<const Context>;
-
-/// Owns an object of a context, and so the context too.
-template <class Object>
-std::shared_ptr<Object> owned(const SharedContext& context, Object* object,
-                              Status (*destroy)(Object*)) {
-  return {object, [context, destroy](Object* ending) {
-            const Current current(*context);
-            destroy(ending);
-          }};
-}
-
 Memory allocate(const SharedContext& context, std::size_t bytes);
 
 using SharedEvent = std::shared_ptr<OpaqueEvent>;

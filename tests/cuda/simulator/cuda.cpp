@@ -183,6 +183,13 @@ Status cuMemFree_v2(char* memory) {
   return 0;
 }
 
+Status cuMemAllocHost_v2(char** memory, std::size_t bytes) { return give(memory, new char[bytes]); }
+Status cuMemFreeHost(const char* memory) {
+  run_all();
+  delete[] memory;
+  return 0;
+}
+
 Status cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
   const auto lock = locked();
   *free = *total = 1 << 30;
@@ -207,6 +214,21 @@ Status cuPointerGetAttributes(unsigned count, const PointerAttribute* asked, voi
 
 Status cuMemcpyAsync(void* to, const void* from, std::size_t bytes, StreamHandle stream) {
   return add(stream, [=] { return std::memcpy(to, from, bytes) == to; });
+}
+
+Status cuMemcpy3DAsync_v2(const BoxCopy* box, StreamHandle stream) {
+  for (const BoxCopy::End& side : {box->source, box->target}) {
+    if (side.pitch < box->width_bytes || side.height < box->height) return refused;
+  }
+  for (std::size_t row = 0; row < box->depth * box->height; ++row) {
+    const auto start = [&](const BoxCopy::End& side) {
+      return static_cast<const char*>(side.memory) +
+             (row / box->height * side.height + row % box->height) * side.pitch;
+    };
+    cuMemcpyAsync(const_cast<char*>(start(box->target)), start(box->source), box->width_bytes,
+                  stream);
+  }
+  return 0;
 }
 
 Status cuMemsetD8Async(void* memory, unsigned char value, std::size_t bytes, StreamHandle stream) {

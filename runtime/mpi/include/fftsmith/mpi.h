@@ -4,7 +4,7 @@
 
 #include <mpi.h>
 
-#include "fftsmith/fftsmith.h"
+#include "fftsmith/cuda.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,6 +32,18 @@ FFTSMITH_API void fftsmith_mpi_plan_destroy(fftsmith_mpi_plan* plan);
 FFTSMITH_API fftsmith_status fftsmith_mpi_run(const fftsmith_mpi_plan* plan,
                                               fftsmith_direction direction, size_t input_bytes,
                                               const void* input, size_t output_bytes, void* output);
+
+/* The same two for arrays in the memory of the device that cudaSetDevice() gives this number. A run
+ * follows the work on `stream`, and returns once the output is complete. */
+FFTSMITH_API fftsmith_status fftsmith_mpi_cuda_plan_create(
+    MPI_Comm communicator, const fftsmith_transform* transform, const size_t* input_box,
+    const size_t* output_box, const fftsmith_options* options, int device, fftsmith_scalar wire,
+    fftsmith_mpi_plan** plan);
+FFTSMITH_API fftsmith_status fftsmith_mpi_cuda_run(const fftsmith_mpi_plan* plan,
+                                                   struct CUstream_st* stream,
+                                                   fftsmith_direction direction, size_t input_bytes,
+                                                   const void* input, size_t output_bytes,
+                                                   void* output);
 
 #ifdef __cplusplus
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Transforms of an array that is spread over the ranks of a communicator, in their host memory.
-// Making a plan and running it are collective: if one rank fails, all throw the same Error.
+// Transforms of an array that is spread over the ranks of a communicator, in their host memory or
+// CUDA's. Making a plan and running it are collective: if one rank fails, all throw the same Error.
 
 #include <mpi.h>
 
@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "fftsmith/cuda.hpp"
 #include "fftsmith/host.hpp"
 
 namespace fftsmith::mpi {
@@ -43,6 +44,8 @@ struct Options {
   HostOptions host{};
   /// A narrower floating-point type for the exchanges between two stages, which round to it.
   std::optional<Scalar> wire{};
+  /// This rank's arrays are in the memory of the device that cudaSetDevice() gives this number.
+  std::optional<int> cuda_device{};
 };
 
 class Runner;
@@ -56,13 +59,14 @@ class FFTSMITH_EXPORT UntypedPlan {
               const Box& output, const Options& options = {});
 
   /// Returns once this rank's output is complete. If an argument is refused, no rank has written
-  /// anything. The input is written only in place, or under Transform::may_overwrite_input.
-  void run(Direction direction, std::span<const std::byte> input,
-           std::span<std::byte> output) const;
+  /// anything. The input is written only in place, or under Transform::may_overwrite_input. With a
+  /// CUDA device, it follows the work on `stream`.
+  void run(Direction direction, std::span<const std::byte> input, std::span<std::byte> output,
+           cuda::Stream stream = nullptr) const;
 
   /// The stages and exchanges, in words.
   [[nodiscard]] std::string describe() const;
-  /// The host memory that the plan holds on this rank, for arrays between its steps.
+  /// The memory that the plan holds on this rank, for messages and the arrays between its steps.
   [[nodiscard]] std::size_t work_bytes() const;
 
  private:
@@ -79,14 +83,14 @@ class Plan : public UntypedPlan {
       : UntypedPlan(communicator, detail::typed(transform, detail::element_types<In, Out>), input,
                     output, options) {}
 
-  void forward(std::span<const In> input,
-               std::span<Out> output) const requires detail::GoesForward<In, Out> {
-    run(Direction::forward, std::as_bytes(input), std::as_writable_bytes(output));
+  void forward(std::span<const In> input, std::span<Out> output,
+               cuda::Stream stream = nullptr) const requires detail::GoesForward<In, Out> {
+    run(Direction::forward, std::as_bytes(input), std::as_writable_bytes(output), stream);
   }
 
-  void inverse(std::span<const In> input,
-               std::span<Out> output) const requires detail::GoesForward<Out, In> {
-    run(Direction::inverse, std::as_bytes(input), std::as_writable_bytes(output));
+  void inverse(std::span<const In> input, std::span<Out> output,
+               cuda::Stream stream = nullptr) const requires detail::GoesForward<Out, In> {
+    run(Direction::inverse, std::as_bytes(input), std::as_writable_bytes(output), stream);
   }
 };
 
