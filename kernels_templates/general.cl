@@ -70,12 +70,14 @@ INLINE int move_by_links(const io_t* io, __local const line_t* place, long n, in
 // One of the elements of a group's lines, which are numbered in the order of a side's memory.
 typedef struct { __local const line_t* place; uint n, first_slot; } element_t;
 
-typedef struct { __local const line_t* places; uint count, run, per_run, length; bool by_lines; } walk_t;
+typedef struct { __local const line_t* places; uint count, run, per_run, pitch; bool by_lines; } walk_t;
 
-INLINE element_t element(const walk_t* walk, uint i) {
+// Element b of a work-item's batch. Beyond the last, it is the batch's first again.
+INLINE element_t element(const walk_t* walk, uint first, int b) {
+  const uint i = first + b * GROUP_SIZE < walk->count ? first + b * GROUP_SIZE : first;
   const uint far = quotient(i, walk->per_run), near = i - far * walk->run;
   const uint vector = walk->by_lines ? near : far;
-  const element_t e = {walk->places + vector * LANES, walk->by_lines ? far : near, vector * walk->length};
+  const element_t e = {walk->places + vector * LANES, walk->by_lines ? far : near, vector * walk->pitch};
   return e;
 }
 
@@ -83,8 +85,13 @@ INLINE uint place_of_frequency(const io_t* io, uint k) {
   return ((__global const ushort*)(io->tables + io->job->order_table))[k];
 }
 
+INLINE uint place_of_sample(const io_t* io, uint n) {
+  JOB divisor_t* length = &io->job->row_length;
+  return n + quotient(n, length->reciprocal) * (uint)(io->job->row_pitch - length->value);
+}
+
 INLINE uint slot_of(const io_t* io, element_t e, bool stores) {
-  return slot(e.first_slot + (stores && !io->job->convolves ? place_of_frequency(io, e.n) : e.n));
+  return e.first_slot + (stores && !io->job->convolves ? place_of_frequency(io, e.n) : place_of_sample(io, e.n));
 }
 
 INLINE long position_of(JOB side_t* side, element_t e, int lane, bool stores) {
@@ -123,108 +130,131 @@ INLINE void store(const io_t* io, element_t e, bool by_pairs, complex_t v) {
   }
 }
 
-// A batch's reads are all under way before the first is needed. Spare ones repeat the first.
-INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores, bool by_pairs) {
-  const complex_t factors = spread(io->tables[io->job->sides[stores].factor_table + io->inverse]);
-  NO_UNROLL for (uint first = get_local_id(0); first < walk->count; first += BATCH * GROUP_SIZE) {
-    element_t e[BATCH];
-    complex_t v[BATCH];
-    UNROLL for (int b = 0; b < BATCH; ++b) {
-      e[b] = element(walk, first + b * GROUP_SIZE < walk->count ? first + b * GROUP_SIZE : first);
-      v[b] = stores ? tile[slot_of(io, e[b], true)] : load(io, e[b], by_pairs);
-    }
-    UNROLL for (int b = 0; b < BATCH; ++b) {
-      if (first + b * GROUP_SIZE >= walk->count) break;
-      if (stores) store(io, e[b], by_pairs, v[b] * factors);
-      else tile[slot_of(io, e[b], false)] = v[b] * factors;
-    }
-  }
-}
-
-INLINE void move(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
-  JOB side_t* side = io->job->sides + stores;
-  if (side->is_plain && side->format == INTERLEAVED && side->limit == LONG_MAX) {
-    move_plainly(io, tile, walk, stores, true);
-  } else if (side->is_plain) {
-    move_plainly(io, tile, walk, stores, false);
-  } else {
-    NO_UNROLL FOR_EACH(i, walk->count) {
-      const element_t e = element(walk, i);
-      pair_t values[LANES];
-      if (stores) {
-        complex_t v = tile[slot_of(io, e, true)];
-        if (e.n == side->alias) v += tile[slot(e.first_slot + place_of_frequency(io, side->twin))];
-        split_lanes(v, values);
-      }
-      NO_UNROLL for (int term = 0, terms = 1; term < terms; ++term)
-        terms = move_by_links(io, e.place, e.n, term, stores, values);
-      if (!stores) tile[slot_of(io, e, false)] = join_lanes(values);
-    }
-  }
-}
-
-INLINE pair_t chirp(const io_t* io, element_t e, int lane, bool stores) {
+INLINE complex_t chirp(const io_t* io, element_t e, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   JOB link_t* link = side->links + side->chirp_link;
-  const ulong n = position_of(side, e, lane, stores);
-  if (n >= side->limit) return (pair_t)(0);
-  return root(io, &link->roots, n * n % (2 * link->field[1])) * (pair_t)(1, side->chirp_sign);
+  pair_t roots[LANES];
+  NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
+    if (lane > 0 && e.place[lane].position[stores] == e.place[lane - 1].position[stores]) {
+      roots[lane] = roots[lane - 1];
+      continue;
+    }
+    // What lies beyond the chirp is padding.
+    const ulong n = min(position_of(side, e, lane, stores), link->field[0] - 1);
+    const ulong exponent = side->has_chirp_table ? n : modulo(n * n, 2 * link->field[1], side->chirp_reciprocal);
+    roots[lane] = root(io, &side->chirp_roots, exponent) * (pair_t)(1, side->chirp_sign);
+  }
+  return join_lanes(roots);
+}
+
+INLINE complex_t twiddle(const io_t* io, element_t e) {
+  pair_t roots[LANES];
+  EACH_LANE roots[lane] = root(io, &io->job->split_roots, e.place[lane].frequency * e.n);
+  return join_lanes(roots);
 }
 
 // What lies between a side and the butterflies: a plain side's chirp, the twiddles of a split, and
-// the other half of a real signal's spectrum. A work-item takes the elements that it moves.
-INLINE void adjust(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
+// a real signal's spectrum, whose two ends are real.
+INLINE void adjust(const io_t* io, const element_t* e, complex_t* v, int count, bool stores) {
   JOB side_t* side = io->job->sides + stores;
-  if (!(side->chirp_sign | side->is_twiddled | side->has_fine_factor | side->is_halved)) return;
-  NO_UNROLL FOR_EACH(i, walk->count) {
-    const element_t e = element(walk, i);
-    __local complex_t* value = tile + slot_of(io, e, stores);
-    complex_t v = *value;
-    pair_t roots[LANES];
-    if (side->chirp_sign) {
-      NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
-        const bool repeats = lane > 0 && e.place[lane].position[stores] == e.place[lane - 1].position[stores];
-        roots[lane] = repeats ? roots[lane - 1] : chirp(io, e, lane, stores);
-      }
-      v = cmul_lanes(v, join_lanes(roots));
-    }
-    if (side->is_twiddled) {
-      EACH_LANE roots[lane] = root(io, &io->job->split_roots, e.place[lane].frequency * e.n);
-      v = cmul_lanes(v, join_lanes(roots));
-    }
-    if (side->has_fine_factor) {
-      const pair_t factor = io->tables[side->fine_factor_table];
-      v = v * factor.x + v * factor.y;
-    }
-    if (side->is_halved && (e.n == 0 || 2 * e.n == walk->length)) v.hi = (lane_t)(0);
-    else if (side->is_halved && !stores) tile[slot(e.first_slot + walk->length - e.n)] = conjugate_lanes(v);
-    *value = v;
+  if (side->chirp_sign) EACH_OF(count) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores));
+  if (side->is_twiddled) EACH_OF(count) v[b] = cmul_lanes(v[b], twiddle(io, e[b]));
+  if (side->has_fine_factor) {
+    const pair_t factor = io->tables[side->fine_factor_table];
+    EACH_OF(count) v[b] = v[b] * factor.x + v[b] * factor.y;
+  }
+  if (side->is_halved) EACH_OF(count) {
+    if (e[b].n == 0 || 2 * e[b].n == (uint)io->job->length) v[b].hi = (lane_t)(0);
   }
 }
 
-// Copies between a side and the tile. A real signal is transformed as a complex one.
+// A real signal is transformed as a complex one, so half a spectrum gets its other half.
+INLINE void put(const io_t* io, __local complex_t* tile, element_t e, complex_t v) {
+  if (io->job->sides[0].is_halved && e.n > 0)
+    tile[e.first_slot + place_of_sample(io, io->job->length - e.n)] = conjugate_lanes(v);
+  tile[slot_of(io, e, false)] = v;
+}
+
+// A batch's reads are all under way before the first is needed.
+INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
+  JOB side_t* side = io->job->sides + stores;
+  const bool by_pairs = side->format == INTERLEAVED && side->limit == LONG_MAX;
+  const complex_t factors = spread(io->tables[side->factor_table + io->inverse]);
+  NO_UNROLL for (uint first = get_local_id(0); first < walk->count; first += BATCH * GROUP_SIZE) {
+    element_t e[BATCH];
+    complex_t v[BATCH];
+    EACH_OF(BATCH) e[b] = element(walk, first, b);
+    if (stores) EACH_OF(BATCH) v[b] = tile[slot_of(io, e[b], true)];
+    else if (by_pairs) EACH_OF(BATCH) v[b] = load(io, e[b], true) * factors;
+    else EACH_OF(BATCH) v[b] = load(io, e[b], false) * factors;
+    adjust(io, e, v, BATCH, stores);
+    if (!stores) EACH_OF(BATCH) put(io, tile, e[b], v[b]);
+    else if (by_pairs) EACH_OF(BATCH) store(io, e[b], true, v[b] * factors);
+    else EACH_OF(BATCH) store(io, e[b], false, v[b] * factors);
+  }
+}
+
+INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
+  JOB side_t* side = io->job->sides + stores;
+  NO_UNROLL FOR_EACH(i, walk->count) {
+    const element_t e = element(walk, i, 0);
+    complex_t v;
+    pair_t values[LANES];
+    if (stores) {
+      v = tile[slot_of(io, e, true)];
+      adjust(io, &e, &v, 1, true);
+      if (e.n == side->alias) v += tile[e.first_slot + place_of_frequency(io, side->twin)];
+      split_lanes(v, values);
+    }
+    NO_UNROLL for (int term = 0, terms = 1; term < terms; ++term)
+      terms = move_by_links(io, e.place, e.n, term, stores, values);
+    if (!stores) {
+      v = join_lanes(values);
+      adjust(io, &e, &v, 1, false);
+      put(io, tile, e, v);
+    }
+  }
+}
+
+// Copies between a side and the tile.
 INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t* places,
                   uint vectors, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   const uint run = side->by_lines ? vectors : side->length;
-  const walk_t walk = {places, vectors * side->length, run, reciprocal(run), io->job->length, side->by_lines};
-  if (stores) adjust(io, tile, &walk, true);
-  move(io, tile, &walk, stores);
-  if (!stores) adjust(io, tile, &walk, false);
+  const walk_t walk = {places, vectors * side->length, run, reciprocal(run), io->job->line_pitch, side->by_lines};
+  if (side->is_plain) move_plainly(io, tile, &walk, stores);
+  else move_linked(io, tile, &walk, stores);
 }
 
 // The inverse transform that follows is a forward one of the conjugate.
 INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
                                  __local const line_t* places, uint vectors) {
   const uint length = io->job->length;
-  const uint per_line = reciprocal(length);
+  const walk_t walk = {places, vectors * length, length, reciprocal(length), io->job->line_pitch, false};
   __global const pair_t* spectrum = io->job->has_chirp ? io->chirp_spectrum : io->spectrum;
-  NO_UNROLL FOR_EACH(i, vectors * length) {
-    const uint vector = quotient(i, per_line), k = i - vector * length;
-    pair_t factors[LANES];
-    EACH_LANE factors[lane] = spectrum[places[vector * LANES + lane].spectrum + k * io->job->spectrum_stride];
-    __local complex_t* v = tile + slot(vector * length + place_of_frequency(io, k));
-    *v = conjugate_lanes(cmul_lanes(*v, join_lanes(factors)));
+  NO_UNROLL for (uint first = get_local_id(0); first < walk.count; first += BATCH * GROUP_SIZE) {
+    uint slots[BATCH];
+    complex_t v[BATCH];
+    EACH_OF(BATCH) {
+      const element_t e = element(&walk, first, b);
+      pair_t factors[LANES];
+      EACH_LANE factors[lane] = spectrum[e.place[lane].spectrum + e.n * io->job->spectrum_stride];
+      slots[b] = e.first_slot + place_of_frequency(io, e.n);
+      v[b] = cmul_lanes(tile[slots[b]], join_lanes(factors));
+    }
+    EACH_OF(BATCH) tile[slots[b]] = conjugate_lanes(v[b]);
+  }
+}
+
+INLINE void run_pass(const io_t* io, __local complex_t* tile, JOB pass_t* pass, uint vectors, bool back) {
+  const uint radix = pass->radix, span = pass->span.value;
+  NO_UNROLL FOR_EACH(i, vectors * (uint)pass->butterflies) {
+    uint vector = i;
+    const uint row = take_digit(&vector, &pass->rows), k = take_digit(&vector, &pass->span);
+    const uint block = take_digit(&vector, &pass->blocks);
+    const uint first = vector * (uint)io->job->line_pitch + row * (uint)io->job->row_pitch + block * span * radix + k;
+    const butterfly_t butterfly = {tile + first, io->tables + pass->twiddles + k, pass->step, span};
+    run_butterfly(radix, &butterfly, io->job->dither, back);
   }
 }
 
@@ -245,7 +275,7 @@ BODY void transform(const io_t* io, __local complex_t* tile, __local line_t* pla
     if (i == count) {
       multiply_by_spectrum(io, tile, places, vectors);
     } else {
-      run_pass(io, tile, job->passes + (i < count ? i : 2 * count - i), vectors * job->length, i > count);
+      run_pass(io, tile, job->passes + (i < count ? i : 2 * count - i), vectors, i > count);
     }
     wait_for_group();
   }

@@ -5,6 +5,9 @@ enum { SCALE, PAD, CHIRP, ROTATE, FOLD, EVEN_ODD, HALF_COMPLEX, PAIR, EXTEND, SI
        ALTERNATE, WEIGHT, LAGS, DEINTERLEAVE, BLOCKS, SHIFT, TAPER, ALIAS, MEASURE, FRAMES, OVERLAP };
 enum { VALUE, MAGNITUDE, POWER, DECIBELS };
 
+// With its reciprocal, times 2^31 and rounded up.
+typedef struct { uint value, reciprocal; } divisor_t;
+
 // exp(-2 pi i e / modulus), as a coarse root times a fine one less 1.
 typedef struct { long coarse, fine, shift; } roots_t;
 
@@ -21,6 +24,9 @@ typedef struct {
   // It has the precision's own type, and its links move nothing. They come to one factor, a limit to
   // the positions that it holds, and with a sign for its imaginary part, a chirp.
   long is_plain, factor_table, limit, chirp_link, chirp_sign;
+  // A short chirp's roots are its own values, by position.
+  long has_chirp_table, chirp_reciprocal;
+  roots_t chirp_roots;
   // It holds the lower half of a real signal's spectrum.
   long is_halved;
   long is_twiddled;
@@ -42,11 +48,16 @@ typedef struct {
 typedef struct { long length, per_member, stride[2], position[2], frequency, spectrum; } loop_t;
 typedef struct { long at[2], position[2], frequency, spectrum; } line_t;
 
-// The points of a butterfly lie `span` apart.
-typedef struct { long radix, span, twiddles; } pass_t;
+// The points of a butterfly lie `span` elements apart, which is `step` slots. A line's butterflies
+// are numbered by row, then along the span, then by block. The first pass takes a line as one row.
+typedef struct { long radix, butterflies, step, twiddles; divisor_t rows, span, blocks; } pass_t;
+typedef struct { __local complex_t* points; __global const pair_t* twiddles; uint step, span; } butterfly_t;
 
 typedef struct job {
   long length, group_lines, member_lines;
+  // In the tile, a line is one row for each point of the first radix.
+  divisor_t row_length;
+  long row_pitch, line_pitch;
   // For each frequency, where the passes leave it.
   long order_table;
   // The row of the butterflies' constants. Those of a convolution's transforms differ in their
@@ -61,14 +72,25 @@ typedef struct job {
 } job_t;
 
 #define EACH_LANE UNROLL for (int lane = 0; lane < LANES; ++lane)
+#define EACH_OF(count) UNROLL for (int b = 0; b < (count); ++b)
 #define FOR_EACH(i, count) for (uint i = get_local_id(0); i < (count); i += GROUP_SIZE)
 
 // Exact for the numbers within a tile, and cheaper than a division.
 INLINE uint reciprocal(uint divisor) { return 0x7fffffff / divisor + 1; }
-INLINE uint quotient(uint n, uint reciprocal) { return (ulong)n * reciprocal >> 31; }
+INLINE uint quotient(uint n, uint reciprocal) { return (ulong)(2 * n) * reciprocal >> 32; }
 
-// The gaps keep strides of powers of two from meeting in a bank or in a set of the cache.
-INLINE uint slot(uint i) { return i + (i >> 4) + (i >> 8); }
+// Returns the remainder, and leaves the quotient.
+INLINE uint take_digit(uint* n, JOB divisor_t* base) {
+  const uint whole = *n;
+  *n = quotient(whole, base->reciprocal);
+  return whole - *n * base->value;
+}
+
+// `reciprocal` is 2^64 / modulus, rounded down.
+INLINE ulong modulo(ulong n, ulong modulus, ulong reciprocal) {
+  const ulong rest = n - mul_hi(n, reciprocal) * modulus;
+  return rest < modulus ? rest : rest - modulus;
+}
 
 INLINE pair_t root(const io_t* io, JOB roots_t* roots, ulong e) {
   const pair_t coarse = io->tables[roots->coarse + (e >> roots->shift)];

@@ -162,48 +162,38 @@ void define_butterfly(Draft& draft, Int radix, Precision precision) {
 
 /// Forwards a pass decimates in frequency, and on the way back in time.
 void define_passes(Draft& draft, const GeneralBuild& build, Precision precision) {
-  const char* const parameters =
-      "const io_t* io, __local complex_t* tile, JOB pass_t* pass, uint elements, bool back";
-  Statements cases{"switch (pass->radix) {"};
+  const char* const parameters = "const butterfly_t* b, int dither, bool back";
+  Statements cases{"switch (radix) {"};
   for (const Int radix : GeneralBuild::radices) {
     if (radix % 2 == 0 && radix > build.largest_radix) continue;
     define_butterfly(draft, radix, precision);
     const std::string twiddle =
-        each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(w[r * span + k]));");
+        each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(b->twiddles[r * b->span]));");
     Writer out;
-    out.line("const uint span = pass->span;");
-    out.line("const uint per_span = reciprocal(span);");
-    out.line("__global const pair_t* w = io->tables + pass->twiddles;");
-    {
-      const auto each = out.block("NO_UNROLL FOR_EACH(i, elements / {})", radix);
-      out.line("const uint block = quotient(i, per_span), k = i - block * span;");
-      out.line("const uint first = block * span * {} + k;", radix);
-      out.line("complex_t v[{}];", radix);
-      out.verbatim(each_value(radix, "v[r] = tile[slot(first + r * span)];"));
-      out.line("if (back && span > 1)\n  {}", twiddle);
-      out.line("dft{}(v, io->job->dither + back);", radix);
-      out.line("if (!back && span > 1)\n  {}", twiddle);
-      out.verbatim(each_value(radix, "tile[slot(first + r * span)] = v[r];"));
-    }
+    out.line("complex_t v[{}];", radix);
+    out.verbatim(each_value(radix, "v[r] = b->points[r * b->step];"));
+    out.line("if (back && b->span > 1)\n  {}", twiddle);
+    out.line("dft{}(v, dither + back);", radix);
+    out.line("if (!back && b->span > 1)\n  {}", twiddle);
+    out.verbatim(each_value(radix, "b->points[r * b->step] = v[r];"));
     cases.push_back(
-        format("  case {}: {}(io, tile, pass, elements, back); break;", radix,
-               draft.define("void", format("pass{}", radix), parameters, {out.text()})));
+        format("  case {}: {}(b, dither, back); break;", radix,
+               draft.define("void", format("butterfly{}", radix), parameters, {out.text()})));
   }
   cases.emplace_back("}");
-  draft.define("void", "run_pass", parameters, cases);
+  draft.define("void", "run_butterfly", format("uint radix, {}", parameters), cases);
 }
 
 }  // namespace
 
 Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const Heading& heading) {
-  const auto& [problem, build, radices, lines] = step;
+  const auto& [problem, build, radices, row_pitch, line_pitch, lines] = step;
   // With such a reach its indices have 64 bits, whatever the problem.
   Draft draft({&problem}, profile, build.lanes, max_reach);
   add_side(draft, loaded(problem));
   add_side(draft, stored(problem));
   add_tables(draft, step);
-  draft.add_local_array("complex_t", "tile",
-                        build.elements + build.elements / 16 + build.elements / 256,
+  draft.add_local_array("complex_t", "tile", build.slots(),
                         build.lanes * complex_bytes(problem.precision));
   draft.add_local_array("line_t", "places", build.most_lines, place_bytes);
   if (build.group_size > 1) draft.note_barrier();

@@ -17,6 +17,13 @@ namespace {
 // The structs of kernels_templates/general_job.cl, which explains them.
 namespace job {
 
+struct Divisor {
+  explicit Divisor(Int of = 1)
+      : value(static_cast<std::uint32_t>(of)), reciprocal(0x7fffffff / value + 1) {}
+
+  std::uint32_t value, reciprocal;
+};
+
 struct Roots {
   Int coarse = 0, fine = 0, shift = 0;
 };
@@ -36,6 +43,9 @@ struct Side {
   Int by_lines = 0;
   Int is_plain = 0, factor_table = 0, limit = std::numeric_limits<Int>::max(), chirp_link = 0,
       chirp_sign = 0;
+  Int has_chirp_table = 0;
+  std::uint64_t chirp_reciprocal = 0;
+  Roots chirp_roots{};
   Int is_halved = 0;
   Int is_twiddled = 0;
   Int has_fine_factor = 0, fine_factor_table = 0;
@@ -53,11 +63,14 @@ struct Loop {
 };
 
 struct Pass {
-  Int radix = 0, span = 0, twiddles = 0;
+  Int radix = 0, butterflies = 0, step = 0, twiddles = 0;
+  Divisor rows{}, span{}, blocks{};
 };
 
 struct Job {
   Int length = 0, group_lines = 0, member_lines = 0;
+  Divisor row_length{};
+  Int row_pitch = 0, line_pitch = 0;
   Int order_table = 0;
   Int dither = 0;
   Int convolves = 0, has_chirp = 0, spectrum_stride = 0;
@@ -103,6 +116,9 @@ class JobWriter {
     job::Job job{.length = length_,
                  .group_lines = step_.lines,
                  .member_lines = problem_.member_lines(),
+                 .row_length = job::Divisor(length_ / step_.rows()),
+                 .row_pitch = step_.row_pitch,
+                 .line_pitch = step_.line_pitch,
                  .order_table = order_table(),
                  .dither = std::min(problem_.dither, general_dithers - 2),
                  .pass_count = std::ssize(step_.radices),
@@ -111,8 +127,16 @@ class JobWriter {
     if (problem_.resolved > 1) job.split_roots = roots_of(problem_.resolved * length_);
     Int span = length_;
     for (std::size_t i = 0; i < step_.radices.size(); ++i) {
-      span /= step_.radices[i];
-      job.passes.at(i) = {step_.radices[i], span, twiddles_of(step_.radices[i], span)};
+      const Int radix = step_.radices[i];
+      const Int rows = i == 0 ? 1 : step_.rows();
+      span /= radix;
+      job.passes.at(i) = {radix,
+                          length_ / radix,
+                          i == 0 ? step_.row_pitch : span,
+                          twiddles_of(radix, span),
+                          job::Divisor(rows),
+                          job::Divisor(span),
+                          job::Divisor(length_ / (rows * span * radix))};
     }
 
     // A chirp's spectrum is in its natural order, and the user's in rows.
@@ -160,19 +184,20 @@ class JobWriter {
 
   /// The passes leave the digits of a frequency reversed.
   Int order_table() {
-    const auto places = [radices = step_.radices, length = length_] {
+    const auto places = [radices = step_.radices, length = length_, row_pitch = step_.row_pitch] {
       std::vector<Int> all{0};
       Int span = length;
       for (const Int radix : radices) {
         span /= radix;
         const std::size_t resolved = all.size();
         for (std::size_t k = resolved; k < resolved * as_size(radix); ++k)
-          all.push_back(all[k - resolved] + span);
+          all.push_back(all[k - resolved] + (resolved == 1 ? row_pitch : span));
       }
       return all;
     };
-    return add(index_table(fmt::format("order {}", fmt::join(step_.radices, " ")), length_, length_,
-                           places));
+    return add(index_table(
+        fmt::format("order {} in rows of {}", fmt::join(step_.radices, " "), step_.row_pitch),
+        length_, step_.line_pitch, places));
   }
 
   [[nodiscard]] job::Loop loop_of(const Dim& loop, Int row) const {
@@ -223,8 +248,16 @@ class JobWriter {
       entry.kind = static_cast<Int>(link.index());
       if (const auto* pad = std::get_if<link::Pad>(&link))
         made.limit = std::min(made.limit, pad->length);
-      if (made.is_plain != 0 && std::holds_alternative<link::Chirp>(link)) {
+      if (const auto* chirp = std::get_if<link::Chirp>(&link);
+          chirp != nullptr && made.is_plain != 0) {
         made.chirp_link = made.link_count - 1;
+        made.has_chirp_table = flag(chirp->count <= length_);
+        made.chirp_reciprocal =
+            std::numeric_limits<std::uint64_t>::max() / as_size(2 * chirp->length);
+        made.chirp_roots =
+            made.has_chirp_table == 0
+                ? entry.roots
+                : job::Roots{add(chirp_table(*chirp, problem_.precision)), add(ExactComplex{})};
         // It is applied ahead of the conjugations that lie between it and the butterflies.
         made.chirp_sign = scale[0].conjugate ? -1 : 1;
       }

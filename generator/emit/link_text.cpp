@@ -76,10 +76,7 @@ class LinkPrinter {
   }
 
   LinkText operator()(link::Chirp chirp) {
-    const Int modulus = 2 * chirp.length;
-    const std::string table =
-        roots("chirp", format("chirp {} {}", chirp.count, chirp.length), chirp.count, modulus,
-              [=](Int n) { return multiply_mod(n, n, modulus); });
+    const std::string table = own_table("chirp", chirp_table(chirp, port_.problem.precision));
     return {"chirped", format("Multiplies by exp(-i pi n^2 / {}).", chirp.length),
             multiplying_by(table)};
   }
@@ -87,9 +84,10 @@ class LinkPrinter {
   LinkText operator()(link::Rotate by) {
     const std::string angle = format("({}{}) / {}", Sum().add("n", by.step).text(),
                                      by.start > 0 ? format(" + {}", by.start) : "", by.modulus);
-    const std::string table =
-        roots("rotation", format("rotation {} {}", by.count, angle), by.count, by.modulus,
-              [=](Int n) { return (by.step * n + by.start) % by.modulus; });
+    const std::string table = own_table(
+        "rotation", root_table(format("rotation {} {}", by.count, angle), by.count, by.modulus,
+                               port_.problem.precision,
+                               [=](Int n) { return (by.step * n + by.start) % by.modulus; }));
     return {"rotated", format("Multiplies by exp(-2 pi i {}).", angle), multiplying_by(table)};
   }
 
@@ -431,11 +429,8 @@ class LinkPrinter {
     return conditions;
   }
 
-  std::string roots(const std::string& name, const std::string& key, Int count, Int modulus,
-                    std::function<Int(Int)> exponent) {
-    return draft_.table(
-        (stores_ ? "out_" : "in_") + name,
-        root_table(key, count, modulus, port_.problem.precision, std::move(exponent)));
+  std::string own_table(const std::string& name, Table table) {
+    return draft_.table((stores_ ? "out_" : "in_") + name, std::move(table));
   }
 
   Draft& draft_;

@@ -106,6 +106,12 @@ Table root_table(const std::string& key, Int count, Int modulus, Precision preci
   return pair_table(key, count, precision, std::move(fill));
 }
 
+Table chirp_table(link::Chirp chirp, Precision precision) {
+  const Int modulus = 2 * chirp.length;
+  return root_table(fmt::format("chirp {} {}", chirp.count, chirp.length), chirp.count, modulus,
+                    precision, [=](Int n) { return multiply_mod(n, n, modulus); });
+}
+
 Table in_lanes(Table pairs, Int lanes, Precision precision) {
   const Int size = scalar_bytes(precision);
   return {fmt::format("{} in {} lanes", pairs.key, lanes), "complex_t", pairs.bytes,

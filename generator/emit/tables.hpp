@@ -26,6 +26,9 @@ Table index_table(const std::string& key, Int count, Int largest,
 Table root_table(const std::string& key, Int count, Int modulus, Precision precision,
                  std::function<Int(Int)> exponent);
 
+/// The factors of the link.
+Table chirp_table(link::Chirp chirp, Precision precision);
+
 /// A table of pairs as one of `complex_t`, each of which holds so many successive entries.
 Table in_lanes(Table pairs, Int lanes, Precision precision);
 

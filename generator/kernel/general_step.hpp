@@ -19,9 +19,12 @@ struct GeneralBuild {
   Int lanes = 1;
   Int group_size = 1;
   Int largest_radix = 16;
-  /// The `complex_t` that the tile holds, before padding, and the most lines in it.
+  /// The longest line, and the most lines in the tile.
   Int elements = 0;
   Int most_lines = 1;
+
+  /// The `complex_t` of the tile, with room for padding.
+  [[nodiscard]] Int slots() const { return elements + elements / 16 + elements / 256; }
 };
 
 /// Transforms whole lines along one axis, as an FftKernel does, with a kernel that is told the
@@ -30,8 +33,14 @@ struct GeneralKernel {
   Problem problem;
   GeneralBuild build;
   std::vector<Int> radices{};
+  /// The first pass leaves a line as one row for each point of its radix. These are the slots from
+  /// a row to the next, and from a line to the next.
+  Int row_pitch = 1;
+  Int line_pitch = 1;
   /// Transforms in each work-group.
   Int lines = 1;
+
+  [[nodiscard]] Int rows() const { return radices.empty() ? 1 : radices.front(); }
 };
 
 }  // namespace fftsmith

@@ -31,9 +31,20 @@ std::vector<Int> radices_of(Int length, const GeneralBuild& build) {
   return radices;
 }
 
-Int lines_of(const KernelShape& shape, const GeneralBuild& build, const DeviceProfile& profile) {
+/// Neighbouring work-items take neighbouring rows or lines, which odd pitches put in different
+/// banks.
+void set_pitches(GeneralKernel& kernel, Int length) {
+  for (const Int odd : {1, 0}) {
+    kernel.row_pitch = (length / kernel.rows()) | odd;
+    kernel.line_pitch = (kernel.rows() * kernel.row_pitch) | odd;
+    if (kernel.line_pitch <= kernel.build.slots()) return;
+  }
+}
+
+Int lines_of(const GeneralKernel& kernel, const KernelShape& shape, const DeviceProfile& profile) {
+  const GeneralBuild& build = kernel.build;
   const Int length = shape.lengths.front();
-  Int vectors = std::min(build.elements / length, build.most_lines / build.lanes);
+  Int vectors = std::min(build.slots() / kernel.line_pitch, build.most_lines / build.lanes);
   if (build.group_size == 1) {
     const Int across =
         shape.has_columns() ? wide_run_bytes / (build.lanes * complex_bytes(shape.precision)) : 1;
@@ -95,8 +106,9 @@ Attempt general_kernel(const Planner& planner, Problem problem, const KernelShap
   const Int length = shape.lengths.front();
   if (!fits_a_job(problem) || length > profile.max_kernel_length || !is_smooth(length)) return {};
   const GeneralBuild build = general_build(problem.precision, profile);
-  GeneralKernel kernel{std::move(problem), build, radices_of(length, build),
-                       lines_of(shape, build, profile)};
+  GeneralKernel kernel{std::move(problem), build, radices_of(length, build)};
+  set_pitches(kernel, length);
+  kernel.lines = lines_of(kernel, shape, profile);
   Solution solution{.cycles = cycles_of(kernel, shape, profile),
                     .scratch_bytes = kernel.problem.scratch_in_use};
   solution.steps.emplace_back(std::move(kernel));
