@@ -6,6 +6,7 @@ function(add_fuzzer name library)
 endfunction()
 
 add_fuzzer(callback fftsmith_generator)
+add_fuzzer(log fftsmith_generator)
 add_fuzzer(npy fftsmith_tools_files)
 add_fuzzer(profile fftsmith_generator)
 add_fuzzer(ptx fftsmith_generator)
