@@ -123,7 +123,7 @@ class Reading(SoundTest):
                 (wav(x[:, :0]), "no samples"),
                 (wav(x[:, :0], extra=chunk(b"LIST", b"INFO")), "no samples"),
                 *[(plain[:end], "cut short") for end in (6, 30, 44, 1044, -1)],
-                (rf64(x)[:-4], "cut short"),
+                *[(rf64(x)[:end], "cut short") for end in (77, -4)],
                 (wav(x, size=0xFFFFFFFF)[:-1], "cut short"),
                 *[(coded[:end], "cut short") for end in (6, 60, 40_000, -1)],
                 (without_length(coded)[:40_000], "cut short"),

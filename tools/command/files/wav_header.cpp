@@ -69,7 +69,9 @@ WavData find_wav_data(std::streambuf& file, std::size_t size) {
     const std::size_t bytes = chunks.number(at + 4, 4);
     at = body + bytes + bytes % 2;
   }
-  const std::size_t promised = long_bytes > 0 ? long_bytes : chunks.number(at + 4, 4);
+  // Also where it does not count, so that the file holds the whole of the chunk's header.
+  const std::size_t short_bytes = chunks.number(at + 4, 4);
+  const std::size_t promised = long_bytes > 0 ? long_bytes : short_bytes;
   const std::size_t offset = at + chunk_header;
   std::size_t present = size - offset;
   const bool is_empty = promised == 0 && chunks.begins_at(offset);
