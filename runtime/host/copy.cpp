@@ -83,7 +83,7 @@ void copy(ThreadPool& threads, const Shape& shape, const std::byte* from, const 
   const Runs runs(shape, source, target);
   const std::size_t bytes = runs.bytes();
   const std::size_t shares = std::clamp<std::size_t>(bytes / least_share_bytes, 1, most_shares);
-  threads.run(shares, most_threads(), [&](std::size_t share) {
+  threads.run(shares, [&](std::size_t share) {
     runs.copy(from, to, bytes * share / shares, bytes * (share + 1) / shares);
   });
 }

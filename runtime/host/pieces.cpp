@@ -5,11 +5,23 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <thread>
+
+#include "runtime/stages/boxes.hpp"
 
 namespace fftsmith::host {
 namespace {
 
-constexpr std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
+using stages::divide_up;
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+/// The pieces of all the threads then stay in the host's last cache between a copy and a transfer.
+/// Much smaller ones are bound by the driver's calls.
+constexpr std::size_t thread_piece_bytes = 8 * mebibyte;
+
+/// More would only wait for memory. A few are worth having on any host, since they also wait for
+/// the device.
+std::size_t piece_threads() { return std::clamp(std::thread::hardware_concurrency(), 4U, 16U); }
 
 bool is_looped(const Transform& transform, std::size_t axis) {
   return std::ranges::count(transform.axes.of_rank(transform.shape.size()), axis) == 0 &&
@@ -57,8 +69,8 @@ Pieces::Pieces(const Transform& whole, const Operands& sides)
 Pieces::Pieces(const Transform& whole, Staging staging, std::size_t members)
     : Pieces(whole, operands(whole)) {
   cut(members);
-  transform_.may_overwrite_input = staging == Staging::packed;
-  if (staging == Staging::packed) pack();
+  transform_.may_overwrite_input = staging != Staging::none;
+  if (staging != Staging::none) pack();
   set_strides(transform_.input, input_, cut_dim_);
   set_strides(transform_.output, output_, cut_dim_);
 }
@@ -111,13 +123,23 @@ std::size_t Pieces::buffer_bytes() const {
 Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo& device,
                        const HostOptions& options,
                        const std::function<Outline(const Transform&)>& plan) {
-  const bool is_staged = staging == Staging::packed;
+  const bool is_staged = staging != Staging::none;
   const std::size_t budget =
       std::min(options.max_device_bytes.value_or(device.memory_bytes), device.memory_bytes);
-  const std::size_t wanted = std::min(budget, options.piece_bytes);
-  std::size_t members =
-      is_staged ? std::max<std::size_t>(wanted / Pieces(whole, staging, 1).buffer_bytes(), 1)
-                : std::size_t{PTRDIFF_MAX};
+  const std::size_t threads = piece_threads();
+  const auto suits_threads = [&](const Pieces& pieces) {
+    const std::size_t data = pieces.buffer_bytes();
+    return staging == Staging::unordered && pieces.count(whole.batch) >= 2 * threads &&
+           data >= thread_piece_bytes / 8 && data <= 4 * thread_piece_bytes &&
+           threads * data <= budget;
+  };
+  const auto members_in = [&](std::size_t bytes) {
+    return std::max<std::size_t>(
+        std::min({bytes, budget, options.piece_bytes}) / Pieces(whole, staging, 1).buffer_bytes(),
+        1);
+  };
+  std::size_t members = is_staged ? members_in(thread_piece_bytes) : std::size_t{PTRDIFF_MAX};
+  if (is_staged && !suits_threads(Pieces(whole, staging, members))) members = members_in(SIZE_MAX);
   while (true) {
     Pieces pieces(whole, staging, members);
     members = pieces.members_;
@@ -131,7 +153,9 @@ Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo
       needed += planned.scratch_bytes + planned.table_bytes + planned.spectrum_bytes;
       const bool wants_two = is_staged && pieces.count(whole.batch) > 1;
       if (wants_two && needed + data <= budget) pieces.in_flight_ = 2;
-      if (needed <= budget && (!wants_two || pieces.in_flight_ == 2 || members == 1)) return pieces;
+      if (suits_threads(pieces) && needed + (threads - 1) * data <= budget)
+        pieces.in_flight_ = threads;
+      if (needed <= budget && (!wants_two || pieces.in_flight_ > 1 || members == 1)) return pieces;
     }
     if (members == 1) pieces.refuse(needed, device, budget);
     members = divide_up(members, 2);

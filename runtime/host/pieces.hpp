@@ -11,7 +11,8 @@
 namespace fftsmith::host {
 
 /// Where kernels find a piece: in the caller's arrays, or packed in a buffer.
-enum class Staging { none, packed };
+/// `unordered` is `packed` for a caller that can fill and empty several at once, on any threads.
+enum class Staging { none, packed, unordered };
 
 /// One side of a piece: where it begins in the whole array, and how it lies for the kernels.
 struct Box {
@@ -43,8 +44,10 @@ class Pieces {
   /// Of a call with this batch.
   [[nodiscard]] std::size_t count(std::size_t batch) const;
   [[nodiscard]] Piece at(std::size_t index, std::size_t batch) const;
-  /// Two if they are staged and fit, so that one is computed while the other is moved.
+  /// Two if they are staged and fit, so that one is computed while the other is moved. Many small
+  /// ones that are unordered have more: one for each thread.
   [[nodiscard]] std::size_t in_flight() const { return in_flight_; }
+  [[nodiscard]] bool have_own_threads() const { return in_flight_ > 2; }
 
   /// The transform of a full piece, and its sides.
   [[nodiscard]] const Transform& transform() const { return transform_; }
@@ -52,10 +55,10 @@ class Pieces {
   [[nodiscard]] const Strided& output() const { return output_; }
   [[nodiscard]] bool in_place() const { return transform_.placement == Placement::in_place; }
   [[nodiscard]] std::size_t buffer_bytes() const;
+  [[nodiscard]] std::size_t largest_buffer_bytes() const;
 
  private:
   Pieces(const Transform& whole, const Operands& sides);
-  [[nodiscard]] std::size_t largest_buffer_bytes() const;
   [[noreturn]] void refuse(std::size_t needed, const DeviceInfo& device, std::size_t budget) const;
   void cut(std::size_t members);
   void pack();

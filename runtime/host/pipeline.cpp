@@ -1,12 +1,14 @@
 #include "runtime/host/pipeline.hpp"
 
+#include <atomic>
 #include <future>
 #include <utility>
 
 namespace fftsmith::host {
 
-Pipeline::Pipeline(const Transform& whole, const DeviceInfo& device, const HostOptions& options)
-    : plan_(whole, Staging::packed, device, options), shares_memory_(device.shares_host_memory) {
+Pipeline::Pipeline(const Transform& whole, Staging staging, const DeviceInfo& device,
+                   const HostOptions& options)
+    : plan_(whole, staging, device, options), shares_memory_(device.shares_host_memory) {
   slots_ = take_slots();
 }
 
@@ -20,8 +22,15 @@ Pipeline::Slots Pipeline::take_slots() {
 void Pipeline::run(Direction direction, std::size_t batch, std::span<const std::byte> filter,
                    const Mover& fill, const Mover& empty) {
   plan_.set_filter(filter);
-  // A failure waits for the other thread, and then ends the slots in whatever state they are.
+  // A failure waits for the other threads, and then ends the slots in whatever state they are.
   Slots slots = take_slots();
+  pieces().have_own_threads() ? run_on_threads(slots, direction, batch, fill, empty)
+                              : run_in_order(slots, direction, batch, fill, empty);
+  slots_ = std::move(slots);
+}
+
+void Pipeline::run_in_order(const Slots& slots, Direction direction, std::size_t batch,
+                            const Mover& fill, const Mover& empty) const {
   std::future<void> emptied;
   const auto finish_emptying = [&emptied] {
     if (emptied.valid()) emptied.get();
@@ -51,7 +60,32 @@ void Pipeline::run(Direction direction, std::size_t batch, std::span<const std::
     if (index >= lag) fetch(index - lag);
   }
   finish_emptying();
-  slots_ = std::move(slots);
+}
+
+void Pipeline::run_on_threads(const Slots& slots, Direction direction, std::size_t batch,
+                              const Mover& fill, const Mover& empty) const {
+  const std::size_t count = pieces().count(batch);
+  std::atomic<std::size_t> next = 0;
+  const auto take_pieces = [&](Slot* slot) {
+    try {
+      for (std::size_t index = next++; index < count; index = next++) {
+        const Piece piece = pieces().at(index, batch);
+        fill(index, piece.input, slot->input());
+        slot->start(direction, piece);
+        slot->wait();
+        empty(index, piece.output, slot->output());
+      }
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  };
+  std::vector<std::future<void>> others;
+  others.reserve(slots.size());
+  for (std::size_t other = 1; other < std::min(slots.size(), count); ++other)
+    others.push_back(std::async(std::launch::async, take_pieces, slots[other].get()));
+  take_pieces(slots.front().get());
+  for (std::future<void>& other : others) other.get();
 }
 
 std::size_t Pipeline::held_bytes() const {

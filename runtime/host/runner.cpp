@@ -38,7 +38,8 @@ Runner::Runner(Transform whole, HostOptions options)
 }
 
 void Runner::prepare_staging() try {
-  pipeline_.emplace(transform, device_, options_);
+  pipeline_.emplace(transform, device_.shares_host_memory ? Staging::packed : Staging::unordered,
+                    device_, options_);
 } catch (const PieceTooLarge&) {
   sweeps_ = Sweeps::fitting(transform, device_, options_);
   if (!sweeps_) throw;
@@ -54,9 +55,11 @@ void Runner::run(Direction direction, const HostArrays& arrays, const Progress& 
 }
 
 void Runner::run_staged(const Call& call) {
-  ThreadPool readers;
-  ThreadPool writers;
-  pipeline_.value().run(
+  Pipeline& pipeline = pipeline_.value();
+  const std::size_t threads = pipeline.pieces().have_own_threads() ? 1 : most_threads();
+  ThreadPool readers(threads);
+  ThreadPool writers(threads);
+  pipeline.run(
       call.direction, call.batch, call.filter,
       [&](std::size_t, const Box& box, std::byte* data) {
         copy(readers, box.array.shape, call.input.at(box.origin), call.input.array, data,

@@ -5,7 +5,12 @@ namespace fftsmith::host {
 Slot::Slot(const PiecePlan& plan, bool shares_memory)
     : plan_(plan), shares_memory_(shares_memory), queue_(plan.device.new_queue()) {
   const Pieces& pieces = plan.pieces;
-  if (!pieces.in_place()) {
+  if (pieces.have_own_threads()) {
+    // Its thread empties it before it fills it again, and finds it still in the cache.
+    input_ = output_ = allocate(pieces.largest_buffer_bytes());
+    if (!pieces.in_place())
+      output_.on_device = plan.device.context.allocate(pieces.output().bytes());
+  } else if (!pieces.in_place()) {
     input_ = allocate(pieces.input().bytes());
     output_ = allocate(pieces.output().bytes());
   } else {

@@ -12,7 +12,7 @@ void transform_stream(const Transform& transform, Direction direction, const Hos
   if (!stream.source || !stream.sink)
     fail(ErrorCode::invalid_argument, "the stream has no {}", stream.source ? "sink" : "source");
 
-  host::Pipeline pipeline(transform, choose_device(options.device), options);
+  host::Pipeline pipeline(transform, host::Staging::packed, choose_device(options.device), options);
   const std::size_t count = pipeline.pieces().count(transform.batch);
   const auto handing_to = [count](const std::function<void(const HostPiece&)>& end) {
     return [count, &end](std::size_t index, const host::Box& box, std::byte* data) {

@@ -53,7 +53,7 @@ void share_out(ThreadPool& threads, const stages::Tile& tile, const Strided& arr
     parts[share].box.origin[dim] += part.origin[dim];
     parts[share].box.shape = part.shape;
   }
-  threads.run(shares, shares, [&](std::size_t share) { work(parts[share]); });
+  threads.run(shares, [&](std::size_t share) { work(parts[share]); });
 }
 
 }  // namespace
@@ -97,7 +97,7 @@ Sweeps::Sweeps(Decomposition decomposition, const std::vector<Dims>& groups,
         stages::packed_strides(stage.output.shape, stages::slowest_first(target)));
     sweeps_.push_back({stage, dims, in_order(dims, stage.input, source),
                        in_order(dims, stage.output, target), results[index].own_bytes,
-                       std::make_unique<Pipeline>(part, device, options)});
+                       std::make_unique<Pipeline>(part, Staging::packed, device, options)});
   }
   split_ = decomposition_.split();
 }
@@ -158,8 +158,8 @@ void Sweeps::run_sweep(const Sweep& sweep, const Call& call, const std::byte* so
   };
   const bool is_mirrored = decomposition_.is_mirrored();
   const auto count = static_cast<double>(sweep.pipeline->pieces().count(call.batch));
-  ThreadPool readers;
-  ThreadPool writers;
+  ThreadPool readers(most_threads());
+  ThreadPool writers(most_threads());
   const auto fill = [&](std::size_t index, const Box& box, std::byte* data) {
     progress(static_cast<double>(index) / count);
     if (is_folded() && is_mirrored && sweep.stage.is_first) {

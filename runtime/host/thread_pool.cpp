@@ -13,9 +13,12 @@ ThreadPool::~ThreadPool() {
   for (std::thread& thread : threads_) thread.join();
 }
 
-void ThreadPool::run(std::size_t count, std::size_t most_threads,
-                     const std::function<void(std::size_t)>& task) {
-  while (threads_.size() + 1 < std::min(count, most_threads))
+void ThreadPool::run(std::size_t count, const std::function<void(std::size_t)>& task) {
+  if (most_threads_ == 1) {
+    for (std::size_t number = 0; number < count; ++number) task(number);
+    return;
+  }
+  while (threads_.size() + 1 < std::min(count, most_threads_))
     threads_.emplace_back(&ThreadPool::serve, this);
   std::unique_lock lock(mutex_);
   task_ = &task;

@@ -9,23 +9,24 @@
 
 namespace fftsmith::host {
 
-/// Threads that start when they are first needed, and end with the pool. For one caller at a time.
+/// Threads that start when they are first needed, and end with the pool. It is for one caller at a
+/// time, unless it has only the caller's thread.
 class ThreadPool {
  public:
-  ThreadPool() = default;
+  /// The caller's is one of them.
+  explicit ThreadPool(std::size_t most_threads) : most_threads_(most_threads) {}
   ~ThreadPool();
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
 
-  /// Calls `task`, which must not throw, with each number below `count`, on up to so many threads:
-  /// the caller's is one. Returns when all are done.
-  void run(std::size_t count, std::size_t most_threads,
-           const std::function<void(std::size_t)>& task);
+  /// Calls `task`, which must not throw, with each number below `count`. Returns when all are done.
+  void run(std::size_t count, const std::function<void(std::size_t)>& task);
 
  private:
   void serve();
   void take_tasks(std::unique_lock<std::mutex>& lock);
 
+  std::size_t most_threads_;
   std::mutex mutex_;
   std::condition_variable offered_;
   std::condition_variable finished_;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <thread>
 
 #include "fftsmith/host.hpp"
 #include "tests/host/lines.hpp"
@@ -117,6 +118,39 @@ TEST_CASE("a host plan outlives a failure of the driver") {
   spy.uploads_to_failure = GENERATE(1, 2, 5, 10);
   CHECK_THROWS_WITH(is_right(plan), ContainsSubstring("cannot write a buffer"));
   CHECK(is_right(plan));
+}
+
+TEST_CASE("each of many small pieces has a thread, and one pinned buffer for both ways") {
+  Spy spy(false);
+  constexpr std::size_t piece_lines = (1 << 20) / line_bytes;
+  const std::size_t lines = 33 * piece_lines - 5;
+  const bool in_place = GENERATE(false, true);
+  const HostPlan<Complex> plan(
+      {.shape = {8},
+       .batch = lines,
+       .placement = in_place ? Placement::in_place : Placement::out_of_place},
+      on_test_device({.piece_bytes = (in_place ? 1U : 2U) << 20}));
+  const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 4U, 16U);
+  CHECK(spy.pinned_bytes == threads << 20);
+
+  // The spectrum of a line is its number, eight times.
+  const auto wrong_values = [&](std::size_t count) {
+    Lines input(8 * count);
+    for (std::size_t line = 0; line < count; ++line) input[8 * line] = static_cast<float>(line);
+    Lines apart(input.size());
+    Lines& output = in_place ? input : apart;
+    plan.forward(input, output, count);
+    std::size_t at = 0;
+    return std::ranges::count_if(output, [&](Complex value) {
+      const std::size_t line = at++ / 8;
+      return value != static_cast<float>(line);
+    });
+  };
+  CHECK(wrong_values(lines) == 0);
+  CHECK(spy.uploads == 33);
+  spy.uploads_to_failure = 7;
+  CHECK_THROWS_WITH(wrong_values(lines), ContainsSubstring("cannot write a buffer"));
+  CHECK(wrong_values(2 * piece_lines + 1) == 0);
 }
 
 TEST_CASE("several threads copy a large piece, and skip the gaps") {

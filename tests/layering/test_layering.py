@@ -47,6 +47,7 @@ CLIENTS = {
         "runtime/caches/program_cache.hpp",
         "runtime/caches/recent.hpp",
         "runtime/driver/opencl.hpp",
+        "runtime/stages/boxes.hpp",
         "runtime/stages/decomposition.hpp",
     ],
     "runtime/mpi": [
