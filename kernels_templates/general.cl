@@ -72,9 +72,7 @@ typedef struct { __local const line_t* place; uint n, first_slot; } element_t;
 
 typedef struct { __local const line_t* places; uint count, run, per_run, pitch; bool by_lines; } walk_t;
 
-// Element b of a work-item's batch. Beyond the last, it is the batch's first again.
-INLINE element_t element(const walk_t* walk, uint first, int b) {
-  const uint i = first + b * GROUP_SIZE < walk->count ? first + b * GROUP_SIZE : first;
+INLINE element_t element(const walk_t* walk, uint i) {
   const uint far = quotient(i, walk->per_run), near = i - far * walk->run;
   const uint vector = walk->by_lines ? near : far;
   const element_t e = {walk->places + vector * LANES, walk->by_lines ? far : near, vector * walk->pitch};
@@ -130,21 +128,17 @@ INLINE void store(const io_t* io, element_t e, bool by_pairs, complex_t v) {
   }
 }
 
-INLINE complex_t chirp(const io_t* io, element_t e, bool stores) {
+INLINE complex_t chirp(const io_t* io, element_t e, bool stores, bool by_table) {
   JOB side_t* side = io->job->sides + stores;
   JOB link_t* link = side->links + side->chirp_link;
   pair_t roots[LANES];
-  NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    if (lane > 0 && e.place[lane].position[stores] == e.place[lane - 1].position[stores]) {
-      roots[lane] = roots[lane - 1];
-      continue;
-    }
+  EACH_LANE {
     // What lies beyond the chirp is padding.
     const ulong n = min(position_of(side, e, lane, stores), link->field[0] - 1);
-    const ulong exponent = side->has_chirp_table ? n : modulo(n * n, 2 * link->field[1], side->chirp_reciprocal);
-    roots[lane] = root(io, &side->chirp_roots, exponent) * (pair_t)(1, side->chirp_sign);
+    roots[lane] = by_table ? io->tables[side->chirp_table + n]
+                           : root(io, &link->roots, modulo(n * n, 2 * link->field[1], side->chirp_reciprocal));
   }
-  return join_lanes(roots);
+  return join_lanes(roots) * spread((pair_t)(1, side->chirp_sign));
 }
 
 INLINE complex_t twiddle(const io_t* io, element_t e) {
@@ -153,11 +147,10 @@ INLINE complex_t twiddle(const io_t* io, element_t e) {
   return join_lanes(roots);
 }
 
-// What lies between a side and the butterflies: a plain side's chirp, the twiddles of a split, and
-// a real signal's spectrum, whose two ends are real.
+// What lies between a side and the butterflies: the twiddles of a split, a fine factor, and a real
+// signal's spectrum, whose two ends are real.
 INLINE void adjust(const io_t* io, const element_t* e, complex_t* v, int count, bool stores) {
   JOB side_t* side = io->job->sides + stores;
-  if (side->chirp_sign) EACH_OF(count) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores));
   if (side->is_twiddled) EACH_OF(count) v[b] = cmul_lanes(v[b], twiddle(io, e[b]));
   if (side->has_fine_factor) {
     const pair_t factor = io->tables[side->fine_factor_table];
@@ -175,18 +168,19 @@ INLINE void put(const io_t* io, __local complex_t* tile, element_t e, complex_t 
   tile[slot_of(io, e, false)] = v;
 }
 
-// A batch's reads are all under way before the first is needed.
 INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   const bool by_pairs = side->format == INTERLEAVED && side->limit == LONG_MAX;
   const complex_t factors = spread(io->tables[side->factor_table + io->inverse]);
-  NO_UNROLL for (uint first = get_local_id(0); first < walk->count; first += BATCH * GROUP_SIZE) {
+  EACH_BATCH(first, walk->count, BATCH) {
     element_t e[BATCH];
     complex_t v[BATCH];
-    EACH_OF(BATCH) e[b] = element(walk, first, b);
+    EACH_OF(BATCH) e[b] = element(walk, in_batch(first, b, walk->count));
     if (stores) EACH_OF(BATCH) v[b] = tile[slot_of(io, e[b], true)];
     else if (by_pairs) EACH_OF(BATCH) v[b] = load(io, e[b], true) * factors;
     else EACH_OF(BATCH) v[b] = load(io, e[b], false) * factors;
+    if (side->chirp_table >= 0) EACH_OF(BATCH) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores, true));
+    else if (side->chirp_sign) EACH_OF(BATCH) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores, false));
     adjust(io, e, v, BATCH, stores);
     if (!stores) EACH_OF(BATCH) put(io, tile, e[b], v[b]);
     else if (by_pairs) EACH_OF(BATCH) store(io, e[b], true, v[b] * factors);
@@ -197,7 +191,7 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
 INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   NO_UNROLL FOR_EACH(i, walk->count) {
-    const element_t e = element(walk, i, 0);
+    const element_t e = element(walk, i);
     complex_t v;
     pair_t values[LANES];
     if (stores) {
@@ -216,7 +210,7 @@ INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* w
   }
 }
 
-// Copies between a side and the tile.
+// Copies between a side and the tile, where it pads what it loads.
 INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t* places,
                   uint vectors, bool stores) {
   JOB side_t* side = io->job->sides + stores;
@@ -224,6 +218,12 @@ INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t*
   const walk_t walk = {places, vectors * side->length, run, reciprocal(run), io->job->line_pitch, side->by_lines};
   if (side->is_plain) move_plainly(io, tile, &walk, stores);
   else move_linked(io, tile, &walk, stores);
+  if (stores || side->is_halved) return;
+  const uint gap = io->job->length - side->length;
+  NO_UNROLL FOR_EACH(i, vectors * gap) {
+    const uint vector = quotient(i, reciprocal(gap));
+    tile[vector * walk.pitch + place_of_sample(io, side->length + i - vector * gap)] = (complex_t)(0);
+  }
 }
 
 // The inverse transform that follows is a forward one of the conjugate.
@@ -232,29 +232,17 @@ INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
   const uint length = io->job->length;
   const walk_t walk = {places, vectors * length, length, reciprocal(length), io->job->line_pitch, false};
   __global const pair_t* spectrum = io->job->has_chirp ? io->chirp_spectrum : io->spectrum;
-  NO_UNROLL for (uint first = get_local_id(0); first < walk.count; first += BATCH * GROUP_SIZE) {
+  EACH_BATCH(first, walk.count, BATCH) {
     uint slots[BATCH];
     complex_t v[BATCH];
     EACH_OF(BATCH) {
-      const element_t e = element(&walk, first, b);
+      const element_t e = element(&walk, in_batch(first, b, walk.count));
       pair_t factors[LANES];
       EACH_LANE factors[lane] = spectrum[e.place[lane].spectrum + e.n * io->job->spectrum_stride];
       slots[b] = e.first_slot + place_of_frequency(io, e.n);
       v[b] = cmul_lanes(tile[slots[b]], join_lanes(factors));
     }
     EACH_OF(BATCH) tile[slots[b]] = conjugate_lanes(v[b]);
-  }
-}
-
-INLINE void run_pass(const io_t* io, __local complex_t* tile, JOB pass_t* pass, uint vectors, bool back) {
-  const uint radix = pass->radix, span = pass->span.value;
-  NO_UNROLL FOR_EACH(i, vectors * (uint)pass->butterflies) {
-    uint vector = i;
-    const uint row = take_digit(&vector, &pass->rows), k = take_digit(&vector, &pass->span);
-    const uint block = take_digit(&vector, &pass->blocks);
-    const uint first = vector * (uint)io->job->line_pitch + row * (uint)io->job->row_pitch + block * span * radix + k;
-    const butterfly_t butterfly = {tile + first, io->tables + pass->twiddles + k, pass->step, span};
-    run_butterfly(radix, &butterfly, io->job->dither, back);
   }
 }
 
@@ -266,18 +254,18 @@ BODY void transform(const io_t* io, __local complex_t* tile, __local line_t* pla
   const uint lines = min(io->members * job->member_lines - first, (count_t)job->group_lines);
   const uint vectors = (lines + LANES - 1) / LANES;
   NO_UNROLL FOR_EACH(line, vectors * LANES) locate(io, first + min(line, lines - 1), places + line);
-  wait_for_group();
-  stage(io, tile, places, vectors, false);
-  wait_for_group();
 
-  const int count = job->pass_count;
-  NO_UNROLL for (int i = 0; i < (job->convolves ? 2 * count + 1 : count); ++i) {
-    if (i == count) {
+  // One loop, so that a compiler sees one copy of each part.
+  const int count = job->pass_count, last = job->convolves ? 2 * count + 1 : count;
+  NO_UNROLL for (int i = -1; i <= last; ++i) {
+    wait_for_group();
+    if (i < 0 || i == last) {
+      stage(io, tile, places, vectors, i == last);
+    } else if (i == count) {
       multiply_by_spectrum(io, tile, places, vectors);
     } else {
-      run_pass(io, tile, job->passes + (i < count ? i : 2 * count - i), vectors, i > count);
+      JOB pass_t* pass = job->passes + (i < count ? i : 2 * count - i);
+      run_pass(io, tile, pass, vectors * pass->butterflies, i > count);
     }
-    wait_for_group();
   }
-  stage(io, tile, places, vectors, true);
 }

@@ -17,16 +17,15 @@ typedef struct { long kind, field[7], table; roots_t roots; } link_t;
 typedef struct {
   long format, type;
   long whole_bias, bias_table;
-  // The elements of a line, and what a step along it adds to the offset and to the position.
+  // The elements of a line that are moved, and what a step along it adds to the offset and to the position.
   long length, stride, position, position_stride;
   // Its lines lie closer together than their elements.
   long by_lines;
   // It has the precision's own type, and its links move nothing. They come to one factor, a limit to
   // the positions that it holds, and with a sign for its imaginary part, a chirp.
   long is_plain, factor_table, limit, chirp_link, chirp_sign;
-  // A short chirp's roots are its own values, by position.
-  long has_chirp_table, chirp_reciprocal;
-  roots_t chirp_roots;
+  // A short chirp's values, or -1; and for modulo(), the reciprocal of its period.
+  long chirp_table, chirp_reciprocal;
   // It holds the lower half of a real signal's spectrum.
   long is_halved;
   long is_twiddled;
@@ -51,7 +50,7 @@ typedef struct { long at[2], position[2], frequency, spectrum; } line_t;
 // The points of a butterfly lie `span` elements apart, which is `step` slots. A line's butterflies
 // are numbered by row, then along the span, then by block. The first pass takes a line as one row.
 typedef struct { long radix, butterflies, step, twiddles; divisor_t rows, span, blocks; } pass_t;
-typedef struct { __local complex_t* points; __global const pair_t* twiddles; uint step, span; } butterfly_t;
+typedef struct { uint first; __global const pair_t* twiddles; } butterfly_t;
 
 typedef struct job {
   long length, group_lines, member_lines;
@@ -72,8 +71,13 @@ typedef struct job {
 } job_t;
 
 #define EACH_LANE UNROLL for (int lane = 0; lane < LANES; ++lane)
-#define EACH_OF(count) UNROLL for (int b = 0; b < (count); ++b)
 #define FOR_EACH(i, count) for (uint i = get_local_id(0); i < (count); i += GROUP_SIZE)
+
+// A work-item takes several things at once, so that all their reads are under way before the first
+// is needed. Beyond the last thing, a batch has its first again.
+#define EACH_BATCH(first, count, size) NO_UNROLL for (uint first = get_local_id(0); first < (count); first += (size) * GROUP_SIZE)
+#define EACH_OF(size) UNROLL for (int b = 0; b < (size); ++b)
+INLINE uint in_batch(uint first, int b, uint count) { return first + b * GROUP_SIZE < count ? first + b * GROUP_SIZE : first; }
 
 // Exact for the numbers within a tile, and cheaper than a division.
 INLINE uint reciprocal(uint divisor) { return 0x7fffffff / divisor + 1; }
@@ -84,6 +88,14 @@ INLINE uint take_digit(uint* n, JOB divisor_t* base) {
   const uint whole = *n;
   *n = quotient(whole, base->reciprocal);
   return whole - *n * base->value;
+}
+
+INLINE void find_butterfly(const io_t* io, JOB pass_t* pass, uint number, butterfly_t* at) {
+  const uint row = take_digit(&number, &pass->rows), k = take_digit(&number, &pass->span);
+  const uint block = take_digit(&number, &pass->blocks);
+  at->first = number * (uint)io->job->line_pitch + row * (uint)io->job->row_pitch +
+              block * pass->span.value * (uint)pass->radix + k;
+  at->twiddles = io->tables + pass->twiddles + k;
 }
 
 // `reciprocal` is 2^64 / modulus, rounded down.

@@ -17,6 +17,7 @@ namespace {
 
 /// Of a `line_t`.
 constexpr Int place_bytes = 48;
+constexpr Int points_in_flight = 12;
 
 /// Every side has two planes, which are one buffer unless it is planar. Offsets count scalars.
 void add_side(Draft& draft, const Port& port) {
@@ -162,26 +163,38 @@ void define_butterfly(Draft& draft, Int radix, Precision precision) {
 
 /// Forwards a pass decimates in frequency, and on the way back in time.
 void define_passes(Draft& draft, const GeneralBuild& build, Precision precision) {
-  const char* const parameters = "const butterfly_t* b, int dither, bool back";
-  Statements cases{"switch (radix) {"};
+  const char* const parameters =
+      "const io_t* io, __local complex_t* tile, JOB pass_t* pass, uint count, bool back";
+  Statements cases{"switch (pass->radix) {"};
   for (const Int radix : GeneralBuild::radices) {
-    if (radix % 2 == 0 && radix > build.largest_radix) continue;
+    if (!build.has_radix(radix)) continue;
     define_butterfly(draft, radix, precision);
+    // A GPU's work-item hides its waits behind other butterflies.
+    const Int batch = build.group_size > 1 ? std::clamp<Int>(points_in_flight / radix, 1, 4) : 1;
+    const auto each = [&](Int points, const std::string& statement) {
+      return format("EACH_OF({}) {}", batch, each_value(points, statement));
+    };
     const std::string twiddle =
-        each_value(radix - 1, "v[r + 1] = cmul_lanes(v[r + 1], spread(b->twiddles[r * b->span]));");
+        each(radix - 1, "v[b][r + 1] = cmul_lanes(v[b][r + 1], spread(at[b].twiddles[r * span]));");
     Writer out;
-    out.line("complex_t v[{}];", radix);
-    out.verbatim(each_value(radix, "v[r] = b->points[r * b->step];"));
-    out.line("if (back && b->span > 1)\n  {}", twiddle);
-    out.line("dft{}(v, dither + back);", radix);
-    out.line("if (!back && b->span > 1)\n  {}", twiddle);
-    out.verbatim(each_value(radix, "b->points[r * b->step] = v[r];"));
+    out.line("const uint span = pass->span.value, step = pass->step;");
+    {
+      const auto loop = out.block("EACH_BATCH(first, count, {})", batch);
+      out.line("butterfly_t at[{}];", batch);
+      out.line("complex_t v[{}][{}];", batch, radix);
+      out.line("EACH_OF({}) find_butterfly(io, pass, in_batch(first, b, count), at + b);", batch);
+      out.verbatim(each(radix, "v[b][r] = tile[at[b].first + r * step];"));
+      out.line("if (back && span > 1)\n  {}", twiddle);
+      out.line("EACH_OF({}) dft{}(v[b], io->job->dither + back);", batch, radix);
+      out.line("if (!back && span > 1)\n  {}", twiddle);
+      out.verbatim(each(radix, "tile[at[b].first + r * step] = v[b][r];"));
+    }
     cases.push_back(
-        format("  case {}: {}(b, dither, back); break;", radix,
-               draft.define("void", format("butterfly{}", radix), parameters, {out.text()})));
+        format("  case {}: {}(io, tile, pass, count, back); break;", radix,
+               draft.define("void", format("pass{}", radix), parameters, {out.text()})));
   }
   cases.emplace_back("}");
-  draft.define("void", "run_butterfly", format("uint radix, {}", parameters), cases);
+  draft.define("void", "run_pass", parameters, cases);
 }
 
 }  // namespace
@@ -201,11 +214,11 @@ Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const 
   for (const char* helper :
        {"cmul", "cmul_lanes", "conjugate_lanes", "spread", "join_lanes", "split_lanes"})
     draft.use(helper);
-  if (profile.limits_registers)
-    draft.limit_registers(problem.precision == Precision::float32 ? 80 : 128);
+  // With fewer it spills, which costs more than a third group on each unit gains.
+  if (profile.limits_registers) draft.limit_registers(128);
   if (build.lanes == 1) draft.declare("#define LANES 1");
   draft.add_template("general_job", {{"GROUP_SIZE", build.group_size},
-                                     {"BATCH", build.group_size > 1 ? 4 : 1},
+                                     {"BATCH", build.group_size > 1 ? 8 : 1},
                                      {"MOST_PASSES", GeneralBuild::most_passes},
                                      {"MOST_LOOPS", GeneralBuild::most_loops},
                                      {"MOST_LINKS", GeneralBuild::most_links}});

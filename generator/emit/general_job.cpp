@@ -43,9 +43,8 @@ struct Side {
   Int by_lines = 0;
   Int is_plain = 0, factor_table = 0, limit = std::numeric_limits<Int>::max(), chirp_link = 0,
       chirp_sign = 0;
-  Int has_chirp_table = 0;
+  Int chirp_table = -1;
   std::uint64_t chirp_reciprocal = 0;
-  Roots chirp_roots{};
   Int is_halved = 0;
   Int is_twiddled = 0;
   Int has_fine_factor = 0, fine_factor_table = 0;
@@ -251,13 +250,10 @@ class JobWriter {
       if (const auto* chirp = std::get_if<link::Chirp>(&link);
           chirp != nullptr && made.is_plain != 0) {
         made.chirp_link = made.link_count - 1;
-        made.has_chirp_table = flag(chirp->count <= length_);
+        if (chirp->count <= length_)
+          made.chirp_table = add(chirp_table(*chirp, problem_.precision));
         made.chirp_reciprocal =
             std::numeric_limits<std::uint64_t>::max() / as_size(2 * chirp->length);
-        made.chirp_roots =
-            made.has_chirp_table == 0
-                ? entry.roots
-                : job::Roots{add(chirp_table(*chirp, problem_.precision)), add(ExactComplex{})};
         // It is applied ahead of the conjugations that lie between it and the butterflies.
         made.chirp_sign = scale[0].conjugate ? -1 : 1;
       }
@@ -267,6 +263,11 @@ class JobWriter {
           all = {all.factor * own.factor, all.conjugate != own.conjugate};
       }
     }
+    // Where every line is padded alike, only what it holds is moved.
+    const auto shifts = [&](const Dim& loop) { return port.pitch(loop).position != 0; };
+    if (made.is_plain != 0 && made.is_halved == 0 && made.position == 1 &&
+        std::ranges::none_of(problem_.loops, shifts))
+      made.length = std::min(made.length, std::exchange(made.limit, job::Side().limit));
     made.factor_table = add(factors_of(scale[0]), factors_of(scale[1]));
     return made;
   }

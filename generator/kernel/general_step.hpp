@@ -9,8 +9,8 @@ namespace fftsmith {
 
 /// All that the general kernel's text depends on, beside its precision and storage types.
 struct GeneralBuild {
-  /// A pass has one of these radices, up to `largest_radix`. Those that come first are used first.
-  static constexpr std::array<Int, 9> radices{16, 8, 4, 2, 3, 5, 7, 11, 13};
+  /// A pass has one of these radices. Those that come first are used first.
+  static constexpr std::array<Int, 10> radices{16, 8, 4, 2, 9, 3, 5, 7, 11, 13};
   // The room in a job.
   static constexpr std::size_t most_passes = 8;
   static constexpr std::size_t most_loops = 40;
@@ -23,6 +23,10 @@ struct GeneralBuild {
   Int elements = 0;
   Int most_lines = 1;
 
+  /// It has every prime.
+  [[nodiscard]] bool has_radix(Int radix) const {
+    return radix <= largest_radix || radix == 11 || radix == 13;
+  }
   /// The `complex_t` of the tile, with room for padding.
   [[nodiscard]] Int slots() const { return elements + elements / 16 + elements / 256; }
 };

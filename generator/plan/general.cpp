@@ -25,7 +25,7 @@ constexpr double gap_bytes = 48;
 std::vector<Int> radices_of(Int length, const GeneralBuild& build) {
   std::vector<Int> radices;
   for (const Int radix : GeneralBuild::radices) {
-    if (radix % 2 == 0 && radix > build.largest_radix) continue;
+    if (!build.has_radix(radix)) continue;
     for (; length % radix == 0; length /= radix) radices.push_back(radix);
   }
   return radices;
