@@ -282,7 +282,10 @@ std::string Draft::types() const {
   }
   out.line("#define INLINE static inline __attribute__((always_inline))");
   out.line("#ifndef BODY  // Rusticl is best left to inline it.\n#define BODY INLINE\n#endif");
-  out.line("#define UNROLL _Pragma(\"unroll\")\n#define NO_UNROLL _Pragma(\"unroll 1\")");
+  out.line("#define UNROLL _Pragma(\"unroll\")");
+  out.line("#define NO_UNROLL {}", unrolls_all_
+                                       ? "UNROLL  // So that private arrays stay in registers."
+                                       : "_Pragma(\"unroll 1\")");
   out.line("\ntypedef struct {{\n{}\n}} io_t;", fmt::join(fields_, "\n"));
   if (!line_members_.empty())
     out.line("\ntypedef struct {{\n  index_t {};\n}} line_t;", fmt::join(line_members_, ", "));

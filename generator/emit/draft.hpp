@@ -64,6 +64,7 @@ class Draft : public Helpers {
   }
   /// The address space of a function's `in` and `out`; empty for a kernel.
   [[nodiscard]] const std::string& function_space() const { return function_space_; }
+  void unroll_all() { unrolls_all_ = true; }
   /// Above 0, so many work-items hold those arrays' elements in turn.
   [[nodiscard]] Int holders() const { return holders_; }
   /// Ahead of any body.
@@ -139,6 +140,7 @@ class Draft : public Helpers {
   /// That of a problem with on_spectrum, or null.
   const FilterSpectrum* called_filter_ = nullptr;
   std::string function_space_;
+  bool unrolls_all_ = false;
   Int holders_ = 0;
   Precision precision_;
   Int max_launch_items_;

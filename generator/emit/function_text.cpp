@@ -70,6 +70,7 @@ class FunctionWriter {
         draft_(draft_of(plan_.kernel.parts, profile)) {
     draft_.make_function(plan_.form == FunctionForm::local || is_staged_ ? "__local" : "__private",
                          plan_.meets_held_values ? group_size_ : 0);
+    if (is_item_) draft_.unroll_all();
     calls_ = calls_of(plan_.kernel, draft_, profile, outline_, notes_);
   }
 
@@ -96,7 +97,7 @@ class FunctionWriter {
     // Whatever the bodies read from global memory is a table.
     Replacements replacements{
         {"the_function", name}, {"__global", name + "_TABLE"}, {"NVIDIA_GLOBAL", "__global"}};
-    if (is_item_) replacements.insert({{"__local", "__private"}, {"NO_UNROLL", name + "_UNROLL"}});
+    if (is_item_) replacements.emplace("__local", "__private");
     result.source = with_prefix(out.text(), name + "_", replacements);
     return result;
   }

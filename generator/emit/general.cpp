@@ -17,7 +17,7 @@ namespace {
 
 /// Of a `line_t`.
 constexpr Int place_bytes = 48;
-constexpr Int points_in_flight = 12;
+constexpr Int points_in_flight = 8;
 
 /// Every side has two planes, which are one buffer unless it is planar. Offsets count scalars.
 void add_side(Draft& draft, const Port& port) {

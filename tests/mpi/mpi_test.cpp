@@ -12,6 +12,7 @@
 #include "fftsmith/devices.hpp"
 #include "fftsmith/mpi.h"
 #include "fftsmith/mpi.hpp"
+#include "runtime/driver/cuda/api.hpp"
 #include "tests/host/spy.hpp"
 #include "tests/mpi/cuda_spy.hpp"
 #include "tests/stages/trial.hpp"
@@ -347,6 +348,12 @@ void check_huge(MPI_Comm ranks) {
 
 void run(const std::string& what) {
   if (what == "huge") return on_ranks(2, check_huge);
+  // As after cudaSetDevice(). An MPI that takes device pointers counts on it.
+  std::optional<driver::cuda::Current> current;
+  if (is_on_cuda) {
+    static const driver::cuda::Context context(tools::first_cuda_device);
+    current.emplace(context);
+  }
   // One rank fills the driver's cache of kernels for all.
   if (world_rank == 0) const Spy compiles(false);
   for (const Precision precision : {Precision::float32, Precision::float64})

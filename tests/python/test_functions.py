@@ -152,5 +152,6 @@ def test_functions_compile_as_for_nvidia(standard):
         for form in BODIES
         for number, (shape, kind, *_) in enumerate(SMALL)
     )
-    flags = f"-xcl -cl-std={standard} -target nvptx64 -D__NV_CL_C_VERSION -fsyntax-only -"
+    flags = f"-xcl -cl-std={standard} -target nvptx64 -D__NV_CL_C_VERSION -fsyntax-only"
+    flags += " -Werror=macro-redefined -"
     subprocess.run(["clang-14", *flags.split()], input=source, text=True, check=True)
