@@ -67,15 +67,23 @@ INLINE int move_by_links(const io_t* io, __local const line_t* place, long n, in
   return terms;
 }
 
-// One of the elements of a group's lines, which are numbered in the order of a side's memory.
 typedef struct { __local const line_t* place; uint n, first_slot; } element_t;
 
-typedef struct { __local const line_t* places; uint count, run, per_run, pitch; bool by_lines; } walk_t;
+// A group's lines as batches, numbered in the order of a side's memory. The elements of a batch lie
+// `apart` in one line.
+typedef struct { __local const line_t* places; uint length, apart, count, run, per_run, pitch; bool by_lines; } walk_t;
 
-INLINE element_t element(const walk_t* walk, uint i) {
+INLINE walk_t walk_of(const io_t* io, __local const line_t* places, uint vectors, uint length, uint batch, bool by_lines) {
+  // A multiple of 4 keeps neighbours' elements in whole sectors of memory.
+  const uint apart = min(length, (length + 4 * batch - 1) / (4 * batch) * 4), run = by_lines ? vectors : apart;
+  const walk_t walk = {places, length, apart, vectors * apart, run, reciprocal(run), io->job->line_pitch, by_lines};
+  return walk;
+}
+
+INLINE element_t element(const walk_t* walk, uint i, int b) {
   const uint far = quotient(i, walk->per_run), near = i - far * walk->run;
-  const uint vector = walk->by_lines ? near : far;
-  const element_t e = {walk->places + vector * LANES, walk->by_lines ? far : near, vector * walk->pitch};
+  const uint vector = walk->by_lines ? near : far, n = walk->by_lines ? far : near;
+  const element_t e = {walk->places + vector * LANES, in_batch(n, b * walk->apart, walk->length), vector * walk->pitch};
   return e;
 }
 
@@ -172,10 +180,10 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
   JOB side_t* side = io->job->sides + stores;
   const bool by_pairs = side->format == INTERLEAVED && side->limit == LONG_MAX;
   const complex_t factors = spread(io->tables[side->factor_table + io->inverse]);
-  EACH_BATCH(first, walk->count, BATCH) {
+  NO_UNROLL FOR_EACH(i, walk->count) {
     element_t e[BATCH];
     complex_t v[BATCH];
-    EACH_OF(BATCH) e[b] = element(walk, in_batch(first, b, walk->count));
+    EACH_OF(BATCH) e[b] = element(walk, i, b);
     if (stores) EACH_OF(BATCH) v[b] = tile[slot_of(io, e[b], true)];
     else if (by_pairs) EACH_OF(BATCH) v[b] = load(io, e[b], true) * factors;
     else EACH_OF(BATCH) v[b] = load(io, e[b], false) * factors;
@@ -191,7 +199,7 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
 INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   NO_UNROLL FOR_EACH(i, walk->count) {
-    const element_t e = element(walk, i);
+    const element_t e = element(walk, i, 0);
     complex_t v;
     pair_t values[LANES];
     if (stores) {
@@ -214,8 +222,7 @@ INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* w
 INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t* places,
                   uint vectors, bool stores) {
   JOB side_t* side = io->job->sides + stores;
-  const uint run = side->by_lines ? vectors : side->length;
-  const walk_t walk = {places, vectors * side->length, run, reciprocal(run), io->job->line_pitch, side->by_lines};
+  const walk_t walk = walk_of(io, places, vectors, side->length, side->is_plain ? BATCH : 1, side->by_lines);
   if (side->is_plain) move_plainly(io, tile, &walk, stores);
   else move_linked(io, tile, &walk, stores);
   if (stores || side->is_halved) return;
@@ -229,14 +236,13 @@ INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t*
 // The inverse transform that follows is a forward one of the conjugate.
 INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
                                  __local const line_t* places, uint vectors) {
-  const uint length = io->job->length;
-  const walk_t walk = {places, vectors * length, length, reciprocal(length), io->job->line_pitch, false};
+  const walk_t walk = walk_of(io, places, vectors, io->job->length, BATCH, false);
   __global const pair_t* spectrum = io->job->has_chirp ? io->chirp_spectrum : io->spectrum;
-  EACH_BATCH(first, walk.count, BATCH) {
+  NO_UNROLL FOR_EACH(i, walk.count) {
     uint slots[BATCH];
     complex_t v[BATCH];
     EACH_OF(BATCH) {
-      const element_t e = element(&walk, in_batch(first, b, walk.count));
+      const element_t e = element(&walk, i, b);
       pair_t factors[LANES];
       EACH_LANE factors[lane] = spectrum[e.place[lane].spectrum + e.n * io->job->spectrum_stride];
       slots[b] = e.first_slot + place_of_frequency(io, e.n);

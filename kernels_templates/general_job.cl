@@ -75,9 +75,8 @@ typedef struct job {
 
 // A work-item takes several things at once, so that all their reads are under way before the first
 // is needed. Beyond the last thing, a batch has its first again.
-#define EACH_BATCH(first, count, size) NO_UNROLL for (uint first = get_local_id(0); first < (count); first += (size) * GROUP_SIZE)
 #define EACH_OF(size) UNROLL for (int b = 0; b < (size); ++b)
-INLINE uint in_batch(uint first, int b, uint count) { return first + b * GROUP_SIZE < count ? first + b * GROUP_SIZE : first; }
+INLINE uint in_batch(uint first, uint further, uint count) { return first + further < count ? first + further : first; }
 
 // Exact for the numbers within a tile, and cheaper than a division.
 INLINE uint reciprocal(uint divisor) { return 0x7fffffff / divisor + 1; }

@@ -179,10 +179,14 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
     Writer out;
     out.line("const uint span = pass->span.value, step = pass->step;");
     {
-      const auto loop = out.block("EACH_BATCH(first, count, {})", batch);
+      const auto loop = out.block(
+          "NO_UNROLL for (uint first = get_local_id(0); first < count; first += {} * GROUP_SIZE)",
+          batch);
       out.line("butterfly_t at[{}];", batch);
       out.line("complex_t v[{}][{}];", batch, radix);
-      out.line("EACH_OF({}) find_butterfly(io, pass, in_batch(first, b, count), at + b);", batch);
+      out.line(
+          "EACH_OF({}) find_butterfly(io, pass, in_batch(first, b * GROUP_SIZE, count), at + b);",
+          batch);
       out.verbatim(each(radix, "v[b][r] = tile[at[b].first + r * step];"));
       out.line("if (back && span > 1)\n  {}", twiddle);
       out.line("EACH_OF({}) dft{}(v[b], io->job->dither + back);", batch, radix);

@@ -348,12 +348,6 @@ void check_huge(MPI_Comm ranks) {
 
 void run(const std::string& what) {
   if (what == "huge") return on_ranks(2, check_huge);
-  // As after cudaSetDevice(). An MPI that takes device pointers counts on it.
-  std::optional<driver::cuda::Current> current;
-  if (is_on_cuda) {
-    static const driver::cuda::Context context(tools::first_cuda_device);
-    current.emplace(context);
-  }
   // One rank fills the driver's cache of kernels for all.
   if (world_rank == 0) const Spy compiles(false);
   for (const Precision precision : {Precision::float32, Precision::float64})
@@ -382,6 +376,10 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &number);
   world_size = static_cast<std::size_t>(number);
   is_on_cuda = argc > 2 && std::string(argv[2]) == "cuda";
+  // As after cudaSetDevice(). An MPI that takes device pointers counts on it, up to its end.
+  std::optional<fftsmith::driver::cuda::Context> context;
+  std::optional<fftsmith::driver::cuda::Current> current;
+  if (is_on_cuda) current.emplace(context.emplace(fftsmith::tools::first_cuda_device));
   run(argc > 1 ? argv[1] : "200");
   MPI_Allreduce(MPI_IN_PLACE, &failures, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
   if (world_rank == 0) {

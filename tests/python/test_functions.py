@@ -143,6 +143,13 @@ def test_what_a_function_cannot_be_is_refused():
         device_function(Transform([8]), group_size=0)
 
 
+def test_a_work_items_function_keeps_no_loop():
+    """NVIDIA's compiler gives an array within such a loop the memory of the caller's output."""
+    source = device_function(Transform([17], precision="float64"), "f", "item").source
+    assert "f_NO_UNROLL for" in source
+    assert "unroll 1" not in source
+
+
 @pytest.mark.skipif(not shutil.which("clang-14"), reason="needs clang-14")
 @pytest.mark.parametrize("standard", ["CL1.2", "CL2.0"])
 def test_functions_compile_as_for_nvidia(standard):
