@@ -74,10 +74,17 @@ void set_batch(Program& program, const Transform& transform, const Geometry& geo
 /// compiled in any case, and a conversion keeps digits that the kernel's floats would lose.
 std::vector<Pipeline> general_pipelines(const Transform& transform, const Geometry& geometry,
                                         const DeviceProfile& profile, const Options& options) try {
-  if (!starts_quick(options.effort) || transform.has_callbacks() || geometry.axes.empty() ||
-      general_build(transform.precision, profile).elements == 0)
+  if (!starts_quick(options.effort) || transform.has_callbacks() || geometry.axes.empty())
     return {};
-  Planner planner(profile, scratch_cap_of(options), transform.precision);
+  // A launch on fewer points takes little more than its start. A plan that adapts is not slow for
+  // long.
+  constexpr Int many_points = Int{1} << 19;
+  const Int member_points = product(geometry.lengths) / geometry.batch();
+  const GeneralBuild build = general_build(
+      transform.precision, profile,
+      options.effort == Effort::adaptive || member_points < many_points / typical_batch(geometry));
+  if (build.elements == 0) return {};
+  Planner planner(profile, scratch_cap_of(options), build);
   return plan_transform(planner, transform, geometry,
                         directions_of(transform, options.only_direction), Aim::batch_class);
 } catch (const Error& error) {

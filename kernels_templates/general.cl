@@ -38,7 +38,6 @@ INLINE long sample_of(JOB side_t* side, long frame, long within) {
 INLINE int move_by_links(const io_t* io, __local const line_t* place, long n, int term, bool stores,
                          pair_t* values) {
   JOB side_t* side = io->job->sides + stores;
-  const int second = side->format == INTERLEAVED;
   int terms = 1;
   tie_t tie;
   NO_UNROLL for (int lane = 0; lane < LANES; ++lane) {
@@ -53,13 +52,13 @@ INLINE int move_by_links(const io_t* io, __local const line_t* place, long n, in
       if (side->quantity != VALUE) u.x = measured(io, side, u);
       if (!tie.is_absent.x) write_scalar(io, side, io->out, io->out_offset + at.x, u.x);
       if (!tie.is_absent.y)
-        write_scalar(io, side, io->out_imag, io->out_imag_offset + at.y + second, u.y);
+        write_scalar(io, side, io->out_imag, io->out_imag_offset + at.y + side->imag_offset, u.y);
     } else {
       const bool is_within = !side->samples || (m.x >= 0 && m.x < side->samples);
       pair_t u = (pair_t)(0);
       if (is_within && !tie.is_absent.x) u.x = read_scalar(io, side, io->in, io->in_offset + at.x);
       if (is_within && !tie.is_absent.y)
-        u.y = read_scalar(io, side, io->in_imag, io->in_imag_offset + at.y + second);
+        u.y = read_scalar(io, side, io->in_imag, io->in_imag_offset + at.y + side->imag_offset);
       u = (pair_t)(u.x * tie.x.x + u.y * tie.x.y, u.x * tie.y.x + u.y * tie.y.y);
       values[lane] = term == 0 ? u : values[lane] + u;
     }
@@ -108,7 +107,7 @@ INLINE long position_of(JOB side_t* side, element_t e, int lane, bool stores) {
 INLINE complex_t load(const io_t* io, element_t e, bool by_pairs) {
   JOB side_t* side = io->job->sides;
   __global const real_t* real = io->in + io->in_offset + e.n * side->stride;
-  __global const real_t* imag = io->in_imag + io->in_imag_offset + e.n * side->stride + (side->format == INTERLEAVED);
+  __global const real_t* imag = io->in_imag + io->in_imag_offset + e.n * side->stride + side->imag_offset;
   pair_t values[LANES];
   EACH_LANE {
     const long at = e.place[lane].at[0];
@@ -122,7 +121,7 @@ INLINE complex_t load(const io_t* io, element_t e, bool by_pairs) {
 INLINE void store(const io_t* io, element_t e, bool by_pairs, complex_t v) {
   JOB side_t* side = io->job->sides + 1;
   __global real_t* real = io->out + io->out_offset + e.n * side->stride;
-  __global real_t* imag = io->out_imag + io->out_imag_offset + e.n * side->stride + (side->format == INTERLEAVED);
+  __global real_t* imag = io->out_imag + io->out_imag_offset + e.n * side->stride + side->imag_offset;
   pair_t values[LANES];
   split_lanes(v, values);
   EACH_LANE {
@@ -165,13 +164,13 @@ INLINE void adjust(const io_t* io, const element_t* e, complex_t* v, int count, 
     EACH_OF(count) v[b] = v[b] * factor.x + v[b] * factor.y;
   }
   if (side->is_halved) EACH_OF(count) {
-    if (e[b].n == 0 || 2 * e[b].n == (uint)io->job->length) v[b].hi = (lane_t)(0);
+    if (e[b].n == 0 || e[b].n == side->nyquist) v[b].hi = (lane_t)(0);
   }
 }
 
-// A real signal is transformed as a complex one, so half a spectrum gets its other half.
+// Unless the signal is packed, it is transformed as a complex one, and its spectrum needs both halves.
 INLINE void put(const io_t* io, __local complex_t* tile, element_t e, complex_t v) {
-  if (io->job->sides[0].is_halved && e.n > 0)
+  if (io->job->sides[0].is_halved && !io->job->packs_reals && e.n > 0)
     tile[e.first_slot + place_of_sample(io, io->job->length - e.n)] = conjugate_lanes(v);
   tile[slot_of(io, e, false)] = v;
 }
@@ -223,8 +222,11 @@ INLINE void stage(const io_t* io, __local complex_t* tile, __local const line_t*
                   uint vectors, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   const walk_t walk = walk_of(io, places, vectors, side->length, side->is_plain ? BATCH : 1, side->by_lines);
-  if (side->is_plain) move_plainly(io, tile, &walk, stores);
-  else move_linked(io, tile, &walk, stores);
+  // Batches are worth a copy of the code for each side.
+  if (!side->is_plain) move_linked(io, tile, &walk, stores);
+  else if (BATCH == 1) move_plainly(io, tile, &walk, stores);
+  else if (stores) move_plainly(io, tile, &walk, true);
+  else move_plainly(io, tile, &walk, false);
   if (stores || side->is_halved) return;
   const uint gap = io->job->length - side->length;
   NO_UNROLL FOR_EACH(i, vectors * gap) {
@@ -252,6 +254,23 @@ INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
   }
 }
 
+// Between the transform of a signal's even samples plus i times its odd ones, and its own spectrum.
+INLINE void pass_of_reals(const io_t* io, __local complex_t* tile, JOB pass_t* pass, uint count) {
+  const bool to_spectrum = io->job->sides[1].is_halved;
+  NO_UNROLL FOR_EACH(i, count) {
+    uint vector = i;
+    const uint k = take_digit(&vector, &pass->span), mirror = io->job->length - k;
+    __local complex_t* line = tile + vector * (uint)io->job->line_pitch;
+    const uint low = to_spectrum ? place_of_frequency(io, k) : place_of_sample(io, k);
+    const uint high = to_spectrum ? place_of_frequency(io, mirror) : place_of_sample(io, mirror);
+    const complex_t a = line[low], b = conjugate_lanes(line[to_spectrum && k == 0 ? low : high]);
+    const complex_t even = a + b, odd = cmul_lanes(a - b, spread(io->tables[pass->twiddles + k]));
+    const real_t share = to_spectrum ? 0.5f : 1;
+    line[high] = conjugate_lanes(even - odd) * share;
+    line[low] = (even + odd) * share;
+  }
+}
+
 // Takes a group's lines from load to store. Spare lanes repeat the last line. A convolution runs
 // the passes a second time, from the last to the first, which brings the order back.
 BODY void transform(const io_t* io, __local complex_t* tile, __local line_t* places, count_t group) {
@@ -271,7 +290,8 @@ BODY void transform(const io_t* io, __local complex_t* tile, __local line_t* pla
       multiply_by_spectrum(io, tile, places, vectors);
     } else {
       JOB pass_t* pass = job->passes + (i < count ? i : 2 * count - i);
-      run_pass(io, tile, pass, vectors * pass->butterflies, i > count);
+      if (pass->radix == 1) pass_of_reals(io, tile, pass, vectors * pass->butterflies);
+      else run_pass(io, tile, pass, vectors * pass->butterflies, i > count);
     }
   }
 }

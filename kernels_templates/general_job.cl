@@ -15,7 +15,8 @@ typedef struct { long coarse, fine, shift; } roots_t;
 typedef struct { long kind, field[7], table; roots_t roots; } link_t;
 
 typedef struct {
-  long format, type;
+  // Within its plane, an imaginary part lies so much further on than its real part.
+  long format, type, imag_offset;
   long whole_bias, bias_table;
   // The elements of a line that are moved, and what a step along it adds to the offset and to the position.
   long length, stride, position, position_stride;
@@ -26,8 +27,8 @@ typedef struct {
   long is_plain, factor_table, limit, chirp_link, chirp_sign;
   // A short chirp's values, or -1; and for modulo(), the reciprocal of its period.
   long chirp_table, chirp_reciprocal;
-  // It holds the lower half of a real signal's spectrum.
-  long is_halved;
+  // It holds the lower half of a real signal's spectrum, which is real at 0 and at `nyquist`.
+  long is_halved, nyquist;
   long is_twiddled;
   // A factor beside the links, as a rounded number and the rest.
   long has_fine_factor, fine_factor_table;
@@ -62,6 +63,8 @@ typedef struct job {
   // The row of the butterflies' constants. Those of a convolution's transforms differ in their
   // last bits, so that their errors cancel.
   long dither;
+  // Pairs of a real signal's samples are the values, and a pass of radix 1 leads to or from its spectrum.
+  long packs_reals;
   long convolves, has_chirp, spectrum_stride;
   roots_t split_roots;
   long pass_count, loop_count;

@@ -17,7 +17,9 @@ namespace {
 
 /// Of a `line_t`.
 constexpr Int place_bytes = 48;
+/// What a work-item has under way at once: the points of butterflies, and the bytes of a move.
 constexpr Int points_in_flight = 8;
+constexpr Int batch_bytes = 128;
 
 /// Every side has two planes, which are one buffer unless it is planar. Offsets count scalars.
 void add_side(Draft& draft, const Port& port) {
@@ -48,7 +50,7 @@ void add_tables(Draft& draft, const GeneralKernel& step) {
              .type = "pair_t",
              .bytes = size * complex_bytes(problem.precision),
              .fill = {},
-             .on_device = ChirpSpectrum{filter, size, problem.precision}};
+             .on_device = ChirpSpectrum{filter, size, problem.precision, step.build.is_compact}};
   }
   draft.begin_with(
       "#ifdef FFTSMITH_CUDA  // It passes no constant memory to a kernel.\n"
@@ -169,8 +171,7 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
   for (const Int radix : GeneralBuild::radices) {
     if (!build.has_radix(radix)) continue;
     define_butterfly(draft, radix, precision);
-    // A GPU's work-item hides its waits behind other butterflies.
-    const Int batch = build.group_size > 1 ? std::clamp<Int>(points_in_flight / radix, 1, 4) : 1;
+    const Int batch = build.is_compact ? 1 : std::clamp<Int>(points_in_flight / radix, 1, 4);
     const auto each = [&](Int points, const std::string& statement) {
       return format("EACH_OF({}) {}", batch, each_value(points, statement));
     };
@@ -204,7 +205,7 @@ void define_passes(Draft& draft, const GeneralBuild& build, Precision precision)
 }  // namespace
 
 Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const Heading& heading) {
-  const auto& [problem, build, radices, row_pitch, line_pitch, lines] = step;
+  const auto& [problem, build, packs_reals, radices, row_pitch, line_pitch, lines] = step;
   // With such a reach its indices have 64 bits, whatever the problem.
   Draft draft({&problem}, profile, build.lanes, max_reach);
   add_side(draft, loaded(problem));
@@ -221,11 +222,13 @@ Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const 
   // With fewer it spills, which costs more than a third group on each unit gains.
   if (profile.limits_registers) draft.limit_registers(128);
   if (build.lanes == 1) draft.declare("#define LANES 1");
-  draft.add_template("general_job", {{"GROUP_SIZE", build.group_size},
-                                     {"BATCH", build.group_size > 1 ? 8 : 1},
-                                     {"MOST_PASSES", GeneralBuild::most_passes},
-                                     {"MOST_LOOPS", GeneralBuild::most_loops},
-                                     {"MOST_LINKS", GeneralBuild::most_links}});
+  draft.add_template(
+      "general_job",
+      {{"GROUP_SIZE", build.group_size},
+       {"BATCH", build.is_compact ? 1 : batch_bytes / complex_bytes(problem.precision)},
+       {"MOST_PASSES", GeneralBuild::most_passes},
+       {"MOST_LOOPS", GeneralBuild::most_loops},
+       {"MOST_LINKS", GeneralBuild::most_links}});
   draft.add_template("general_links", {});
   define_scalar_accesses(draft, problem);
   define_passes(draft, build, problem.precision);
@@ -238,6 +241,7 @@ Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const 
   if (!radices.empty()) {
     outline.lengths = {as_size(problem.axes.front().length)};
     outline.radices = {{radices.begin(), radices.end()}};
+    if (packs_reals) outline.radices.front().push_back(2);
   }
   return draft.finish(
       heading, std::move(outline), groups_of(problem, lines),

@@ -36,7 +36,7 @@ struct Link {
 };
 
 struct Side {
-  Int format = 0, type = 0;
+  Int format = 0, type = 0, imag_offset = 0;
   std::uint64_t whole_bias = 0;
   Int bias_table = 0;
   Int length = 0, stride = 0, position = 0, position_stride = 0;
@@ -45,7 +45,7 @@ struct Side {
       chirp_sign = 0;
   Int chirp_table = -1;
   std::uint64_t chirp_reciprocal = 0;
-  Int is_halved = 0;
+  Int is_halved = 0, nyquist = -1;
   Int is_twiddled = 0;
   Int has_fine_factor = 0, fine_factor_table = 0;
   Int alias = -1, twin = 0;
@@ -72,6 +72,7 @@ struct Job {
   Int row_pitch = 0, line_pitch = 0;
   Int order_table = 0;
   Int dither = 0;
+  Int packs_reals = 0;
   Int convolves = 0, has_chirp = 0, spectrum_stride = 0;
   Roots split_roots{};
   Int pass_count = 0, loop_count = 0;
@@ -109,7 +110,7 @@ Int stride_of(const Port& port, const Dim& dim) {
 class JobWriter {
  public:
   explicit JobWriter(const GeneralKernel& step)
-      : step_(step), problem_(step.problem), length_(problem_.axes.front().length) {}
+      : step_(step), problem_(step.problem), length_(step.length()) {}
 
   JobTables write() {
     job::Job job{.length = length_,
@@ -120,23 +121,24 @@ class JobWriter {
                  .line_pitch = step_.line_pitch,
                  .order_table = order_table(),
                  .dither = std::min(problem_.dither, general_dithers - 2),
-                 .pass_count = std::ssize(step_.radices),
+                 .packs_reals = flag(step_.packs_reals),
                  .loop_count = std::ssize(problem_.loops),
                  .sides = {side_of(loaded(problem_)), side_of(stored(problem_))}};
     if (problem_.resolved > 1) job.split_roots = roots_of(problem_.resolved * length_);
+    const auto add_pass = [&](const job::Pass& pass) {
+      job.passes.at(as_size(job.pass_count++)) = pass;
+    };
+    if (step_.packs_reals && problem_.mirrored) add_pass(pass_of_reals());
     Int span = length_;
     for (std::size_t i = 0; i < step_.radices.size(); ++i) {
       const Int radix = step_.radices[i];
       const Int rows = i == 0 ? 1 : step_.rows();
       span /= radix;
-      job.passes.at(i) = {radix,
-                          length_ / radix,
-                          i == 0 ? step_.row_pitch : span,
-                          twiddles_of(radix, span),
-                          job::Divisor(rows),
-                          job::Divisor(span),
-                          job::Divisor(length_ / (rows * span * radix))};
+      add_pass({radix, length_ / radix, i == 0 ? step_.row_pitch : span, twiddles_of(radix, span),
+                job::Divisor(rows), job::Divisor(span),
+                job::Divisor(length_ / (rows * span * radix))});
     }
+    if (step_.packs_reals && !problem_.mirrored) add_pass(pass_of_reals());
 
     // A chirp's spectrum is in its natural order, and the user's in rows.
     Int row = 1;
@@ -181,9 +183,23 @@ class JobWriter {
                           [=](Int i) { return (i / span + 1) * (i % span); }));
   }
 
+  /// Its twiddles are those of the whole length, times i on the way to the signal and -i from it.
+  job::Pass pass_of_reals() {
+    const Int count = length_ / 2 + 1;
+    const Int start = (problem_.mirrored ? 3 : 1) * length_;
+    const Int modulus = 4 * length_;
+    return {.radix = 1,
+            .butterflies = count,
+            .twiddles = add(root_table(fmt::format("real twiddles {} {}", length_, start), count,
+                                       modulus, problem_.precision,
+                                       [=](Int k) { return (start + 2 * k) % modulus; })),
+            .span = job::Divisor(count)};
+  }
+
   /// The passes leave the digits of a frequency reversed.
   Int order_table() {
-    const auto places = [radices = step_.radices, length = length_, row_pitch = step_.row_pitch] {
+    const auto places = [radices = step_.radices, length = length_, rows = step_.rows(),
+                         row_pitch = step_.row_pitch] {
       std::vector<Int> all{0};
       Int span = length;
       for (const Int radix : radices) {
@@ -192,11 +208,13 @@ class JobWriter {
         for (std::size_t k = resolved; k < resolved * as_size(radix); ++k)
           all.push_back(all[k - resolved] + (resolved == 1 ? row_pitch : span));
       }
+      // Packed reals have one more, behind the last row.
+      all.push_back(rows * row_pitch);
       return all;
     };
     return add(index_table(
         fmt::format("order {} in rows of {}", fmt::join(step_.radices, " "), step_.row_pitch),
-        length_, step_.line_pitch, places));
+        length_ + 1, step_.line_pitch, places));
   }
 
   [[nodiscard]] job::Loop loop_of(const Dim& loop, Int row) const {
@@ -220,6 +238,7 @@ class JobWriter {
     const double whole_bias = integer_bias(type, bias);
     job::Side made{.format = static_cast<Int>(side.format),
                    .type = static_cast<Int>(type),
+                   .imag_offset = flag(side.format == Format::interleaved),
                    .whole_bias = static_cast<std::uint64_t>(whole_bias),
                    .bias_table = add({bias - whole_bias}),
                    .length = port.length(0),
@@ -232,6 +251,7 @@ class JobWriter {
                                      port.distance(problem_.loops.front()) < port.distance(axis))),
                    .is_plain = flag(is_plain(side)),
                    .is_halved = flag(port.is_halved()),
+                   .nyquist = axis.length % 2 == 0 ? axis.length / 2 : -1,
                    .is_twiddled = flag(problem_.resolved > 1 && (port.is_in || problem_.filter))};
 
     if (side.alias)
@@ -268,6 +288,13 @@ class JobWriter {
     if (made.is_plain != 0 && made.is_halved == 0 && made.position == 1 &&
         std::ranges::none_of(problem_.loops, shifts))
       made.length = std::min(made.length, std::exchange(made.limit, job::Side().limit));
+    if (step_.packs_reals && port.is_in) {
+      // The odd samples are the imaginary parts, which no conjugation may touch.
+      made.format = static_cast<Int>(Format::planar);
+      made.imag_offset = std::exchange(made.stride, 2 * made.stride);
+      made.length = length_;
+      scale[0].conjugate = scale[1].conjugate = false;
+    }
     made.factor_table = add(factors_of(scale[0]), factors_of(scale[1]));
     return made;
   }

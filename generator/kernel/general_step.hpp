@@ -16,6 +16,8 @@ struct GeneralBuild {
   static constexpr std::size_t most_loops = 40;
   static constexpr std::size_t most_links = 16;
 
+  /// It does one thing at a time, and so compiles sooner and runs slower.
+  bool is_compact = false;
   Int lanes = 1;
   Int group_size = 1;
   Int largest_radix = 16;
@@ -36,6 +38,8 @@ struct GeneralBuild {
 struct GeneralKernel {
   Problem problem;
   GeneralBuild build;
+  /// Pairs of a real signal's samples are transformed as one complex value, at half the length.
+  bool packs_reals = false;
   std::vector<Int> radices{};
   /// The first pass leaves a line as one row for each point of its radix. These are the slots from
   /// a row to the next, and from a line to the next.
@@ -44,6 +48,8 @@ struct GeneralKernel {
   /// Transforms in each work-group.
   Int lines = 1;
 
+  /// Of the complex transform.
+  [[nodiscard]] Int length() const { return problem.axes.front().length / (packs_reals ? 2 : 1); }
   [[nodiscard]] Int rows() const { return radices.empty() ? 1 : radices.front(); }
 };
 

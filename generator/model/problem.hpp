@@ -144,6 +144,8 @@ struct ChirpSpectrum {
   ChirpFilter filter;
   Int size;
   Precision precision;
+  /// Which build of the general kernel computes it.
+  bool is_compact;
 };
 
 /// The spectrum that a convolution multiplies by. With the axis split into r rows of length n,

@@ -33,22 +33,23 @@ std::vector<Int> radices_of(Int length, const GeneralBuild& build) {
 
 /// Neighbouring work-items take neighbouring rows or lines, which odd pitches put in different
 /// banks.
-void set_pitches(GeneralKernel& kernel, Int length) {
+void set_pitches(GeneralKernel& kernel) {
+  // Packed reals have one more frequency than values.
+  const Int spare = kernel.packs_reals ? 1 : 0;
   for (const Int odd : {1, 0}) {
-    kernel.row_pitch = (length / kernel.rows()) | odd;
-    kernel.line_pitch = (kernel.rows() * kernel.row_pitch) | odd;
+    kernel.row_pitch = (kernel.length() / kernel.rows()) | odd;
+    kernel.line_pitch = (kernel.rows() * kernel.row_pitch + spare) | odd;
     if (kernel.line_pitch <= kernel.build.slots()) return;
   }
 }
 
 Int lines_of(const GeneralKernel& kernel, const KernelShape& shape, const DeviceProfile& profile) {
   const GeneralBuild& build = kernel.build;
-  const Int length = shape.lengths.front();
   Int vectors = std::min(build.slots() / kernel.line_pitch, build.most_lines / build.lanes);
   if (build.group_size == 1) {
     const Int across =
         shape.has_columns() ? wide_run_bytes / (build.lanes * complex_bytes(shape.precision)) : 1;
-    vectors = std::min(vectors, std::max({cached_elements / length, across, Int{1}}));
+    vectors = std::min(vectors, std::max({cached_elements / kernel.length(), across, Int{1}}));
   }
   if (shape.has_columns()) vectors = floor_power_of_two(vectors);
   while (vectors > 1 && shape.lines < vectors * build.lanes * profile.compute_units) vectors /= 2;
@@ -57,8 +58,9 @@ Int lines_of(const GeneralKernel& kernel, const KernelShape& shape, const Device
 
 double cycles_of(const GeneralKernel& kernel, const KernelShape& shape,
                  const DeviceProfile& profile) {
-  const double passes = as_real(std::ssize(kernel.radices)) * (shape.convolves ? 2 : 1);
-  double cycles = as_real(kernel.lines * shape.lengths.front()) *
+  const double passes = as_real(std::ssize(kernel.radices)) * (shape.convolves ? 2 : 1) +
+                        (kernel.packs_reals ? 1 : 0);
+  double cycles = as_real(kernel.lines * kernel.length()) *
                   (staging_operations + pass_operations * passes) / profile.operations_per_cycle;
   for (const bool is_in : {true, false}) {
     const Traffic side = traffic_of(shape, kernel.lines, is_in);
@@ -66,6 +68,16 @@ double cycles_of(const GeneralKernel& kernel, const KernelShape& shape,
   }
   return profile.launch_cycles +
          cycles * as_real(ceil_div(ceil_div(shape.lines, kernel.lines), profile.compute_units));
+}
+
+bool can_pack_reals(const Problem& problem) {
+  const Int length = problem.axes.front().length;
+  const Side& signal = problem.in;
+  return problem.has_half_spectrum() && length % 2 == 0 && length > 2 && problem.resolved == 1 &&
+         !problem.filter && !problem.out.alias && signal.format == Format::real &&
+         !signal.encoding && std::ranges::all_of(signal.links, [](const AxisLink& one) {
+           return std::holds_alternative<link::Scale>(one.link);
+         });
 }
 
 bool fits_a_job(const Problem& problem) {
@@ -84,7 +96,7 @@ bool fits_a_job(const Problem& problem) {
 
 }  // namespace
 
-GeneralBuild general_build(Precision precision, const DeviceProfile& profile) {
+GeneralBuild general_build(Precision precision, const DeviceProfile& profile, bool wants_compact) {
   const Scheduler& scheduler = *schedulers_for(profile).front();
   // It moves each lane by itself, and so would gain nothing from more.
   const Int lanes = std::min<Int>(scheduler.limits(precision, profile).lanes, 8);
@@ -93,21 +105,26 @@ GeneralBuild general_build(Precision precision, const DeviceProfile& profile) {
   const Int bytes =
       std::min(profile.local_bytes * 3 / 4 / lanes, tile_bytes_per_lane * (is_roomy ? 2 : 1));
   const Int elements = floor_power_of_two(bytes / complex_bytes(precision));
-  return {.lanes = lanes,
-          .group_size = std::min(scheduler.movement().group_size, profile.max_group_size),
-          // A vector of lanes fills two registers.
-          .largest_radix = lanes > 1 ? 8 : 16,
+  const Int group_size = std::min(scheduler.movement().group_size, profile.max_group_size);
+  // A lone work-item has no waits to hide.
+  const bool is_compact = wants_compact || group_size == 1;
+  return {.is_compact = is_compact,
+          .lanes = lanes,
+          .group_size = group_size,
+          .largest_radix = is_compact ? 8 : 16,
           .elements = elements > largest_smooth_prime ? elements : 0,
-          .most_lines = lanes * std::clamp<Int>(elements / 32, 1, 128 / lanes)};
+          .most_lines = lanes * std::clamp<Int>(elements / 32, 1, (is_roomy ? 256 : 128) / lanes)};
 }
 
-Attempt general_kernel(const Planner& planner, Problem problem, const KernelShape& shape) {
+Attempt general_kernel(const Planner& planner, const GeneralBuild& build, Problem problem,
+                       const KernelShape& shape) {
   const DeviceProfile& profile = planner.profile();
   const Int length = shape.lengths.front();
   if (!fits_a_job(problem) || length > profile.max_kernel_length || !is_smooth(length)) return {};
-  const GeneralBuild build = general_build(problem.precision, profile);
-  GeneralKernel kernel{std::move(problem), build, radices_of(length, build)};
-  set_pitches(kernel, length);
+  GeneralKernel kernel{std::move(problem), build};
+  kernel.packs_reals = can_pack_reals(kernel.problem);
+  kernel.radices = radices_of(kernel.length(), build);
+  set_pitches(kernel);
   kernel.lines = lines_of(kernel, shape, profile);
   Solution solution{.cycles = cycles_of(kernel, shape, profile),
                     .scratch_bytes = kernel.problem.scratch_in_use};
@@ -116,7 +133,7 @@ Attempt general_kernel(const Planner& planner, Problem problem, const KernelShap
 }
 
 Solution chirp_spectrum_steps(const ChirpSpectrum& spectrum, const DeviceProfile& profile) {
-  const auto [filter, size, precision] = spectrum;
+  const auto [filter, size, precision, is_compact] = spectrum;
   Problem problem{.axes = {{size, {0}, {1}}},
                   .in = {.format = Format::real, .writable = false},
                   .out = {.buffer = Buffer::output},
@@ -131,7 +148,8 @@ Solution chirp_spectrum_steps(const ChirpSpectrum& spectrum, const DeviceProfile
                               false, false});
   problem.out.links.push_back({link::Scale{share, share, true}});
   // Mirrored, a split keeps its partial results in the output.
-  Attempt steps = Planner(profile, 0, precision).solve(mirror(problem));
+  Attempt steps =
+      Planner(profile, 0, general_build(precision, profile, is_compact)).solve(mirror(problem));
   if (!steps) fail(ErrorCode::does_not_fit, "no general kernels make a spectrum of {}", size);
   return std::move(*steps);
 }

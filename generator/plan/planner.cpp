@@ -11,9 +11,8 @@
 namespace fftsmith {
 namespace {
 
-DeviceProfile within_general_tile(DeviceProfile profile, Precision precision) {
-  profile.max_kernel_length =
-      std::min(profile.max_kernel_length, general_build(precision, profile).elements);
+DeviceProfile within_general_tile(DeviceProfile profile, const GeneralBuild& build) {
+  profile.max_kernel_length = std::min(profile.max_kernel_length, build.elements);
   return profile;
 }
 
@@ -23,9 +22,9 @@ Planner::Planner(DeviceProfile profile, Int scratch_cap)
     : model_(std::move(profile)),
       scratch_cap_(std::min(scratch_cap, model_.profile().max_buffer_bytes)) {}
 
-Planner::Planner(DeviceProfile profile, Int scratch_cap, Precision general)
+Planner::Planner(DeviceProfile profile, Int scratch_cap, const GeneralBuild& general)
     : Planner(within_general_tile(std::move(profile), general), scratch_cap) {
-  is_general_ = true;
+  general_ = general;
 }
 
 Attempt Planner::one_kernel(const Problem& problem) {
@@ -42,7 +41,7 @@ Attempt Planner::one_body(Problem problem) {
 
   const KernelShape shape = shape_of(problem);
   if (!admits(shape)) return {};
-  if (is_general_) return general_kernel(*this, std::move(problem), shape);
+  if (general_) return general_kernel(*this, *general_, std::move(problem), shape);
   const KernelShape key = coarse_shape(shape);
   const auto [known, is_new] = choices_.try_emplace(key);
   if (is_new) known->second = cheapest_choice(key, model_);
@@ -77,7 +76,7 @@ Attempt Planner::solve_without_slices(const Problem& problem) {
 
   if (!is_smooth(problem.axes.front().length)) {
     keep_better(best, bluestein(*this, problem));
-    if (is_general_) return best;
+    if (general_) return best;
   }
   // A line that fits on chip is split only if it is strided and leaves no room for its neighbours.
   if (!best || best->steps.size() > 1 || starves_memory(*this, *best))

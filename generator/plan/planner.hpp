@@ -16,10 +16,10 @@ using Attempt = std::optional<Solution>;
 class Planner {
  public:
   explicit Planner(DeviceProfile profile, Int scratch_cap);
-  /// One whose transforms all run on the general kernel of this precision.
-  Planner(DeviceProfile profile, Int scratch_cap, Precision general);
+  /// One whose transforms all run on this build of the general kernel.
+  Planner(DeviceProfile profile, Int scratch_cap, const GeneralBuild& general);
 
-  [[nodiscard]] bool is_general() const { return is_general_; }
+  [[nodiscard]] bool is_general() const { return general_.has_value(); }
   [[nodiscard]] const DeviceProfile& profile() const { return model_.profile(); }
   [[nodiscard]] const CostModel& model() const { return model_; }
   [[nodiscard]] Int scratch_cap() const { return scratch_cap_; }
@@ -38,7 +38,7 @@ class Planner {
     admits_sharing_ = admits_sharing;
   }
   [[nodiscard]] bool may_share_launches() const {
-    return admits_sharing_ && !is_general_ && profile().shares_launches;
+    return admits_sharing_ && !general_ && profile().shares_launches;
   }
   [[nodiscard]] bool admits(const KernelShape& shape) const { return !admits_ || admits_(shape); }
   /// As solve(), with every kernel admitted.
@@ -53,7 +53,7 @@ class Planner {
 
   CostModel model_;
   Int scratch_cap_;
-  bool is_general_ = false;
+  std::optional<GeneralBuild> general_;
   bool admits_sharing_ = true;
   std::function<bool(const KernelShape&)> admits_;
   std::map<KernelShape, std::optional<KernelChoice>> choices_;

@@ -7,7 +7,7 @@
 
 namespace fftsmith::test {
 
-TEST_CASE("Quick plans of every kind share one text for each precision") {
+TEST_CASE("Quick plans of every kind share two texts for each precision, or one on a CPU") {
   const Options options{.profile = each_profile(), .effort = Effort::quick};
   const DeviceProfile profile = named_profile(options.profile);
   const Precision precision = each_precision(options.profile);
@@ -30,7 +30,8 @@ TEST_CASE("Quick plans of every kind share one text for each precision") {
     }
     CHECK(program.lists.front().outline.steps.front().local_bytes <= as_size(profile.local_bytes));
   }
-  CHECK(texts.size() == 1);
+  // With 70 members, the second is the only one that is worth the larger build.
+  CHECK(texts.size() == (profile.schedule == Schedule::lanes ? 1 : 2));
 }
 
 TEST_CASE("What the general kernel cannot do gets kernels of its own") {
