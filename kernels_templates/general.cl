@@ -79,6 +79,12 @@ INLINE walk_t walk_of(const io_t* io, __local const line_t* places, uint vectors
   return walk;
 }
 
+// A short line leaves parts of a batch empty, which are skipped.
+#define PART 4
+#define EACH_ELEMENT(walk, size) \
+  UNROLL for (int part = 0; part < (size); part += PART) if (part == 0 || part * (walk)->apart < (walk)->length) \
+    UNROLL for (int b = part; b < part + PART && b < (size); ++b)
+
 INLINE element_t element(const walk_t* walk, uint i, int b) {
   const uint far = quotient(i, walk->per_run), near = i - far * walk->run;
   const uint vector = walk->by_lines ? near : far, n = walk->by_lines ? far : near;
@@ -156,14 +162,14 @@ INLINE complex_t twiddle(const io_t* io, element_t e) {
 
 // What lies between a side and the butterflies: the twiddles of a split, a fine factor, and a real
 // signal's spectrum, whose two ends are real.
-INLINE void adjust(const io_t* io, const element_t* e, complex_t* v, int count, bool stores) {
+INLINE void adjust(const io_t* io, const walk_t* walk, const element_t* e, complex_t* v, int count, bool stores) {
   JOB side_t* side = io->job->sides + stores;
-  if (side->is_twiddled) EACH_OF(count) v[b] = cmul_lanes(v[b], twiddle(io, e[b]));
+  if (side->is_twiddled) EACH_ELEMENT(walk, count) v[b] = cmul_lanes(v[b], twiddle(io, e[b]));
   if (side->has_fine_factor) {
     const pair_t factor = io->tables[side->fine_factor_table];
-    EACH_OF(count) v[b] = v[b] * factor.x + v[b] * factor.y;
+    EACH_ELEMENT(walk, count) v[b] = v[b] * factor.x + v[b] * factor.y;
   }
-  if (side->is_halved) EACH_OF(count) {
+  if (side->is_halved) EACH_ELEMENT(walk, count) {
     if (e[b].n == 0 || e[b].n == side->nyquist) v[b].hi = (lane_t)(0);
   }
 }
@@ -183,15 +189,27 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
     element_t e[BATCH];
     complex_t v[BATCH];
     EACH_OF(BATCH) e[b] = element(walk, i, b);
-    if (stores) EACH_OF(BATCH) v[b] = tile[slot_of(io, e[b], true)];
-    else if (by_pairs) EACH_OF(BATCH) v[b] = load(io, e[b], true) * factors;
-    else EACH_OF(BATCH) v[b] = load(io, e[b], false) * factors;
-    if (side->chirp_table >= 0) EACH_OF(BATCH) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores, true));
-    else if (side->chirp_sign) EACH_OF(BATCH) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores, false));
-    adjust(io, e, v, BATCH, stores);
-    if (!stores) EACH_OF(BATCH) put(io, tile, e[b], v[b]);
-    else if (by_pairs) EACH_OF(BATCH) store(io, e[b], true, v[b] * factors);
-    else EACH_OF(BATCH) store(io, e[b], false, v[b] * factors);
+    if (stores) {
+      EACH_ELEMENT(walk, BATCH) v[b] = tile[slot_of(io, e[b], true)];
+    } else if (by_pairs) {
+      EACH_ELEMENT(walk, BATCH) v[b] = load(io, e[b], true);
+    } else {
+      EACH_ELEMENT(walk, BATCH) v[b] = load(io, e[b], false);
+    }
+    if (!stores) EACH_ELEMENT(walk, BATCH) v[b] *= factors;
+    if (side->chirp_table >= 0) {
+      EACH_ELEMENT(walk, BATCH) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores, true));
+    } else if (side->chirp_sign) {
+      EACH_ELEMENT(walk, BATCH) v[b] = cmul_lanes(v[b], chirp(io, e[b], stores, false));
+    }
+    adjust(io, walk, e, v, BATCH, stores);
+    if (!stores) {
+      EACH_ELEMENT(walk, BATCH) put(io, tile, e[b], v[b]);
+    } else if (by_pairs) {
+      EACH_ELEMENT(walk, BATCH) store(io, e[b], true, v[b] * factors);
+    } else {
+      EACH_ELEMENT(walk, BATCH) store(io, e[b], false, v[b] * factors);
+    }
   }
 }
 
@@ -203,7 +221,7 @@ INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* w
     pair_t values[LANES];
     if (stores) {
       v = tile[slot_of(io, e, true)];
-      adjust(io, &e, &v, 1, true);
+      adjust(io, walk, &e, &v, 1, true);
       if (e.n == side->alias) v += tile[e.first_slot + place_of_frequency(io, side->twin)];
       split_lanes(v, values);
     }
@@ -211,7 +229,7 @@ INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* w
       terms = move_by_links(io, e.place, e.n, term, stores, values);
     if (!stores) {
       v = join_lanes(values);
-      adjust(io, &e, &v, 1, false);
+      adjust(io, walk, &e, &v, 1, false);
       put(io, tile, e, v);
     }
   }

@@ -17,9 +17,8 @@ namespace {
 
 /// Of a `line_t`.
 constexpr Int place_bytes = 48;
-/// What a work-item has under way at once: the points of butterflies, and the bytes of a move.
+/// What a work-item has under way at once, unless the build is compact.
 constexpr Int points_in_flight = 8;
-constexpr Int batch_bytes = 128;
 
 /// Every side has two planes, which are one buffer unless it is planar. Offsets count scalars.
 void add_side(Draft& draft, const Port& port) {
@@ -222,13 +221,11 @@ Launch launch_of(const GeneralKernel& step, const DeviceProfile& profile, const 
   // With fewer it spills, which costs more than a third group on each unit gains.
   if (profile.limits_registers) draft.limit_registers(128);
   if (build.lanes == 1) draft.declare("#define LANES 1");
-  draft.add_template(
-      "general_job",
-      {{"GROUP_SIZE", build.group_size},
-       {"BATCH", build.is_compact ? 1 : batch_bytes / complex_bytes(problem.precision)},
-       {"MOST_PASSES", GeneralBuild::most_passes},
-       {"MOST_LOOPS", GeneralBuild::most_loops},
-       {"MOST_LINKS", GeneralBuild::most_links}});
+  draft.add_template("general_job", {{"GROUP_SIZE", build.group_size},
+                                     {"BATCH", build.is_compact ? 1 : points_in_flight},
+                                     {"MOST_PASSES", GeneralBuild::most_passes},
+                                     {"MOST_LOOPS", GeneralBuild::most_loops},
+                                     {"MOST_LINKS", GeneralBuild::most_links}});
   draft.add_template("general_links", {});
   define_scalar_accesses(draft, problem);
   define_passes(draft, build, problem.precision);
