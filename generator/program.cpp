@@ -166,11 +166,12 @@ Program generate(const Transform& transform, const DeviceProfile& profile, const
   const Geometry geometry = validate(transform);
   check_device(transform, geometry, profile);
   const std::vector<Pipeline> general = general_pipelines(transform, geometry, profile, options);
+  const std::vector<Source> users = users_sources(options, profile);
   Program program = program_of(
       transform, geometry, profile,
-      general.empty() ? plan_with_records(transform, geometry, profile, options) : general);
+      general.empty() ? plan_with_records(transform, geometry, profile, options, users) : general);
   program.is_general = !general.empty();
-  program.is_open_ended = users_sources(options, profile).empty() && !options.max_scratch_bytes &&
+  program.is_open_ended = users.empty() && !options.max_scratch_bytes &&
                           std::ranges::none_of(program.lists, [](const LaunchList& list) {
                             return list.fixed_piece.has_value();
                           });

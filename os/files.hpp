@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <random>
+#include <string>
 #include <system_error>
 
 namespace fftsmith::os {
@@ -31,6 +33,17 @@ inline void copy_permissions(const std::filesystem::path& from, const std::files
   std::error_code error;
   if (const auto status = std::filesystem::status(from, error); !error)
     std::filesystem::permissions(to, status.permissions() & std::filesystem::perms::all, error);
+}
+/// The file that `path` leads to, which need not exist yet. may_write() refuses a loop of links.
+inline std::filesystem::path followed(std::filesystem::path path) {
+  std::error_code ignored;
+  while (std::filesystem::is_symlink(path, ignored))
+    path = path.parent_path() / std::filesystem::read_symlink(path, ignored);
+  return path;
+}
+/// A new, hidden name for the file that is to replace `target`.
+inline std::filesystem::path temporary_beside(const std::filesystem::path& target) {
+  return target.parent_path() / (".fftsmith-" + std::to_string(std::random_device()()));
 }
 /// Renames a file over another, which someone may be reading.
 bool replace(const std::filesystem::path& from, const std::filesystem::path& to);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -123,6 +125,14 @@ struct Launch {
   /// The steps that share it, if several do, each with its groups for one member.
   std::vector<StepOutline> shared_by{};
 
+  struct Grid {
+    Int first_group, in_a_row, rows;
+  };
+  /// The full rows of so many groups, and the rest, which may be none.
+  [[nodiscard]] std::array<Grid, 2> grids(Int count) const {
+    const Int row = std::min(count, most_groups_in_a_row);
+    return {{{0, row, count / row}, {count - count % row, count % row, 1}}};
+  }
   /// The steps of a launch of so many members.
   [[nodiscard]] std::vector<StepOutline> steps(Int members) const;
 };

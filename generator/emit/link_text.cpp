@@ -468,9 +468,15 @@ LinkText link_text(Draft& draft, const Port& port, const Link& link, const NextL
 }
 
 bool serves_vectors(const Link& link, Int step) {
-  if (const auto* blocks = std::get_if<link::Blocks>(&link)) return step % blocks->length == 0;
-  return step == 0 || !(std::holds_alternative<link::Lags>(link) ||
-                        std::holds_alternative<link::Deinterleave>(link));
+  using namespace link;
+  const auto serves = [step]<class Kind>(const Kind& one) {
+    if constexpr (is_any_of<Kind, Blocks>) return step % one.length == 0;
+    // A link that is not listed is applied to each lane by itself, which is always right.
+    return step == 0 || is_any_of<Kind, Scale, Pad, Chirp, Rotate, Fold, EvenOdd, HalfComplex, Pair,
+                                  Extend, SineBins, Reverse, Alternate, Weight, Shift, Taper, Alias,
+                                  Measure, Frames, Overlap>;
+  };
+  return std::visit(serves, link);
 }
 
 Int positions_behind(const Link& link, Int count) {

@@ -10,6 +10,7 @@
 #include "built_in_profiles.hpp"
 #include "fftsmith/outline.hpp"
 #include "generator/model/fail.hpp"
+#include "os/process.hpp"
 
 namespace fftsmith {
 namespace {
@@ -30,8 +31,8 @@ DeviceProfile read_profile(const std::string& path) {
 
 /// A profile that is named in the environment serves only the device that it was fitted on.
 DeviceProfile default_profile(const DeviceProfile& device) {
-  const char* const path = std::getenv("FFTSMITH_PROFILE");
-  if (path == nullptr || *path == '\0') return device;
+  const std::string path = os::variable("FFTSMITH_PROFILE");
+  if (path.empty()) return device;
   const DeviceProfile fitted = read_profile(path);
   return fitted.name == device.name ? fitted : device;
 }

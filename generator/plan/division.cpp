@@ -41,6 +41,21 @@ Problem columns_at(Problem columns, const Problem& whole, const Side& side, Pitc
   return columns;
 }
 
+/// Whether a side has room for the intermediate array of divide_axes, extents considered.
+bool fits_in(const Problem& problem, std::size_t count) {
+  for (std::size_t axis = 0; axis < count; ++axis) {
+    if (problem.held_out(axis) > problem.held_in(axis)) return false;
+  }
+  return true;
+}
+
+bool fits_out(const Problem& problem, std::size_t count) {
+  for (std::size_t axis = count; axis < problem.axes.size(); ++axis) {
+    if (problem.held_in(axis) > problem.held_out(axis)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Division divide_axes(const Problem& problem, std::size_t count, Intermediate where, Format format,
@@ -157,20 +172,6 @@ Problem without_reordering(Problem problem) {
   for (Dim& axis : problem.axes) axis.out = axis.in;
   for (Dim& loop : problem.loops) loop.out = loop.in;
   return problem;
-}
-
-bool fits_in(const Problem& problem, std::size_t count) {
-  for (std::size_t axis = 0; axis < count; ++axis) {
-    if (problem.held_out(axis) > problem.held_in(axis)) return false;
-  }
-  return true;
-}
-
-bool fits_out(const Problem& problem, std::size_t count) {
-  for (std::size_t axis = count; axis < problem.axes.size(); ++axis) {
-    if (problem.held_in(axis) > problem.held_out(axis)) return false;
-  }
-  return true;
 }
 
 bool sides_nest(const Problem& problem) {

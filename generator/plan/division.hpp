@@ -41,10 +41,6 @@ bool has_one_layout(const Problem& problem);
 /// The problem with its results left at the pitches of `in`.
 Problem without_reordering(Problem problem);
 
-/// Whether a side has room for the intermediate array of divide_axes, extents considered.
-bool fits_in(const Problem& problem, std::size_t count);
-bool fits_out(const Problem& problem, std::size_t count);
-
 /// In place, whether a kernel that takes all axes at once is kept from the input of other lines by
 /// its strides alone. That fails where extents make each side reach beyond the other.
 bool sides_nest(const Problem& problem);

@@ -133,10 +133,10 @@ Attempt shared(const Planner& planner, const Problem& problem, Solution solution
     if (slices == 1) solution.most_members_in_scratch = launch.slots;
   }
 
-  std::vector<PricedLaunch> choices = shared_choices(launch, planner.model());
-  if (choices.empty()) return {};
-  solution.steps = {std::move(choices.front().launch)};
-  solution.cycles = choices.front().cycles;
+  std::optional<PricedLaunch> best = shared_choices(launch, planner.model());
+  if (!best) return {};
+  solution.steps = {std::move(best->launch)};
+  solution.cycles = best->cycles;
   return solution;
 }
 

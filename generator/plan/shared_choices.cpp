@@ -123,25 +123,26 @@ PricedLaunch priced(SharedLaunch launch, const std::vector<Part>& parts, const C
 
 }  // namespace
 
-std::vector<PricedLaunch> shared_choices(const SharedLaunch& launch, const CostModel& model) {
+std::optional<PricedLaunch> shared_choices(const SharedLaunch& launch, const CostModel& model) {
   std::vector<Part> parts;
   std::set<Int> sizes;
   for (const FftKernel& kernel : launch.parts)
     parts.emplace_back(launch, kernel, model).add_group_sizes(sizes);
 
   const DeviceProfile& profile = model.profile();
-  std::vector<PricedLaunch> found;
+  std::optional<PricedLaunch> best;
   for (const Int size : sizes) {
     std::vector<std::vector<Option>> options(parts.size());
     std::ranges::transform(parts, options.begin(),
                            [&](const Part& part) { return part.with_group_size(size); });
     for (const Combination& chosen : combinations(options)) {
       PricedLaunch one = priced(launch, parts, chosen, profile);
-      if (one.launch.tickets(1) <= SharedLaunch::most_tickets) found.push_back(std::move(one));
+      if (one.launch.tickets(1) <= SharedLaunch::most_tickets &&
+          (!best || one.cycles < best->cycles))
+        best = std::move(one);
     }
   }
-  std::ranges::stable_sort(found, {}, &PricedLaunch::cycles);
-  return found;
+  return best;
 }
 
 }  // namespace fftsmith

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <optional>
 
 #include "generator/plan/cost.hpp"
 
@@ -11,8 +11,8 @@ struct PricedLaunch {
   double cycles;
 };
 
-/// The launch with choices for its parts that go together, the cheapest first. A kernel has one
+/// The launch with the cheapest choices for its parts that go together. A kernel has one
 /// group size, and the local memory and registers of its most demanding step.
-std::vector<PricedLaunch> shared_choices(const SharedLaunch& launch, const CostModel& model);
+std::optional<PricedLaunch> shared_choices(const SharedLaunch& launch, const CostModel& model);
 
 }  // namespace fftsmith

@@ -38,7 +38,7 @@ using Races = std::vector<const Race*>;
 KernelShape shape_from(const Json& kernel) {
   const auto access_from = [](const Json& side) {
     const auto pattern = std::ranges::find(pattern_words, side.at("neighbours").get<std::string>());
-    return Access{.pattern = pattern == pattern_words.end()
+    Access access{.pattern = pattern == pattern_words.end()
                                  ? Access::Pattern::scattered
                                  : static_cast<Access::Pattern>(pattern - pattern_words.begin()),
                   .axis = side.value("axis", std::size_t{0}),
@@ -49,6 +49,8 @@ KernelShape shape_from(const Json& kernel) {
                   .uniform = !side.value("by_position", false),
                   .has_alias = side.value("joins", false),
                   .traffic = as_real(count_from(side.value("sixteenths", Json(16U)))) / 16};
+    access.shares_cache_set = side.value("shares_cache_set", false);
+    return access;
   };
   const KernelRole role = role_from(kernel);
   if (std::ranges::count(precision_words, kernel.at("precision").get<std::string>()) == 0)

@@ -219,7 +219,12 @@ std::vector<Record> records_about(const RecordKey& key, std::string_view printed
 
 std::string print_trial(const FftKernel& kernel, const DeviceProfile& profile,
                         const Outcome& outcome) {
-  Json trial({{"kernel", to_json(shape_of(kernel.problem))},
+  const KernelShape shape = shape_of(kernel.problem);
+  Json described = to_json(shape);
+  // The cost model asks this too. Records' keys must stay as they were stored.
+  if (shape.in.shares_cache_set) described["in"]["shares_cache_set"] = true;
+  if (shape.out.shares_cache_set) described["out"]["shares_cache_set"] = true;
+  Json trial({{"kernel", described},
               {"schedule", name_of(profile.schedule)},
               {"choice", json_of(kernel.choice, name_of(profile.schedule))}});
   if (const auto* microseconds = std::get_if<double>(&outcome)) {

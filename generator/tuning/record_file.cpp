@@ -2,7 +2,6 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
-#include <random>
 #include <system_error>
 
 #include "generator/model/fail.hpp"
@@ -23,8 +22,7 @@ std::string name_of(const std::string& path) { return fmt::format("the tuning fi
 
 /// Readers see the old text or the new, and after a crash so does everyone.
 void replace(const fs::path& target, const std::string& text, const std::string& path) {
-  const fs::path temporary =
-      target.parent_path() / fmt::format(".fftsmith-{:08x}", std::random_device()());
+  const fs::path temporary = os::temporary_beside(target);
   const os::File file = os::open(temporary, os::Mode::create);
   if (!file) cannot("write", path);
   os::copy_permissions(target, temporary);
@@ -42,9 +40,7 @@ fs::path writable_target(const std::string& path) {
   // This refuses a loop of links too.
   if (!os::may_write(path) && errno != ENOENT) cannot("write", path);
   std::error_code ignored;
-  fs::path target = fs::path(".") / path;
-  while (fs::is_symlink(target, ignored))
-    target = target.parent_path() / fs::read_symlink(target, ignored);
+  fs::path target = os::followed(fs::path(".") / path);
   if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored))
     fail(ErrorCode::invalid_tuning, "cannot write {}: it is not a regular file", name_of(path));
   return target;

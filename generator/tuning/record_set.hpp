@@ -50,8 +50,8 @@ using Source = std::function<std::vector<Decision>(const RecordKey&)>;
 /// The user's sources that have records, the most trusted first: the options' own, and the file
 /// that FFTSMITH_TUNING names. They refer to `profile`.
 std::vector<Source> users_sources(const Options& options, const DeviceProfile& profile);
-/// Those, and then the set built in for the architecture.
-std::vector<Source> sources_of(const Options& options, const DeviceProfile& profile);
+/// The set built in for the architecture; null if there is none, or the options decline it.
+Source built_in_source(const Options& options, const DeviceProfile& profile);
 
 /// The text of an architecture's built-in records; empty if it has none.
 std::string_view built_in_text(std::string_view architecture);

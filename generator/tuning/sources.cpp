@@ -1,9 +1,9 @@
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 
 #include "built_in_tuning.hpp"
 #include "generator/tuning/record_set.hpp"
+#include "os/process.hpp"
 
 namespace fftsmith {
 namespace {
@@ -46,20 +46,17 @@ std::vector<Source> users_sources(const Options& options, const DeviceProfile& p
   if (options.tuning) add({options.tuning, &RecordSet::of(*options.tuning)});
   if (!options.default_tuning) return sources;
 
-  const char* const path = std::getenv("FFTSMITH_TUNING");
-  if (path != nullptr && *path != '\0') add(file_records(path));
+  if (const std::string path = os::variable("FFTSMITH_TUNING"); !path.empty())
+    add(file_records(path));
   return sources;
 }
 
-std::vector<Source> sources_of(const Options& options, const DeviceProfile& profile) {
-  std::vector<Source> sources = users_sources(options, profile);
+Source built_in_source(const Options& options, const DeviceProfile& profile) {
   const std::string_view text = built_in_text(profile.architecture);
-  if (options.default_tuning && !text.empty()) {
-    sources.emplace_back([text, &profile](const RecordKey& key) {
-      return RecordSet(records_about(key, text)).find(key, profile);
-    });
-  }
-  return sources;
+  if (!options.default_tuning || text.empty()) return nullptr;
+  return [text, &profile](const RecordKey& key) {
+    return RecordSet(records_about(key, text)).find(key, profile);
+  };
 }
 
 }  // namespace fftsmith

@@ -20,11 +20,17 @@ double cycles_per_member(const Pipeline& pipeline) {
 }
 
 /// A smooth line that fits one kernel is not split unless it is strided.
-bool is_promised_one_kernel(const Planner& planner, const Pipeline& pipeline) {
+bool is_promised_one_kernel(const Planner& planner, const Geometry& geometry, Precision precision,
+                            const Pipeline& pipeline) {
   const auto* kernel = std::get_if<FftKernel>(&pipeline.solution.steps.front());
   if (pipeline.solution.sweeps() > 1) return false;
-  if (kernel == nullptr)
-    return !std::holds_alternative<FusedKernel>(pipeline.solution.steps.front());
+  if (std::holds_alternative<FusedKernel>(pipeline.solution.steps.front())) {
+    // That is how a lone line fills a CPU's lanes.
+    const Int length = geometry.lengths[geometry.axes.front()];
+    return geometry.axes.size() == 1 && !geometry.filter && is_smooth(length) &&
+           length <= split_threshold(precision, planner.profile());
+  }
+  if (kernel == nullptr) return true;
   const Problem& problem = kernel->problem;
   return problem.axes.size() == 1 && !problem.filter && is_smooth(problem.axes.front().length) &&
          !starves_memory(planner, pipeline.solution);
@@ -59,13 +65,20 @@ KernelSet kernel_set_of(Pipeline pipeline) {
 
 TunedPlanner::TunedPlanner(const Transform& transform, const Geometry& geometry,
                            const DeviceProfile& profile, const Options& options, Aim aim)
+    : TunedPlanner(transform, geometry, profile, options, aim, users_sources(options, profile)) {}
+
+TunedPlanner::TunedPlanner(const Transform& transform, const Geometry& geometry,
+                           const DeviceProfile& profile, const Options& options, Aim aim,
+                           std::vector<Source> users)
     : transform_(transform),
       geometry_(geometry),
       options_(options),
       aim_(aim),
       planner_(profile, scratch_cap_of(options)),
-      sources_(sources_of(options, profile)),
-      users_sources_(users_sources(options, profile).size()) {}
+      sources_(std::move(users)),
+      users_sources_(sources_.size()) {
+  if (Source own = built_in_source(options, profile)) sources_.push_back(std::move(own));
+}
 
 std::vector<Pipeline> TunedPlanner::plan() {
   std::vector<Pipeline> pipelines = plan_transform(
@@ -76,7 +89,8 @@ std::vector<Pipeline> TunedPlanner::plan() {
     for (const Decision& decision : decisions(key_of(pipeline), pipeline.solution.has_clusters())) {
       const auto* kernel_set = std::get_if<KernelSet>(&decision);
       if (kernel_set == nullptr) continue;
-      if (*kernel_set == kernel_set_of(pipeline) || is_promised_one_kernel(planner_, pipeline))
+      if (*kernel_set == kernel_set_of(pipeline) ||
+          is_promised_one_kernel(planner_, geometry_, transform_.precision, pipeline))
         break;
       if (std::optional<Pipeline> recorded = pipeline_made_of(pipeline, *kernel_set)) {
         pipeline = std::move(*recorded);
@@ -99,7 +113,8 @@ std::vector<Pipeline> TunedPlanner::alternatives(const Pipeline& pipeline) {
     const std::optional<Pipeline> best = pipeline_admitting(
         pipeline, [&](const KernelRole& role) { return !banned.contains(role); });
     if (!best || cycles_per_member(*best) > hopeless_ratio * cycles_per_member(pipeline)) continue;
-    if (banned.empty() && is_promised_one_kernel(planner_, *best)) break;
+    if (banned.empty() && is_promised_one_kernel(planner_, geometry_, transform_.precision, *best))
+      break;
 
     const KernelSet kernel_set = kernel_set_of(*best);
     // plan() leaves the model's own favourite as it is.
@@ -168,13 +183,14 @@ std::vector<Decision> TunedPlanner::decisions(const RecordKey& key, bool only_us
 }
 
 std::vector<Pipeline> plan_with_records(const Transform& transform, const Geometry& geometry,
-                                        const DeviceProfile& profile, const Options& options) {
-  if (!users_sources(options, profile).empty()) {
-    TunedPlanner exact(transform, geometry, profile, options);
+                                        const DeviceProfile& profile, const Options& options,
+                                        const std::vector<Source>& users) {
+  if (!users.empty()) {
+    TunedPlanner exact(transform, geometry, profile, options, Aim::exact_batch, users);
     std::vector<Pipeline> pipelines = exact.plan();
     if (exact.met_users_record()) return pipelines;
   }
-  return TunedPlanner(transform, geometry, profile, options, Aim::batch_class).plan();
+  return TunedPlanner(transform, geometry, profile, options, Aim::batch_class, users).plan();
 }
 
 }  // namespace fftsmith

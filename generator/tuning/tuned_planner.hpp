@@ -21,6 +21,9 @@ class TunedPlanner {
   /// Throws ErrorCode::invalid_tuning if the file in FFTSMITH_TUNING is damaged.
   TunedPlanner(const Transform& transform, const Geometry& geometry, const DeviceProfile& profile,
                const Options& options, Aim aim = Aim::exact_batch);
+  /// With the result of users_sources().
+  TunedPlanner(const Transform& transform, const Geometry& geometry, const DeviceProfile& profile,
+               const Options& options, Aim aim, std::vector<Source> users);
 
   [[nodiscard]] const DeviceProfile& profile() const { return planner_.profile(); }
 
@@ -56,6 +59,7 @@ class TunedPlanner {
 
 /// Plans for the batch's class, unless the user has records for the batch itself.
 std::vector<Pipeline> plan_with_records(const Transform& transform, const Geometry& geometry,
-                                        const DeviceProfile& profile, const Options& options);
+                                        const DeviceProfile& profile, const Options& options,
+                                        const std::vector<Source>& users);
 
 }  // namespace fftsmith

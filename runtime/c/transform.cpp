@@ -124,11 +124,12 @@ fftsmith_status fftsmith_transform_set_filter(fftsmith_transform* transform, siz
                                               bool correlate) {
   return edit(transform, [&](Transform& it) {
     if (rank == 0) return it.filter.reset();
-    it.filter =
-        Filter{.shape = to_vector(rank, shape, "shape"),
-               .mode = to_enum(mode, "fftsmith_convolution_mode", ConvolutionMode::spectral),
-               .correlate = correlate,
-               .layout = it.filter ? it.filter->layout : Layout{}};
+    it.filter = Filter{
+        .shape = to_vector(rank, shape, "shape"),
+        .mode = to_enum(mode, "fftsmith_convolution_mode", ConvolutionMode::spectral),
+        .correlate = correlate,
+        .layout = it.filter ? it.filter->layout : Layout{},
+        .real_spectrum = it.filter && it.filter->real_spectrum && mode == FFTSMITH_MODE_SPECTRAL};
   });
 }
 

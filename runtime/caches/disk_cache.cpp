@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "os/files.hpp"
+#include "os/process.hpp"
 
 namespace fftsmith {
 namespace {
@@ -71,8 +72,7 @@ void trim(const fs::path& folder, std::uintmax_t max_bytes) {
 
 DiskCache::DiskCache(const Options& options)
     : folder_(options.cache_directory), max_bytes_(options.max_cache_bytes) {
-  const char* const named = std::getenv("FFTSMITH_CACHE");
-  if (folder_.empty() && named != nullptr) folder_ = named;
+  if (folder_.empty()) folder_ = os::variable("FFTSMITH_CACHE");
   // An entry may be stored later, from another working directory.
   std::error_code error;
   if (!folder_.empty()) folder_ = fs::absolute(folder_, error).string();

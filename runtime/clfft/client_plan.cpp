@@ -9,9 +9,9 @@
 namespace fftsmith::clfft {
 namespace {
 
-std::optional<Recipe::Text> read_callback(const CallbackReference& callback) {
+std::optional<Callback> read_callback(const CallbackReference& callback) {
   if (callback.name == nullptr) return std::nullopt;
-  return Recipe::Text{callback.name, callback.source, callback.local_bytes};
+  return Callback{callback.name, callback.source, callback.local_bytes};
 }
 
 Direction to_direction(Kind kind, clfftDirection direction) {

@@ -7,17 +7,15 @@
 namespace fftsmith::clfft {
 
 bool Recipe::may_include_files() const {
-  return std::ranges::any_of(callbacks, [](const std::optional<Text>& text) {
-    return text &&
-           std::make_from_tuple<Callback>(*text).source.find("include") != std::string::npos;
+  return std::ranges::any_of(callbacks, [](const std::optional<Callback>& callback) {
+    return callback && callback->source.find("include") != std::string::npos;
   });
 }
 
 Plan compile(const Recipe& recipe, const std::string& cache_directory) {
   Transform transform = to_transform(recipe.settings);
-  const auto& [load, store] = recipe.callbacks;
-  if (load) transform.load_callback = std::make_from_tuple<Callback>(*load);
-  if (store) transform.store_callback = std::make_from_tuple<Callback>(*store);
+  transform.load_callback = recipe.callbacks.front();
+  transform.store_callback = recipe.callbacks.back();
   if (recipe.avoid_scratch) {
     try {
       return bake(recipe.context, recipe.device, transform,

@@ -3,7 +3,6 @@
 #include <array>
 #include <optional>
 #include <string>
-#include <tuple>
 
 #include "fftsmith/plan.hpp"
 #include "settings.hpp"
@@ -12,14 +11,11 @@ namespace fftsmith::clfft {
 
 /// Everything that a native plan depends on.
 struct Recipe {
-  /// The fields of a Callback, in a form that compares.
-  using Text = std::tuple<std::string, std::string, std::size_t>;
-
   cl_context context = nullptr;
   cl_device_id device = nullptr;
   Settings settings{};
   /// By clfftCallbackType.
-  std::array<std::optional<Text>, 2> callbacks{};
+  std::array<std::optional<Callback>, 2> callbacks{};
   /// Prefers a plan that needs no temporary buffer.
   bool avoid_scratch = false;
 

@@ -163,9 +163,9 @@ class Dumper {
       for (const Launch& launch : list.launches) {
         const Int count = std::min(list.piece, members - first);
         const Int groups = launch.groups(count);
-        const Int row = std::min(groups, launch.most_groups_in_a_row);
         const auto group_size = static_cast<Int>(launch.outline.group_size);
-        const auto add = [&](Int first_group, Int in_a_row, Int rows) {
+        for (const auto& [first_group, in_a_row, rows] : launch.grids(groups)) {
+          if (in_a_row == 0) continue;
           Json arguments = Json::array();
           for (const Argument& argument : launch.arguments)
             arguments.push_back(
@@ -174,9 +174,7 @@ class Dumper {
                               {"global_size", {in_a_row * group_size, rows}},
                               {"local_size", {group_size, 1}},
                               {"arguments", arguments}});
-        };
-        add(0, row, groups / row);
-        if (const Int rest = groups % row; rest > 0) add(groups - rest, rest, 1);
+        }
       }
     }
   }
@@ -200,9 +198,11 @@ Dump dump(Borrowed<cl_device_id> device, const Transform& transform, const Optio
           const std::string& prefix) {
   if (!prefix.empty() && !is_identifier(prefix))
     fail(ErrorCode::invalid_argument, "the prefix {:?} is not an identifier", prefix);
-  const DeviceProfile profile = device.get() != nullptr
-                                    ? profile_for(device.get(), options)
-                                    : apply_options(named_profile(options.profile), options);
+  DeviceProfile profile = device.get() != nullptr
+                              ? profile_for(device.get(), options)
+                              : apply_options(named_profile(options.profile), options);
+  // OpenCL launches no clusters, though a profile that was fitted through CUDA has them.
+  profile.max_cluster_size = 1;
   return Dumper(generate(transform, profile, options), transform, prefix).run();
 }
 

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "generator/model/fail.hpp"
+#include "os/process.hpp"
 #include "runtime/caches/program_cache.hpp"
 
 namespace fftsmith {
@@ -56,8 +57,7 @@ DeviceInfo choose_device(std::string_view choice, const std::vector<DeviceInfo>&
 }
 
 std::string host::choice_or_default(std::string_view choice) {
-  const char* const named = choice.empty() ? std::getenv("FFTSMITH_DEVICE") : nullptr;
-  return std::string(named != nullptr ? named : choice);
+  return choice.empty() ? os::variable("FFTSMITH_DEVICE") : std::string(choice);
 }
 
 const driver::opencl::Device& host::shared_device(cl_device_id device) {

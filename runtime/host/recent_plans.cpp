@@ -5,6 +5,7 @@
 #include <tuple>
 #include <variant>
 
+#include "generator/model/kinds.hpp"
 #include "runtime/caches/recent.hpp"
 #include "runtime/host/devices.hpp"
 #include "runtime/host/runner.hpp"
@@ -44,9 +45,7 @@ RecentPlans& recent() {
 }
 
 Options for_direction(Options options, const Transform& transform, Direction direction) {
-  const auto has_own_inverse = [](Kind kind) {
-    return kind == Kind::dct2 || kind == Kind::dct3 || kind == Kind::dst2 || kind == Kind::dst3;
-  };
+  const auto has_own_inverse = [](Kind kind) { return inverse_of(kind) != kind; };
   if (has_own_inverse(transform.kind) || std::ranges::any_of(transform.axis_kinds, has_own_inverse))
     options.only_direction = direction;
   return options;

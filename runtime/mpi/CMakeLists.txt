@@ -3,7 +3,7 @@ add_library(fftsmith_mpi_together OBJECT together.cpp)
 target_link_libraries(fftsmith_mpi_together PUBLIC fftsmith_stages MPI::MPI_CXX)
 
 add_library(fftsmith_mpi SHARED
-  c.cpp cuda_backend.cpp exchange.cpp host_backend.cpp plan.cpp runs.cpp)
+  c.cpp cuda_backend.cpp exchange.cpp host_backend.cpp plan.cpp)
 add_library(fftsmith::mpi ALIAS fftsmith_mpi)
 set_target_properties(fftsmith_mpi PROPERTIES
   EXPORT_NAME mpi VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -6,10 +6,12 @@
 
 #include "fftsmith/cuda.hpp"
 #include "fftsmith/untyped.hpp"
-#include "runtime/mpi/runs.hpp"
+#include "runtime/stages/runs.hpp"
 #include "runtime/stages/split.hpp"
 
 namespace fftsmith::mpi {
+
+using stages::Runs;
 
 /// The memory that holds a rank's arrays, and how they are worked on there. What it starts is done
 /// in order, and is complete after finish().

@@ -1,6 +1,5 @@
 // Arrays in the host's memory. A stage is a host plan, and MPI takes any message as a datatype.
 
-#include <cstring>
 #include <new>
 
 #include "generator/model/fail.hpp"
@@ -37,9 +36,7 @@ class HostBackend final : public Backend {
   void check(const char* /*name*/, const std::byte* /*array*/) const override {}
 
   void copy(const Runs& runs, const std::byte* from, std::byte* to) const override {
-    runs.for_each(0, from, to, [&](const std::byte* source, std::byte* target) {
-      std::memcpy(target, source, runs.run_bytes);
-    });
+    runs.copy(from, to, 0, runs.bytes());
   }
 
   void twiddle(const stages::Split& split, const stages::Tile& tile, std::size_t /*element_bytes*/,

@@ -33,22 +33,26 @@ std::size_t place_on_node(MPI_Comm communicator) {
   return rank_in(*owning(node, MPI_Comm_free));
 }
 
-/// What the ranks must agree on.
+/// What the ranks must agree on. It names every field, so that a new one cannot be forgotten.
 std::string text_of(const Transform& it, const Options& options) {
   const auto number = [](auto enumerator) { return static_cast<int>(enumerator); };
   const auto type = [&](std::optional<Scalar> scalar) { return scalar ? number(*scalar) : -1; };
-  std::string text = fmt::format("{};{};{};{};{};{};{};{};{};{};{};{}", fmt::join(it.shape, " "),
-                                 fmt::join(it.axes.of_rank(it.shape.size()), " "), it.batch,
-                                 number(it.kind), number(it.precision), number(it.placement),
-                                 number(it.norm), it.forward_scale, it.inverse_scale,
-                                 number(it.quantity), type(options.wire), options.host.piece_bytes);
-  for (const Layout* side : {&it.input, &it.output}) {
-    text += fmt::format(";{};{};{};{};{};{}", fmt::join(side->shape, " "), type(side->type),
-                        side->scale, side->bias, fmt::join(side->shifted, " "),
-                        fmt::join(side->modes, " "));
+  const auto& [shape, axes, batch, kind, precision, placement, norm, forward_scale, inverse_scale,
+               input, output, may_overwrite_input, load_callback, store_callback, filter,
+               axis_kinds, windows, quantity, stft, on_load, on_store, on_spectrum] = it;
+  std::string text =
+      fmt::format("{};{};{};{};{};{};{};{};{};{};{};{}", fmt::join(shape, " "),
+                  fmt::join(axes.of_rank(shape.size()), " "), batch, number(kind),
+                  number(precision), number(placement), number(norm), forward_scale, inverse_scale,
+                  number(quantity), type(options.wire), options.host.piece_bytes);
+  for (const Layout* side : {&input, &output}) {
+    const auto& [strides, batch_stride, planar, own_shape, scalar, scale, bias, shifted, modes] =
+        *side;
+    text += fmt::format(";{};{};{};{};{};{}", fmt::join(own_shape, " "), type(scalar), scale, bias,
+                        fmt::join(shifted, " "), fmt::join(modes, " "));
   }
-  for (const Kind kind : it.axis_kinds) text += fmt::format(";{}", number(kind));
-  for (const std::vector<double>& window : it.windows)
+  for (const Kind own : axis_kinds) text += fmt::format(";{}", number(own));
+  for (const std::vector<double>& window : windows)
     text += fmt::format(";w{}", fmt::join(window, " "));
   return text;
 }

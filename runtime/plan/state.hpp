@@ -64,7 +64,7 @@ struct FFTSMITH_HIDDEN Plan::State {
   /// That of the first direction, with its pieces folded.
   [[nodiscard]] const Outline& outline() const { return program.lists.front().outline; }
   /// Throws if the direction was not baked.
-  [[nodiscard]] std::size_t route_of(Direction direction) const;
+  [[nodiscard]] std::size_t list_of(Direction direction) const;
 };
 
 /// Launches each kernel that can with no members, and waits. Drivers put off work until a first

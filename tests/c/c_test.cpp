@@ -143,6 +143,21 @@ TEST_CASE_METHOD(Twins, "C: each setter changes what its C++ field changes") {
     options.schedule = Schedule::lanes;
     ok(fftsmith_options_set_schedule(c_options, FFTSMITH_SCHEDULE_LANES));
   }
+  SECTION("launches of their own") {
+    set_profile("hopper");
+    set_shape({1 << 20});
+    options.share_launches = false;
+    ok(fftsmith_options_set_share_launches(c_options, false));
+  }
+  SECTION("folded pieces") {
+    set_shape({100'003});
+    transform.batch = 6;
+    options = {.max_scratch_bytes = 4 << 20, .profile = "gpu", .fold_pieces = true};
+    ok(fftsmith_transform_set_batch(c_transform, 6));
+    ok(fftsmith_options_set_limit(c_options, FFTSMITH_MAX_SCRATCH_BYTES, 4 << 20));
+    ok(fftsmith_options_set_fold_pieces(c_options, true));
+    REQUIRE(outline(transform, options).steps.front().repeats > 1);
+  }
   SECTION("placement and limits") {
     set_shape({4096});
     transform.placement = Placement::in_place;
@@ -159,6 +174,13 @@ TEST_CASE_METHOD(Twins, "C: each setter changes what its C++ field changes") {
   }
   ok(plan_for_profile());
   check_same(*c_outline, outline(transform, options));
+}
+
+TEST_CASE("C: a damaged tuning log is refused with its line") {
+  const char* profile = nullptr;
+  CHECK(fftsmith_fit_profile("\n{", &profile) == FFTSMITH_INVALID_TUNING);
+  CHECK_THAT(fftsmith_last_error(), ContainsSubstring("line 2 of the log"));
+  CHECK(profile == nullptr);
 }
 
 TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
@@ -214,6 +236,9 @@ TEST_CASE_METHOD(Twins, "C: storage, padding and filters are set as in C++") {
     ok(fftsmith_transform_set_filter(c_transform, 2, transform.shape.data(), FFTSMITH_MODE_SPECTRAL,
                                      false));
     ok(fftsmith_transform_set_real_spectrum(c_transform, true));
+    // Setting the filter again keeps it.
+    ok(fftsmith_transform_set_filter(c_transform, 2, transform.shape.data(), FFTSMITH_MODE_SPECTRAL,
+                                     false));
   }
   SECTION("frames") {
     set_shape({500});

@@ -158,6 +158,17 @@ TEST_CASE("The search takes scratch only for a large gain, and never splits a sh
   CHECK(tune(thousands, hates_one_kernel, 40).after.solution.steps.size() == 1);
 }
 
+TEST_CASE("A lone line that fills a CPU's lanes is offered no split") {
+  const DeviceProfile profile = named_profile("cpu");
+  const Transform line{.shape = {GENERATE(1024U, 4096U, 8000U)}};
+  const Geometry geometry = validate(line);
+  const Options options{.default_tuning = false};
+  TunedPlanner planner(line, geometry, profile, options);
+  const Pipeline usual = planner.plan().front();
+  REQUIRE(std::holds_alternative<FusedKernel>(usual.solution.steps.front()));
+  CHECK(planner.alternatives(usual).empty());
+}
+
 TEST_CASE("Neither a wrong kernel nor noise makes a winner") {
   const KernelChoice usual = first_choice(tune(thousands, as_modelled, 0).before);
   const auto others_are = [&](double ratio) {
@@ -223,11 +234,11 @@ TEST_CASE("A key's records are found in printed text without parsing the others"
 
 TEST_CASE("Each built-in record is found for its architecture") {
   const DeviceProfile profile = named_profile(GENERATE("hopper", "cpu"));
-  CHECK(sources_of({.default_tuning = false}, profile).empty());
+  CHECK_FALSE(built_in_source({.default_tuning = false}, profile));
   for (const Record& record : parse_records(built_in_text(profile.architecture), profile.name)) {
     INFO("Is the file as `fftsmith tune --import` writes it? " << record.text);
     CHECK(!std::holds_alternative<std::monostate>(record.decision));
-    CHECK(std::ranges::count(sources_of({}, profile).back()(record.key), record.decision) > 0);
+    CHECK(std::ranges::count(built_in_source({}, profile)(record.key), record.decision) > 0);
   }
 }
 

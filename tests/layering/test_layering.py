@@ -44,11 +44,13 @@ CLIENTS = {
     ],
     "runtime/host": [
         "generator/model/fail.hpp",
+        "generator/model/kinds.hpp",
         "runtime/caches/program_cache.hpp",
         "runtime/caches/recent.hpp",
         "runtime/driver/opencl.hpp",
         "runtime/stages/boxes.hpp",
         "runtime/stages/decomposition.hpp",
+        "runtime/stages/runs.hpp",
     ],
     "runtime/mpi": [
         "generator/model/fail.hpp",
@@ -57,6 +59,7 @@ CLIENTS = {
         "runtime/driver/cuda/api.hpp",
         "runtime/stages/boxes.hpp",
         "runtime/stages/distribution.hpp",
+        "runtime/stages/runs.hpp",
         "runtime/stages/split.hpp",
     ],
     "runtime/stages": ["generator/model/fail.hpp"],

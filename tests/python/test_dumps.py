@@ -1,5 +1,6 @@
 """What `fftsmith dump` writes runs without the library."""
 
+import json
 import os
 import runpy
 import subprocess
@@ -42,6 +43,19 @@ def test_a_manifest_runs(length, flags, dump, tmp_path, rng):
     x = noise(rng, (5, length), "c8")
     found = result_of(Dump(tmp_path / "manifest.json", queue()), "forward", x, "c8")
     assert_close(found.reshape(x.shape), scipy.fft.fft(widened(x)), [length])
+
+
+def test_a_profile_with_clusters_gives_a_dump_none(dump, tmp_path):
+    """OpenCL cannot launch them."""
+    profile = json.loads((HERE.parents[1] / "profiles" / "hopper.json").read_text())
+    (tmp_path / "fitted.json").write_text(json.dumps({**profile, "max_cluster_size": 16}))
+    flags = ["16384", "--batch", "2000", "--precision", "double", "--profile", "fitted.json"]
+    line = [os.environ["FFTSMITH"], "plan", *flags]
+    assert "cluster" in subprocess.check_output(line, cwd=tmp_path, text=True)
+    dump(" ".join([*flags, "--out", "."]))
+    kernels = [path.read_text() for path in tmp_path.glob("*.cl")]
+    assert kernels
+    assert not any("CLUSTER_SIZE" in kernel for kernel in kernels)
 
 
 def test_a_convolution_has_a_run_for_its_filter(dump, tmp_path, rng):

@@ -22,12 +22,18 @@ TEST_CASE("Quick plans compile once, whatever their lengths and kinds") {
   const Plan first = bake({{.shape = {2}}, options});
   const Spy spy;
   for (std::size_t length = 1; length <= 70; ++length) expect_right({{.shape = {length}}, options});
-  for (const std::size_t length : {4096U, 8191U, 30030U, 65536U}) {
+  const auto expect_each_kind = [&](std::size_t length, std::size_t batch) {
     for (const Kind kind :
          {Kind::complex, Kind::real_to_complex, Kind::complex_to_real, Kind::dct2})
-      expect_right({{.shape = {length}, .batch = 2, .kind = kind}, options});
-  }
+      expect_right({{.shape = {length}, .batch = batch, .kind = kind}, options});
+  };
+  for (const std::size_t length : {4096U, 8191U, 30030U}) expect_each_kind(length, 2);
   CHECK(spy.builds == 0);
+
+  // Large problems share one more build, in which a work-item takes batches of elements.
+  for (const std::size_t length : {65536U, 32771U}) expect_each_kind(length, 2);
+  for (const std::size_t length : {3U, 16U, 34U, 100U, 143U, 1890U}) expect_each_kind(length, 65);
+  CHECK(spy.builds == (options.schedule == Schedule::lanes ? 0 : 1));
 }
 
 TEST_CASE("The rounding errors of a quick convolution's three transforms do not add up") {

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "os/process.hpp"
 #include "tools/bench/libraries/libraries.hpp"
 #include "tools/bench/results.hpp"
 #include "tools/common/errors.hpp"
@@ -120,7 +121,7 @@ void save_json(const Settings& settings, const std::string& json) {
 }
 
 void run(const Settings& settings) {
-  const bool is_chosen = !settings.device.empty() || std::getenv("FFTSMITH_DEVICE") != nullptr;
+  const bool is_chosen = !settings.device.empty() || !os::variable("FFTSMITH_DEVICE").empty();
   const bool needs_gpu = !is_chosen && std::ranges::count(settings.suites, Suite::gpu) > 0;
   Report report{tools::choose_device(settings.through_cuda ? "NVIDIA CUDA"
                                      : needs_gpu           ? "gpu"

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "fftsmith/tuning.hpp"
+#include "os/process.hpp"
 #include "tools/command/commands.hpp"
 #include "tools/command/jobs.hpp"
 #include "tools/command/tune.hpp"
@@ -52,8 +53,7 @@ void export_records(const TuneSettings& settings) {
 void run(TuneSettings settings) {
   const bool uses_defaults =
       settings.request.problem.options.default_tuning && settings.random == 0;
-  const char* const usual_file = std::getenv("FFTSMITH_TUNING");
-  if (settings.file.empty() && uses_defaults && usual_file != nullptr) settings.file = usual_file;
+  if (settings.file.empty() && uses_defaults) settings.file = os::variable("FFTSMITH_TUNING");
   const bool moves_records = !settings.imports.empty() || !settings.export_file.empty();
   if (moves_records && settings.file.empty()) throw CLI::RequiredError("--tuning");
   if (settings.random > 0) settings.shapes = random_shapes(settings.random, settings.seed);

@@ -5,7 +5,6 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <random>
 #include <system_error>
 #include <utility>
 
@@ -31,12 +30,6 @@ void remove_unfinished_and_stop(int signal) {
                           fmt::format("cannot write {:?}", path.string()));
 }
 
-/// The file that `path` leads to, which need not exist yet.
-fs::path follow_links(fs::path path) {
-  while (fs::is_symlink(path)) path = path.parent_path() / fs::read_symlink(path);
-  return path;
-}
-
 fs::path directory_of(const fs::path& path) { return path.parent_path() / "."; }
 
 }  // namespace
@@ -49,7 +42,7 @@ void OutputFile::check(const fs::path& path) {
   if (!os::may_write(path) && errno != ENOENT) cannot_write(path);
   if (fs::is_directory(path)) cannot_write(path, EISDIR);
   if (fs::is_other(path)) return;
-  if (!os::may_write(directory_of(follow_links(path)))) cannot_write(path);
+  if (!os::may_write(directory_of(os::followed(path)))) cannot_write(path);
 }
 
 OutputFile::OutputFile(fs::path path)
@@ -61,8 +54,8 @@ OutputFile::OutputFile(fs::path path)
   if (fs::is_other(path_)) {
     stream_ = os::open(path_, os::Mode::write);
   } else {
-    target_ = follow_links(path_);
-    temporary_ = directory_of(target_) / fmt::format(".fftsmith-{:08x}", std::random_device()());
+    target_ = os::followed(path_);
+    temporary_ = os::temporary_beside(target_);
     unfinished_ = temporary_.c_str();
     stream_ = os::open(temporary_, os::Mode::create);
   }

@@ -5,7 +5,7 @@
 
 #include "runtime/stages/boxes.hpp"
 
-namespace fftsmith::mpi {
+namespace fftsmith::stages {
 
 /// A box's way between two arrays, as runs that are contiguous in both and loops over them.
 struct Runs {
@@ -17,13 +17,15 @@ struct Runs {
   };
 
   /// `order` has the dimensions from the slowest to the fastest. The strides count elements.
-  Runs(const stages::Shape& shape, const stages::Dims& order, const stages::Strides& source,
-       const stages::Strides& target, std::size_t element_bytes);
+  Runs(const Shape& shape, const Dims& order, const Strides& source, const Strides& target,
+       std::size_t element_bytes);
 
   [[nodiscard]] std::size_t bytes() const;
   /// The way back.
   [[nodiscard]] Runs reversed() const;
 
+  /// In the host's memory, the bytes from `begin` to `end`, counted through the runs.
+  void copy(const std::byte* from, std::byte* to, std::size_t begin, std::size_t end) const;
   /// Calls `visit(from, to)` for each step of the loops but the `inner` fastest.
   void for_each(std::size_t inner, const std::byte* from, std::byte* to, const auto& visit) const {
     walk(inner, loops.size(), from, to, visit);
@@ -47,4 +49,4 @@ struct Runs {
   }
 };
 
-}  // namespace fftsmith::mpi
+}  // namespace fftsmith::stages
