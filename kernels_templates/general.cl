@@ -85,11 +85,13 @@ INLINE walk_t walk_of(const io_t* io, __local const line_t* places, uint vectors
   UNROLL for (int part = 0; part < (size); part += PART) if (part == 0 || part * (walk)->apart < (walk)->length) \
     UNROLL for (int b = part; b < part + PART && b < (size); ++b)
 
-INLINE element_t element(const walk_t* walk, uint i, int b) {
+// Member by member, since Rusticl loses the structs that a loop assigns to an array.
+INLINE void find_element(const walk_t* walk, uint i, int b, element_t* e) {
   const uint far = quotient(i, walk->per_run), near = i - far * walk->run;
   const uint vector = walk->by_lines ? near : far, n = walk->by_lines ? far : near;
-  const element_t e = {walk->places + vector * LANES, in_batch(n, b * walk->apart, walk->length), vector * walk->pitch};
-  return e;
+  e->place = walk->places + vector * LANES;
+  e->n = in_batch(n, b * walk->apart, walk->length);
+  e->first_slot = vector * walk->pitch;
 }
 
 INLINE uint place_of_frequency(const io_t* io, uint k) {
@@ -188,7 +190,7 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
   NO_UNROLL FOR_EACH(i, walk->count) {
     element_t e[BATCH];
     complex_t v[BATCH];
-    EACH_OF(BATCH) e[b] = element(walk, i, b);
+    EACH_OF(BATCH) find_element(walk, i, b, e + b);
     if (stores) {
       EACH_ELEMENT(walk, BATCH) v[b] = tile[slot_of(io, e[b], true)];
     } else if (by_pairs) {
@@ -216,7 +218,8 @@ INLINE void move_plainly(const io_t* io, __local complex_t* tile, const walk_t* 
 INLINE void move_linked(const io_t* io, __local complex_t* tile, const walk_t* walk, bool stores) {
   JOB side_t* side = io->job->sides + stores;
   NO_UNROLL FOR_EACH(i, walk->count) {
-    const element_t e = element(walk, i, 0);
+    element_t e;
+    find_element(walk, i, 0, &e);
     complex_t v;
     pair_t values[LANES];
     if (stores) {
@@ -262,7 +265,8 @@ INLINE void multiply_by_spectrum(const io_t* io, __local complex_t* tile,
     uint slots[BATCH];
     complex_t v[BATCH];
     EACH_OF(BATCH) {
-      const element_t e = element(&walk, i, b);
+      element_t e;
+      find_element(&walk, i, b, &e);
       pair_t factors[LANES];
       EACH_LANE factors[lane] = spectrum[e.place[lane].spectrum + e.n * io->job->spectrum_stride];
       slots[b] = e.first_slot + place_of_frequency(io, e.n);
