@@ -120,8 +120,12 @@ Attempt shared(const Planner& planner, const Problem& problem, Solution solution
     return {};
   // Slices that all fit the cache would stay there between launches too.
   const bool has_ring = solution.scratch_bytes > problem.scratch_in_use;
-  if (slice_bytes <= reach.cached_slice && !planner.profile().caches(all_slices * slice_bytes))
-    price_cached_sides(launch, slice_bytes, has_ring, planner.profile());
+  // A convolution's slice has to last for a further step, and beside a spectrum as large.
+  const bool convolves = std::ranges::any_of(
+      launch.parts, [](const FftKernel& part) { return part.problem.has_users_filter(); });
+  const Int cached_bytes = slice_bytes * (convolves ? 3 : 1);
+  if (cached_bytes <= reach.cached_slice && !planner.profile().caches(all_slices * slice_bytes))
+    price_cached_sides(launch, cached_bytes, has_ring, planner.profile());
 
   // Every slice in flight needs a slot, or a group could wait for one that has not started.
   launch.lag = std::min(

@@ -68,6 +68,17 @@ TEST_CASE("Two of three steps share a launch where an array outgrows the cache")
   CHECK(launches_of(plan) == 2);
 }
 
+TEST_CASE("A convolution shares a launch only while its members leave room for the spectrum") {
+  const auto launches = [](std::size_t side) {
+    const std::vector shape{side, side};
+    return launches_of(
+        outline({.shape = shape, .batch = 100, .filter = Filter{shape, ConvolutionMode::circular}},
+                {.profile = "hopper"}));
+  };
+  CHECK(launches(512) == 1);
+  CHECK(launches(1024) == 3);
+}
+
 TEST_CASE("The scratch of a shared launch is a ring that does not grow with the batch") {
   Transform more = long_lines;
   more.batch *= 4;
