@@ -168,6 +168,9 @@ class Plan:
         self, direction: Direction, x: Array, out: Array | None, taps: Array | None, extras: Extras
     ) -> Array:
         calls = self._calls_for(x)
+        if direction not in calls.sides.directions:
+            # It raises the library's error, which would otherwise come after one about the shape.
+            calls.baked.outline(direction)
         if isinstance(calls, CudaPlan):
             _refuse_events(extras.wait_for)
         if not isinstance(calls, HostPlan):

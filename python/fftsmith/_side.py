@@ -51,7 +51,8 @@ class Side:
             if family_of(plane) is not family or (family is HOST and not hasattr(plane, "strides")):
                 raise TypeError(
                     f"the {self.name} is a {type(plane).__name__}; a plan with a `queue` takes "
-                    "pyopencl's arrays, and any other those of one library, on one device"
+                    "pyopencl's arrays, and any other NumPy's, or those of one library on one "
+                    "device"
                 )
         return tuple([family.adopt(plane, is_written) for plane in planes])
 
@@ -81,8 +82,9 @@ def _members(side: Side, shape: Shape, strides: Shape, dtype: DType) -> int | No
         raise ArgumentError(f"the {side.name} holds {dtype}, but the plan is for {wanted.dtype}")
     if members != 0 and Form(shape, strides, dtype).steps() != wanted.steps():
         raise ArgumentError(
-            f"the {side.name} has the strides {strides}, but the plan is for {wanted.strides}; "
-            "copy the array, or give the plan a Layout with its strides"
+            f"the {side.name} has the strides {strides} in bytes, but the plan is for "
+            f"{wanted.strides}; give an array like that, or give the plan a Layout with this one's "
+            f"strides in elements of {side.unit} bytes"
         )
     return members
 

@@ -137,6 +137,8 @@ def istft(
 
 
 def _call(values: Array, window: Array | None) -> Call:
+    if isinstance(window, str):
+        raise TypeError(f"as in torch, give weights, such as fftsmith.window({window!r}, n)")
     if not is_tensor(values):
         return ArrayCall(values, window)
     from fftsmith._torch_short_time import TensorCall

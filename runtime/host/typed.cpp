@@ -26,8 +26,8 @@ Kind kind_of(const Transform& transform, ElementTypes types) {
     if (transform.filter || transform.axes == Axes::none() || !transform.axis_kinds.empty())
       return Kind::real;
     fail(ErrorCode::invalid_transform,
-         "both arrays are real, so the transform needs the kind of a DCT or DST; the FFT of real "
-         "values is complex");
+         "both arrays are real, so the transform needs the kind of a DCT or DST, a filter or a "
+         "quantity; the FFT of real values is complex");
   } else if (given != Kind::real_to_complex && given != Kind::complex_to_real) {
     return given;
   }

@@ -107,6 +107,20 @@ TEST_CASE("a transform that contradicts the element types is refused") {
                     ContainsSubstring("no callback"));
 }
 
+TEST_CASE("a plan refuses a call that it would take for another") {
+  const HostOptions options = on_test_device({.bake = {.effort = Effort::quick}});
+  const Floats reals(8, 1);
+  Floats result(8);
+  const HostPlan<float> product({.shape = {8}, .filter = Filter{.mode = ConvolutionMode::spectral}},
+                                options);
+  // As many bytes as its five complex values.
+  CHECK_THROWS_WITH(product.multiply_spectrum(reals, Floats(10), result),
+                    ContainsSubstring("real_spectrum"));
+  const HostPlan<float> cosines({.shape = {8}, .kind = Kind::dct2}, options);
+  CHECK_THROWS_WITH(cosines.power_spectrum(reals, result),
+                    ContainsSubstring("no Transform::quantity"));
+}
+
 TEST_CASE("a span of the wrong size is refused with both sizes, and nothing is written") {
   const Floats signal(8, 1);
   for (const std::size_t size : {0U, 4U, 6U}) {

@@ -179,6 +179,12 @@ def test_wrong_arrays_are_named_and_nothing_is_written(place):
             plan.forward(stranger)
 
 
+def test_a_direction_that_the_plan_lacks_is_named_ahead_of_the_shape(place):
+    plan = place.plan(8, kind="real_to_complex")
+    with pytest.raises(fftsmith.ArgumentError, match="forward direction only"):
+        plan.inverse(place.put(np.ones(5, "c8")))
+
+
 def test_the_library_s_errors_keep_their_code(place):
     with pytest.raises(ValueError, match="length of 0") as caught:
         place.plan(0)

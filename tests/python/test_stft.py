@@ -141,3 +141,8 @@ def test_a_window_and_hop_that_cannot_be_inverted():
 def test_no_channels(place):
     x = place.put(np.ones((0, 20), "f4"))
     assert signal.stft(x, 8, pad_mode="circular", return_complex=True).shape == (0, 5, 11)
+
+
+def test_a_windows_name_is_refused_with_what_to_give():
+    with pytest.raises(TypeError, match=r"fftsmith.window\('hann', n\)"):
+        fftsmith.signal.stft(np.ones(64), 16, window="hann", return_complex=True)

@@ -151,12 +151,19 @@ class HostPlan {
   void multiply_spectrum(std::span<const In> input, const Spectrum& spectrum, std::span<Out> output,
                          Batch batch = {}) const {
     const std::span<const detail::Element<Spectrum>> factors(spectrum);
+    const auto& filter = transform().filter;
+    if (filter && filter->real_spectrum != std::floating_point<detail::Element<Spectrum>>)
+      throw Error(ErrorCode::invalid_argument,
+                  "Filter::real_spectrum must be set if the spectrum is real, and only then");
     run(Direction::forward, input, std::as_bytes(factors), output, batch);
   }
 
   /// For a transform with a quantity.
   void power_spectrum(std::span<const In> input, std::span<Out> output,
                       Batch batch = {}) const requires std::floating_point<Out> {
+    if (transform().quantity == Quantity::value)
+      throw Error(ErrorCode::invalid_argument,
+                  "the plan has no Transform::quantity; bake it with one");
     run(Direction::forward, input, {}, output, batch);
   }
 
