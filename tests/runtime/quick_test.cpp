@@ -33,7 +33,7 @@ TEST_CASE("Quick plans compile once, whatever their lengths and kinds") {
   // Large problems share one more build, in which a work-item takes batches of elements.
   for (const std::size_t length : {65536U, 32771U}) expect_each_kind(length, 2);
   for (const std::size_t length : {3U, 16U, 34U, 100U, 143U, 1890U}) expect_each_kind(length, 65);
-  CHECK(spy.builds == (options.schedule == Schedule::lanes ? 0 : 1));
+  CHECK(spy.builds == (options.profile == "cpu" ? 0 : 1));
 }
 
 TEST_CASE("The rounding errors of a quick convolution's three transforms do not add up") {

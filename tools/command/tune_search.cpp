@@ -36,21 +36,38 @@ Problem problem_for(const TuneSettings& settings, const Shape& shape, const Devi
   return problem;
 }
 
-Json records_of(const Tuning& tuning) { return Json::parse(tuning.to_json()).at("records"); }
+/// Each has a mark, since a new record may equal the one that it replaces: a short kernel can take
+/// the same time twice within a second.
+std::shared_ptr<Tuning> marked_records_in(const std::string& path) {
+  Tuning stored;
+  if (!path.empty()) stored.load(path);
+  Json document = Json::parse(stored.to_json());
+  for (Json& record : document.at("records")) record["is_old"] = true;
+  const auto marked = std::make_shared<Tuning>();
+  marked->merge_json(document.dump());
+  return marked;
+}
+
+Json without_marked_records(const Tuning& tuning) {
+  Json document = Json::parse(tuning.to_json());
+  std::erase_if(document.at("records").get_ref<Json::array_t&>(),
+                [](const Json& record) { return record.contains("is_old"); });
+  return document;
+}
 
 /// Tunes one problem, saves the records, and returns its row of the table.
 Json tune(const TuneSettings& settings, Problem problem, const cl::Context& context,
           const DeviceInfo& device) {
-  const auto tuning = std::make_shared<Tuning>();
-  if (!settings.file.empty() && settings.random == 0) tuning->load(settings.file);
-  const Json before = records_of(*tuning);
-  problem.options.tuning = tuning;
+  problem.options.tuning = marked_records_in(settings.random == 0 ? settings.file : "");
   problem.options.caller_scratch = true;
   const Plan plan = bake(context, device.id, problem.transform, problem.options);
-  if (!settings.file.empty()) tuning->save(settings.file);
+  const Json found = without_marked_records(*problem.options.tuning);
+  Tuning fresh;
+  fresh.merge_json(found.dump());
+  if (!settings.file.empty()) fresh.save(settings.file);
 
-  for (const Json& record : records_of(*tuning)) {
-    if (!record.contains("transform") || std::ranges::count(before, record) > 0) continue;
+  for (const Json& record : found.at("records")) {
+    if (!record.contains("transform")) continue;
     return {{"device", device.name},
             {"shape", problem.transform.shape},
             {"batch", problem.transform.batch},
