@@ -1,6 +1,6 @@
-// mpirun -n 7 mpi_test [COUNT]   known failures, and COUNT random problems on 1 to 7 of the ranks
+// mpirun -n 7 mpi_test [COUNT]     known failures, and COUNT random problems on 1 to 7 of the ranks
 // mpirun -n 7 mpi_test COUNT cuda  the same, with arrays in the memory of the first CUDA device
-// mpirun -n 2 mpi_test huge      an exchange of more than 2^31 bytes, which takes 9 GiB
+// mpirun -n 2 mpi_test huge        an exchange of more than 2^31 bytes, which takes 9 GiB
 
 #include <fmt/ranges.h>
 
