@@ -142,6 +142,8 @@ struct Pause {
   return true;
 }();
 
+thread_local bool is_own_thread = false;
+
 void add(Job job, bool is_owed) {
   static const Drain drain{true};
   worker().add(std::move(job), is_owed);
@@ -159,9 +161,13 @@ void owe(std::function<void()> job) {
 bool is_closed() { return worker().is_closed; }
 
 void note_use() {
-  thread_local const Pause pause;
+  if (!is_own_thread) {
+    thread_local const Pause pause;
+  }
   worker().note_use();
 }
+
+void mark_own_thread() { is_own_thread = true; }
 
 Busy::Busy() { worker().add_busy(1); }
 

@@ -19,6 +19,10 @@ bool is_closed();
 /// Puts off the owed jobs: on pocl, no kernel runs while one compiles.
 void note_use();
 
+/// Says that this thread is the library's own, and ends within a caller's call. Its end is then not
+/// taken for that of the process, which would hold up the jobs.
+void mark_own_thread();
+
 /// A use that lasts.
 class Busy {
  public:

@@ -4,6 +4,8 @@
 #include <future>
 #include <utility>
 
+#include "runtime/caches/background.hpp"
+
 namespace fftsmith::host {
 
 Pipeline::Pipeline(const Transform& whole, Staging staging, const DeviceInfo& device,
@@ -82,8 +84,12 @@ void Pipeline::run_on_threads(const Slots& slots, Direction direction, std::size
   };
   std::vector<std::future<void>> others;
   others.reserve(slots.size());
-  for (std::size_t other = 1; other < std::min(slots.size(), count); ++other)
-    others.push_back(std::async(std::launch::async, take_pieces, slots[other].get()));
+  for (std::size_t other = 1; other < std::min(slots.size(), count); ++other) {
+    others.push_back(std::async(std::launch::async, [&take_pieces, slot = slots[other].get()] {
+      background::mark_own_thread();
+      take_pieces(slot);
+    }));
+  }
   take_pieces(slots.front().get());
   for (std::future<void>& other : others) other.get();
 }

@@ -7,9 +7,11 @@ Slot::Slot(const PiecePlan& plan, bool shares_memory)
   const Pieces& pieces = plan.pieces;
   if (pieces.have_own_threads()) {
     // Its thread empties it before it fills it again, and finds it still in the cache.
-    input_ = output_ = allocate(pieces.largest_buffer_bytes());
-    if (!pieces.in_place())
-      output_.on_device = plan.device.context.allocate(pieces.output().bytes());
+    const driver::opencl::Context& context = plan.device.context;
+    const std::size_t bytes = pieces.largest_buffer_bytes();
+    input_ = output_ = {bytes, context.allocate(pieces.in_place() ? bytes : pieces.input().bytes()),
+                        context.allocate_on_host(bytes)};
+    if (!pieces.in_place()) output_.on_device = context.allocate(pieces.output().bytes());
   } else if (!pieces.in_place()) {
     input_ = allocate(pieces.input().bytes());
     output_ = allocate(pieces.output().bytes());

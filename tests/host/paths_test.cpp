@@ -153,6 +153,19 @@ TEST_CASE("each of many small pieces has a thread, and one pinned buffer for bot
   CHECK(wrong_values(2 * piece_lines + 1) == 0);
 }
 
+TEST_CASE("the threads' pieces keep to a cap where one side is narrower") {
+  const Spy spy(false);
+  constexpr std::size_t cap = std::size_t{17} << 20;
+  const UntypedHostPlan plan(
+      {.shape = {8}, .batch = 1 << 19, .input = {.type = Scalar::int8}},
+      on_test_device(
+          {.max_device_bytes = cap, .piece_bytes = 1'100'000, .bake = {.effort = Effort::quick}}));
+  const Outline& piece = plan.outline(Direction::forward);
+  const std::size_t in_flight = spy.pinned_bytes / piece.output_bytes;
+  CHECK(in_flight >= 4);
+  CHECK(spy.device_bytes <= in_flight * (piece.input_bytes + piece.output_bytes) + 65536);
+}
+
 TEST_CASE("several threads copy a large piece, and skip the gaps") {
   const Spy spy(false);
   // Odd numbers, so that a thread's share ends within a row.

@@ -45,6 +45,7 @@ CLIENTS = {
     "runtime/host": [
         "generator/model/fail.hpp",
         "generator/model/kinds.hpp",
+        "runtime/caches/background.hpp",
         "runtime/caches/program_cache.hpp",
         "runtime/caches/recent.hpp",
         "runtime/driver/opencl.hpp",
