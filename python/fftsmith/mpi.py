@@ -117,9 +117,9 @@ def _host_bytes(name: str, array: Array, form: Form, is_written: bool) -> _Bytes
     return _Bytes(packed, (packed.ctypes.data, packed.nbytes))
 
 
-def _cuda_bytes(name: str, given: Array, form: Form, is_written: bool) -> _Bytes:
-    family = cuda_family_of(given, name)
-    array = family.adopt(given, is_written)
+def _cuda_bytes(name: str, array: Array, form: Form, is_written: bool) -> _Bytes:
+    family = cuda_family_of(array, name)
+    array = family.adopt(array, is_written)
     _check_form(name, array, form)
     if not array.size:
         return _Bytes(array, (0, 0))
