@@ -121,6 +121,16 @@ TEST_CASE("a plan refuses a call that it would take for another") {
                     ContainsSubstring("no Transform::quantity"));
 }
 
+TEST_CASE("the spectrum of a DCT is real without the flag") {
+  const HostPlan<float> plan({.shape = {8},
+                              .filter = Filter{.mode = ConvolutionMode::spectral},
+                              .axis_kinds = {Kind::dct2}},
+                             on_test_device({.bake = {.effort = Effort::quick}}));
+  Floats result(8);
+  plan.multiply_spectrum(Floats(8, 1), Floats(8, 3), result);
+  for (const float value : result) CHECK(std::abs(value - 3) < 1e-5F);
+}
+
 TEST_CASE("a span of the wrong size is refused with both sizes, and nothing is written") {
   const Floats signal(8, 1);
   for (const std::size_t size : {0U, 4U, 6U}) {

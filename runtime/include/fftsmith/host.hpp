@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "fftsmith/export.hpp"
+#include "fftsmith/operands.hpp"
 #include "fftsmith/untyped.hpp"
 #include "fftsmith/window.hpp"
 
@@ -151,10 +152,14 @@ class HostPlan {
   void multiply_spectrum(std::span<const In> input, const Spectrum& spectrum, std::span<Out> output,
                          Batch batch = {}) const {
     const std::span<const detail::Element<Spectrum>> factors(spectrum);
-    const auto& filter = transform().filter;
-    if (filter && filter->real_spectrum != std::floating_point<detail::Element<Spectrum>>)
+    // That of DCTs and DSTs alone is real whatever the flag says.
+    const std::optional<Operand> values = operands(transform()).filter;
+    const std::optional<Filter>& filter = transform().filter;
+    if (filter && values &&
+        (filter->mode != ConvolutionMode::spectral ||
+         values->complex == std::floating_point<detail::Element<Spectrum>>))
       throw Error(ErrorCode::invalid_argument,
-                  "Filter::real_spectrum must be set if the spectrum is real, and only then");
+                  "the filter needs the mode spectral, and real_spectrum if the values are real");
     run(Direction::forward, input, std::as_bytes(factors), output, batch);
   }
 
