@@ -20,14 +20,13 @@ struct GeneralBuild {
   bool is_compact = false;
   Int lanes = 1;
   Int group_size = 1;
-  Int largest_radix = 16;
   /// The longest line, and the most lines in the tile.
   Int elements = 0;
   Int most_lines = 1;
 
-  /// It has every prime.
+  /// A compact build lacks the large radices that are not prime.
   [[nodiscard]] bool has_radix(Int radix) const {
-    return radix <= largest_radix || radix == 11 || radix == 13;
+    return !is_compact || (radix != 16 && radix != 9);
   }
   /// The `complex_t` of the tile, with room for padding.
   [[nodiscard]] Int slots() const { return elements + elements / 16 + elements / 256; }

@@ -107,11 +107,9 @@ GeneralBuild general_build(Precision precision, const DeviceProfile& profile, bo
   const Int elements = floor_power_of_two(bytes / complex_bytes(precision));
   const Int group_size = std::min(scheduler.movement().group_size, profile.max_group_size);
   // A lone work-item has no waits to hide.
-  const bool is_compact = wants_compact || group_size == 1;
-  return {.is_compact = is_compact,
+  return {.is_compact = wants_compact || group_size == 1,
           .lanes = lanes,
           .group_size = group_size,
-          .largest_radix = is_compact ? 8 : 16,
           .elements = elements > largest_smooth_prime ? elements : 0,
           .most_lines = lanes * std::clamp<Int>(elements / 32, 1, (is_roomy ? 256 : 128) / lanes)};
 }

@@ -15,7 +15,7 @@ from fftsmith._defaults import DeviceChoice, choice_text
 from fftsmith._errors import ArgumentError, from_library
 from fftsmith._family import Array
 from fftsmith._host import HOST, Host
-from fftsmith._layouts import BFLOAT16, Direction, Form, Shape
+from fftsmith._layouts import BFLOAT16, Direction, DType, Form, Shape
 from fftsmith._native import HostOptions, Options, Transform
 from fftsmith._side import Side, Sides
 
@@ -167,10 +167,16 @@ class Plan:
         self._plan = _mpi.Plan(comm.py2f(), transform, read, written, host, wire, cuda)
         self._comm = comm
         self._cuda = cuda
-        self._sides = {type_: Sides(transform, type_) for type_ in (OnCuda.bfloat16, BFLOAT16)}
-        self._writes_input = transform.placement == "in_place" or transform.may_overwrite_input
-        self._batch = transform.batch
-        self._input_lengths, self._output_lengths = read[1], written[1]
+        self._in_place = transform.placement == "in_place"
+        self._writes_input = self._in_place or transform.may_overwrite_input
+        # Of the input and the output, by the type in which a library's arrays hold bfloat16.
+        self._forms: dict[DType, tuple[Form, Form]] = {}
+        for bfloat16 in (OnCuda.bfloat16, BFLOAT16):
+            sides = Sides(transform, bfloat16)
+            self._forms[bfloat16] = (
+                _local_form(sides.input, read[1], transform.batch),
+                _local_form(sides.output, written[1], transform.batch),
+            )
 
     def forward(self, x: Array, out: Array | None = None) -> Array:
         """Returns `out`, which by default is a new array, or in place is `x`."""
@@ -192,16 +198,15 @@ class Plan:
     def _call(self, direction: Direction, x: Array, out: Array | None) -> Array:
         def settle() -> tuple[Array, _Bytes, _Bytes, int]:
             family: OnCuda | Host = HOST
-            bytes_of, sides, stream = _host_bytes, self._sides[OnCuda.bfloat16], 0
+            bytes_of, bfloat16, stream = _host_bytes, OnCuda.bfloat16, 0
             if self._cuda is not None:
                 family = cuda_family_of(x)
-                bytes_of, sides = _cuda_bytes, self._sides[family.bfloat16]
+                bytes_of, bfloat16 = _cuda_bytes, family.bfloat16
                 stream = family.stream(self._cuda)
-            input_form = _local_form(sides.input, self._input_lengths, self._batch)
-            output_form = _local_form(sides.output, self._output_lengths, self._batch)
+            input_form, output_form = self._forms[bfloat16]
             read = bytes_of("input", x, input_form, self._writes_input)
             result = out
-            if result is None and sides.in_place:
+            if result is None and self._in_place:
                 result = x
             elif result is None:
                 result = family.release(family.allocate(read.owner, output_form))
