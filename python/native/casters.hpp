@@ -68,6 +68,26 @@ struct EnumCaster {
   Value value{};
 };
 
+/// The enumerator of a type, which may also be given as NumPy's.
+template <auto Last, Word... Words>
+struct DtypeCaster : EnumCaster<Last, Words...> {
+  using Base = EnumCaster<Last, Words...>;
+  static constexpr auto Name =
+      Base::Name + nb::detail::io_name(" | numpy.dtype[typing.Any] | type[numpy.generic]", "");
+
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): casters are not virtual
+  bool from_python(nb::handle source, std::uint32_t flags,
+                   nb::detail::cleanup_list* cleanup) noexcept try {
+    if (nb::isinstance<nb::str>(source)) return Base::from_python(source, flags, cleanup);
+    const nb::object dtype = nb::module_::import_("numpy").attr("dtype");
+    if (!source.is_type() && !nb::isinstance(source, dtype)) return false;
+    // Unlike its name, its text tells of a foreign byte order.
+    return Base::from_python(nb::str(dtype(source)), flags, cleanup);
+  } catch (...) {
+    return false;
+  }
+};
+
 /// Takes any sequence, and gives a tuple.
 template <class Item>
 struct TupleCaster : nb::detail::list_caster<std::vector<Item>, Item> {
@@ -104,30 +124,31 @@ struct type_caster<fftsmith::python::Unchecked<Type>> {
   }
 };
 
-#define FFTSMITH_WORDS(last, ...)              \
+#define FFTSMITH_WORDS(caster, last, ...)      \
   template <>                                  \
   struct type_caster<decltype(fftsmith::last)> \
-      : fftsmith::python::EnumCaster<fftsmith::last, __VA_ARGS__> {}
+      : fftsmith::python::caster<fftsmith::last, __VA_ARGS__> {}
 
-FFTSMITH_WORDS(Precision::float64, "float32", "float64");
-FFTSMITH_WORDS(Direction::inverse, "forward", "inverse");
-FFTSMITH_WORDS(Placement::in_place, "out_of_place", "in_place");
-FFTSMITH_WORDS(Norm::none, "backward", "ortho", "forward", "none");
-FFTSMITH_WORDS(Kind::real, "complex", "real_to_complex", "complex_to_real", "dct1", "dct2", "dct3",
-               "dct4", "dst1", "dst2", "dst3", "dst4", "real");
-FFTSMITH_WORDS(Scalar::uint64, "bool", "int8", "uint8", "int16", "uint16", "int32", "int64",
-               "float16", "bfloat16", "float32", "float64", "uint32", "uint64");
-FFTSMITH_WORDS(ConvolutionMode::spectral, "full", "same", "valid", "circular", "spectral");
-FFTSMITH_WORDS(Quantity::decibels, "value", "magnitude", "power", "decibels");
-FFTSMITH_WORDS(Center::reflect, "none", "zeros", "reflect");
-FFTSMITH_WORDS(WindowKind::bartlett, "rectangular", "hann", "hamming", "blackman",
+FFTSMITH_WORDS(DtypeCaster, Precision::float64, "float32", "float64");
+FFTSMITH_WORDS(EnumCaster, Direction::inverse, "forward", "inverse");
+FFTSMITH_WORDS(EnumCaster, Placement::in_place, "out_of_place", "in_place");
+FFTSMITH_WORDS(EnumCaster, Norm::none, "backward", "ortho", "forward", "none");
+FFTSMITH_WORDS(EnumCaster, Kind::real, "complex", "real_to_complex", "complex_to_real", "dct1",
+               "dct2", "dct3", "dct4", "dst1", "dst2", "dst3", "dst4", "real");
+FFTSMITH_WORDS(DtypeCaster, Scalar::uint64, "bool", "int8", "uint8", "int16", "uint16", "int32",
+               "int64", "float16", "bfloat16", "float32", "float64", "uint32", "uint64");
+FFTSMITH_WORDS(EnumCaster, ConvolutionMode::spectral, "full", "same", "valid", "circular",
+               "spectral");
+FFTSMITH_WORDS(EnumCaster, Quantity::decibels, "value", "magnitude", "power", "decibels");
+FFTSMITH_WORDS(EnumCaster, Center::reflect, "none", "zeros", "reflect");
+FFTSMITH_WORDS(EnumCaster, WindowKind::bartlett, "rectangular", "hann", "hamming", "blackman",
                "blackman_harris", "flat_top", "bartlett");
-FFTSMITH_WORDS(FunctionForm::item, "local", "held", "item");
-FFTSMITH_WORDS(Schedule::lanes, "automatic", "cooperative", "lanes");
-FFTSMITH_WORDS(Effort::adaptive, "estimate", "measure", "quick", "adaptive");
-FFTSMITH_WORDS(ErrorCode::cuda_failed, "invalid_transform", "invalid_argument", "invalid_buffer",
-               "no_double", "does_not_fit", "build_failed", "opencl_failed", "invalid_tuning",
-               "wrong_results", "cuda_failed");
+FFTSMITH_WORDS(EnumCaster, FunctionForm::item, "local", "held", "item");
+FFTSMITH_WORDS(EnumCaster, Schedule::lanes, "automatic", "cooperative", "lanes");
+FFTSMITH_WORDS(EnumCaster, Effort::adaptive, "estimate", "measure", "quick", "adaptive");
+FFTSMITH_WORDS(EnumCaster, ErrorCode::cuda_failed, "invalid_transform", "invalid_argument",
+               "invalid_buffer", "no_double", "does_not_fit", "build_failed", "opencl_failed",
+               "invalid_tuning", "wrong_results", "cuda_failed");
 
 #undef FFTSMITH_WORDS
 

@@ -44,12 +44,14 @@ struct Shown<Value> {
   static Value to(const Type& given) { return given.value_or(nullptr); }
 };
 
-/// None is all of them.
+/// None is all of them. The way back needs the rank, and is assign()'s.
 template <>
 struct Shown<Axes> {
-  using Type = std::optional<std::vector<std::size_t>>;
-  static Type from(const Axes& axes) { return axes == Axes() ? Type() : axes.of_rank(0); }
-  static Axes to(const Type& given) { return given ? Axes(*given) : Axes(); }
+  using Type = std::optional<std::vector<std::ptrdiff_t>>;
+  static Type from(const Axes& axes) {
+    const std::vector<std::size_t> listed = axes.of_rank(0);
+    return axes == Axes() ? Type() : Type(std::in_place, listed.begin(), listed.end());
+  }
 };
 
 template <class Type>
@@ -83,6 +85,8 @@ std::string remedy() {
     return "give an integer that is not negative";
   } else if constexpr (std::is_same_v<Type, std::vector<std::size_t>>) {
     return "give a sequence of integers that are not negative";
+  } else if constexpr (std::is_same_v<Type, std::vector<std::ptrdiff_t>>) {
+    return "give a sequence of integers";
   } else if constexpr (std::is_same_v<Type, std::vector<Kind>>) {
     return "give a sequence, with 'complex' for a Fourier axis and the like of 'dct2' for others";
   } else if constexpr (std::is_same_v<Type, std::vector<std::vector<double>>>) {
@@ -102,6 +106,27 @@ Value checked(const char* name, nb::handle given) {
                                                  remedy<Bare<Value>>());
   }
   return Shown<Value>::to(std::move(value));
+}
+
+template <class Record, class Value>
+void assign(Record& record, Field<Record, Value> field, nb::handle given) {
+  record.*field.member = checked<Value>(field.name, given);
+}
+
+/// As in NumPy, a negative axis counts from the end. The shape has been assigned before.
+inline void assign(Transform& transform, Field<Transform, Axes> field, nb::handle given) {
+  const auto listed = checked<Shown<Axes>::Type>(field.name, given);
+  if (!listed) return;
+  const auto rank = std::ssize(transform.shape);
+  std::vector<std::size_t> axes;
+  for (const std::ptrdiff_t axis : *listed) {
+    if (axis < -rank) {
+      throw Error(ErrorCode::invalid_argument, "`axes` cannot hold " + std::to_string(axis) +
+                                                   ", since the rank is " + std::to_string(rank));
+    }
+    axes.push_back(static_cast<std::size_t>(axis < 0 ? axis + rank : axis));
+  }
+  transform.axes = Axes(axes);
 }
 
 /// Adds the attributes, and a repr that shows those that differ from their defaults.
@@ -144,8 +169,8 @@ nb::class_<Record> bind_argument(nb::handle scope, const char* name, const char*
       "__init__",
       [=](Record* self, Unchecked<Bare<First>> first_value, Unchecked<Bare<Values>>... values) {
         Record record{};
-        record.*first.member = checked<First>(first.name, first_value.object);
-        ((record.*fields.member = checked<Values>(fields.name, values.object)), ...);
+        assign(record, first, first_value.object);
+        (assign(record, fields, values.object), ...);
         new (self) Record(std::move(record));
       },
       argument_of(first), nb::kw_only(), argument_of(fields)...);

@@ -27,6 +27,13 @@ def test_descriptions_are_values():
     assert pickle.loads(pickle.dumps(made())) == made()
 
 
+def test_axes_and_types_may_be_given_as_in_numpy():
+    assert Transform([4, 5, 6], axes=[-3, -1]) == Transform([4, 5, 6], axes=[0, 2])
+    assert Transform([4], precision=np.float64).precision == "float64"
+    for name in ("bool", "uint8", "int16", "int64", "uint64", "float16", "float32"):
+        assert Layout(type=np.dtype(name)).type == Layout(type=np.dtype(name).type).type == name
+
+
 def test_the_fields_for_spectra_are_values():
     def made(weights):
         return Transform(
@@ -52,7 +59,8 @@ def test_the_fields_for_spectra_are_values():
     [
         (lambda: Transform([4], kind="r2c"), "`kind` cannot be 'r2c'; choose from 'complex', "),
         (lambda: Transform(4), "`shape` cannot be 4; give a sequence"),
-        (lambda: Transform([4], axes=[-1]), r"`axes` cannot be \[-1\]; .* not negative"),
+        (lambda: Transform([4], axes=[-2]), "`axes` cannot hold -2, since the rank is 1"),
+        (lambda: Transform([4], axes=0), "`axes` cannot be 0; give a sequence of integers"),
         (lambda: Transform([4], batch=1.5), "`batch` cannot be 1.5; give an integer"),
         (lambda: Transform([4], input=[2]), "`input` cannot be"),
         (lambda: Transform([4], axis_kinds=["dct"]), "`axis_kinds` cannot be .* 'dct2'"),
@@ -61,7 +69,9 @@ def test_the_fields_for_spectra_are_values():
         (lambda: Stft(4, center=True), "`center` cannot be True; choose from 'none', "),
         (lambda: fftsmith.window("han", 4), "`kind` cannot be 'han'; choose from .* 'hann'"),
         (lambda: fftsmith.window("hann", -1), "`length` cannot be -1"),
-        (lambda: Layout(type=np.int16), "`type` cannot be .* 'int16'"),
+        (lambda: Layout(type=np.complex64), "`type` cannot be .* 'int16'"),
+        (lambda: Layout(type=np.dtype("i2").newbyteorder()), "`type` cannot be .* 'int16'"),
+        (lambda: Transform([4], precision=np.float16), "`precision` cannot be .* 'float32'"),
         (lambda: Options(progress=3), "`progress` cannot be 3"),
     ],
 )
