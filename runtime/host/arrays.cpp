@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <functional>
 
 #include "generator/model/fail.hpp"
+#include "runtime/stages/overlap.hpp"
 
 namespace fftsmith::host {
 namespace {
@@ -36,11 +36,6 @@ Placed<Byte> placed(const char* name, std::span<Byte> memory, const Strided& arr
          least, most > least ? fmt::format(" to {}", most) : "");
   }
   return {memory.data() + array.bytes_below(), array};
-}
-
-bool overlap(std::span<const std::byte> a, std::span<const std::byte> b) {
-  constexpr std::less<const std::byte*> before;
-  return before(a.data(), b.data() + b.size()) && before(b.data(), a.data() + a.size());
 }
 
 }  // namespace
@@ -84,15 +79,8 @@ Call checked_call(const Transform& transform, const Operands& sides, Direction d
   check_filter(sides, arrays.filter);
   Call call{direction, placed("input", arrays.input, Strided(sides.input, batch)),
             placed("output", arrays.output, Strided(sides.output, batch)), arrays.filter, batch};
-  if (transform.placement == Placement::in_place) {
-    if (batch > 0 && call.input.first != call.output.first)
-      fail(ErrorCode::invalid_buffer,
-           "the transform is in place, so the output must begin where the input does");
-  } else if (overlap(arrays.input, arrays.output)) {
-    fail(ErrorCode::invalid_buffer,
-         "the input and the output overlap; give them separate memory, or the same and transform "
-         "in place");
-  }
+  stages::check_overlap(transform.placement, arrays.input, arrays.output,
+                        batch == 0 || call.input.first == call.output.first);
   return call;
 }
 

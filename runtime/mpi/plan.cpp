@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
 
 #include "fftsmith/mpi.hpp"
 #include "generator/model/fail.hpp"
 #include "runtime/mpi/devices.hpp"
 #include "runtime/mpi/exchange.hpp"
 #include "runtime/mpi/together.hpp"
+#include "runtime/stages/overlap.hpp"
 
 namespace fftsmith::mpi {
 namespace {
@@ -225,14 +225,8 @@ void Runner::check(Direction direction, std::span<const std::byte> input,
   check_side("input", input, distribution().arrays.front());
   check_side("output", output, distribution().arrays.back());
   if (input.empty() || output.empty()) return;
-  constexpr std::less<const std::byte*> before;
-  if (distribution().decomposition.whole().placement == Placement::in_place) {
-    if (input.data() != output.data())
-      fail(invalid, "the transform is in place, so the output must begin where the input does");
-  } else if (before(input.data(), output.data() + output.size()) &&
-             before(output.data(), input.data() + input.size())) {
-    fail(invalid, "the input and the output overlap; give them separate memory, or plan in place");
-  }
+  stages::check_overlap(distribution().decomposition.whole().placement, input, output,
+                        input.data() == output.data());
 }
 
 void Runner::transform(const Step& step, const stages::Box& piece, Direction direction,

@@ -7,10 +7,11 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+TOPS = ["generator", "runtime", "tools", "python"]
 
 # From the bottom. A file belongs to the longest of these that holds it, and a new folder directly
-# under generator/ or runtime/ must be listed. The folders of one floor may include each other, but
-# not in a circle.
+# under one of TOPS must be listed. The folders of one floor may include each other, but not in a
+# circle.
 FLOORS = [
     ["generator/include"],
     ["generator/model"],
@@ -32,9 +33,16 @@ FLOORS = [
     ["runtime/dump", "runtime/stages"],
     ["runtime/c", "runtime/clfft", "runtime/host", "runtime/mpi"],
     ["runtime"],
+    ["tools/common"],
+    ["tools/verify"],
+    ["tools/command", "tools/bench", "tools/scale"],
+    ["tools/mpi"],
+    ["python/native", "python/mpi"],
+    ["tools", "python"],
 ]
+LIBRARY = ("generator/", "runtime/")
 PUBLIC = ["generator/include", "runtime/include"]
-# What the clients may include besides their own and the public headers.
+# What the clients may include of the library besides their own and the public headers.
 CLIENTS = {
     "runtime/c": [],
     "runtime/clfft": [
@@ -51,6 +59,7 @@ CLIENTS = {
         "runtime/driver/opencl.hpp",
         "runtime/stages/boxes.hpp",
         "runtime/stages/decomposition.hpp",
+        "runtime/stages/overlap.hpp",
         "runtime/stages/runs.hpp",
     ],
     "runtime/mpi": [
@@ -60,16 +69,25 @@ CLIENTS = {
         "runtime/driver/cuda/api.hpp",
         "runtime/stages/boxes.hpp",
         "runtime/stages/distribution.hpp",
+        "runtime/stages/overlap.hpp",
         "runtime/stages/runs.hpp",
         "runtime/stages/split.hpp",
     ],
     "runtime/stages": ["generator/model/fail.hpp"],
+    "tools/common": ["runtime/driver/cuda/api.hpp"],
+    "tools/verify": [],
+    "tools/command": ["runtime/dump/dump.hpp", "runtime/stages/distribution.hpp"],
+    "tools/bench": [],
+    "tools/scale": [],
+    "tools/mpi": ["runtime/mpi/together.hpp"],
+    "python/native": ["runtime/host/recent_plans.hpp", "runtime/plan/stream_wait.hpp"],
+    "python/mpi": [],
 }
 # No other folder includes their files.
 OPENCL = "runtime/driver/opencl"
 CUDA = "runtime/driver/cuda"
 # clFFT's interface is written in OpenCL's types.
-MAY_INCLUDE_OPENCL = (f"{OPENCL}/", "runtime/clfft/include/")
+MAY_INCLUDE_OPENCL = (f"{OPENCL}/", "runtime/clfft/include/", "tools/")
 
 LEVELS = {folder: level for level, floor in enumerate(FLOORS) for folder in floor}
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)', re.M)
@@ -102,7 +120,8 @@ def fault_of(folder, target):
         return "which is another's schedule"
     if folder_of(target) in (OPENCL, CUDA) and target not in CLIENTS.get(folder, []):
         return "which is behind the driver layer"
-    if folder in CLIENTS and folder_of(target) not in PUBLIC and target not in CLIENTS[folder]:
+    is_private = target.startswith(LIBRARY) and folder_of(target) not in PUBLIC
+    if folder in CLIENTS and is_private and target not in CLIENTS[folder]:
         return "which is no part of the public interface"
     return None
 
@@ -115,7 +134,8 @@ def faults(sources):
         if folder is None:
             yield f"{path} is in a folder that FLOORS does not list"
             continue
-        if folder != OPENCL:
+        # The tools are programs of their own, with their own queues and buffers.
+        if folder != OPENCL and not path.startswith("tools/"):
             for name in OPENCL_FUNCTION.findall(COMMENT_OR_LITERAL.sub("", text)):
                 yield f"{path} calls {name}, outside the driver layer"
         for name in INCLUDE.findall(text):
@@ -140,7 +160,7 @@ class Layering(unittest.TestCase):
     def test_the_tree(self):
         sources = {
             path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
-            for top in ("generator", "runtime")
+            for top in TOPS
             for path in (ROOT / top).rglob("*")
             if path.suffix in (".c", ".h", ".cpp", ".hpp")
         }
@@ -152,6 +172,7 @@ class Layering(unittest.TestCase):
         headers = {
             "runtime/bake/a.hpp": '#include "runtime/advisor/a.hpp"',
             "runtime/advisor/a.hpp": "",
+            "tools/bench/a.hpp": "#include <CL/opencl.hpp>\nauto f = clFinish;",
             "generator/schedule/lanes/a.hpp": "",
             "runtime/driver/opencl/a.hpp": "#include <CL/cl.h>\nauto f = clFinish;",
             "runtime/plan/a.hpp": '// clFinish\nauto text = "clFinish" R"(\nclFlush("")\n)";',
@@ -167,6 +188,8 @@ class Layering(unittest.TestCase):
             ("runtime/plan/b.cpp", "clFinish(queue);", "clFinish"),
             ("generator/emit/b.cpp", "#include <CL/cl.h>", "OpenCL header"),
             ("runtime/plan/b.cpp", "#include <unistd.h>", "os/"),
+            ("tools/verify/b.cpp", '#include "tools/bench/a.hpp"', "higher"),
+            ("python/native/b.cpp", '#include "runtime/plan/a.hpp"', "public"),
             ("runtime/attic/b.cpp", "", "does not list"),
         ]:
             with self.subTest(path=path, text=text):
