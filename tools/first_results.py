@@ -1,14 +1,14 @@
 #!/usr/bin/env python3
 """Prints the time to the first result of each benchmark row, with cold caches and with warm ones.
 
-Usage: first_results.py FFTSMITH [flags of `fftsmith bench`]
+Further arguments go to `fftsmith bench`.
 """
 
+import argparse
 import json
 import os
 import statistics
 import subprocess
-import sys
 import tempfile
 
 # Each run is a process: its name, the driver's cache folder, and ours.
@@ -36,8 +36,11 @@ def first_results(command: list[str], folders: dict[str, str]) -> dict[str, dict
     return times
 
 
-def main(fftsmith: str, *flags: str) -> None:
-    command = [fftsmith, "bench", "--json", "--groups", "1", *flags]
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("fftsmith", help="the path of the command")
+    given, flags = parser.parse_known_args()
+    command = [given.fftsmith, "bench", "--json", "--groups", "1", *flags]
     if "--peers" not in flags:
         command += ["--peers", "none"]
     columns: dict[str, dict[str, float]] = {}
@@ -59,6 +62,4 @@ def main(fftsmith: str, *flags: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main()

@@ -10,32 +10,19 @@ DeviceInfo describe_cuda_device() {
   return {.type = "gpu", .name = Context(first_cuda_device).name(), .has_double = true};
 }
 
-struct CudaBuffer::Allocation {
-  Allocation(std::size_t bytes, int device) : context(device) {
-    const Current current(context);
-    memory = made_by("allocate a buffer", api().cuMemAlloc, bytes);
-  }
-  ~Allocation() {
-    const Current current(context);
-    api().cuMemFree(memory);
-  }
-
-  Context context;
-  void* memory = nullptr;
-};
-
 CudaBuffer::CudaBuffer(std::size_t bytes, int device)
-    : allocation_(std::make_shared<Allocation>(bytes, device)) {}
-
-std::byte* CudaBuffer::data() const { return static_cast<std::byte*>(allocation_->memory); }
+    : context_(std::make_shared<Context>(device)) {
+  const Current current(*context_);
+  memory_ = owned(context_, made_by("allocate a buffer", api().cuMemAlloc, bytes), api().cuMemFree);
+}
 
 void CudaBuffer::start_copy(void* to, const void* from, std::size_t bytes) const {
-  const Current current(allocation_->context);
+  const Current current(*context_);
   check(api().cuMemcpyAsync(to, from, bytes, nullptr), "copy a buffer");
 }
 
 void CudaBuffer::start_fill(unsigned char value, std::size_t bytes) const {
-  const Current current(allocation_->context);
+  const Current current(*context_);
   check(api().cuMemsetD8Async(data(), value, bytes, nullptr), "fill a buffer");
 }
 
@@ -50,7 +37,7 @@ void CudaBuffer::read(std::size_t offset, std::span<std::byte> to) const {
 }
 
 void CudaBuffer::finish() const {
-  const Current current(allocation_->context);
+  const Current current(*context_);
   check(api().cuStreamSynchronize(nullptr), "complete the work");
 }
 

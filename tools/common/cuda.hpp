@@ -8,6 +8,10 @@
 
 #include "fftsmith/devices.hpp"
 
+namespace fftsmith::driver::cuda {
+class Context;
+}  // namespace fftsmith::driver::cuda
+
 namespace fftsmith::tools {
 
 /// That of --cuda. CUDA_VISIBLE_DEVICES chooses which card it is.
@@ -21,7 +25,7 @@ class CudaBuffer {
  public:
   explicit CudaBuffer(std::size_t bytes, int device = first_cuda_device);
 
-  [[nodiscard]] std::byte* data() const;
+  [[nodiscard]] std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
   /// Between any two places in it, in another such buffer or on the host. It does not wait.
   void start_copy(void* to, const void* from, std::size_t bytes) const;
   void start_fill(unsigned char value, std::size_t bytes) const;
@@ -31,8 +35,8 @@ class CudaBuffer {
   void finish() const;
 
  private:
-  struct Allocation;
-  std::shared_ptr<const Allocation> allocation_;
+  std::shared_ptr<const driver::cuda::Context> context_;
+  std::shared_ptr<void> memory_;
 };
 
 }  // namespace fftsmith::tools

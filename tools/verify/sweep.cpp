@@ -33,6 +33,9 @@ Suite Suite::shard(std::size_t index, std::size_t count) const {
 void sweep(const std::optional<cl::Device>& device, const Suite& suite, std::size_t jobs,
            const SweepListener& listener) {
   const cl::Context context = device ? cl::Context(*device) : cl::Context();
+  // Without a plan alive, each problem would wait seconds for CUDA's context and its compiler's.
+  std::optional<cuda::Plan> keeper;
+  if (!device) keeper = cuda::bake(tools::first_cuda_device, {.shape = {2}});
   std::atomic<std::size_t> next = 0;
   std::mutex listening;
   const auto tell = [&](const auto& hear, const auto&... news) {
