@@ -174,7 +174,9 @@ Attempt fuse_in_cluster(const Planner& planner, const Problem& whole, std::vecto
   const DeviceProfile& profile = planner.profile();
   if (profile.schedule != Schedule::cooperative || whole.in.synchronizes || whole.out.synchronizes)
     return {};
-  const Side& between = parts.front().out;
+  // A part that is mirrored on its own, as for a DCT-III, has its sides swapped.
+  const Problem& first = parts.front();
+  const Side& between = first.out.buffer == Buffer::local ? first.out : first.in;
   const Int bytes = between.group_elements * between.element_bytes(whole.precision);
   FusedKernel kernel = kernel_of(whole, std::move(parts));
   Attempt best;

@@ -61,7 +61,9 @@ Attempt Planner::solve(const Problem& problem) {
   Attempt best = solve_without_slices(problem);
   if (!best || best->sweeps() > 1 || starves_memory(*this, *best))
     keep_better(best, in_slices(*this, problem));
-  if (!best || best->sweeps() > 1) keep_faster(best, in_cluster(*this, problem));
+  // Where a cluster holds Bluestein's convolution, it may hold a plain split as well.
+  if (!best || best->sweeps() > 1 || best->has_clusters())
+    keep_faster(best, in_cluster(*this, problem));
   return best;
 }
 

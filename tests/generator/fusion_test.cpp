@@ -1,6 +1,10 @@
 // Storage types, padding and convolution cost no passes of their own.
 
+#include <fstream>
+
+#include "generator/model/profile.hpp"
 #include "tests/generator/support.hpp"
+#include "tests/support/folder.hpp"
 
 namespace fftsmith::test {
 namespace {
@@ -26,6 +30,32 @@ TEST_CASE("Narrow types add no step, and hold no partial results") {
   CHECK(plan.input_bytes == 2U << 20);
   CHECK(plan.output_bytes == 4U << 20);
   CHECK(plan.scratch_bytes == 8U << 20);
+}
+
+TEST_CASE(
+    "A cluster needs no scratch in either direction, and no Bluestein where a split will do") {
+  const Folder folder;
+  DeviceProfile profile = named_profile("hopper");
+  profile.max_cluster_size = 16;
+  const std::string path = folder.file("clusters.json");
+  std::ofstream(path) << print_profile(profile);
+  const Layout halves{.type = Scalar::float16};
+  for (Transform transform :
+       std::vector<Transform>{{.shape = {32768}, .placement = in_place},
+                              {.shape = {34816}, .placement = in_place},
+                              {.shape = {131072}, .placement = in_place},
+                              {.shape = {256, 256}, .kind = Kind::dct2, .output = halves},
+                              {.shape = {256, 256}, .kind = Kind::dst3, .output = halves}}) {
+    transform.batch = 40;
+    for (const Direction direction : {Direction::forward, Direction::inverse}) {
+      INFO(describe(transform));
+      const Outline plan = outline(
+          transform, {.max_scratch_bytes = 0, .only_direction = direction, .profile = path});
+      REQUIRE(plan.steps.size() == 1);
+      CHECK_THAT(plan.steps[0].summary,
+                 ContainsSubstring("In clusters of") && !ContainsSubstring("Bluestein"));
+    }
+  }
 }
 
 TEST_CASE("Lines of zeros are not transformed") {
