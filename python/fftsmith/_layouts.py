@@ -51,7 +51,10 @@ def promoted(one: DType, other: DType) -> DType:
 
 
 def real_of(dtype: DType) -> DType:
-    return np.dtype(f"f{dtype.itemsize // 2}") if dtype.kind == "c" else dtype
+    if dtype.kind != "c":
+        return dtype
+    real = np.dtype(f"f{dtype.itemsize // 2}")
+    return real if dtype.isnative else real.newbyteorder()
 
 
 def complex_of(dtype: DType) -> DType:

@@ -68,7 +68,7 @@ struct EnumCaster {
   Value value{};
 };
 
-/// The enumerator of a type, which may also be given as NumPy's.
+/// Also takes NumPy's types, where a complex one stands for its parts.
 template <auto Last, Word... Words>
 struct DtypeCaster : EnumCaster<Last, Words...> {
   using Base = EnumCaster<Last, Words...>;
@@ -79,10 +79,11 @@ struct DtypeCaster : EnumCaster<Last, Words...> {
   bool from_python(nb::handle source, std::uint32_t flags,
                    nb::detail::cleanup_list* cleanup) noexcept try {
     if (nb::isinstance<nb::str>(source)) return Base::from_python(source, flags, cleanup);
-    const nb::object dtype = nb::module_::import_("numpy").attr("dtype");
-    if (!source.is_type() && !nb::isinstance(source, dtype)) return false;
+    const nb::module_ numpy = nb::module_::import_("numpy");
+    if (!source.is_type() && !nb::isinstance(source, numpy.attr("dtype"))) return false;
+    const nb::object dtype = numpy.attr("empty")(0, source).attr("real").attr("dtype");
     // Unlike its name, its text tells of a foreign byte order.
-    return Base::from_python(nb::str(dtype(source)), flags, cleanup);
+    return Base::from_python(nb::str(dtype), flags, cleanup);
   } catch (...) {
     return false;
   }

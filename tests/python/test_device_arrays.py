@@ -68,6 +68,16 @@ def test_memory_that_kernels_cannot_read(rng):
     for memory in ("big-endian", "odd byte", "field"):
         with pytest.raises(fftsmith.Error, match="byte"):
             scipy_fft.rfft(to_device(MEMORIES[memory](noise(rng, 8, "f4"))))
+    values = noise(rng, 8, "c8")
+    swapped = to_device(MEMORIES["big-endian"](values))
+    for call in (
+        lambda: scipy_fft.fft(swapped),
+        lambda: scipy_fft.dct(swapped),
+        lambda: fftsmith.signal.correlate(to_device(values), swapped),
+        lambda: fftsmith.numpy_fft.fft(to_device(values), out=swapped),
+    ):
+        with pytest.raises(fftsmith.UnsupportedError, match="byte order"):
+            call()
     with pytest.raises(ValueError, match="no queue"):
         scipy_fft.rfft(to_device(np.ones(8)).with_queue(None))
 

@@ -29,7 +29,7 @@ def test_descriptions_are_values():
 
 def test_axes_and_types_may_be_given_as_in_numpy():
     assert Transform([4, 5, 6], axes=[-3, -1]) == Transform([4, 5, 6], axes=[0, 2])
-    assert Transform([4], precision=np.float64).precision == "float64"
+    assert Transform([4], precision=np.complex128).precision == "float64"
     for name in ("bool", "uint8", "int16", "int64", "uint64", "float16", "float32"):
         assert Layout(type=np.dtype(name)).type == Layout(type=np.dtype(name).type).type == name
 
@@ -69,8 +69,8 @@ def test_the_fields_for_spectra_are_values():
         (lambda: Stft(4, center=True), "`center` cannot be True; choose from 'none', "),
         (lambda: fftsmith.window("han", 4), "`kind` cannot be 'han'; choose from .* 'hann'"),
         (lambda: fftsmith.window("hann", -1), "`length` cannot be -1"),
-        (lambda: Layout(type=np.complex64), "`type` cannot be .* 'int16'"),
-        (lambda: Layout(type=np.dtype("i2").newbyteorder()), "`type` cannot be .* 'int16'"),
+        (lambda: Layout(type=np.dtype("c8").newbyteorder()), "`type` cannot be .* 'int16'"),
+        (lambda: Layout(type=np.str_), "`type` cannot be .* 'int16'"),
         (lambda: Transform([4], precision=np.float16), "`precision` cannot be .* 'float32'"),
         (lambda: Options(progress=3), "`progress` cannot be 3"),
     ],
