@@ -21,6 +21,9 @@ using File = std::unique_ptr<std::FILE, Closer>;
 /// `create` fails if the file exists.
 enum class Mode : std::uint8_t { read, write, create };
 
+/// A pipe, a device, or a name such as /dev/stdout for what the process already has open. It is
+/// written where it stands, and cannot be replaced.
+bool is_stream(const std::filesystem::path& path);
 /// Opens a file for bytes. It may be renamed or removed while open, and no child inherits it.
 File open(const std::filesystem::path& path, Mode mode);
 bool seek(std::FILE* file, std::size_t position);
@@ -28,12 +31,9 @@ bool seek(std::FILE* file, std::size_t position);
 bool sync(std::FILE* file);
 bool is_terminal(std::FILE* file);
 bool may_write(const std::filesystem::path& path);
-/// Does nothing if `from` is missing, or the file system has no permissions to set.
-inline void copy_permissions(const std::filesystem::path& from, const std::filesystem::path& to) {
-  std::error_code error;
-  if (const auto status = std::filesystem::status(from, error); !error)
-    std::filesystem::permissions(to, status.permissions() & std::filesystem::perms::all, error);
-}
+/// With the owner and the group, as far as the process and the file system can set them. Does
+/// nothing if `from` is missing.
+void copy_permissions(const std::filesystem::path& from, const std::filesystem::path& to);
 /// The file that `path` leads to, which need not exist yet. may_write() refuses a loop of links.
 inline std::filesystem::path followed(std::filesystem::path path) {
   std::error_code ignored;

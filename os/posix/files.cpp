@@ -1,16 +1,45 @@
 #include "os/files.hpp"
 
+#include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <charconv>
+#include <optional>
+#include <tuple>
 
 namespace fftsmith::os {
+namespace {
 
 namespace fs = std::filesystem;
 
+/// That of a name in /dev/fd, or of a link to one.
+std::optional<int> descriptor_of(fs::path path) {
+  std::error_code error;
+  const fs::path folder = fs::canonical("/dev/fd", error);
+  if (error || !fs::exists(path, error)) return {};
+  while (fs::canonical(path.parent_path() / ".", error) != folder) {
+    if (!fs::is_symlink(path, error)) return {};
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  const std::string name = path.filename().string();
+  int descriptor = 0;
+  if (std::from_chars(name.data(), name.data() + name.size(), descriptor).ec != std::errc())
+    return {};
+  return descriptor;
+}
+
+}  // namespace
+
+bool is_stream(const fs::path& path) { return fs::is_other(path) || descriptor_of(path); }
+
 File open(const fs::path& path, Mode mode) {
+  // Opened anew, a file that the shell appends to would be emptied.
+  if (const auto descriptor = mode == Mode::write ? descriptor_of(path) : std::nullopt)
+    return File(fdopen(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "wb"));
   const char* const letters = mode == Mode::read ? "rbe" : mode == Mode::write ? "wbe" : "wbxe";
   return File(std::fopen(path.c_str(), letters));
 }
@@ -24,6 +53,15 @@ bool sync(std::FILE* file) { return std::fflush(file) == 0 && fsync(fileno(file)
 bool is_terminal(std::FILE* file) { return isatty(fileno(file)) != 0; }
 
 bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+
+void copy_permissions(const fs::path& from, const fs::path& to) {
+  struct stat old {};
+  if (stat(from.c_str(), &old) != 0) return;
+  // Only root may give a file away, but any member of the group may set that.
+  if (chown(to.c_str(), old.st_uid, old.st_gid) != 0)
+    std::ignore = chown(to.c_str(), static_cast<uid_t>(-1), old.st_gid);
+  chmod(to.c_str(), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+}
 
 bool replace(const fs::path& from, const fs::path& to) {
   return std::rename(from.c_str(), to.c_str()) == 0;

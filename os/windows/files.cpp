@@ -31,6 +31,8 @@ File lockable(const fs::path& path) {
 
 }  // namespace
 
+bool is_stream(const fs::path& path) { return fs::is_other(path); }
+
 File open(const fs::path& path, Mode mode) {
   if (mode == Mode::read) return open_shared(path, GENERIC_READ, OPEN_EXISTING);
   return open_shared(path, GENERIC_WRITE, mode == Mode::create ? CREATE_NEW : CREATE_ALWAYS);
@@ -52,6 +54,12 @@ bool is_terminal(std::FILE* file) {
 bool may_write(const fs::path& path) {
   constexpr int write_access = 2;
   return _waccess(path.c_str(), write_access) == 0;
+}
+
+void copy_permissions(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  if (const auto status = fs::status(from, error); !error)
+    fs::permissions(to, status.permissions(), error);
 }
 
 bool replace(const fs::path& from, const fs::path& to) {

@@ -1,6 +1,7 @@
 #include "tools/command/files/output_file.hpp"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,6 +45,29 @@ TEST_CASE_METHOD(OldFile, "an output file keeps links and permissions") {
   CHECK(fs::is_symlink(path / "link"));
   CHECK(test::text_in(old) == "new");
   CHECK(fs::status(old).permissions() == private_file);
+}
+
+TEST_CASE_METHOD(OldFile, "an output file keeps its owner and group") {
+  // Only root can make another's file.
+  const uid_t owner = geteuid() == 0 ? 1234 : geteuid();
+  const gid_t group = geteuid() == 0 ? 5678 : getegid();
+  REQUIRE(chown(old.c_str(), owner, group) == 0);
+  OutputFile(old).commit();
+  struct stat status {};
+  REQUIRE(stat(old.c_str(), &status) == 0);
+  CHECK(std::pair(status.st_uid, status.st_gid) == std::pair(owner, group));
+}
+
+TEST_CASE_METHOD(OldFile, "a file that the process has open is written where it stands") {
+  const os::File held(std::fopen(old.c_str(), "ab"));
+  const std::string name = "/dev/fd/" + std::to_string(fileno(held.get()));
+  fs::create_symlink(name, path / "link");
+  for (const fs::path& way : {fs::path(name), path / "link"}) {
+    OutputFile file(way);
+    file.write(" new");
+    file.commit();
+  }
+  CHECK(test::text_in(old) == "old new new");
 }
 
 TEST_CASE_METHOD(OldFile, "a path that cannot be written is refused up front") {

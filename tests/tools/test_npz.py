@@ -80,6 +80,20 @@ class Archives(CommandTest):
                     self.archive.write_bytes(content)
                     self.refuse("convert in.npz out.npz --max-memory 100K", "archive is damaged")
 
+    def test_damage_shows_though_the_end_of_the_array_is_not_needed(self):
+        frames = "--length 16 --hop 100000 --center none"
+        for array, line in [
+            (SAMPLE.ravel(), f"stft in.npz out.npy {frames}"),
+            (SAMPLE.ravel(), f"stft in.npz out.png --rate 8000 {frames}"),
+            (np.ones((9000, 9), "c8"), "istft in.npz out.npy --length 16 --hop 4 --samples 99"),
+        ]:
+            with self.subTest(line=line):
+                np.savez(self.archive, array)
+                content = bytearray(self.archive.read_bytes())
+                content[400] ^= 1
+                self.archive.write_bytes(content)
+                self.refuse(line, "archive is damaged")
+
     def test_a_failed_write(self):
         # An empty result needs no kernel. Its .npy file is within the limit, and its archive not.
         np.save(self.input, np.zeros((0, 8)))

@@ -87,6 +87,13 @@ class Reading(SoundTest):
                 x = samples_of(bits, (1001,))
                 np.testing.assert_array_equal(self.read(wav(x, bits, size=size)), x)
 
+    def test_tags_that_follow_samples_of_no_known_size(self):
+        tags = chunk(b"cue ", bytes(4)) + chunk(b"LIST", b"INFO" + chunk(b"INAM", b"tune\0"))
+        for bits, channels, size in [(16, 2, 0x7FFF0000), (24, 3, 0xFFFFFFFF)]:
+            with self.subTest(bits=bits):
+                x = samples_of(bits, (channels, 1001))
+                np.testing.assert_array_equal(self.read(wav(x, bits, size=size, extra=tags)), x)
+
     def test_long_channels_one_after_another(self):
         x = samples_of(16, (2, 600_001))
         coded = flac(wav(x))
@@ -169,12 +176,16 @@ class Writing(SoundTest):
         (self.folder / "in.wav").write_bytes(wav(samples_of(16)))
         self.refuse("stft in.wav out.wav --length 8 --hop 2", "writes no .wav file")
         self.refuse("convert in.wav out.flac", "writes no .flac file")
+        self.refuse("stft in.wav out.jpg --length 8 --hop 2", "writes no .jpg file")
+        np.save(self.input, np.ones((2, 8), "f4"))
+        self.refuse("convolve in.npy in.wav in.wav", "writes no .wav file")
 
     def test_refusals(self):
         for shape, flags, cause in [
             ((5, 9), "out.wav", "needs --rate"),
             ((5, 9), "out.wav --rate 8000 --to int8", "WAV takes"),
             ((5, 9), "out.flac --rate 8000 --to float32", "FLAC takes"),
+            ((5, 9), "out.flac --rate 96001", "--rate is a multiple of 10"),
             ((9, 5, 9), "out.flac --rate 8000", "1 to 8 channels"),
             ((5, 16), "out.wav --rate 8000", "not complex64"),
             ((5, 9), "out.flac --rate 8000", "NaN"),

@@ -138,6 +138,7 @@ void write_picture(const FileArguments& arguments, ArrayReader& reader) {
   };
   Progress progress;
   stream_short_time(job, reader, arguments.destination, {[] {}, add_frames}, progress);
+  reader.close();
   OutputFile file(path);
   file.write(encode_png(draw(spectrogram)));
   file.commit();

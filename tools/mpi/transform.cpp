@@ -160,7 +160,7 @@ void transform_over_ranks(FileArguments& arguments, std::optional<Scalar> wire) 
   const ArrayLayout& array = job.value().output;
   std::optional<ArrayWriter> writer;
   on_first_rank([&] {
-    if (fs::is_other(destination.path))
+    if (os::is_stream(destination.path))
       throw std::invalid_argument("ranks cannot write parts of a pipe or device");
     writer.emplace(destination, array, reader.value());
   });

@@ -120,8 +120,8 @@ ArrayLayout ArrayReader::open() try {
   start.resize(static_cast<std::size_t>(file->sgetn(start.data(), std::ssize(start))));
   file->pubseekpos(0);
   bytes_ = std::move(file);
-  const bool is_archive = is_zip(start) && !source_.raw_type;
-  if (is_archive) {
+  is_archive_ = is_zip(start) && !source_.raw_type;
+  if (is_archive_) {
     NpzMember member = open_npz(path, source_.name, source_.name_flag);
     bytes_ = std::move(member.stream);
     size = member.bytes;
@@ -146,11 +146,20 @@ ArrayLayout ArrayReader::open() try {
   }
   const NpyHeader header = read_npy_header(stream_);
   const auto header_bytes = static_cast<std::size_t>(stream_.tellg());
-  if (!is_archive) data_offset_ = header_bytes;
+  if (!is_archive_) data_offset_ = header_bytes;
   return npy_layout(header, size - header_bytes);
 } catch (const std::system_error& error) {
   throw read_error(source_.path, error.code().message());
 } catch (const std::exception& error) {
+  throw read_error(source_.path, error.what());
+}
+
+void ArrayReader::close() try {
+  if (is_archive_) bytes_->pubseekoff(0, std::ios::end);
+  stream_.exceptions({});
+  stream_.rdbuf(nullptr);
+  bytes_.reset();
+} catch (const std::runtime_error& error) {
   throw read_error(source_.path, error.what());
 }
 

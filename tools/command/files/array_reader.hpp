@@ -66,11 +66,8 @@ class ArrayReader {
   void read(const Box& box, const ArrayLayout& to, const std::optional<Decoding>& decoding,
             char* memory);
   /// Ends the reading, so that the output may replace the file: Windows replaces none that is open.
-  void close() {
-    stream_.exceptions({});
-    stream_.rdbuf(nullptr);
-    bytes_.reset();
-  }
+  /// Throws if an archive's checksum is wrong, however little of it was needed.
+  void close();
 
  private:
   ArrayLayout open();
@@ -79,6 +76,7 @@ class ArrayReader {
   ArraySource source_;
   std::unique_ptr<std::streambuf> bytes_;
   std::istream stream_{nullptr};
+  bool is_archive_ = false;
   bool has_siblings_ = false;
   std::optional<double> rate_;
   std::optional<std::size_t> data_offset_;

@@ -12,33 +12,36 @@
 namespace fftsmith::tools {
 namespace {
 
-/// A .npy file must not pass for a sound or a picture. Scripts may rely on any name being taken, so
-/// it is refused only where the input is a sound, and the mistake is plain.
-void check_ending(const Destination& destination, const ArrayReader& input) {
-  for (const std::string_view ending : {".wav", ".flac", ".png"}) {
+/// A .npy file must not pass for a sound, a picture or text. Scripts may rely on any name being
+/// taken, so it is refused only where an input is a sound, and the mistake is plain.
+void check_ending(const Destination& destination, bool reads_sound) {
+  for (const std::string_view ending :
+       {".wav", ".flac", ".mp3", ".ogg", ".png", ".jpg", ".jpeg", ".csv", ".txt"}) {
     if (!destination.ends_with(ending)) continue;
     const std::string cause = fmt::format("this command writes no {} file", ending);
-    if (input.rate()) throw std::invalid_argument(cause + "; end OUT in .npy or .npz");
+    if (reads_sound) throw std::invalid_argument(cause + "; end OUT in .npy or .npz");
     fmt::print(stderr, "fftsmith: {}, so {:?} will be a .npy file\n", cause, destination.path);
   }
 }
 
 }  // namespace
 
-ArrayWriter::ArrayWriter(Destination destination, ArrayLayout array, const ArrayReader& input)
+ArrayWriter::ArrayWriter(Destination destination, ArrayLayout array, const ArrayReader& input,
+                         const ArrayReader* filter)
     : destination_(std::move(destination)), array_(std::move(array)) {
   OutputFile::check(destination_.path);
   if (destination_.ends_with(".npz")) require_npz();
   if (destination_.sound) {
     check_sound(array_, *destination_.sound);
   } else {
-    check_ending(destination_, input);
+    check_ending(destination_, input.rate() || (filter != nullptr && filter->rate()));
   }
-  if (is_repacked() && std::filesystem::is_other(destination_.path)) {
+  if (is_repacked() && os::is_stream(destination_.path)) {
     throw std::invalid_argument(fmt::format("a {} file cannot be written to a pipe or device",
                                             destination_.sound ? "sound" : ".npz"));
   }
   input.check_output(destination_.path);
+  if (filter != nullptr) filter->check_output(destination_.path);
 }
 
 bool ArrayWriter::is_repacked() const {

@@ -35,7 +35,8 @@ struct Destination {
 class ArrayWriter {
  public:
   /// Throws if the destination cannot take the array, so that no work is spent on it.
-  ArrayWriter(Destination destination, ArrayLayout array, const ArrayReader& input);
+  ArrayWriter(Destination destination, ArrayLayout array, const ArrayReader& input,
+              const ArrayReader* filter = nullptr);
 
   /// Call it only once the kernels are compiled.
   void open();

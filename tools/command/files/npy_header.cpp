@@ -180,7 +180,7 @@ void read_magic(std::istream& stream) {
   if (start != npy_magic)
     throw std::runtime_error(
         "it is not a sound file in WAV or FLAC, and not a .npy file, as numpy.save() writes; a "
-        "signal of bare samples needs --raw");
+        "signal of bare binary samples needs --raw");
 }
 
 }  // namespace

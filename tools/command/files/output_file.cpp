@@ -41,7 +41,7 @@ void OutputFile::check(const fs::path& path) {
   if (path.empty()) cannot_write(path, ENOENT);
   if (!os::may_write(path) && errno != ENOENT) cannot_write(path);
   if (fs::is_directory(path)) cannot_write(path, EISDIR);
-  if (fs::is_other(path)) return;
+  if (os::is_stream(path)) return;
   if (!os::may_write(directory_of(os::followed(path)))) cannot_write(path);
 }
 
@@ -51,7 +51,7 @@ OutputFile::OutputFile(fs::path path)
   check(path_);
   // This one comes after the compiler's, from which abort() goes straight on to end the process.
   std::signal(SIGABRT, remove_unfinished_and_stop);
-  if (fs::is_other(path_)) {
+  if (os::is_stream(path_)) {
     stream_ = os::open(path_, os::Mode::write);
   } else {
     target_ = os::followed(path_);

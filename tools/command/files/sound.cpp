@@ -192,6 +192,8 @@ Sound open_sound(const fs::path& path, const WavData& data) {
 
 void check_sound(const ArrayLayout& array, const SoundFormat& format) {
   encoding_of(format);
+  if (format.is_flac && format.rate > 65535 && (format.rate > 655350 || format.rate % 10 != 0))
+    throw std::runtime_error("above 65535, a FLAC file's --rate is a multiple of 10, up to 655350");
   const std::size_t most = format.is_flac ? 8 : 1024;
   const std::size_t channels = channels_of(array.shape);
   if (array.type.complex || array.shape.size() > 2 || channels == 0 || channels > most) {

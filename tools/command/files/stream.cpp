@@ -59,8 +59,7 @@ void run_stream(const ArrayJob& job, const Transform& transform, const Destinati
 }
 
 void stream(ArrayJob job, ArrayReader& input, const Destination& destination, ArrayReader* filter) {
-  ArrayWriter file(destination, job.output, input);
-  if (filter != nullptr) filter->check_output(destination.path);
+  ArrayWriter file(destination, job.output, input, filter);
   Progress progress;
   const auto read = [&](const HostPiece& piece) {
     if (piece.index == 0) file.open();

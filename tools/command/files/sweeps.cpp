@@ -74,7 +74,7 @@ bool run_in_sweeps(ArrayJob job, ArrayReader& input, const Destination& destinat
     return false;
   }
 
-  const bool is_pipe = fs::is_other(destination.path);
+  const bool is_pipe = os::is_stream(destination.path);
   const std::size_t bytes = job.output.bytes();
   if (!is_pipe) check_room(destination.path, bytes);
   progress.show("preparing the files");

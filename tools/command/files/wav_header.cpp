@@ -37,6 +37,22 @@ class Chunks {
            std::ranges::all_of(text(at, 4), [](char c) { return c >= ' ' && c <= '~'; });
   }
 
+  /// Where samples from `first` on end: ahead of the tags that a writer may add when it is done.
+  std::size_t end_of_samples(std::size_t first) {
+    constexpr std::size_t most_tag_bytes = 1 << 16;
+    const std::size_t start = size_ - std::min(size_ - first, most_tag_bytes);
+    const std::string tail = text(start, size_ - start);
+    std::size_t end = size_;
+    for (std::size_t at = size_; at-- > start;) {
+      const std::string_view name = std::string_view(tail).substr(at - start, 4);
+      if (at + chunk_header > end || (name != "LIST" && name != "cue " && name != "id3 ")) continue;
+      const std::size_t bytes = number(at + 4, 4);
+      const std::size_t room = end - at - chunk_header;
+      if (room == bytes || room == bytes + bytes % 2) end = at;
+    }
+    return end;
+  }
+
  private:
   std::streambuf& file_;
   std::size_t size_;
@@ -47,7 +63,7 @@ class Chunks {
 bool is_placeholder(std::size_t bytes, std::size_t frame_bytes) {
   constexpr std::size_t of_sox = 0x7FFFF000;
   return bytes == 0 || bytes == 0xFFFFFFFF || bytes == 0x7FFFFFFF || bytes == 0x80000000 ||
-         bytes == of_sox || bytes == of_sox - of_sox % frame_bytes;
+         bytes == 0x7FFF0000 || bytes == of_sox || bytes == of_sox - of_sox % frame_bytes;
 }
 
 }  // namespace
@@ -83,9 +99,10 @@ WavData find_wav_data(std::streambuf& file, std::size_t size) {
     throw std::runtime_error(fmt::format(
         "it is cut short: its samples are truncated after {} of {} bytes", present, promised));
   }
+  present = chunks.end_of_samples(offset) - offset;
   // A zero pads an odd count of bytes. In 8-bit mono it could be a last sample of -1 instead.
   const bool may_be_padded = present > 0 && present % 2 == 0 && (present - 1) % frame_bytes == 0;
-  if (may_be_padded && chunks.number(size - 1, 1) == 0) --present;
+  if (may_be_padded && chunks.number(offset + present - 1, 1) == 0) --present;
   if (present % frame_bytes != 0)
     throw std::runtime_error("it is cut short: its last sample is truncated");
   return {offset, present / frame_bytes};
