@@ -71,14 +71,14 @@ Framing framing_of(const Transform& transform, const Stft& stft) {
          "a forward STFT's frames follow from its signal; leave them unset");
   if (framing.reflects && !framing.is_inverse && framing.samples <= framing.lead) {
     fail(ErrorCode::invalid_transform,
-         "a signal of {} samples is too short to reflect for frames of {}; it needs {}, or "
+         "a signal of length {} is too short to reflect for frames of {}; it needs {}, or "
          "centring with zeros",
          framing.samples, framing.length, framing.lead + 1);
   }
 
   const Int spare = framing.samples + 2 * framing.lead - framing.length;
   if (!stft.frames && spare < 0) {
-    fail(ErrorCode::invalid_transform, "a signal of {} samples is shorter than a frame of {}",
+    fail(ErrorCode::invalid_transform, "a signal of length {} is shorter than a frame of {}",
          framing.samples, framing.length);
   }
   framing.frames =

@@ -49,8 +49,8 @@ void set_kinds(Geometry& geometry, const Transform& transform) {
     fail(ErrorCode::invalid_transform,
          "with a kind for each axis, real values on both sides are the kind real");
   } else if (geometry.kinds.size() != count) {
-    fail(ErrorCode::invalid_transform, "there are {} kinds for {} transformed axes",
-         geometry.kinds.size(), count);
+    fail(ErrorCode::invalid_transform, "each transformed axis needs a kind: expected {}, got {}",
+         count, geometry.kinds.size());
   }
   std::size_t last_fourier = 0;
   for (const std::size_t dim : geometry.axes) {
@@ -206,7 +206,8 @@ void check_windows(const Transform& transform, const Geometry& geometry) {
     for (const double weight : weights) {
       if (std::isnan(weight) || std::abs(weight) > most)
         fail(ErrorCode::invalid_transform,
-             "a window has the weight {}, beyond this precision's range", weight);
+             "a window has the weight {}; it must be a number within this precision's range",
+             weight);
     }
   }
 }

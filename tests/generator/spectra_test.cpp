@@ -158,7 +158,7 @@ TEST_CASE("A window and hop that cannot be inverted are refused") {
 
 TEST_CASE("Wrong kinds, shifts, modes and windows are refused by name") {
   expect_no_operands({.shape = {4, 4}, .axis_kinds = {Kind::dct1}},
-                     "1 kinds for 2 transformed axes");
+                     "needs a kind: expected 2, got 1");
   expect_no_operands({.shape = {4}, .axis_kinds = {r2c}}, "must be complex, for Fourier");
   expect_no_operands({.shape = {4}, .kind = r2c, .axis_kinds = {Kind::dct2}},
                      "needs a Fourier axis");
@@ -178,7 +178,7 @@ TEST_CASE("Wrong kinds, shifts, modes and windows are refused by name") {
   expect_no_operands({.shape = {4}, .windows = {{1, 1}}},
                      "2 weights, but along axis 0 the input has 4");
   expect_no_operands({.shape = {1, 1}, .windows = {{1}}}, "1 windows for 2 transformed axes");
-  expect_no_operands({.shape = {1}, .windows = {{1e300}}}, "beyond this precision's range");
+  expect_no_operands({.shape = {1}, .windows = {{1e300}}}, "within this precision's range");
   expect_no_operands({.shape = {4}, .kind = Kind::dct2, .quantity = Quantity::power},
                      "complex result");
 }

@@ -60,7 +60,7 @@ class Spectra(CommandTest):
         for flags, cause in [
             ("--input-modes 4x8", "an array of 4x8, not 4x6"),
             ("--output-modes 2x2 --axes 1", "each of the 1 transformed axes"),
-            ("--axis-kinds dct2", "1 kinds for 2"),
+            ("--axis-kinds dct2", "needs a kind: expected 2, got 1"),
             ("--axis-kinds dct2,dct2 --real", "needs real data"),
             ("--real --inverse --quantity power", "complex result"),
             ("--quantity power --to complex64", "the result is real"),
