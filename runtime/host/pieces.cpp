@@ -19,9 +19,15 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 /// Much smaller ones are bound by the driver's calls.
 constexpr std::size_t thread_piece_bytes = 8 * mebibyte;
 
-/// More would only wait for memory. A few are worth having on any host, since they also wait for
-/// the device.
-std::size_t piece_threads() { return std::clamp(std::thread::hardware_concurrency(), 4U, 16U); }
+/// A few are worth having on any host, since they also wait for the device.
+constexpr std::size_t least_threads = 4;
+
+/// More would only wait for memory. Each gets two pieces or more, so that a plan holds at most half
+/// of its data.
+std::size_t piece_threads(std::size_t pieces) {
+  return std::min(pieces / 2,
+                  std::clamp<std::size_t>(std::thread::hardware_concurrency(), least_threads, 16));
+}
 
 bool is_looped(const Transform& transform, std::size_t axis) {
   return std::ranges::count(transform.axes.of_rank(transform.shape.size()), axis) == 0 &&
@@ -126,10 +132,10 @@ Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo
   const bool is_staged = staging != Staging::none;
   const std::size_t budget =
       std::min(options.max_device_bytes.value_or(device.memory_bytes), device.memory_bytes);
-  const std::size_t threads = piece_threads();
   const auto suits_threads = [&](const Pieces& pieces) {
     const std::size_t data = pieces.buffer_bytes();
-    return staging == Staging::unordered && pieces.count(whole.batch) >= 2 * threads &&
+    const std::size_t threads = piece_threads(pieces.count(whole.batch));
+    return staging == Staging::unordered && threads >= least_threads &&
            data >= thread_piece_bytes / 8 && data <= 4 * thread_piece_bytes &&
            threads * data <= budget;
   };
@@ -153,6 +159,7 @@ Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo
       needed += planned.scratch_bytes + planned.table_bytes + planned.spectrum_bytes;
       const bool wants_two = is_staged && pieces.count(whole.batch) > 1;
       if (wants_two && needed + data <= budget) pieces.in_flight_ = 2;
+      const std::size_t threads = piece_threads(pieces.count(whole.batch));
       if (suits_threads(pieces) && needed + (threads - 1) * data <= budget)
         pieces.in_flight_ = threads;
       if (needed <= budget && (!wants_two || pieces.in_flight_ > 1 || members == 1)) return pieces;

@@ -123,14 +123,16 @@ TEST_CASE("a host plan outlives a failure of the driver") {
 TEST_CASE("each of many small pieces has a thread, and one pinned buffer for both ways") {
   Spy spy(false);
   constexpr std::size_t piece_lines = (1 << 20) / line_bytes;
-  const std::size_t lines = 33 * piece_lines - 5;
+  const std::size_t pieces = GENERATE(9U, 33U);
+  const std::size_t lines = pieces * piece_lines - 5;
   const bool in_place = GENERATE(false, true);
   const HostPlan<Complex> plan(
       {.shape = {8},
        .batch = lines,
        .placement = in_place ? Placement::in_place : Placement::out_of_place},
       on_test_device({.piece_bytes = (in_place ? 1U : 2U) << 20}));
-  const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 4U, 16U);
+  const std::size_t threads =
+      pieces == 9 ? 4 : std::clamp(std::thread::hardware_concurrency(), 4U, 16U);
   CHECK(spy.pinned_bytes == threads << 20);
 
   // The spectrum of a line is its number, eight times.
@@ -147,7 +149,7 @@ TEST_CASE("each of many small pieces has a thread, and one pinned buffer for bot
     });
   };
   CHECK(wrong_values(lines) == 0);
-  CHECK(spy.uploads == 33);
+  CHECK(spy.uploads == pieces);
   spy.uploads_to_failure = 7;
   CHECK_THROWS_WITH(wrong_values(lines), ContainsSubstring("cannot write a buffer"));
   CHECK(wrong_values(2 * piece_lines + 1) == 0);
