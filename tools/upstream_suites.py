@@ -25,7 +25,7 @@ import fftsmith
 # The tests that may fail, by a pattern of their names; docs/python.md has this list.
 ORDER = {r"test_fft_with_order\[i?fft[2n]-F-": "the last bits depend on the order in memory"}
 EXCEPTIONS = {
-    "numpy": ORDER,
+    "numpy": ORDER | {r"or_bool_input\[data1-rfft": "the last bits depend on the storage type"},
     "scipy": ORDER | {"test_backend.py": "our functions do not dispatch to SciPy's backends"},
     "backend": ORDER | {r"test_multiprocess\[irfft": "it compares a zero with no tolerance"},
 }
