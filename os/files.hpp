@@ -31,9 +31,10 @@ bool seek(std::FILE* file, std::size_t position);
 bool sync(std::FILE* file);
 bool is_terminal(std::FILE* file);
 bool may_write(const std::filesystem::path& path);
-/// With the owner and the group, as far as the process and the file system can set them. Does
-/// nothing if `from` is missing.
-void copy_permissions(const std::filesystem::path& from, const std::filesystem::path& to);
+/// The mode and the group, as far as they can be set. Does nothing if `from` is missing.
+void copy_permissions(const std::filesystem::path& from, std::FILE* to);
+/// The same for the owner. Call it last: a file that was given away may not open again.
+void copy_owner(const std::filesystem::path& from, std::FILE* to);
 /// The file that `path` leads to, which need not exist yet. may_write() refuses a loop of links.
 inline std::filesystem::path followed(std::filesystem::path path) {
   std::error_code ignored;

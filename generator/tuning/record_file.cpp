@@ -25,7 +25,8 @@ void replace(const fs::path& target, const std::string& text, const std::string&
   const fs::path temporary = os::temporary_beside(target);
   const os::File file = os::open(temporary, os::Mode::create);
   if (!file) cannot("write", path);
-  os::copy_permissions(target, temporary);
+  os::copy_permissions(target, file.get());
+  os::copy_owner(target, file.get());
   if (std::fwrite(text.data(), 1, text.size(), file.get()) != text.size() ||
       !os::sync(file.get()) || !os::replace(temporary, target)) {
     const int cause = errno;

@@ -37,8 +37,10 @@ std::optional<int> descriptor_of(fs::path path) {
 bool is_stream(const fs::path& path) { return fs::is_other(path) || descriptor_of(path); }
 
 File open(const fs::path& path, Mode mode) {
-  // Opened anew, a file that the shell appends to would be emptied.
-  if (const auto descriptor = mode == Mode::write ? descriptor_of(path) : std::nullopt)
+  // Opened anew, a file that the shell appends to would be emptied. A pipe is opened anew, since
+  // the inherited end may be non-blocking.
+  const std::optional<int> descriptor = mode == Mode::write ? descriptor_of(path) : std::nullopt;
+  if (descriptor && fs::is_regular_file(path))
     return File(fdopen(fcntl(*descriptor, F_DUPFD_CLOEXEC, 0), "wb"));
   const char* const letters = mode == Mode::read ? "rbe" : mode == Mode::write ? "wbe" : "wbxe";
   return File(std::fopen(path.c_str(), letters));
@@ -54,13 +56,17 @@ bool is_terminal(std::FILE* file) { return isatty(fileno(file)) != 0; }
 
 bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
 
-void copy_permissions(const fs::path& from, const fs::path& to) {
+void copy_permissions(const fs::path& from, std::FILE* to) {
   struct stat old {};
   if (stat(from.c_str(), &old) != 0) return;
-  // Only root may give a file away, but any member of the group may set that.
-  if (chown(to.c_str(), old.st_uid, old.st_gid) != 0)
-    std::ignore = chown(to.c_str(), static_cast<uid_t>(-1), old.st_gid);
-  chmod(to.c_str(), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+  std::ignore = fchown(fileno(to), static_cast<uid_t>(-1), old.st_gid);
+  fchmod(fileno(to), old.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+}
+
+void copy_owner(const fs::path& from, std::FILE* to) {
+  struct stat old {};
+  if (stat(from.c_str(), &old) == 0)
+    std::ignore = fchown(fileno(to), old.st_uid, static_cast<gid_t>(-1));
 }
 
 bool replace(const fs::path& from, const fs::path& to) {

@@ -56,11 +56,9 @@ bool may_write(const fs::path& path) {
   return _waccess(path.c_str(), write_access) == 0;
 }
 
-void copy_permissions(const fs::path& from, const fs::path& to) {
-  std::error_code error;
-  if (const auto status = fs::status(from, error); !error)
-    fs::permissions(to, status.permissions(), error);
-}
+// A new file takes its folder's access rules, and no read-only one can be replaced.
+void copy_permissions(const fs::path& /*from*/, std::FILE* /*to*/) {}
+void copy_owner(const fs::path& /*from*/, std::FILE* /*to*/) {}
 
 bool replace(const fs::path& from, const fs::path& to) {
   // Windows refuses while the target is open, as it briefly is for a reader or a virus scanner.

@@ -81,7 +81,9 @@ struct DtypeCaster : EnumCaster<Last, Words...> {
     if (nb::isinstance<nb::str>(source)) return Base::from_python(source, flags, cleanup);
     const nb::module_ numpy = nb::module_::import_("numpy");
     if (!source.is_type() && !nb::isinstance(source, numpy.attr("dtype"))) return false;
-    const nb::object dtype = numpy.attr("empty")(0, source).attr("real").attr("dtype");
+    const nb::object array = numpy.attr("empty")(0, source);
+    if (nb::cast<int>(array.attr("ndim")) != 1) return false;
+    const nb::object dtype = array.attr("real").attr("dtype");
     // Unlike its name, its text tells of a foreign byte order.
     return Base::from_python(nb::str(dtype), flags, cleanup);
   } catch (...) {

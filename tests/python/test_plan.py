@@ -70,6 +70,7 @@ def test_the_fields_for_spectra_are_values():
         (lambda: fftsmith.window("han", 4), "`kind` cannot be 'han'; choose from .* 'hann'"),
         (lambda: fftsmith.window("hann", -1), "`length` cannot be -1"),
         (lambda: Layout(type=np.dtype("c8").newbyteorder()), "`type` cannot be .* 'int16'"),
+        (lambda: Layout(type=np.dtype(("f4", 3))), "`type` cannot be .* 'int16'"),
         (lambda: Layout(type=np.str_), "`type` cannot be .* 'int16'"),
         (lambda: Transform([4], precision=np.float16), "`precision` cannot be .* 'float32'"),
         (lambda: Options(progress=3), "`progress` cannot be 3"),

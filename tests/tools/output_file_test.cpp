@@ -48,10 +48,12 @@ TEST_CASE_METHOD(OldFile, "an output file keeps links and permissions") {
 }
 
 TEST_CASE_METHOD(OldFile, "an output file keeps its owner and group") {
-  // Only root can make another's file.
-  const uid_t owner = geteuid() == 0 ? 1234 : geteuid();
-  const gid_t group = geteuid() == 0 ? 5678 : getegid();
-  REQUIRE(chown(old.c_str(), owner, group) == 0);
+  constexpr uid_t owner = 1234;
+  constexpr gid_t group = 5678;
+  if (chown(old.c_str(), owner, group) != 0) {
+    WARN("Not tested: this user cannot give a file away");
+    return;
+  }
   OutputFile(old).commit();
   struct stat status {};
   REQUIRE(stat(old.c_str(), &status) == 0);

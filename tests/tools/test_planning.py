@@ -103,6 +103,10 @@ class WithoutDevice(CommandTest):
         for path, step in zip(paths, self.plan("2^20")["steps"], strict=True):
             self.assertIn(f"{step['kernel']}(", (self.folder / path).read_text())
 
+    def test_dump_writes_a_header_alone_to_standard_output(self):
+        text = self.succeed("dump 8 --profile gpu --header /dev/stdout")
+        self.assertEqual(text.split()[-1], "#endif")
+
     def test_dump_writes_a_function(self):
         path = self.succeed("dump 64 --real --function item --prefix rfft --profile gpu --out .")
         self.assertIn("void rfft(", (self.folder / path.strip()).read_text())

@@ -89,6 +89,7 @@ class Reading(SoundTest):
 
     def test_tags_that_follow_samples_of_no_known_size(self):
         tags = chunk(b"cue ", bytes(4)) + chunk(b"LIST", b"INFO" + chunk(b"INAM", b"tune\0"))
+        tags += chunk(b"ID3 ", bytes(70_001))
         for bits, channels, size in [(16, 2, 0x7FFF0000), (24, 3, 0xFFFFFFFF)]:
             with self.subTest(bits=bits):
                 x = samples_of(bits, (channels, 1001))

@@ -62,7 +62,9 @@ void write(const Settings& settings, const std::vector<DumpFile>& listed,
     OutputFile file(files[i].name);
     file.write(files[i].contents);
     file.commit();
-    if (i < listed.size() || files[i].name == settings.header) fmt::print("{}\n", files[i].name);
+    // A stream may be where this list goes.
+    const bool is_listed = i < listed.size() || files[i].name == settings.header;
+    if (is_listed && !os::is_stream(files[i].name)) fmt::print("{}\n", files[i].name);
   }
 }
 

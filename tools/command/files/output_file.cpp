@@ -64,7 +64,7 @@ OutputFile::OutputFile(fs::path path)
     cannot_write(path_);
   }
   // Before any data, which may be private.
-  os::copy_permissions(target_, temporary_);
+  os::copy_permissions(target_, stream_.get());
 }
 
 OutputFile::~OutputFile() {
@@ -89,6 +89,7 @@ const fs::path& OutputFile::flushed() {
 
 void OutputFile::commit() {
   if (flushed().empty()) return;
+  os::copy_owner(target_, stream_.get());
   // The file that is replaced may be the only copy of the input, so the data must be on disk first.
   if (!os::sync(stream_.get())) cannot_write(path_);
   if (!os::replace(temporary_, target_)) cannot_write(path_);

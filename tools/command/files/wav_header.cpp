@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <string>
 
@@ -39,13 +40,16 @@ class Chunks {
 
   /// Where samples from `first` on end: ahead of the tags that a writer may add when it is done.
   std::size_t end_of_samples(std::size_t first) {
-    constexpr std::size_t most_tag_bytes = 1 << 16;
+    // Any name would not do: quiet samples can look like a chunk of size 0.
+    constexpr std::array<std::string_view, 7> names{"LIST", "cue ", "id3 ", "ID3 ",
+                                                    "smpl", "bext", "iXML"};
+    constexpr std::size_t most_tag_bytes = 4 << 20;
     const std::size_t start = size_ - std::min(size_ - first, most_tag_bytes);
     const std::string tail = text(start, size_ - start);
     std::size_t end = size_;
     for (std::size_t at = size_; at-- > start;) {
       const std::string_view name = std::string_view(tail).substr(at - start, 4);
-      if (at + chunk_header > end || (name != "LIST" && name != "cue " && name != "id3 ")) continue;
+      if (at + chunk_header > end || std::count(names.begin(), names.end(), name) == 0) continue;
       const std::size_t bytes = number(at + 4, 4);
       const std::size_t room = end - at - chunk_header;
       if (room == bytes || room == bytes + bytes % 2) end = at;
