@@ -19,14 +19,16 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 /// Much smaller ones are bound by the driver's calls.
 constexpr std::size_t thread_piece_bytes = 8 * mebibyte;
 
-/// A few are worth having on any host, since they also wait for the device.
-constexpr std::size_t least_threads = 4;
-
-/// More would only wait for memory. Each gets two pieces or more, so that a plan holds at most half
-/// of its data.
-std::size_t piece_threads(std::size_t pieces) {
-  return std::min(pieces / 2,
-                  std::clamp<std::size_t>(std::thread::hardware_concurrency(), least_threads, 16));
+/// The threads that would each take pieces of this size there and back, or 0 if those do not suit.
+std::size_t piece_threads(std::size_t pieces, std::size_t piece_bytes, std::size_t budget) {
+  // A few are worth having on any host, since they also wait for the device. More than 16 would
+  // only wait for memory. Each gets two pieces or more, so that a plan holds at most half its data.
+  constexpr std::size_t least = 4;
+  const std::size_t threads =
+      std::min(pieces / 2, std::clamp<std::size_t>(std::thread::hardware_concurrency(), least, 16));
+  const bool suits = threads >= least && piece_bytes >= thread_piece_bytes / 8 &&
+                     piece_bytes <= 4 * thread_piece_bytes && threads * piece_bytes <= budget;
+  return suits ? threads : 0;
 }
 
 bool is_looped(const Transform& transform, std::size_t axis) {
@@ -132,12 +134,9 @@ Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo
   const bool is_staged = staging != Staging::none;
   const std::size_t budget =
       std::min(options.max_device_bytes.value_or(device.memory_bytes), device.memory_bytes);
-  const auto suits_threads = [&](const Pieces& pieces) {
-    const std::size_t data = pieces.buffer_bytes();
-    const std::size_t threads = piece_threads(pieces.count(whole.batch));
-    return staging == Staging::unordered && threads >= least_threads &&
-           data >= thread_piece_bytes / 8 && data <= 4 * thread_piece_bytes &&
-           threads * data <= budget;
+  const auto threads_for = [&](const Pieces& pieces) -> std::size_t {
+    if (staging != Staging::unordered) return 0;
+    return piece_threads(pieces.count(whole.batch), pieces.buffer_bytes(), budget);
   };
   const auto members_in = [&](std::size_t bytes) {
     return std::max<std::size_t>(
@@ -145,7 +144,8 @@ Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo
         1);
   };
   std::size_t members = is_staged ? members_in(thread_piece_bytes) : std::size_t{PTRDIFF_MAX};
-  if (is_staged && !suits_threads(Pieces(whole, staging, members))) members = members_in(SIZE_MAX);
+  if (is_staged && threads_for(Pieces(whole, staging, members)) == 0)
+    members = members_in(SIZE_MAX);
   while (true) {
     Pieces pieces(whole, staging, members);
     members = pieces.members_;
@@ -159,9 +159,8 @@ Pieces Pieces::fitting(const Transform& whole, Staging staging, const DeviceInfo
       needed += planned.scratch_bytes + planned.table_bytes + planned.spectrum_bytes;
       const bool wants_two = is_staged && pieces.count(whole.batch) > 1;
       if (wants_two && needed + data <= budget) pieces.in_flight_ = 2;
-      const std::size_t threads = piece_threads(pieces.count(whole.batch));
-      if (suits_threads(pieces) && needed + (threads - 1) * data <= budget)
-        pieces.in_flight_ = threads;
+      const std::size_t threads = threads_for(pieces);
+      if (threads > 0 && needed + (threads - 1) * data <= budget) pieces.in_flight_ = threads;
       if (needed <= budget && (!wants_two || pieces.in_flight_ > 1 || members == 1)) return pieces;
     }
     if (members == 1) pieces.refuse(needed, device, budget);

@@ -1,7 +1,5 @@
 // Storage types, padding and convolution cost no passes of their own.
 
-#include <fstream>
-
 #include "generator/model/profile.hpp"
 #include "tests/generator/support.hpp"
 #include "tests/support/folder.hpp"
@@ -38,7 +36,7 @@ TEST_CASE(
   DeviceProfile profile = named_profile("hopper");
   profile.max_cluster_size = 16;
   const std::string path = folder.file("clusters.json");
-  std::ofstream(path) << print_profile(profile);
+  put(path, print_profile(profile));
   const Layout halves{.type = Scalar::float16};
   for (Transform transform :
        std::vector<Transform>{{.shape = {32768}, .placement = in_place},

@@ -74,20 +74,20 @@ bool run_in_sweeps(ArrayJob job, ArrayReader& input, const Destination& destinat
     return false;
   }
 
-  const bool is_pipe = os::is_stream(destination.path);
+  const bool is_stream = os::is_stream(destination.path);
   const std::size_t bytes = job.output.bytes();
-  if (!is_pipe) check_room(destination.path, bytes);
+  if (!is_stream) check_room(destination.path, bytes);
   progress.show("preparing the files");
   const ArrayLayout layout{job.input.type, input.layout().shape, input.layout().strides};
   const Memory source = whole_input(job, input, layout);
   file.open();
   const Memory target =
-      is_pipe ? std::make_unique_for_overwrite<char[]>(bytes) : whole_output(file, bytes);
+      is_stream ? std::make_unique_for_overwrite<char[]>(bytes) : whole_output(file, bytes);
   activity = "transforming in sweeps";
   plan->run(job.problem.direction(), {std::as_bytes(std::span(source.get(), layout.bytes())),
                                       std::as_writable_bytes(std::span(target.get(), bytes))});
   progress.show("writing");
-  if (is_pipe) file.write({target.get(), bytes});
+  if (is_stream) file.write({target.get(), bytes});
   return true;
 }
 
